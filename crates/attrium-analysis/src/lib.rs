@@ -1,0 +1,1 @@
+//! The pure analyses behind Attrium.

@@ -1,0 +1,1 @@
+//! Editor features for LLVM IR as plain data, built on Attrium.

@@ -1,0 +1,1 @@
+//! An interpreter and program generator that try to refute Attrium's claims.

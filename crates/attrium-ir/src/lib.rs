@@ -1,0 +1,1 @@
+//! A recovering parser and an immutable form of LLVM IR, for Attrium.

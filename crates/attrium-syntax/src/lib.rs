@@ -1,0 +1,1 @@
+//! Tokens and top-level items of textual LLVM IR, for Attrium.

@@ -1,0 +1,1 @@
+//! An incremental, query-based analysis engine for LLVM IR.
