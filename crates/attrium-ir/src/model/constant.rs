@@ -1,0 +1,43 @@
+//! Constants.
+
+use attrium_domain::Int;
+use la_arena::Idx;
+
+use crate::{SymbolId, Type};
+
+/// Within one body, equal integers, nulls and addresses have equal ids.
+pub type ConstId = Idx<(Type, Const)>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Const {
+    Int(Int),
+    /// The literal as written, which is equal for equal text and nothing more.
+    Float(Box<str>),
+    /// A null pointer.
+    Null,
+    /// `zeroinitializer` of any type but an integer or a pointer.
+    Zero,
+    Undef,
+    Poison,
+    /// A symbol's address plus bytes, seen through `bitcast` and constant `getelementptr`.
+    Address {
+        symbol: SymbolId,
+        offset: i64,
+        /// Every step was `inbounds`.
+        inbounds: bool,
+    },
+    /// The elements of a struct, array or vector.
+    Aggregate(Box<[ConstId]>),
+    /// `c"..."`.
+    Bytes(Box<[u8]>),
+    /// `splat (...)`.
+    Splat(ConstId),
+    /// Any other constant expression, a block address, `none`, metadata or a label. It may be poison,
+    /// and two of them are never known to be equal.
+    Opaque,
+    /// The callee of an inline assembly call.
+    InlineAsm {
+        has_side_effects: bool,
+        may_unwind: bool,
+    },
+}

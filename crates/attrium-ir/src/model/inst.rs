@@ -1,0 +1,252 @@
+//! Instructions. Each variant of [`Op`] lists its operands in order.
+
+use attrium_domain::Predicate;
+use la_arena::Idx;
+use smallvec::SmallVec;
+
+use crate::{BlockId, FunctionAttrs, ListRange, Type};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Inst {
+    pub op: Op,
+    pub flags: InstFlags,
+    /// The type of the result; `Void` if there is none.
+    pub ty: Type,
+    pub block: BlockId,
+    pub operands: ListRange,
+    /// A terminator's successors, or a phi's incoming blocks.
+    pub targets: ListRange,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct InstFlags: u16 {
+        const NUW = 1 << 0;
+        /// `nsw`, or `nusw` on a `getelementptr`, where `inbounds` implies it.
+        const NSW = 1 << 1;
+        const EXACT = 1 << 2;
+        const DISJOINT = 1 << 3;
+        const NNEG = 1 << 4;
+        const SAMESIGN = 1 << 5;
+        const INBOUNDS = 1 << 6;
+        /// Any fast-math flag, or `!fpmath`.
+        const FAST_MATH = 1 << 7;
+        const VOLATILE = 1 << 8;
+        /// `syncscope("singlethread")`.
+        const SINGLE_THREAD = 1 << 9;
+        const INVARIANT_LOAD = 1 << 10;
+        /// A branch whose `!llvm.loop` holds `llvm.loop.mustprogress`.
+        const LOOP_MUSTPROGRESS = 1 << 11;
+        /// An `inalloca` or `swifterror` alloca.
+        const SPECIAL_SLOT = 1 << 12;
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    UDiv,
+    SDiv,
+    URem,
+    SRem,
+    Shl,
+    LShr,
+    AShr,
+    And,
+    Or,
+    Xor,
+    FAdd,
+    FSub,
+    FMul,
+    FDiv,
+    FRem,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CastOp {
+    Trunc,
+    ZExt,
+    SExt,
+    FpTrunc,
+    FpExt,
+    FpToUi,
+    FpToSi,
+    UiToFp,
+    SiToFp,
+    PtrToInt,
+    PtrToAddr,
+    IntToPtr,
+    BitCast,
+    AddrSpaceCast,
+}
+
+/// An atomic ordering, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Atomicity {
+    NotAtomic,
+    Unordered,
+    Monotonic,
+    Acquire,
+    Release,
+    AcqRel,
+    SeqCst,
+}
+
+/// A `size` is a type's store size in bytes; it is `None` for a scalable, unsized or huge type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    /// `[lhs, rhs]`
+    Binary(BinaryOp),
+    /// `[value]`
+    FNeg,
+    /// `[value]`
+    Cast(CastOp),
+    /// `[lhs, rhs]`
+    ICmp(Predicate),
+    /// `[lhs, rhs]`. The predicate's bits, from the lowest: equal, greater, less, unordered.
+    FCmp(u8),
+    /// `[condition, if true, if false]`
+    Select,
+    /// `[value]`
+    Freeze,
+    /// One operand for each of the `targets`.
+    Phi,
+    /// `[value]`. It equals its operand. The parser never makes one; slot promotion does.
+    Copy,
+    /// `[base, variable indices...]`
+    Gep(GepId),
+    /// `[vector, index]`
+    ExtractElement,
+    /// `[vector, element, index]`
+    InsertElement,
+    /// `[first, second, mask]`
+    ShuffleVector,
+    /// `[aggregate, indices as i32 constants...]`
+    ExtractValue,
+    /// `[aggregate, element, indices as i32 constants...]`
+    InsertValue,
+    /// `[]`, or `[count]` when the count is not a constant. `size` is the whole allocation's.
+    Alloca {
+        size: Option<u32>,
+    },
+    /// `[pointer]`
+    Load {
+        size: Option<u32>,
+        atomicity: Atomicity,
+    },
+    /// `[value, pointer]`
+    Store {
+        size: Option<u32>,
+        atomicity: Atomicity,
+    },
+    /// `[pointer, expected, new]`
+    CmpXchg {
+        size: Option<u32>,
+        success: Atomicity,
+        failure: Atomicity,
+    },
+    /// `[pointer, value]`
+    AtomicRmw {
+        size: Option<u32>,
+        atomicity: Atomicity,
+    },
+    Fence(Atomicity),
+    /// `[list]`
+    VaArg,
+    /// `[arguments..., bundle operands..., callee]`
+    Call(CallId),
+    /// As `Call`; targets `[normal, unwind]`.
+    Invoke(CallId),
+    /// As `Call`; targets `[fallthrough, indirect...]`.
+    CallBr(CallId),
+    /// `catches_all`: one clause is `catch ptr null` or an empty filter.
+    LandingPad {
+        is_cleanup: bool,
+        catches_all: bool,
+    },
+    /// `[parent, arguments...]`
+    CatchPad,
+    /// `[parent, arguments...]`
+    CleanupPad,
+    /// `[]` or `[value]`
+    Ret,
+    /// Targets `[next]`.
+    Jump,
+    /// `[condition]`; targets `[if true, if false]`.
+    Branch,
+    /// `[value, case constants...]`; targets `[default, case blocks...]`.
+    Switch,
+    /// `[address]`; targets are the possible blocks.
+    IndirectBr,
+    /// `[exception]`
+    Resume,
+    /// `[parent]`; targets are the handlers, then the unwind block if there is one.
+    CatchSwitch {
+        unwinds_to_caller: bool,
+    },
+    /// `[pad]`; targets `[next]`.
+    CatchRet,
+    /// `[pad]`; targets `[unwind]`, or none when it unwinds to the caller.
+    CleanupRet,
+    Unreachable,
+    /// An instruction that LLVM 22 does not have. It may do anything with its operands, which are the
+    /// locals that it mentions. Its targets are the labels that it mentions.
+    Unknown,
+}
+
+impl Op {
+    pub fn call(self) -> Option<CallId> {
+        match self {
+            Self::Call(call) | Self::Invoke(call) | Self::CallBr(call) => Some(call),
+            _ => None,
+        }
+    }
+}
+
+pub type GepId = Idx<Gep>;
+
+/// A `getelementptr` in bytes: base + `offset` + the sum of each sign-extended index times its scale,
+/// wrapping at `index_bits`. Constant indices are folded into `offset` and are not operands.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Gep {
+    Bytes {
+        offset: i64,
+        scales: SmallVec<[i64; 2]>,
+        index_bits: u32,
+    },
+    /// Over vectors, or scalable or unsized types. Every index is an operand.
+    Opaque,
+}
+
+pub type CallId = Idx<Call>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TailKind {
+    None,
+    Tail,
+    MustTail,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Call {
+    pub attrs: FunctionAttrs,
+    pub calling_convention: u16,
+    pub tail: TailKind,
+    /// How many arguments match parameters of the call's function type. The rest are variadic.
+    pub fixed_args: u32,
+    pub variadic: bool,
+    /// One entry of `Body::argument_attrs` for each argument.
+    pub args: ListRange,
+    pub bundles: Box<[Bundle]>,
+    /// `!callees`, as `Const::Address` constants in `Body::operands`; empty when there is none.
+    pub callees: ListRange,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bundle {
+    pub tag: Box<str>,
+    /// Positions among the instruction's operands.
+    pub operands: ListRange,
+}

@@ -1,0 +1,36 @@
+//! The data that the parser produces and the analyses read.
+
+mod attrs;
+mod body;
+mod cfg;
+mod constant;
+mod dominators;
+mod index;
+mod inst;
+mod layout;
+mod lists;
+mod metadata;
+mod source_map;
+mod symbol;
+mod types;
+mod uses;
+
+pub use attrs::{FunctionAttrs, FunctionFlags, ValueAttrs, ValueFlags};
+pub use body::{Block, BlockId, Body, InstId, ListRange, Value};
+pub use cfg::Cfg;
+pub use constant::{Const, ConstId};
+pub use dominators::Dominators;
+pub use index::Index;
+pub use inst::{
+    Atomicity, BinaryOp, Bundle, Call, CallId, CastOp, Gep, GepId, Inst, InstFlags, Op, TailKind,
+};
+pub use layout::DataLayout;
+pub use lists::Lists;
+pub use metadata::{AccessTag, MetadataNode, MetadataOperand, TbaaType};
+pub use source_map::{LocalName, SourceMap};
+pub use symbol::{
+    Alias, Callback, FunctionHeader, GlobalVariable, Initializer, Linkage, SymbolHeader, SymbolId,
+    SymbolKind,
+};
+pub use types::{FloatKind, FunctionType, SequenceType, StructType, Type};
+pub use uses::{Use, UseLists};
