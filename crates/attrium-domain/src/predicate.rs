@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::Int;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, std::cmp::Eq, Hash, PartialOrd, Ord)]
 pub enum Predicate {
     Eq,
     Ne,
