@@ -12,4 +12,4 @@ pub use captures::{CaptureParts, Captures};
 pub use int::Int;
 pub use memory::{Access, Location, MemoryEffects};
 pub use predicate::Predicate;
-pub use range::WrappedRange;
+pub use range::{Checked, NoWrap, WrappedRange};

@@ -3,8 +3,15 @@
 //! An operation's result holds every value that the operation can give on members of its operands.
 //! Poison and undefined behaviour give no value, so a result may be empty.
 
+mod arithmetic;
+mod bitwise;
+mod compare;
+mod pieces;
+
 use std::fmt;
 
+pub use self::arithmetic::NoWrap;
+pub use self::compare::Checked;
 use crate::Int;
 
 /// The integers met when counting up from `first` to `last`, wrapping at the width; or none.

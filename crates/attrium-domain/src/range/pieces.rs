@@ -1,0 +1,114 @@
+//! Cutting a range into intervals on which an operation is monotone, and joining the results.
+
+use smallvec::{SmallVec, smallvec};
+
+use crate::{Int, WrappedRange};
+
+/// Inclusive bounds that do not wrap in the order that they were cut for.
+pub(super) type Interval = (Int, Int);
+type Pieces = SmallVec<[Interval; 3]>;
+
+/// Where a range is cut.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cut {
+    /// Between the unsigned maximum and zero.
+    Unsigned,
+    /// Between the signed maximum and minimum.
+    Signed,
+    /// At both places, so that the members of a piece share their sign.
+    Both,
+}
+
+impl WrappedRange {
+    pub(super) fn pieces(&self, cut: Cut) -> Pieces {
+        let bits = self.bits();
+        let (first, last) = (self.first.clone(), self.last.clone());
+        match cut {
+            _ if self.empty => Pieces::new(),
+            Cut::Unsigned if self.wraps_unsigned() => {
+                smallvec![(Int::zero(bits), last), (first, Int::all_ones(bits))]
+            }
+            Cut::Signed if self.is_full() => {
+                smallvec![(Int::signed_min(bits), Int::signed_max(bits))]
+            }
+            Cut::Signed if self.wraps_signed() => {
+                smallvec![(Int::signed_min(bits), last), (first, Int::signed_max(bits))]
+            }
+            Cut::Both if self.wraps_unsigned() || self.wraps_signed() => {
+                let mut pieces = Pieces::new();
+                for (low, high) in self.pieces(Cut::Unsigned) {
+                    if low.is_negative() == high.is_negative() {
+                        pieces.push((low, high));
+                    } else {
+                        pieces.push((low, Int::signed_max(bits)));
+                        pieces.push((Int::signed_min(bits), high));
+                    }
+                }
+                pieces
+            }
+            _ => smallvec![(first, last)],
+        }
+    }
+
+    /// The hull, at the width `bits`, of what `map` makes of each piece.
+    pub(super) fn map_pieces(&self, cut: Cut, bits: u32, map: impl Fn(&Interval) -> Self) -> Self {
+        Self::hull(bits, self.pieces(cut).iter().map(map))
+    }
+
+    /// The hull of what `map` makes of each pair of pieces.
+    pub(super) fn map_pairs(
+        &self,
+        other: &Self,
+        cut: Cut,
+        map: impl Fn(&Interval, &Interval) -> Option<Self>,
+    ) -> Self {
+        let (left, right) = (self.pieces(cut), other.pieces(cut));
+        let map = &map;
+        Self::hull(
+            self.bits(),
+            left.iter().flat_map(|a| right.iter().filter_map(move |b| map(a, b))),
+        )
+    }
+
+    /// The smallest range that holds all of `ranges`. Joining them two at a time may give more,
+    /// because it has to choose a gap before it has seen the rest.
+    pub fn hull(bits: u32, ranges: impl IntoIterator<Item = Self>) -> Self {
+        let mut ranges = ranges.into_iter().filter(|range| !range.empty).fuse();
+        let Some(first) = ranges.next() else { return Self::empty(bits) };
+        let Some(second) = ranges.next() else { return first };
+        let Some(third) = ranges.next() else { return first.union(&second) };
+        let all = [first, second, third].into_iter().chain(ranges);
+        let mut intervals: SmallVec<[Interval; 8]> =
+            all.flat_map(|range| range.pieces(Cut::Unsigned)).collect();
+        intervals.sort_unstable_by(|a, b| a.0.unsigned_cmp(&b.0));
+        let mut best = Self::full(bits);
+        let mut reached = &intervals[0].1;
+        for (low, high) in &intervals {
+            if reached.ult(low) {
+                best = best.smaller(Self::inclusive(low.clone(), reached.clone()));
+            }
+            if reached.ult(high) {
+                reached = high;
+            }
+        }
+        best.smaller(Self::inclusive(intervals[0].0.clone(), reached.clone()))
+    }
+
+    /// From the least to the greatest, as signed numbers, of `operation` at the four corners.
+    pub(super) fn signed_corners(
+        (a, b): &Interval,
+        (c, d): &Interval,
+        operation: impl Fn(&Int, &Int) -> Int,
+    ) -> Self {
+        let [w, x, y, z] = [operation(a, c), operation(a, d), operation(b, c), operation(b, d)];
+        Self::inclusive(w.smin(&x).smin(&y.smin(&z)), w.smax(&x).smax(&y.smax(&z)))
+    }
+
+    pub fn non_negative(bits: u32) -> Self {
+        Self::inclusive(Int::zero(bits), Int::signed_max(bits))
+    }
+
+    pub fn non_zero(bits: u32) -> Self {
+        Self::inclusive(Int::one(bits), Int::all_ones(bits))
+    }
+}
