@@ -1,1 +1,33 @@
 //! An incremental, query-based analysis engine for LLVM IR.
+//!
+//! A [`Database`] holds the text of modules and takes edits to it. Questions go to the database or to
+//! a [`Snapshot`] of it, and name their subject by a handle: a [`Module`], a [`Function`], or a
+//! [`Value`], [`Instruction`] or [`Block`] inside one.
+
+#![warn(missing_docs)]
+
+mod body;
+mod database;
+mod diagnostics;
+mod error;
+mod function;
+mod module;
+mod name;
+mod parallel;
+mod pending;
+mod queries;
+mod reruns;
+mod snapshot;
+mod source_location;
+mod state;
+
+pub use body::{Block, Instruction, Value};
+pub use database::Database;
+pub use diagnostics::{Diagnostic, Severity};
+pub use error::{Error, Result};
+pub use function::Function;
+pub use module::{ColumnUnit, LineColumn, Module};
+pub use name::Name;
+pub use reruns::Rerun;
+pub use snapshot::Snapshot;
+pub use source_location::SourceLocation;

@@ -1,0 +1,195 @@
+//! Problems in a module's text: those inside one item, and those between items and modules.
+//!
+//! Only function bodies are checked by a query. The rest is checked outside salsa, where a quarter of
+//! a million metadata lines need no memo each, and is cached a chunk of text at a time.
+
+use std::ops::Range;
+
+use attrium_ir::{self as ir, SymbolId};
+use attrium_syntax::ItemKind;
+use text_size::{TextRange, TextSize};
+
+use crate::function::PlacedItem;
+use crate::queries::{self, Db, Link, ModuleResolver, Symbol};
+use crate::state::{Chunk, ItemId, Key, ModuleData, ModuleId};
+use crate::{Function, Module, Result, Snapshot};
+
+/// How much a [`Diagnostic`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The text is not valid IR.
+    Error,
+    /// The text may be valid, but facts are lost: what is not understood is taken to do anything.
+    Warning,
+}
+
+/// A problem in a module's text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// How much it matters.
+    pub severity: Severity,
+    /// The bytes of the module that it is about.
+    pub range: Range<usize>,
+    /// One line, which may quote the text.
+    pub message: String,
+}
+
+impl Snapshot {
+    /// Every problem in the module, in the order of the text.
+    pub fn diagnostics(&self, module: Module) -> Result<Vec<Diagnostic>> {
+        let epoch = self.db.state.epoch;
+        let chunks: Vec<&Chunk> = self.module_data(module)?.document.chunks().collect();
+        let is_stale =
+            |chunk: &&Chunk| chunk.diagnostics().as_ref().is_none_or(|(at, _)| *at != epoch);
+        let stale: Vec<&Chunk> = chunks.iter().copied().filter(is_stale).collect();
+        self.map_parallel(&stale, |reader, chunk| {
+            let found = reader.read(|db| check(db, module.id, &chunk.items, chunk.start))?;
+            *chunk.diagnostics() = Some((epoch, found));
+            Ok(())
+        })?;
+
+        let mut all = Vec::new();
+        for chunk in chunks {
+            for diagnostic in chunk.diagnostics().iter().flat_map(|(_, found)| found) {
+                let range =
+                    chunk.start + diagnostic.range.start..chunk.start + diagnostic.range.end;
+                all.push(Diagnostic { range, ..diagnostic.clone() });
+            }
+        }
+        Ok(all)
+    }
+
+    /// The problems in one function, in the order of the text.
+    pub fn function_diagnostics(&self, function: Function) -> Result<Vec<Diagnostic>> {
+        let module = function.module();
+        let item = self.module_data(module)?.document.item_at(self.function_item(function)?.start);
+        self.read(|db| check(db, module.id, item.as_slice(), 0))
+    }
+}
+
+/// The problems in `items`, measured from the offset `origin`.
+fn check(db: &dyn Db, module: ModuleId, items: &[ItemId], origin: usize) -> Vec<Diagnostic> {
+    db.unwind_if_revision_cancelled();
+    let data = db.state().module(module);
+    let resolver = ModuleResolver::new(db, module);
+    let mut found = Vec::new();
+    for &id in items {
+        let placed =
+            PlacedItem { item: data.document.item(id), start: data.document.start_of(id) - origin };
+        ItemCheck { db, data, placed, found: &mut found }.run(&resolver);
+    }
+    found.sort_by_key(|diagnostic| diagnostic.range.start);
+    found
+}
+
+struct ItemCheck<'a> {
+    db: &'a dyn Db,
+    data: &'a ModuleData,
+    placed: PlacedItem<'a>,
+    found: &'a mut Vec<Diagnostic>,
+}
+
+impl ItemCheck<'_> {
+    fn run(mut self, resolver: &ModuleResolver) {
+        let item = self.placed.item;
+        let key = self.data.key_of(item);
+        let is_duplicated = key.as_ref().is_some_and(|key| self.data.index.is_duplicated(key));
+        match key {
+            // LLVM appends to named metadata, merges attribute groups, and takes the last target line.
+            Some(
+                Key::NamedMetadata(_) | Key::AttributeGroup(_) | Key::DataLayout | Key::Triple,
+            ) => {}
+            _ if is_duplicated => {
+                let name = &item.text()[self.name_range()];
+                self.report(
+                    Severity::Error,
+                    self.name_range(),
+                    format!("`{name}` is defined more than once"),
+                );
+            }
+            Some(Key::Symbol(symbol)) if self.db.state().is_linked => self.check_link(symbol),
+            _ => {}
+        }
+
+        if item.kind != ItemKind::Define {
+            let checked = crate::pending::ir::check_item(item.kind, item.text(), resolver);
+            self.report_all(&checked.diagnostics, &checked.symbols, &checked.metadata_references);
+            return;
+        }
+        let unshared;
+        let lowered = match key {
+            Some(Key::Symbol(symbol)) if !is_duplicated => {
+                queries::lowered(self.db, Symbol::of(self.db, symbol))
+            }
+            _ => {
+                unshared = crate::pending::ir::lower_function(item.text(), resolver);
+                Some(&unshared)
+            }
+        };
+        if let Some(lowered) = lowered {
+            self.report_all(&lowered.diagnostics, &lowered.symbols, &lowered.metadata_references);
+        }
+    }
+
+    fn report_all(
+        &mut self,
+        diagnostics: &[ir::Diagnostic],
+        symbols: &[(SymbolId, TextRange)],
+        metadata: &[(u32, TextSize)],
+    ) {
+        for diagnostic in diagnostics {
+            let severity = match diagnostic.severity {
+                ir::Severity::Error => Severity::Error,
+                ir::Severity::Warning => Severity::Warning,
+            };
+            self.report(severity, diagnostic.range, diagnostic.message.clone());
+        }
+        let text = self.placed.item.text();
+        for (_, range) in queries::undefined_symbols(self.db, symbols) {
+            self.report(Severity::Error, range, format!("`{}` is not defined", &text[range]));
+        }
+        for &(number, offset) in metadata {
+            if self.data.index.any(&Key::Metadata(number)).is_none() {
+                let range =
+                    attrium_syntax::Lexer::starting_at(text, offset.into()).next_token().range();
+                self.report(Severity::Error, range, format!("`!{number}` is not defined"));
+            }
+        }
+    }
+
+    fn check_link(&mut self, id: SymbolId) {
+        let (db, symbol) = (self.db, Symbol::of(self.db, id));
+        let Some(header) = queries::header(db, symbol) else { return };
+        let name = &self.placed.item.text()[self.name_range()];
+        let place = |other| &db.state().module_of(other).name;
+        let (severity, message) = if queries::is_strong_definition(header) {
+            let mut others = queries::definitions_elsewhere(db, symbol).into_iter();
+            let is_readable =
+                |&other: &SymbolId| queries::header(db, Symbol::of(db, other)).is_some();
+            let Some(other) = others.find(is_readable) else { return };
+            (Severity::Error, format!("`{name}` is also defined in {}", place(other)))
+        } else if header.is_definition {
+            return;
+        } else {
+            let problem = match queries::link(db, symbol) {
+                Link::Unresolved | Link::Definition(_) => return,
+                Link::Duplicate(a, b) => {
+                    format!("is defined in both {} and {}", place(a), place(b))
+                }
+                Link::Mismatch(other, what) => format!("has another {what} in {}", place(other)),
+            };
+            (Severity::Warning, format!("`{name}` {problem}, so it gets no facts from linking"))
+        };
+        self.report(severity, self.name_range(), message);
+    }
+
+    fn name_range(&self) -> TextRange {
+        self.placed.item.name_range().unwrap_or_default()
+    }
+
+    fn report(&mut self, severity: Severity, range: TextRange, message: String) {
+        self.found.push(Diagnostic { severity, range: self.placed.absolute(range), message });
+    }
+}

@@ -1,0 +1,50 @@
+//! Why a request to the database failed. Problems in the IR are not errors but diagnostics.
+
+use std::fmt;
+use std::ops::Range;
+
+/// The result of a request to the database.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a request to the database failed. A failed edit changes nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// An edit is waiting. Drop this [`Snapshot`](crate::Snapshot) and ask a new one.
+    Cancelled,
+    /// The module was removed, or belongs to another database.
+    ModuleRemoved,
+    /// The module no longer has the function of this name.
+    FunctionRemoved(String),
+    /// A value, instruction or block was looked up before the function of this name was last edited.
+    FunctionEdited(String),
+    /// The range is reversed, passes the end of the text, or cuts a character in two.
+    InvalidRange(Range<usize>),
+    /// The text was to be exactly one named `define` or `declare`.
+    NotOneFunction,
+    /// The module already declares or defines this name.
+    NameTaken(String),
+    /// The module would be 4 GiB or larger.
+    TooLarge,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cancelled => write!(f, "cancelled by an edit"),
+            Self::ModuleRemoved => write!(f, "the module is not in this database"),
+            Self::FunctionRemoved(name) => write!(f, "function @{name} has been removed"),
+            Self::FunctionEdited(name) => {
+                write!(f, "function @{name} has been edited since this part of it was looked up")
+            }
+            Self::InvalidRange(range) => {
+                write!(f, "bytes {range:?} are not a range of whole characters in the module")
+            }
+            Self::NotOneFunction => write!(f, "expected exactly one named `define` or `declare`"),
+            Self::NameTaken(name) => write!(f, "the module already has @{name}"),
+            Self::TooLarge => write!(f, "a module must be smaller than 4 GiB"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

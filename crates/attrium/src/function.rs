@@ -1,0 +1,168 @@
+//! Finding functions, and their names and places.
+
+use std::ops::Range;
+
+use attrium_ir::SymbolId;
+use attrium_syntax::ItemKind;
+use text_size::TextRange;
+
+use crate::name::readings;
+use crate::queries::{self, Link};
+use crate::state::{Item, ItemId, Key};
+use crate::{Error, Module, Name, Result, Snapshot};
+
+/// A handle to a function definition or declaration.
+///
+/// It stands for a name in a module, so it survives every edit that leaves a function of that name
+/// there. While there is none, using it gives [`Error::FunctionRemoved`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Function {
+    module: Module,
+    pub(crate) symbol: SymbolId,
+}
+
+impl Function {
+    /// The module that it is in.
+    pub fn module(self) -> Module {
+        self.module
+    }
+}
+
+/// An item, and where it starts in its module.
+#[derive(Clone, Copy)]
+pub(crate) struct PlacedItem<'a> {
+    pub item: &'a Item,
+    pub start: usize,
+}
+
+impl PlacedItem<'_> {
+    /// Turns a range in the item into a range in the module.
+    pub fn absolute(self, range: TextRange) -> Range<usize> {
+        self.start + usize::from(range.start())..self.start + usize::from(range.end())
+    }
+}
+
+impl Snapshot {
+    /// The module's function definitions, broken ones included, in the order of the text.
+    pub fn functions(&self, module: Module) -> Result<Vec<Function>> {
+        self.functions_of_kind(module, ItemKind::Define, 0..self.text_len(module)?)
+    }
+
+    /// The function definitions that overlap `range`, or whose trailing comments do.
+    pub fn functions_in(&self, module: Module, range: Range<usize>) -> Result<Vec<Function>> {
+        self.functions_of_kind(module, ItemKind::Define, range)
+    }
+
+    /// The module's function declarations, in the order of the text.
+    pub fn declarations(&self, module: Module) -> Result<Vec<Function>> {
+        self.functions_of_kind(module, ItemKind::Declare, 0..self.text_len(module)?)
+    }
+
+    /// The definition or declaration called `name`. The `@` and any quotes may be left out.
+    pub fn function(&self, module: Module, name: &str) -> Result<Option<Function>> {
+        let data = self.module_data(module)?;
+        let readings = readings(name, '@');
+        Ok(readings.iter().find_map(|name| self.function_handle(data.symbol(name)?)))
+    }
+
+    /// The definition or declaration whose text holds `offset`, or ends there.
+    pub fn function_at(&self, module: Module, offset: usize) -> Result<Option<Function>> {
+        let document = &self.module_data(module)?.document;
+        let holds = |&id: &ItemId| offset <= document.start_of(id) + document.item(id).code_len();
+        let item = document.item_at(offset);
+        Ok(item.and_then(|id| self.function_of_item(module, id).filter(|_| holds(&id))))
+    }
+
+    /// The function's name.
+    pub fn function_name(&self, function: Function) -> Result<Name> {
+        Ok(Name::global(self.function_item(function)?.item.spelling().unwrap_or_default()))
+    }
+
+    /// From `define` or `declare` to the function's last token.
+    pub fn function_range(&self, function: Function) -> Result<Range<usize>> {
+        let PlacedItem { item, start } = self.function_item(function)?;
+        Ok(start..start + item.code_len())
+    }
+
+    /// The `@name` in the function's header.
+    pub fn function_name_range(&self, function: Function) -> Result<Range<usize>> {
+        let placed = self.function_item(function)?;
+        Ok(placed.absolute(placed.item.name_range().unwrap_or_default()))
+    }
+
+    /// Whether the function has a body.
+    pub fn is_definition(&self, function: Function) -> Result<bool> {
+        Ok(self.function_item(function)?.item.kind == ItemKind::Define)
+    }
+
+    /// Whether the function has an error that keeps it from proving anything.
+    pub fn is_broken(&self, function: Function) -> Result<bool> {
+        let is_definition = self.is_definition(function)?;
+        self.read_function(function, |db, symbol| match is_definition {
+            true => queries::body(db, symbol).is_none(),
+            false => queries::header(db, symbol).is_none(),
+        })
+    }
+
+    /// The definition in another module that a declaration is [linked](crate::Database::set_linked) to.
+    pub fn linked_definition(&self, declaration: Function) -> Result<Option<Function>> {
+        if self.is_definition(declaration)? {
+            return Ok(None);
+        }
+        Ok(match self.read_function(declaration, queries::link)? {
+            Link::Definition(definition) => self.function_handle(definition),
+            _ => None,
+        })
+    }
+
+    /// The definitions in the same module that call `function` or take its address, in name order.
+    pub fn users(&self, function: Function) -> Result<Vec<Function>> {
+        let mentions = self.read_function(function, queries::mentions)?;
+        Ok(mentions.functions.iter().filter_map(|&user| self.function_handle(user)).collect())
+    }
+
+    fn functions_of_kind(
+        &self,
+        module: Module,
+        kind: ItemKind,
+        range: Range<usize>,
+    ) -> Result<Vec<Function>> {
+        let document = &self.module_data(module)?.document;
+        let items = document.items_in(range).filter(|&id| document.item(id).kind == kind);
+        // Of several items with one name, only the first is the function.
+        let own = |id| {
+            let function = self.function_of_item(module, id)?;
+            (self.function_item(function).ok()?.start == document.start_of(id)).then_some(function)
+        };
+        Ok(items.filter_map(own).collect())
+    }
+
+    fn function_of_item(&self, module: Module, id: ItemId) -> Option<Function> {
+        let data = self.module_data(module).ok()?;
+        let item = data.document.item(id);
+        match data.key_of(item)? {
+            Key::Symbol(symbol) if item.kind != ItemKind::Global => {
+                Some(Function { module, symbol })
+            }
+            _ => None,
+        }
+    }
+
+    /// The handle of `symbol`, if that is a function.
+    pub(crate) fn function_handle(&self, symbol: SymbolId) -> Option<Function> {
+        let module = self.module_handle(self.db.state.node(symbol).module)?;
+        Some(Function { module, symbol }).filter(|&function| self.function_item(function).is_ok())
+    }
+
+    /// The function's item; the first, if its name is duplicated.
+    pub(crate) fn function_item(&self, function: Function) -> Result<PlacedItem<'_>> {
+        let data = self.module_data(function.module)?;
+        let placed =
+            |id| PlacedItem { item: data.document.item(id), start: data.document.start_of(id) };
+        let items = data.index.all(&Key::Symbol(function.symbol)).map(placed);
+        let functions = items.filter(|placed| placed.item.kind != ItemKind::Global);
+        let removed =
+            || Error::FunctionRemoved(self.db.state.node(function.symbol).name.to_string());
+        functions.min_by_key(|placed| placed.start).ok_or_else(removed)
+    }
+}

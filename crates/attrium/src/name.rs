@@ -1,0 +1,51 @@
+//! Names of functions, values and blocks.
+
+use std::fmt;
+
+use smol_str::SmolStr;
+
+/// The name of a function, a value or a block, as the text spells it. An unnamed one goes by its
+/// number. It displays as an operand would: `@main`, `%"a b"`, `%3`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Name {
+    sigil: char,
+    spelling: SmolStr,
+}
+
+impl Name {
+    pub(crate) fn global(spelling: &str) -> Self {
+        Self { sigil: '@', spelling: spelling.into() }
+    }
+
+    pub(crate) fn local(spelling: &SmolStr) -> Self {
+        Self { sigil: '%', spelling: spelling.clone() }
+    }
+
+    /// The name without its sigil or quotes, and with the text's escapes.
+    pub fn as_str(&self) -> &str {
+        let unquoted = self.spelling.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        unquoted.unwrap_or(&self.spelling)
+    }
+
+    /// The Rust or C++ name that this one encodes, if any. Rust's hash suffix is left out.
+    pub fn demangled(&self) -> Option<String> {
+        if let Ok(rust) = rustc_demangle::try_demangle(self.as_str()) {
+            return Some(format!("{rust:#}"));
+        }
+        // Without the prefix, a name such as `f` would be read as a type.
+        let mangled = Some(self.as_str()).filter(|name| name.starts_with("_Z"))?;
+        cpp_demangle::Symbol::new(mangled).ok()?.demangle().ok()
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{}{}", self.sigil, self.spelling))
+    }
+}
+
+/// The canonical names that a user may mean by `name`, best first. The sigil and quotes are optional.
+pub(crate) fn readings(name: &str, sigil: char) -> [String; 2] {
+    let name = name.strip_prefix(sigil).unwrap_or(name);
+    [name, &format!("\"{name}\"")].map(|spelling| attrium_syntax::canonical_name(spelling).into())
+}

@@ -1,0 +1,193 @@
+//! Queries about everything but function bodies, and the views through which bodies read them.
+
+use std::sync::Arc;
+
+use crate::pending::analysis::{ModuleTraits, SymbolFacts, Symbols};
+use attrium_ir::{
+    DataLayout, FunctionAttrs, Initializer, MetadataNode, MetadataOperand, Resolver, SymbolHeader,
+    SymbolId, Type,
+};
+use attrium_syntax::ItemKind;
+
+use super::{Db, Entry, Link, Symbol, link};
+use crate::state::{Key, ModuleId};
+
+/// The rest of a module, as the parser sees it.
+pub(crate) struct ModuleResolver<'db> {
+    db: &'db dyn Db,
+    module: ModuleId,
+}
+
+impl<'db> ModuleResolver<'db> {
+    pub fn new(db: &'db dyn Db, module: ModuleId) -> Self {
+        Self { db, module }
+    }
+
+    pub fn around(db: &'db dyn Db, symbol: Symbol) -> Self {
+        Self::new(db, symbol.module(db))
+    }
+
+    fn entry(&self, key: Key) -> Entry {
+        Entry::of(self.db, self.module, key)
+    }
+
+    pub fn traits(&self) -> &'db ModuleTraits {
+        module_traits(self.db, self.entry(Key::Triple))
+    }
+
+    /// The node that `operand` holds or refers to.
+    pub fn node(&self, operand: &MetadataOperand) -> Option<Arc<MetadataNode>> {
+        match operand {
+            MetadataOperand::Reference(number) => self.metadata(*number),
+            MetadataOperand::Inline(node) => Some(Arc::clone(node)),
+            _ => None,
+        }
+    }
+}
+
+impl Resolver for ModuleResolver<'_> {
+    fn symbol(&self, name: &str) -> Option<SymbolId> {
+        // A name got its id when the text that mentions it arrived, and keeps it.
+        self.db.state().module(self.module).symbol(name)
+    }
+
+    fn has_type(&self, name: &str) -> bool {
+        has_type(self.db, self.entry(Key::Type(name.into())))
+    }
+
+    fn named_type(&self, name: &str) -> Option<Type> {
+        named_type(self.db, self.entry(Key::Type(name.into()))).clone()
+    }
+
+    fn attribute_group(&self, number: u32) -> Option<FunctionAttrs> {
+        attribute_group(self.db, self.entry(Key::AttributeGroup(number))).clone()
+    }
+
+    fn metadata(&self, number: u32) -> Option<Arc<MetadataNode>> {
+        metadata(self.db, self.entry(Key::Metadata(number))).clone()
+    }
+
+    fn data_layout(&self) -> Arc<DataLayout> {
+        Arc::clone(data_layout(self.db, self.entry(Key::DataLayout)))
+    }
+}
+
+/// The rest of a module, as the analyses see it.
+pub(crate) struct ModuleSymbols<'db>(ModuleResolver<'db>);
+
+impl<'db> ModuleSymbols<'db> {
+    pub fn around(db: &'db dyn Db, symbol: Symbol) -> Self {
+        Self(ModuleResolver::around(db, symbol))
+    }
+}
+
+impl Symbols for ModuleSymbols<'_> {
+    fn facts(&self, symbol: SymbolId) -> &SymbolFacts {
+        facts(self.0.db, Symbol::of(self.0.db, symbol))
+    }
+
+    fn initializer(&self, symbol: SymbolId) -> Option<&Initializer> {
+        initializer(self.0.db, Symbol::of(self.0.db, symbol)).as_ref()
+    }
+
+    fn data_layout(&self) -> &DataLayout {
+        data_layout(self.0.db, self.0.entry(Key::DataLayout))
+    }
+}
+
+#[salsa::tracked(returns(copy))]
+fn has_type(db: &dyn Db, entry: Entry) -> bool {
+    entry.watch(db).index.any(entry.key(db)).is_some()
+}
+
+/// Reads the text of the types inside it, not their queries, so a recursive type is no query cycle.
+#[salsa::tracked]
+fn named_type(db: &dyn Db, entry: Entry) -> Option<Type> {
+    let Key::Type(name) = entry.key(db) else { return None };
+    let module = entry.module(db);
+    crate::pending::ir::resolve_named_type(name, &|name| {
+        Entry::of(db, module, Key::Type(name.into())).unique_text(db)
+    })
+}
+
+#[salsa::tracked]
+fn attribute_group(db: &dyn Db, entry: Entry) -> Option<FunctionAttrs> {
+    crate::pending::ir::parse_attribute_group(entry.unique_text(db)?)
+}
+
+#[salsa::tracked]
+fn metadata(db: &dyn Db, entry: Entry) -> Option<Arc<MetadataNode>> {
+    let resolver = ModuleResolver::new(db, entry.module(db));
+    crate::pending::ir::parse_metadata(entry.unique_text(db)?, &resolver).map(Arc::new)
+}
+
+/// As in LLVM, the last `target` line of a kind is the one that counts.
+fn last_text(db: &dyn Db, entry: Entry) -> Option<&str> {
+    entry.watch(db).definitions(entry.key(db)).pop().map(|item| item.text())
+}
+
+#[salsa::tracked]
+fn data_layout(db: &dyn Db, entry: Entry) -> Arc<DataLayout> {
+    Arc::new(
+        last_text(db, entry).and_then(crate::pending::ir::parse_data_layout).unwrap_or_default(),
+    )
+}
+
+#[salsa::tracked]
+fn module_traits(db: &dyn Db, triple: Entry) -> ModuleTraits {
+    db.settings().watch_as_written(db);
+    let resolver = ModuleResolver::new(db, triple.module(db));
+    let flags = resolver.entry(Key::NamedMetadata("llvm.module.flags".into()));
+    let lists = flags.watch(db).definitions(flags.key(db));
+    let semantic_interposition = lists
+        .into_iter()
+        .filter_map(|list| crate::pending::ir::parse_metadata(list.text(), &resolver))
+        .flat_map(|list| list.operands)
+        .filter_map(|(_, flag)| resolver.node(&flag))
+        .any(|flag| match &*flag.operands {
+            [_, (_, MetadataOperand::String(name)), (_, MetadataOperand::Int(value))] => {
+                &**name == "SemanticInterposition" && !value.is_zero()
+            }
+            _ => false,
+        });
+    ModuleTraits {
+        semantic_interposition,
+        as_written: db.state().is_as_written,
+        pointer_bits: 64,
+        triple: last_text(db, triple)
+            .and_then(crate::pending::ir::parse_triple)
+            .unwrap_or_default()
+            .into(),
+    }
+}
+
+/// Stops before the body, so an edit there leaves it equal.
+#[salsa::tracked(returns(as_ref))]
+pub(crate) fn header(db: &dyn Db, symbol: Symbol) -> Option<SymbolHeader> {
+    crate::pending::ir::parse_symbol_header(
+        symbol.item(db)?.text(),
+        &ModuleResolver::around(db, symbol),
+    )
+}
+
+#[salsa::tracked]
+pub(crate) fn facts(db: &dyn Db, symbol: Symbol) -> SymbolFacts {
+    let header = header(db, symbol);
+    let is_declaration = header.is_some_and(|header| !header.is_definition);
+    let definition = match is_declaration.then(|| link(db, symbol)) {
+        Some(Link::Definition(definition)) => Some(definition),
+        _ => None,
+    };
+    let traits = ModuleResolver::around(db, symbol).traits();
+    SymbolFacts::new(symbol.name(db), header, traits, definition)
+}
+
+/// Only a constant's. The call graph has no edges through any other.
+#[salsa::tracked]
+fn initializer(db: &dyn Db, symbol: Symbol) -> Option<Initializer> {
+    let item = symbol.item(db).filter(|item| item.kind == ItemKind::Global)?;
+    if db.state().node(symbol.id(db)).scan.is_mutable {
+        return None;
+    }
+    crate::pending::ir::parse_initializer(item.text(), &ModuleResolver::around(db, symbol))
+}

@@ -1,0 +1,57 @@
+//! Matches declarations with the definitions in other modules, when modules are linked.
+
+use attrium_ir::{Linkage, Resolver, SymbolHeader, SymbolId, SymbolKind};
+
+use super::{Db, ModuleResolver, Symbol, header};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Link {
+    Unresolved,
+    Definition(SymbolId),
+    /// Two of the definitions.
+    Duplicate(SymbolId, SymbolId),
+    /// The definition, and what differs.
+    Mismatch(SymbolId, &'static str),
+}
+
+pub(crate) fn is_strong_definition(header: &SymbolHeader) -> bool {
+    header.is_definition && header.linkage == Linkage::External
+}
+
+/// The symbols of the same name, in the other modules, that a linker would prefer to any weak one.
+/// One that cannot be read counts, since it might be such a definition.
+pub(crate) fn definitions_elsewhere(db: &dyn Db, symbol: Symbol) -> Vec<SymbolId> {
+    symbol.watch_namesakes(db);
+    let state = db.state();
+    let existing = state.namesakes(symbol.id(db)).filter(|&id| state.node(id).scan.kind.is_some());
+    let mut definitions: Vec<SymbolId> = existing.collect();
+    state.sort_by_name(&mut definitions);
+    definitions.retain(|&id| header(db, Symbol::of(db, id)).is_none_or(is_strong_definition));
+    definitions
+}
+
+/// What a function declaration stands for.
+pub(crate) fn link(db: &dyn Db, declaration: Symbol) -> Link {
+    let Some(declared) = header(db, declaration) else { return Link::Unresolved };
+    let SymbolKind::Function(expected) = &declared.kind else { return Link::Unresolved };
+    let id = match definitions_elsewhere(db, declaration)[..] {
+        [] => return Link::Unresolved,
+        [only] => only,
+        [first, second, ..] => return Link::Duplicate(first, second),
+    };
+    let definition = Symbol::of(db, id);
+    let Some(defined) = header(db, definition) else { return Link::Unresolved };
+    let layout = |symbol| ModuleResolver::around(db, symbol).data_layout();
+    let difference = match &defined.kind {
+        SymbolKind::Alias(_) | SymbolKind::IFunc => return Link::Unresolved,
+        SymbolKind::Variable(_) => "kind",
+        SymbolKind::Function(found) if found.ty != expected.ty => "type",
+        SymbolKind::Function(found) if found.calling_convention != expected.calling_convention => {
+            "calling convention"
+        }
+        _ if defined.address_space != declared.address_space => "address space",
+        _ if layout(definition) != layout(declaration) => "data layout",
+        _ => return Link::Definition(id),
+    };
+    Link::Mismatch(id, difference)
+}

@@ -1,0 +1,62 @@
+//! The read-only side of the database, and the one place where cancellation becomes an error.
+
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+
+use crate::queries::{Db, RootDatabase, Symbol};
+use crate::{Error, Function, Result};
+
+/// A view of a [`Database`](crate::Database) that another thread can read. A database dereferences
+/// to one, so it has all of these methods too.
+///
+/// An edit cancels the requests that are running on snapshots, which return [`Error::Cancelled`],
+/// and then **waits until every snapshot has been dropped**. So never edit on a thread that holds one.
+///
+/// ```
+/// let mut db = attrium::Database::new();
+/// let module = db.add_module("a.ll", "declare void @f()")?;
+/// let snapshot = db.snapshot();
+/// let reader = std::thread::spawn(move || snapshot.diagnostics(module));
+/// db.edit(module, 14..15, "g")?;
+/// // The reader either finished in time or was cancelled; it never sees half an edit.
+/// let seen = reader.join().unwrap();
+/// assert!(seen == Ok(vec![]) || seen == Err(attrium::Error::Cancelled));
+/// # Ok::<(), attrium::Error>(())
+/// ```
+pub struct Snapshot {
+    pub(crate) db: RootDatabase,
+}
+
+impl Snapshot {
+    /// Another view of the same text, which shares all that has been computed. This is cheap.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot { db: self.db.clone() }
+    }
+
+    /// Fails if an edit is waiting. A long loop over a snapshot should call this now and then.
+    pub fn check_cancelled(&self) -> Result<()> {
+        self.read(|db| db.unwind_if_revision_cancelled())
+    }
+
+    /// Runs queries. Every public method that does goes through here.
+    pub(crate) fn read<'db, T>(&'db self, read: impl FnOnce(&'db dyn Db) -> T) -> Result<T> {
+        salsa::Cancelled::catch(AssertUnwindSafe(|| read(&self.db))).map_err(|_| Error::Cancelled)
+    }
+
+    /// Runs queries about one function.
+    pub(crate) fn read_function<'db, T>(
+        &'db self,
+        function: Function,
+        read: impl FnOnce(&'db dyn Db, Symbol) -> T,
+    ) -> Result<T> {
+        self.function_item(function)?;
+        self.read(|db| read(db, Symbol::of(db, function.symbol)))
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = self.modules().into_iter().filter_map(|module| self.module_name(module).ok());
+        f.debug_struct("Snapshot").field("modules", &names.collect::<Vec<_>>()).finish()
+    }
+}

@@ -1,0 +1,228 @@
+//! Applies a replacement of items to the state, and lists what salsa must be told.
+
+use attrium_ir::SymbolId;
+use attrium_syntax::{ItemKind, Mention, canonical_name};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::graph::{ReverseEdges, difference};
+use super::scan::sorted_set;
+use super::{Item, ItemId, Key, ModuleId, Replacement, Scan, State};
+use crate::queries::{Entry, Symbol};
+
+/// Fewer items than this are not worth handing to other threads.
+const ITEMS_PER_TASK: usize = 64;
+
+/// Which of a [`Symbol`]'s signals to fire.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Signal {
+    Text,
+    Existence,
+    FollowsAddresses,
+    Cycle,
+    Callees,
+    Mentions,
+    Namesakes,
+}
+
+#[derive(Default)]
+pub(crate) struct Changes {
+    pub signals: Vec<(Symbol, Signal)>,
+    pub entries: Vec<Entry>,
+    /// The symbols whose text changed.
+    pub edited: Vec<SymbolId>,
+    /// Something changed other than the text of a function definition.
+    pub is_structural: bool,
+}
+
+impl Changes {
+    /// A symbol without an input has never been read, so there is nobody to tell.
+    pub(super) fn signal(&mut self, state: &State, symbol: SymbolId, signal: Signal) {
+        self.signals.extend(state.node(symbol).input.get().map(|&input| (input, signal)));
+    }
+}
+
+impl State {
+    pub fn apply(&mut self, module: ModuleId, replacement: Replacement) -> Changes {
+        let mut changes = Changes::default();
+        for item in &replacement.items {
+            if let (ItemKind::Define | ItemKind::Declare | ItemKind::Global, Some(spelling)) =
+                (item.kind, item.spelling())
+            {
+                self.intern(module, &canonical_name(spelling));
+            }
+        }
+        let watched = self.watched_keys(module, &replacement, &mut changes);
+        let has_bystanders = self.splice(module, replacement);
+
+        let data = &self.modules[module.0 as usize];
+        let entries = data.entries.read().expect("no panic under the lock");
+        for (key, old) in &watched {
+            let new = data.definitions(key);
+            let is_same = old.iter().map(Item::text).eq(new.iter().map(|item| item.text()));
+            match key {
+                Key::Symbol(symbol) => {
+                    self.nodes[symbol.0 as usize].item = data.index.unique(key);
+                    changes.edited.extend((!is_same).then_some(symbol));
+                    changes.is_structural |= old.len() != 1 || new.len() != 1;
+                }
+                _ => changes.entries.extend(entries.get(key).filter(|_| !is_same)),
+            }
+        }
+        drop(entries);
+        changes.edited.extend(has_bystanders.then_some(data.bystander));
+        changes.edited.sort_unstable();
+        self.rescan(module, &mut changes);
+        changes
+    }
+
+    /// The keys that `replacement` touches and that matter to the graph or to a query, each with its
+    /// definitions as they are now.
+    fn watched_keys(
+        &self,
+        module: ModuleId,
+        replacement: &Replacement,
+        changes: &mut Changes,
+    ) -> FxHashMap<Key, Vec<Item>> {
+        let data = self.module(module);
+        let entries = data.entries.read().expect("no panic under the lock");
+        let old =
+            data.document.items_in(replacement.range.clone()).map(|id| data.document.item(id));
+        let mut watched = FxHashMap::default();
+        for item in old.chain(&replacement.items) {
+            changes.is_structural |= item.kind != ItemKind::Define;
+            if item.kind == ItemKind::Metadata && entries.is_empty() {
+                continue;
+            }
+            if let Some(key) = data.key_of(item)
+                && (matches!(key, Key::Symbol(_)) || entries.contains_key(&key))
+            {
+                watched
+                    .entry(key)
+                    .or_insert_with_key(|key| data.definitions(key).into_iter().cloned().collect());
+            }
+        }
+        watched
+    }
+
+    /// Updates the text and the index. Returns whether any of the bystander's items changed.
+    fn splice(&mut self, module: ModuleId, replacement: Replacement) -> bool {
+        let data = &mut self.modules[module.0 as usize];
+        let mut has_bystanders = false;
+        let old: Vec<ItemId> = data.document.items_in(replacement.range.clone()).collect();
+        for id in old {
+            if let Some(key) = data.key_of(data.document.item(id)) {
+                data.index.remove(&key, id);
+            }
+            has_bystanders |= data.bystander_items.remove(&id);
+        }
+        let metadata = replacement.items.iter().filter(|item| item.kind == ItemKind::Metadata);
+        data.index.reserve_metadata(metadata.count());
+        for id in data.document.splice(replacement.range, replacement.items) {
+            let item = data.document.item(id);
+            let key = data.key_of(item);
+            if !matches!(key, Some(Key::Symbol(_))) && item.text().contains('@') {
+                has_bystanders |= data.bystander_items.insert(id);
+            }
+            if let Some(key) = key {
+                data.index.insert(key, id);
+            }
+        }
+        has_bystanders
+    }
+
+    /// Brings the scans of the edited symbols up to date, and with them the call graph.
+    fn rescan(&mut self, module: ModuleId, changes: &mut Changes) {
+        let edited = changes.edited.clone();
+        let mut reverse = ReverseEdges::default();
+        let mut may_have_new_edges = edited.clone();
+        for (&symbol, new) in edited.iter().zip(self.scan_all(module, &edited)) {
+            let node = self.node_mut(symbol);
+            node.version = node.version.wrapping_add(1);
+            let old = std::mem::replace(&mut node.scan, new);
+            let node = self.node(symbol);
+            let new = &node.scan;
+
+            changes.signal(self, symbol, Signal::Text);
+            if old.kind.is_some() != new.kind.is_some() {
+                changes.signal(self, symbol, Signal::Existence);
+            }
+            if old.is_broker != new.is_broker {
+                changes.is_structural = true;
+                for &caller in &node.mentioned_by {
+                    changes.signal(self, caller, Signal::FollowsAddresses);
+                    may_have_new_edges.push(caller);
+                }
+            }
+            for other in self.namesakes(symbol) {
+                if old.kind.is_some() != new.kind.is_some() {
+                    changes.signal(self, other, Signal::Namesakes);
+                }
+                may_have_new_edges.push(other);
+            }
+            for (old_list, new_list) in
+                [(&old.called, &new.called), (&old.addressed, &new.addressed)]
+            {
+                // What a mention means depends on the kind of item that it is in.
+                let kept = if old.kind == new.kind { new_list.as_slice() } else { &[] };
+                for mentioned in difference(old_list, kept).chain(difference(new_list, old_list)) {
+                    changes.signal(self, mentioned, Signal::Mentions);
+                }
+            }
+            reverse.note(symbol, &old.mentioned(), &new.mentioned());
+        }
+        reverse.apply(self, |node| &mut node.mentioned_by);
+        self.update_edges(may_have_new_edges, changes);
+    }
+
+    fn scan_all(&mut self, module: ModuleId, symbols: &[SymbolId]) -> Vec<Scan> {
+        let data = self.module(module);
+        let mut items: Vec<(usize, Item)> = Vec::new();
+        for (index, &symbol) in symbols.iter().enumerate() {
+            let own = if symbol == data.bystander {
+                data.bystander_items.iter().map(|&id| data.document.item(id)).collect()
+            } else {
+                data.definitions(&Key::Symbol(symbol))
+            };
+            items.extend(own.into_iter().map(|item| (index, item.clone())));
+        }
+        let found: Vec<(Scan, Vec<Mention>)> = if items.len() < 2 * ITEMS_PER_TASK {
+            items.iter().map(|(_, item)| Scan::of(item)).collect()
+        } else {
+            items.par_iter().with_min_len(ITEMS_PER_TASK).map(|(_, item)| Scan::of(item)).collect()
+        };
+
+        let mut scans = vec![Scan::default(); symbols.len()];
+        for ((index, item), (flags, mentions)) in items.iter().zip(found) {
+            let scan = &mut scans[*index];
+            // A duplicated symbol has no edges, but what it mentions still counts as mentioned.
+            let Scan { called, addressed, .. } = std::mem::take(scan);
+            *scan = Scan { called, addressed, ..flags };
+            for mention in mentions {
+                let is_called = mention.is_called && item.kind == ItemKind::Define;
+                let list = if is_called { &mut scan.called } else { &mut scan.addressed };
+                list.push(self.intern(module, &mention.name(item.text())));
+            }
+        }
+        for scan in &mut scans {
+            scan.called = sorted_set(std::mem::take(&mut scan.called));
+            scan.addressed = sorted_set(std::mem::take(&mut scan.addressed));
+        }
+        scans
+    }
+
+    pub fn set_linked(&mut self, is_linked: bool) -> Changes {
+        let mut changes = Changes { is_structural: true, ..Changes::default() };
+        self.is_linked = is_linked;
+        self.namesakes.clear();
+        let symbols: Vec<SymbolId> = (0..self.nodes.len() as u32).map(SymbolId).collect();
+        for &symbol in &symbols {
+            if is_linked && symbol != self.module_of(symbol).bystander {
+                self.namesakes.entry(self.node(symbol).name.clone()).or_default().push(symbol);
+            }
+            changes.signal(self, symbol, Signal::Namesakes);
+        }
+        self.update_edges(symbols, &mut changes);
+        changes
+    }
+}

@@ -1,0 +1,87 @@
+//! Which items of a module define which names.
+
+use std::collections::BTreeSet;
+
+use attrium_ir::SymbolId;
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use super::document::ItemId;
+
+/// What an item defines. Names are canonical and have no sigil.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Key {
+    Symbol(SymbolId),
+    Type(SmolStr),
+    Comdat(SmolStr),
+    AttributeGroup(u32),
+    Metadata(u32),
+    NamedMetadata(SmolStr),
+    DataLayout,
+    Triple,
+}
+
+#[derive(Default)]
+pub(crate) struct Index {
+    /// Kept apart, and small, because debug information has hundreds of thousands of them.
+    metadata: FxHashMap<u32, ItemId>,
+    others: FxHashMap<Key, ItemId>,
+    /// The definitions beyond the one in the tables above. No set is empty.
+    duplicates: FxHashMap<Key, BTreeSet<ItemId>>,
+}
+
+impl Index {
+    /// Every item that defines `key`, in no particular order.
+    pub fn all(&self, key: &Key) -> impl Iterator<Item = ItemId> + use<'_> {
+        self.any(key).into_iter().chain(self.duplicates.get(key).into_iter().flatten().copied())
+    }
+
+    pub fn any(&self, key: &Key) -> Option<ItemId> {
+        match key {
+            Key::Metadata(number) => self.metadata.get(number).copied(),
+            _ => self.others.get(key).copied(),
+        }
+    }
+
+    /// The definition of `key`, unless there are several.
+    pub fn unique(&self, key: &Key) -> Option<ItemId> {
+        self.any(key).filter(|_| !self.is_duplicated(key))
+    }
+
+    pub fn is_duplicated(&self, key: &Key) -> bool {
+        self.duplicates.contains_key(key)
+    }
+
+    pub fn reserve_metadata(&mut self, count: usize) {
+        self.metadata.reserve(count);
+    }
+
+    pub fn insert(&mut self, key: Key, item: ItemId) {
+        if let Some(earlier) = self.set(&key, Some(item)) {
+            self.duplicates.entry(key).or_default().insert(earlier);
+        }
+    }
+
+    pub fn remove(&mut self, key: &Key, item: ItemId) {
+        let Some(duplicates) = self.duplicates.get_mut(key) else {
+            self.set(key, None);
+            return;
+        };
+        let promoted = if duplicates.remove(&item) { None } else { duplicates.pop_first() };
+        if duplicates.is_empty() {
+            self.duplicates.remove(key);
+        }
+        if promoted.is_some() {
+            self.set(key, promoted);
+        }
+    }
+
+    fn set(&mut self, key: &Key, item: Option<ItemId>) -> Option<ItemId> {
+        match (key, item) {
+            (Key::Metadata(number), Some(item)) => self.metadata.insert(*number, item),
+            (Key::Metadata(number), None) => self.metadata.remove(number),
+            (_, Some(item)) => self.others.insert(key.clone(), item),
+            (_, None) => self.others.remove(key),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Turns a text edit into a replacement of whole items, by splitting only the text around it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use attrium_syntax::split;
+
+use super::document::{Document, Item};
+
+/// New items for the old ones that tile `range`.
+pub(crate) struct Replacement {
+    pub range: Range<usize>,
+    pub items: Vec<Item>,
+}
+
+impl Replacement {
+    pub fn of_everything(document: &Document, text: String) -> Self {
+        Self { range: 0..document.len(), items: items_of(&Arc::new(text)).collect() }
+    }
+
+    /// Treats `text` as an edit when little has changed, as with an editor that sends whole files.
+    pub fn of_text(document: &Document, text: String) -> Self {
+        let old: Vec<&str> = document.items().map(|id| document.item(id).text()).collect();
+        let mut rest = text.as_str();
+        let leading =
+            old.iter().map_while(|item| rest.strip_prefix(item).map(|r| rest = r)).count();
+        let start = text.len() - rest.len();
+        let mut end = document.len();
+        for item in old[leading..].iter().rev() {
+            let Some(shorter) = rest.strip_suffix(item) else { break };
+            (rest, end) = (shorter, end - item.len());
+        }
+        if rest.len() < text.len() / 4 {
+            Self::of_edit(document, start..end, rest)
+        } else {
+            Self::of_everything(document, text)
+        }
+    }
+
+    pub fn of_edit(document: &Document, edited: Range<usize>, text: &str) -> Self {
+        let mut start = context_start(document, edited.start);
+        let mut following = 1;
+        loop {
+            // The items from `resume` on are kept if the new text has a boundary there too.
+            let resume = document
+                .items_from(edited.end)
+                .nth(following)
+                .map_or(document.len(), |item| document.start_of(item));
+            let end = context_end(document, resume);
+            let before = document.pieces(start..edited.start);
+            let window: String =
+                before.chain([text]).chain(document.pieces(edited.end..end)).collect();
+
+            let open_comment = document.first_open_comment().filter(|&open| open < start);
+            if let Some(open) = open_comment.filter(|_| window.contains("*/")) {
+                start = context_start(document, open);
+                continue;
+            }
+
+            let wanted = window.len() - (end - resume);
+            let (mut items, mut length) = (Vec::new(), 0);
+            for item in items_of(&Arc::new(window)) {
+                if length >= wanted {
+                    break;
+                }
+                length += item.len();
+                items.push(item);
+            }
+            let may_close_later =
+                end < document.len() && items.iter().any(|item| item.has_open_comment);
+            if length == wanted && !may_close_later {
+                return Self { range: start..resume, items }.trimmed(document);
+            }
+            following *= 4;
+        }
+    }
+
+    /// Leaves out the items at either end that did not change.
+    fn trimmed(mut self, document: &Document) -> Self {
+        let mut old: Vec<&Item> =
+            document.items_in(self.range.clone()).map(|id| document.item(id)).collect();
+        while let Some(last) =
+            old.pop_if(|old| self.items.last().is_some_and(|new| new.same_as(old)))
+        {
+            self.range.end -= last.len();
+            self.items.pop();
+        }
+        let same = old.iter().zip(&self.items).take_while(|(old, new)| old.same_as(new)).count();
+        self.range.start += self.items.drain(..same).map(|item| item.len()).sum::<usize>();
+        self
+    }
+}
+
+fn items_of(source: &Arc<String>) -> impl Iterator<Item = Item> {
+    split(source).map(|item| Item::new(source, item))
+}
+
+/// An item's extent depends on the next item and on the rest of the line where that one starts. So
+/// the first item that an edit at `offset` can change is the one before the start of its line.
+fn context_start(document: &Document, offset: usize) -> usize {
+    let mut start = offset;
+    let mut has_line_start = false;
+    while let Some(item) = start.checked_sub(1).and_then(|previous| document.item_at(previous)) {
+        let item_start = document.start_of(item);
+        if has_line_start {
+            return item_start;
+        }
+        has_line_start = document.item(item).text()[..start - item_start].contains('\n');
+        start = item_start;
+    }
+    0
+}
+
+/// The end of the text that decides whether `boundary` is one.
+fn context_end(document: &Document, boundary: usize) -> usize {
+    let mut items = document.items_from(boundary);
+    let last = items.find(|&item| document.item(item).text().contains('\n'));
+    last.map_or(document.len(), |item| document.range_of(item).end)
+}
