@@ -138,7 +138,7 @@ fn solve_cycle(db: &dyn Db, first: Symbol) -> FxHashMap<SymbolId, Arc<Summary>> 
     }
 
     // Callees tend to come first in this order, which saves rounds.
-    let mut pending = VecDeque::new();
+    let mut pending = VecDeque::<usize>::new();
     let edges = |caller: usize| callees[caller].iter().copied();
     strongly_connected(0..members.len(), edges, |found| pending.extend(found.iter().rev()));
     let mut is_pending = vec![true; members.len()];
