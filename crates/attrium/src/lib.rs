@@ -16,6 +16,7 @@ mod name;
 mod parallel;
 mod pending;
 mod queries;
+pub mod recording;
 mod reruns;
 mod snapshot;
 mod source_location;

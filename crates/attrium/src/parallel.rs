@@ -39,11 +39,11 @@ impl Snapshot {
             waves.iter().flatten().filter_map(|&first| self.db.state.node(first).cycle.as_deref());
         let members: Vec<SymbolId> = cycles.flatten().copied().collect();
         self.map_parallel(&members, |reader, &member| {
-            reader.read(|db| drop(queries::prepared(db, Symbol::of(db, member))))
+            reader.read(|db| _ = queries::prepared(db, Symbol::of(db, member)))
         })?;
         for wave in &waves {
             self.map_parallel(wave, |reader, &first| {
-                reader.read(|db| drop(queries::settled_summary(db, Symbol::of(db, first))))
+                reader.read(|db| _ = queries::settled_summary(db, Symbol::of(db, first)))
             })?;
         }
         self.map_parallel(functions, |reader, &function| ask(reader, function))

@@ -1,0 +1,111 @@
+//! Writes a recording as a session goes along.
+
+use std::ops::Range;
+
+use super::{MAGIC, Question, VERSION};
+use crate::Name;
+
+/// Builds the text of a recording. Tell it what you tell the [`Database`](crate::Database), naming
+/// each module by the name that it was added with.
+///
+/// ```
+/// let mut recorder = attrium::recording::Recorder::new();
+/// recorder.add_module("a.ll", "declare void @f()\n");
+/// recorder.edit("a.ll", 14..15, "g");
+/// let expected = "attrium-recording 1\nopen \"a.ll\"\n| declare void @f()\nedit 14..15 \"g\"\n";
+/// assert_eq!(recorder.take(), expected);
+/// ```
+#[derive(Debug)]
+pub struct Recorder {
+    pending: String,
+    current_module: Option<String>,
+}
+
+impl Default for Recorder {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Recorder {
+    /// Starts a recording.
+    pub fn new() -> Self {
+        Self { pending: format!("{MAGIC} {VERSION}\n"), current_module: None }
+    }
+
+    /// The text since the last call. Appending each piece to a file keeps that file a valid recording.
+    pub fn take(&mut self) -> String {
+        std::mem::take(&mut self.pending)
+    }
+
+    /// Records [`Database::add_module`](crate::Database::add_module).
+    pub fn add_module(&mut self, module: &str, text: &str) {
+        self.current_module = Some(module.to_owned());
+        self.command_with_text(&format!("open {}", quoted(module)), text);
+    }
+
+    /// Records [`Database::remove_module`](crate::Database::remove_module).
+    pub fn remove_module(&mut self, module: &str) {
+        self.switch_to(module);
+        self.command("close");
+        self.current_module = None;
+    }
+
+    /// Records [`Database::set_text`](crate::Database::set_text).
+    pub fn set_text(&mut self, module: &str, text: &str) {
+        self.switch_to(module);
+        self.command_with_text("text", text);
+    }
+
+    /// Records [`Database::edit`](crate::Database::edit).
+    pub fn edit(&mut self, module: &str, range: Range<usize>, text: &str) {
+        self.switch_to(module);
+        self.command(&format!("edit {range:?} {}", quoted(text)));
+    }
+
+    /// Records [`Database::set_linked`](crate::Database::set_linked).
+    pub fn set_linked(&mut self, is_linked: bool) {
+        self.command(if is_linked { "link on" } else { "link off" });
+    }
+
+    /// Records [`Database::set_as_written`](crate::Database::set_as_written).
+    pub fn set_as_written(&mut self, is_as_written: bool) {
+        self.command(if is_as_written { "as-written on" } else { "as-written off" });
+    }
+
+    /// Records a question about one function, or about the whole module.
+    pub fn ask(&mut self, module: &str, question: Question, function: Option<&Name>) {
+        self.switch_to(module);
+        match function {
+            Some(name) => {
+                let name = attrium_syntax::canonical_name(&name.to_string()[1..]).into_owned();
+                self.command(&format!("{} @{name}", question.keyword()));
+            }
+            None => self.command(question.keyword()),
+        }
+    }
+
+    fn switch_to(&mut self, module: &str) {
+        if self.current_module.as_deref() != Some(module) {
+            self.current_module = Some(module.to_owned());
+            self.command(&format!("switch {}", quoted(module)));
+        }
+    }
+
+    fn command(&mut self, command: &str) {
+        self.pending.extend([command, "\n"]);
+    }
+
+    /// A block is easier to read, but holds only whole lines, and no carriage returns.
+    fn command_with_text(&mut self, command: &str, text: &str) {
+        if !text.ends_with('\n') || text.contains('\r') {
+            return self.command(&format!("{command} {}", quoted(text)));
+        }
+        self.command(command);
+        self.pending.extend(text.split_inclusive('\n').flat_map(|line| ["| ", line]));
+    }
+}
+
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
