@@ -6,6 +6,7 @@
 
 #![warn(missing_docs)]
 
+mod attributes;
 mod body;
 mod database;
 mod diagnostics;
@@ -22,6 +23,10 @@ mod snapshot;
 mod source_location;
 mod state;
 
+pub use attributes::{
+    Access, Attribute, AttributeKind, AttributeSet, CapturePart, Captures, FunctionAttributes,
+    MemoryEffects, MemoryLocation, Position,
+};
 pub use body::{Block, Instruction, Value};
 pub use database::Database;
 pub use diagnostics::{Diagnostic, Severity};

@@ -24,7 +24,7 @@ pub use index::Index;
 pub use inst::{
     Atomicity, BinaryOp, Bundle, Call, CallId, CastOp, Gep, GepId, Inst, InstFlags, Op, TailKind,
 };
-pub use layout::DataLayout;
+pub use layout::{DataLayout, StructLayout};
 pub use lists::Lists;
 pub use metadata::{AccessTag, MetadataNode, MetadataOperand, TbaaType};
 pub use source_map::{LocalName, SourceMap};

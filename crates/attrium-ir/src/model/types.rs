@@ -1,6 +1,10 @@
 //! Types, by structure. Names and the pointees of typed pointers are dropped.
 
+use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
+
+use crate::{DataLayout, StructLayout};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FloatKind {
@@ -39,10 +43,42 @@ pub struct SequenceType {
     pub scalable: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StructType {
     pub fields: Box<[Type]>,
     pub packed: bool,
+    /// Under its module's data layout; `None` if it has no fixed size.
+    pub layout: Option<StructLayout>,
+    extent: Extent,
+}
+
+impl StructType {
+    pub fn new(fields: Box<[Type]>, packed: bool, layout: &DataLayout) -> Self {
+        let extent = fields.iter().map(Type::extent).fold(Extent::LEAF, |all, field| Extent {
+            depth: all.depth.max(field.depth + 1),
+            parts: all.parts.saturating_add(field.parts),
+        });
+        Self { layout: layout.lay_out(&fields, packed), fields, packed, extent }
+    }
+}
+
+/// Shallow, so that hashing a large type is cheap.
+impl Hash for StructType {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.fields.len(), self.extent.parts, self.layout.as_ref().map(|layout| layout.size))
+            .hash(state);
+    }
+}
+
+/// How large a type is with every name in it written out. It bounds the cost of any walk over the type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Extent {
+    pub(crate) depth: u32,
+    pub(crate) parts: u32,
+}
+
+impl Extent {
+    const LEAF: Self = Self { depth: 0, parts: 1 };
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +97,115 @@ impl Type {
         match self {
             Self::Int(bits) => Some(*bits),
             _ => None,
+        }
+    }
+
+    /// A vector's element type, or else the type itself.
+    pub fn scalar(&self) -> &Type {
+        match self {
+            Self::Vector(vector) => &vector.element,
+            _ => self,
+        }
+    }
+
+    /// A vector's length, and whether that is scaled by `vscale`.
+    pub fn lanes(&self) -> Option<(u64, bool)> {
+        match self {
+            Self::Vector(vector) => Some((vector.length, vector.scalable)),
+            _ => None,
+        }
+    }
+
+    /// `element`, or a vector of it if this is a vector.
+    pub fn with_scalar(&self, element: Type) -> Type {
+        match self.lanes() {
+            Some((length, scalable)) => {
+                Self::Vector(Arc::new(SequenceType { element, length, scalable }))
+            }
+            None => element,
+        }
+    }
+
+    /// The type of one element of a struct or an array.
+    pub fn member(&self, index: u64) -> Option<&Type> {
+        match self {
+            Self::Struct(structure) => structure.fields.get(usize::try_from(index).ok()?),
+            Self::Array(array) => (index < array.length).then_some(&array.element),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn extent(&self) -> Extent {
+        match self {
+            Self::Struct(structure) => structure.extent,
+            Self::Array(sequence) | Self::Vector(sequence) => {
+                let element = sequence.element.extent();
+                Extent { depth: element.depth + 1, parts: element.parts.saturating_add(1) }
+            }
+            _ => Extent::LEAF,
+        }
+    }
+}
+
+impl FloatKind {
+    pub const ALL: [Self; 7] = [
+        Self::Half,
+        Self::BFloat,
+        Self::Float,
+        Self::Double,
+        Self::X86Fp80,
+        Self::Fp128,
+        Self::PpcFp128,
+    ];
+
+    pub fn keyword(self) -> &'static str {
+        ["half", "bfloat", "float", "double", "x86_fp80", "fp128", "ppc_fp128"][self as usize]
+    }
+
+    pub fn bits(self) -> u32 {
+        [16, 16, 32, 64, 80, 128, 128][self as usize]
+    }
+}
+
+/// As IR spells it, with pointers opaque and structs written out.
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let list = |f: &mut fmt::Formatter<'_>, types: &[Type]| {
+            types
+                .iter()
+                .enumerate()
+                .try_for_each(|(index, ty)| write!(f, "{}{ty}", if index == 0 { "" } else { ", " }))
+        };
+        match self {
+            Self::Void => f.write_str("void"),
+            Self::Int(bits) => write!(f, "i{bits}"),
+            Self::Ptr(0) => f.write_str("ptr"),
+            Self::Ptr(space) => write!(f, "ptr addrspace({space})"),
+            Self::Float(kind) => f.write_str(kind.keyword()),
+            Self::Vector(vector) => {
+                let scale = if vector.scalable { "vscale x " } else { "" };
+                write!(f, "<{scale}{} x {}>", vector.length, vector.element)
+            }
+            Self::Array(array) => write!(f, "[{} x {}]", array.length, array.element),
+            Self::Struct(structure) => {
+                let padding = if structure.fields.is_empty() { "" } else { " " };
+                write!(f, "{}{{{padding}", if structure.packed { "<" } else { "" })?;
+                list(f, &structure.fields)?;
+                write!(f, "{padding}}}{}", if structure.packed { ">" } else { "" })
+            }
+            Self::Function(function) => {
+                write!(f, "{} (", function.result)?;
+                list(f, &function.params)?;
+                f.write_str(match (function.variadic, function.params.is_empty()) {
+                    (false, _) => ")",
+                    (true, true) => "...)",
+                    (true, false) => ", ...)",
+                })
+            }
+            Self::Label => f.write_str("label"),
+            Self::Metadata => f.write_str("metadata"),
+            Self::Token => f.write_str("token"),
+            Self::Opaque => f.write_str("opaque"),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::pending::analysis::Prepared;
+use attrium_analysis::Prepared;
 use attrium_ir::{Body, SourceMap, SymbolId};
 use attrium_syntax::ItemKind;
 use text_size::TextRange;
@@ -55,7 +55,7 @@ fn follows_addresses(db: &dyn Db, function: Symbol) -> bool {
 pub(crate) fn prepared(db: &dyn Db, function: Symbol) -> Option<Prepared> {
     let body = body(db, function)?;
     let symbols = ModuleSymbols::around(db, function);
-    Some(crate::pending::analysis::prepare(body, &symbols, follows_addresses(db, function)))
+    Some(attrium_analysis::prepare(body, &symbols, follows_addresses(db, function)))
 }
 
 /// Where a symbol's name appears in its module, outside its own header.

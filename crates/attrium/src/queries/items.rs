@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::pending::analysis::{ModuleTraits, SymbolFacts, Symbols};
+use attrium_analysis::{ModuleTraits, SymbolFacts, Symbols};
 use attrium_ir::{
     DataLayout, FunctionAttrs, Initializer, MetadataNode, MetadataOperand, Resolver, SymbolHeader,
     SymbolId, Type,

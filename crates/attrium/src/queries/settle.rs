@@ -11,7 +11,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use crate::pending::analysis::Summary;
+use attrium_analysis::Summary;
 use attrium_ir::SymbolId;
 
 use super::{Db, Symbol};

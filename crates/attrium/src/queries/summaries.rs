@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::pending::analysis::{Prepared, Summaries, Summary, summarize};
+use attrium_analysis::{Prepared, Summaries, Summary, summarize};
 use attrium_ir::SymbolId;
 use rustc_hash::FxHashMap;
 

@@ -1,0 +1,100 @@
+//! What a body passes to the local functions that it calls, for facts that hold of a parameter because
+//! they hold at every call site.
+//!
+//! This reads no summary. Callers' summaries change with every callee's, so reading them would make an
+//! edit to one function reach the attributes of every other.
+
+use attrium_ir::{Op, SymbolId, Value};
+use rustc_hash::FxHashMap;
+
+use super::Deduction;
+use crate::summary::param_set;
+use crate::{Behavior, ParamSet, Prepared, WrittenOnly};
+
+/// What holds of one argument at all of a caller's calls to one callee.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Passed {
+    /// It is not null whenever these parameters of the caller are not.
+    pub nonnull_given: Option<ParamSet>,
+    pub dereferenceable: u32,
+}
+
+impl Passed {
+    fn join(&mut self, other: Self) {
+        let both = self.nonnull_given.take().zip(other.nonnull_given);
+        self.nonnull_given = both.map(|(ours, theirs)| param_set(ours.into_iter().chain(theirs)));
+        self.dereferenceable = self.dereferenceable.min(other.dereferenceable);
+    }
+}
+
+/// The entry is `None` for a callee that some call passes other arguments than it takes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PassedArguments(FxHashMap<SymbolId, Option<Box<[Passed]>>>);
+
+impl PassedArguments {
+    /// `None` if the body may make calls that it does not show.
+    pub fn new(prepared: &Prepared) -> Option<Self> {
+        let body = &*prepared.body;
+        if body.insts.values().any(|inst| inst.op == Op::Unknown) {
+            return None;
+        }
+        let deduction = Deduction::of_control_flow(prepared, &WrittenOnly);
+        let own_params = deduction.certain_accesses(Behavior::empty());
+        let mut all = Self::default();
+        for inst in deduction.live_insts() {
+            let (Op::Call(call) | Op::Invoke(call) | Op::CallBr(call)) = body.insts[inst].op else {
+                continue;
+            };
+            let Some(symbol) =
+                body.operands(inst).last().and_then(|&callee| body.as_symbol(callee))
+            else {
+                continue;
+            };
+            let Some(target) = prepared.call(call).sole_target() else {
+                all.0.insert(symbol, None);
+                continue;
+            };
+            if !target.function.is_local {
+                continue;
+            }
+            let arguments = &body.arguments(inst)[..target.function.header.params.len()];
+            let Some(known) = all.0.entry(symbol).or_insert_with(|| {
+                let anything =
+                    Passed { nonnull_given: Some(ParamSet::new()), dereferenceable: u32::MAX };
+                Some(vec![anything; arguments.len()].into())
+            }) else {
+                continue;
+            };
+            for ((known, &value), facts) in
+                known.iter_mut().zip(arguments).zip(deduction.arguments(inst))
+            {
+                let is_open = body.type_of(value).is_pointer()
+                    && (known.nonnull_given.is_some() || known.dereferenceable > 0);
+                let nonnull = |value: Value| {
+                    if facts.rejects_null {
+                        Some(ParamSet::new())
+                    } else {
+                        deduction.nonnull_given([(value, inst)]).ok()
+                    }
+                };
+                known.join(Passed {
+                    nonnull_given: if is_open { nonnull(value) } else { None },
+                    dereferenceable: if is_open { deduction.permanent_bytes(value) } else { 0 },
+                });
+            }
+        }
+        let passed = all.0.values_mut().flatten().flat_map(|arguments| arguments.iter_mut());
+        for needed in passed.filter_map(|passed| passed.nonnull_given.as_mut()) {
+            needed.retain(|index| !own_params[*index as usize].rejects_null);
+        }
+        Some(all)
+    }
+
+    /// `Some(None)` if the body has no live call to `callee`, and `None` if nothing is known.
+    pub fn to(&self, callee: SymbolId) -> Option<Option<&[Passed]>> {
+        match self.0.get(&callee) {
+            Some(passed) => passed.as_deref().map(Some),
+            None => Some(None),
+        }
+    }
+}

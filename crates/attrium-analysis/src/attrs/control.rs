@@ -1,0 +1,82 @@
+//! `nounwind`, `nosync`, `norecurse`, and the part of `willreturn` that is not about loops.
+
+use attrium_ir::{Atomicity, FunctionFlags, InstFlags, InstId, Op};
+
+use super::Deduction;
+use super::effects::atomicity;
+use crate::Behavior;
+
+impl Deduction<'_> {
+    /// Everything but `NOFREE`, which comes from the effects.
+    pub(super) fn behavior(&self) -> Behavior {
+        let mut behavior = Behavior::all() - Behavior::NOFREE;
+        let mut ends_if_it_must = true;
+        for inst in self.live_insts() {
+            let own = self.behavior_of(inst);
+            behavior &= own;
+            ends_if_it_must &= own.contains(Behavior::WILLRETURN)
+                || self.call(inst).is_some_and(|call| call.ends_if_caller_must);
+        }
+        // A function that must make progress and makes none cannot run for ever, unless it does so in
+        // a callee that is under no such rule.
+        let must_end =
+            self.must_progress() && behavior.contains(Behavior::QUIET) && ends_if_it_must;
+        let ends =
+            must_end || (behavior.contains(Behavior::WILLRETURN) && self.endless_loop().is_none());
+        behavior.set(Behavior::WILLRETURN, ends);
+        behavior
+    }
+
+    pub(super) fn must_progress(&self) -> bool {
+        self.body.header.attrs.flags.contains(FunctionFlags::MUSTPROGRESS)
+    }
+
+    /// The promises about the function that one instruction leaves standing.
+    pub(super) fn behavior_of(&self, inst: InstId) -> Behavior {
+        let data = &self.body.insts[inst];
+        let mut behavior = Behavior::all();
+        match data.op {
+            Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => {
+                let facts = self.calls.facts(call);
+                behavior = facts.behavior;
+                behavior.set(
+                    Behavior::NORECURSE,
+                    behavior.contains(Behavior::NOCALLBACK) && !facts.is_recursive,
+                );
+                if matches!(data.op, Op::Invoke(_)) && self.handler_catches_all(inst) {
+                    behavior |= Behavior::NOUNWIND;
+                }
+            }
+            Op::Resume | Op::CatchSwitch { unwinds_to_caller: true } => {
+                behavior -= Behavior::NOUNWIND
+            }
+            Op::CleanupRet if self.body.targets(inst).is_empty() => behavior -= Behavior::NOUNWIND,
+            Op::CatchPad | Op::CatchRet => behavior -= Behavior::NOSYNC | Behavior::QUIET,
+            Op::Unknown => behavior = Behavior::empty(),
+            _ => {}
+        }
+        if data.flags.contains(InstFlags::VOLATILE) {
+            behavior -= Behavior::NOSYNC | Behavior::QUIET;
+            // A volatile store may be how the program stops itself.
+            if !matches!(data.op, Op::Load { .. }) {
+                behavior -= Behavior::WILLRETURN;
+            }
+        }
+        let atomicity = atomicity(data.op);
+        if atomicity > Atomicity::Unordered {
+            behavior -= Behavior::QUIET;
+        }
+        if atomicity > Atomicity::Monotonic && !data.flags.contains(InstFlags::SINGLE_THREAD) {
+            behavior -= Behavior::NOSYNC;
+        }
+        behavior
+    }
+
+    /// An exception that no clause matches leaves without a `resume`, and the search for a handler
+    /// passes through a frame that has only clean-ups.
+    fn handler_catches_all(&self, invoke: InstId) -> bool {
+        let insts = self.body.block_insts(self.body.targets(invoke)[1]);
+        let pad = insts.map(|inst| self.body.insts[inst].op).find(|&op| op != Op::Phi);
+        matches!(pad, Some(Op::LandingPad { catches_all: true, .. }))
+    }
+}

@@ -1,0 +1,126 @@
+//! Which kinds of object each pointer may be based on.
+
+use attrium_ir::{CastOp, Const, ConstId, InstId, Op, Type, Value};
+
+use super::Deduction;
+use crate::calls::may_hold_pointer;
+use crate::summary::is_null_invalid;
+use crate::{Origins, Usage};
+
+/// Loops that pass pointers around for more rounds than this are given up on.
+const MAX_ROUNDS: usize = 12;
+
+impl Deduction<'_> {
+    pub(super) fn find_origins(&self) -> Vec<Origins> {
+        let mut origins = vec![Origins::empty(); self.body.local_count()];
+        let params = &self.body.header.ty.params;
+        for (origin, ty) in origins.iter_mut().zip(params) {
+            // LLVM's argument memory does not cover pointers inside an aggregate.
+            let is_pointer = matches!(ty, Type::Ptr(_) | Type::Vector(_));
+            *origin = if is_pointer { Origins::ARGUMENT } else { Origins::UNKNOWN };
+        }
+        let holds_pointer = |&inst: &InstId| may_hold_pointer(&self.body.insts[inst].ty);
+        let mut pointers: Vec<_> = self.live_insts().filter(holds_pointer).collect();
+        for round in 0..MAX_ROUNDS {
+            let mut changed = false;
+            for &inst in &pointers {
+                let index = params.len() + attrium_ir::Index::index(inst);
+                let found = self.origins_from_operands(inst, &origins);
+                changed |= !origins[index].contains(found);
+                origins[index] |= found;
+            }
+            if !changed {
+                return origins;
+            }
+            if round == 0 {
+                let is_settled = |inst: InstId| match self.body.insts[inst].op {
+                    Op::Load { .. } => self.stored.stores_seen_by(inst).is_none(),
+                    op => matches!(op, Op::Alloca { .. }),
+                };
+                pointers.retain(|&inst| !is_settled(inst));
+            }
+        }
+        for inst in pointers {
+            origins[params.len() + attrium_ir::Index::index(inst)] = Origins::all();
+        }
+        origins
+    }
+
+    pub(super) fn origins(&self, value: Value) -> Origins {
+        self.origins_in(&self.origins, value)
+    }
+
+    fn origins_in(&self, table: &[Origins], value: Value) -> Origins {
+        match value {
+            Value::Const(constant) => self.origins_of_constant(constant),
+            _ if !may_hold_pointer(self.body.type_of(value)) => Origins::empty(),
+            _ => self.body.local_index(value).map_or(Origins::UNKNOWN, |index| table[index]),
+        }
+    }
+
+    fn origins_of_constant(&self, constant: ConstId) -> Origins {
+        let (ty, constant) = &self.body.consts[constant];
+        match constant {
+            Const::Address { symbol, .. } if self.prepared.object(*symbol).is_constant => {
+                Origins::CONSTANT
+            }
+            Const::Address { .. } => Origins::GLOBAL,
+            Const::Null if is_null_invalid(ty, self.body.header.attrs) => Origins::empty(),
+            Const::Undef | Const::Poison | Const::Int(_) | Const::Float(_) => Origins::empty(),
+            _ => Origins::UNKNOWN,
+        }
+    }
+
+    fn origins_from_operands(&self, inst: InstId, table: &[Origins]) -> Origins {
+        let operands = self.body.operands(inst);
+        let of = |value: Value| self.origins_in(table, value);
+        match self.body.insts[inst].op {
+            Op::Alloca { .. } => Origins::STACK,
+            Op::Phi => {
+                self.liveness.incoming(self.prepared, inst).map(|(_, value)| of(value)).collect()
+            }
+            Op::Select => [1, 2]
+                .into_iter()
+                .filter(|&n| !self.is_never_selected(inst, n))
+                .map(|n| of(operands[n as usize]))
+                .collect(),
+            // An offset from null is how some front ends spell an integer address.
+            Op::Gep(_) | Op::Cast(CastOp::AddrSpaceCast)
+                if self.body.as_const(operands[0]) == Some(&Const::Null) =>
+            {
+                Origins::UNKNOWN
+            }
+            Op::Cast(CastOp::BitCast) if !may_hold_pointer(self.body.type_of(operands[0])) => {
+                Origins::UNKNOWN
+            }
+            Op::Gep(_) | Op::Copy | Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) => {
+                of(operands[0])
+            }
+            // Freezing poison yields some pointer, but one that has no provenance.
+            Op::Freeze | Op::ExtractValue | Op::ExtractElement => of(operands[0]),
+            Op::InsertValue | Op::InsertElement | Op::ShuffleVector => {
+                of(operands[0]) | of(operands[1])
+            }
+            Op::Load { .. } => match self.stored.stores_seen_by(inst) {
+                Some(stores) => {
+                    stores.iter().map(|&store| of(self.body.operands(store)[0])).collect()
+                }
+                None => Origins::UNKNOWN,
+            },
+            Op::Call(call) | Op::Invoke(call) => {
+                let Some(result) = &self.calls.facts(call).result else { return Origins::empty() };
+                if let Some(returned) = result.returned {
+                    return of(operands[returned as usize]);
+                }
+                let arguments = self.arguments(inst).iter().zip(operands);
+                let handed_back = arguments.filter(|(facts, _)| {
+                    result.origins.contains(Origins::ARGUMENT)
+                        && facts.usage.own.intersects(Usage::PROVENANCE_RETURNED)
+                });
+                handed_back
+                    .fold(result.origins - Origins::ARGUMENT, |all, (_, &value)| all | of(value))
+            }
+            _ => Origins::UNKNOWN,
+        }
+    }
+}

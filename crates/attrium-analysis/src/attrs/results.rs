@@ -1,0 +1,157 @@
+//! What a function returns: `noreturn`, `returned`, and `nonnull`, `noalias` or `dereferenceable`.
+
+use attrium_ir::{CastOp, Const, InstId, Op, Value, ValueFlags};
+use rustc_hash::FxHashSet;
+
+use super::Deduction;
+use crate::calls::may_hold_pointer;
+use crate::{Address, Origins, ResultFacts, Usage};
+
+impl Deduction<'_> {
+    pub(super) fn live_returns(&self) -> impl Iterator<Item = InstId> {
+        let terminators =
+            self.prepared.cfg.reverse_post_order().iter().map(|&block| self.body.terminator(block));
+        // An instruction that we do not know may return.
+        terminators.filter(|&inst| {
+            matches!(self.body.insts[inst].op, Op::Ret | Op::Unknown) && self.is_live(inst)
+        })
+    }
+
+    /// Each returned value with its `ret`; `None` if there is a way out that is not a `ret`.
+    pub(super) fn returned_values(&self) -> Option<Vec<(Value, InstId)>> {
+        let value = |inst| {
+            self.body
+                .operands(inst)
+                .first()
+                .filter(|_| self.body.insts[inst].op == Op::Ret)
+                .copied()
+        };
+        self.live_returns().map(|inst| Some((value(inst)?, inst))).collect()
+    }
+
+    /// `None` if the function never returns.
+    pub(super) fn result(&self) -> Option<ResultFacts> {
+        self.live_returns().next()?;
+        let mut facts = ResultFacts::UNKNOWN;
+        let Some(returned) = self.returned_values() else { return Some(facts) };
+        let (ty, values) = (&self.body.header.ty.result, returned.iter().map(|&(value, _)| value));
+        facts.returned = self.returned_param(values.clone()).ok();
+        let mut constants =
+            values.clone().map(|value| self.liveness.constant(self.prepared, value));
+        let first = constants.next().flatten();
+        facts.constant = first.filter(|_| constants.all(|other| other == first)).cloned();
+        if may_hold_pointer(ty) {
+            facts.origins = values.clone().map(|value| self.origins(value)).collect();
+        }
+        if ty.is_pointer() {
+            facts.nonnull_given = self.nonnull_given(returned.iter().copied()).ok();
+            facts.noalias = self.first_shared_result(values.clone()).is_none();
+            // A slot is gone once the function returns.
+            if !facts.origins.contains(Origins::STACK) {
+                let sources = self.sources(values, false).into_iter();
+                facts.dereferenceable =
+                    sources.map(|source| self.permanent_bytes(source)).min().unwrap_or(0);
+            }
+        }
+        Some(facts)
+    }
+
+    /// The values that `values` may be, or with `through_offsets` be based on.
+    fn sources(&self, values: impl Iterator<Item = Value>, through_offsets: bool) -> Vec<Value> {
+        let (mut pending, mut seen, mut sources) =
+            (Vec::from_iter(values), FxHashSet::default(), Vec::new());
+        while let Some(value) = pending.pop() {
+            if !seen.insert(value) {
+                continue;
+            }
+            let Value::Inst(inst) = value else {
+                sources.push(value);
+                continue;
+            };
+            let operands = self.body.operands(inst);
+            let source = match self.body.insts[inst].op {
+                Op::Phi => {
+                    pending.extend(
+                        self.liveness.incoming(self.prepared, inst).map(|(_, value)| value),
+                    );
+                    continue;
+                }
+                Op::Select => {
+                    pending.extend(
+                        [1, 2]
+                            .into_iter()
+                            .filter(|&n| !self.is_never_selected(inst, n))
+                            .map(|n| operands[n as usize]),
+                    );
+                    continue;
+                }
+                Op::Copy => Some(operands[0]),
+                Op::Cast(CastOp::AddrSpaceCast) if through_offsets => Some(operands[0]),
+                Op::Load { .. } => self.stored_value(inst),
+                Op::Call(call) | Op::Invoke(call) => {
+                    let returned =
+                        self.calls.facts(call).result.as_ref().and_then(|result| result.returned);
+                    returned.map(|index| operands[index as usize])
+                }
+                _ => Address::step(self.body, inst)
+                    .filter(|step| through_offsets || step.offset == Some(0))
+                    .map(|step| step.base),
+            };
+            match source {
+                Some(source) => pending.push(source),
+                None => sources.push(value),
+            }
+        }
+        sources
+    }
+
+    /// The parameter that all of `values` are, or else a value that is not it.
+    pub(super) fn returned_param(
+        &self,
+        values: impl Iterator<Item = Value>,
+    ) -> Result<u32, Option<Value>> {
+        // Returning the argument in place of an undefined value only makes it more defined.
+        let is_defined = |&value: &Value| {
+            !matches!(self.body.as_const(value), Some(Const::Undef | Const::Poison))
+        };
+        let sources: Vec<_> = self.sources(values, false).into_iter().filter(is_defined).collect();
+        let param = sources.iter().find_map(|source| match *source {
+            Value::Param(index) => Some(index),
+            _ => None,
+        });
+        if let Some(&other) =
+            sources.iter().find(|&&source| Some(source) != param.map(Value::Param))
+        {
+            return Err(Some(other));
+        }
+        let header = &self.body.header;
+        let is_the_argument = |&index: &u32| {
+            let is_copy = header.params[index as usize]
+                .flags
+                .intersects(ValueFlags::BYVAL | ValueFlags::UNKNOWN);
+            !is_copy && header.ty.params[index as usize] == header.ty.result
+        };
+        param.filter(is_the_argument).ok_or(None)
+    }
+
+    /// A source of the result that is not a fresh allocation known to this function alone.
+    pub(super) fn first_shared_result(&self, values: impl Iterator<Item = Value>) -> Option<Value> {
+        self.sources(values, true).into_iter().find(|&source| {
+            let is_fresh = match source {
+                Value::Param(_) => false,
+                Value::Const(_) => {
+                    let constant = self.body.as_const(source);
+                    return !matches!(constant, Some(Const::Null | Const::Undef | Const::Poison))
+                        || !self.origins(source).is_empty();
+                }
+                Value::Inst(inst) => {
+                    self.call(inst).is_some_and(|call| {
+                        call.result.as_ref().is_none_or(|result| result.noalias)
+                    }) || self.prepared.as_slot(source).is_some()
+                }
+            };
+            let leaks = self.usage(source).own & (Usage::ESCAPES - Usage::NULLNESS_LEAKS);
+            !is_fresh || !leaks.is_empty()
+        })
+    }
+}

@@ -1,0 +1,187 @@
+//! Whether the loops of a body end.
+
+use attrium_domain::{Int, Predicate, WrappedRange};
+use attrium_ir::{BinaryOp, BlockId, CastOp, Const, Gep, InstFlags, InstId, Op, Value};
+use rustc_hash::FxHashSet;
+
+use super::Deduction;
+use crate::Behavior;
+
+/// Nested loops are walked once for each level, so the total is bounded: this many visits a block.
+const VISITS_PER_BLOCK: usize = 32;
+
+struct Loop {
+    header: BlockId,
+    latches: Vec<BlockId>,
+    blocks: FxHashSet<BlockId>,
+}
+
+/// How a variable changes in each round.
+enum Stride {
+    /// It moves one way, and becomes poison rather than wrap.
+    Bounded,
+    /// It moves by this constant, and wraps.
+    Wrapping(Int),
+}
+
+impl Deduction<'_> {
+    /// A branch that closes a loop which may run for ever.
+    pub(super) fn endless_loop(&self) -> Option<InstId> {
+        let cfg = &self.prepared.cfg;
+        let mut visits_left = VISITS_PER_BLOCK * self.body.blocks.len();
+        cfg.reverse_post_order().iter().find_map(|&header| {
+            let closes = |&from: &BlockId| {
+                self.liveness.is_edge_live(from, header) && cfg.is_retreating(from, header)
+            };
+            let latches: Vec<_> = cfg.predecessors(header).iter().copied().filter(closes).collect();
+            let first = *latches.first()?;
+            let ends = self
+                .natural_loop(header, latches, &mut visits_left)
+                .is_some_and(|found| self.ends(&found));
+            (!ends).then(|| self.body.terminator(first))
+        })
+    }
+
+    /// `None` if the cycle has a second entry, or the budget is spent.
+    fn natural_loop(
+        &self,
+        header: BlockId,
+        latches: Vec<BlockId>,
+        visits_left: &mut usize,
+    ) -> Option<Loop> {
+        if !latches.iter().all(|&latch| self.prepared.dominators.dominates(header, latch)) {
+            return None;
+        }
+        let (mut blocks, mut pending) = (FxHashSet::from_iter([header]), latches.clone());
+        while let Some(block) = pending.pop() {
+            if blocks.insert(block) {
+                *visits_left = visits_left.checked_sub(1)?;
+                let predecessors = self.prepared.cfg.predecessors(block).iter();
+                pending
+                    .extend(predecessors.filter(|&&from| self.liveness.is_edge_live(from, block)));
+            }
+        }
+        Some(Loop { header, latches, blocks })
+    }
+
+    fn ends(&self, found: &Loop) -> bool {
+        let is_marked = |&latch: &BlockId| {
+            self.body.insts[self.body.terminator(latch)]
+                .flags
+                .contains(InstFlags::LOOP_MUSTPROGRESS)
+        };
+        let is_quiet = |&block: &BlockId| {
+            self.liveness
+                .insts_in(self.prepared, block)
+                .all(|inst| self.behavior_of(inst).contains(Behavior::QUIET))
+        };
+        if (self.must_progress() || found.latches.iter().all(is_marked))
+            && found.blocks.iter().all(is_quiet)
+        {
+            return true;
+        }
+        // Only a test that runs in every round can count the rounds.
+        let dominators = &self.prepared.dominators;
+        let above_latch = std::iter::successors(Some(found.latches[0]), |&block| {
+            dominators.parent(block).filter(|_| block != found.header)
+        });
+        above_latch
+            .take(VISITS_PER_BLOCK)
+            .filter(|&block| found.latches.iter().all(|&latch| dominators.dominates(block, latch)))
+            .any(|block| self.test_ends_loop(found, self.body.terminator(block)))
+    }
+
+    fn test_ends_loop(&self, found: &Loop, branch: InstId) -> bool {
+        let (Op::Branch, &[condition]) = (self.body.insts[branch].op, self.body.operands(branch))
+        else {
+            return false;
+        };
+        let Some((Op::ICmp(predicate), &[left, right])) = self.body.definition(condition) else {
+            return false;
+        };
+        let targets = self.body.targets(branch);
+        let leaves_if =
+            match (found.blocks.contains(&targets[0]), found.blocks.contains(&targets[1])) {
+                (false, _) => predicate,
+                (_, false) => predicate.inverse(),
+                _ => return false,
+            };
+        self.reaches_exit(found, left, leaves_if, right)
+            || self.reaches_exit(found, right, leaves_if.swapped(), left)
+    }
+
+    /// Whether `counter`, compared with `bound` in every round, must come to satisfy `leaves_if`.
+    fn reaches_exit(
+        &self,
+        found: &Loop,
+        counter: Value,
+        leaves_if: Predicate,
+        bound: Value,
+    ) -> bool {
+        let widened = match self.body.definition(counter) {
+            Some((Op::Cast(CastOp::SExt | CastOp::ZExt), &[narrow])) => Some(narrow),
+            _ => None,
+        };
+        match self.stride(found, widened.unwrap_or(counter)) {
+            // Branching on poison is undefined, whatever the bound does.
+            Some(Stride::Bounded) => true,
+            // It visits every value of one residue class, so enough consecutive values stop it.
+            Some(Stride::Wrapping(step)) if widened.is_none() => {
+                let spacing = step.trailing_zeros();
+                if let Some(bound) = self.body.as_int(bound) {
+                    let exits =
+                        WrappedRange::allowed_by(leaves_if, &WrappedRange::constant(bound.clone()));
+                    return !exits.is_empty()
+                        && Int::low_ones(bound.bits(), spacing).ule(&exits.extent());
+                }
+                let is_fixed = match bound {
+                    Value::Inst(inst) => !found.blocks.contains(&self.body.insts[inst].block),
+                    _ => self.body.as_const(bound) != Some(&Const::Undef),
+                };
+                is_fixed
+                    && spacing == 0
+                    && (leaves_if.holds_when_equal() || leaves_if == Predicate::Ne)
+            }
+            _ => false,
+        }
+    }
+
+    /// `counter` is a phi of the loop's header, or that phi's next value.
+    fn stride(&self, found: &Loop, counter: Value) -> Option<Stride> {
+        let is_header_phi = |inst: InstId| {
+            self.body.insts[inst].op == Op::Phi && self.body.insts[inst].block == found.header
+        };
+        let Value::Inst(inst) = counter else { return None };
+        let phi = if is_header_phi(inst) { inst } else { self.step(inst)?.0 };
+        let mut next = self
+            .body
+            .incoming(phi)
+            .filter(|(from, _)| found.blocks.contains(from))
+            .map(|(_, value)| value);
+        let first =
+            next.next().filter(|&first| is_header_phi(phi) && next.all(|other| other == first))?;
+        let Value::Inst(update) = first else { return None };
+        let (source, stride) = self.step(update)?;
+        (source == phi && (inst == phi || inst == update)).then_some(stride)
+    }
+
+    /// `inst` as another instruction plus a constant that is not zero.
+    fn step(&self, inst: InstId) -> Option<(InstId, Stride)> {
+        let data = &self.body.insts[inst];
+        let (source, step) = match (data.op, self.body.operands(inst)) {
+            (Op::Gep(gep), &[Value::Inst(base)]) => {
+                let moves = matches!(self.body.geps[gep], Gep::Bytes { offset, .. } if offset != 0);
+                return (moves && data.flags.contains(InstFlags::INBOUNDS))
+                    .then_some((base, Stride::Bounded));
+            }
+            (Op::Binary(BinaryOp::Add | BinaryOp::Sub), &[Value::Inst(source), step])
+            | (Op::Binary(BinaryOp::Add), &[step, Value::Inst(source)]) => {
+                (source, self.body.as_int(step)?)
+            }
+            _ => return None,
+        };
+        let is_bounded = data.flags.intersects(InstFlags::NSW | InstFlags::NUW);
+        let stride = if is_bounded { Stride::Bounded } else { Stride::Wrapping(step.clone()) };
+        (!step.is_zero()).then_some((source, stride))
+    }
+}

@@ -1,0 +1,179 @@
+//! All that can be worked out about a body without a look at any other body. Every analysis starts here.
+
+mod address;
+mod fields;
+mod promote;
+mod rewrite;
+mod slots;
+mod tables;
+mod targets;
+
+use std::sync::Arc;
+
+use attrium_domain::Int;
+use attrium_ir::{
+    Body, CallId, Cfg, Const, Dominators, Index, InstId, Op, SymbolId, UseLists, Value,
+};
+
+pub use self::address::Address;
+pub use self::tables::{TableEntry, table_entries};
+pub use self::targets::{Callback, ResolvedCall, Target};
+use crate::{Intrinsic, ObjectFacts, Symbols};
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Prepared {
+    /// The body with loads from stack slots forwarded: such a load is an `Op::Copy` of the stored
+    /// value, and its users use that value. The slots and their stores remain.
+    pub body: Arc<Body>,
+    pub cfg: Cfg,
+    pub dominators: Dominators,
+    pub uses: UseLists,
+    /// Control can re-enter the body where the CFG does not show it: after a call that returns twice,
+    /// or in a handler of hardware faults.
+    pub has_hidden_edges: bool,
+    /// An `invoke` of a `nounwind` callee may still reach its handler.
+    pub catches_faults: bool,
+    /// The phis that forwarding inserted, in ascending order.
+    inserted: Box<[InstId]>,
+    calls: Box<[ResolvedCall]>,
+    /// Sorted by symbol.
+    objects: Box<[(SymbolId, ObjectFacts)]>,
+    /// Loads of an integer from a constant's known contents, in ascending order.
+    constant_loads: Box<[(InstId, Int)]>,
+    callees: Box<[SymbolId]>,
+}
+
+/// Indirect calls and callbacks are resolved only if `follows_addresses`, which says that the call
+/// graph has an edge to every function whose address the body can obtain.
+pub fn prepare(body: &Arc<Body>, symbols: &dyn Symbols, follows_addresses: bool) -> Prepared {
+    let cfg = Cfg::new(body);
+    let personality = body.personality.and_then(|symbol| symbols.facts(symbol).function.as_ref());
+    let catches_faults = personality.is_some_and(|function| function.catches_faults);
+    let objects = mentioned_objects(body, symbols);
+    let calls = targets::resolve_direct_calls(body, symbols, &objects);
+    let mut prepared = Prepared {
+        body: Arc::clone(body),
+        dominators: Dominators::new(&cfg, body.blocks.len()),
+        cfg,
+        uses: UseLists::new(body),
+        has_hidden_edges: catches_faults || calls.iter().any(|call| call.returns_twice),
+        catches_faults,
+        inserted: Box::default(),
+        calls,
+        objects: objects.iter().map(|&(symbol, facts)| (symbol, facts.object)).collect(),
+        constant_loads: Box::default(),
+        callees: Box::default(),
+    };
+    promote::forward_slots(&mut prepared);
+    if follows_addresses {
+        targets::resolve_indirect_calls(&mut prepared, symbols);
+    }
+    prepared.constant_loads = tables::constant_loads(&prepared, symbols);
+
+    let targets = prepared.calls.iter().flat_map(ResolvedCall::all_targets);
+    let mut callees: Vec<_> = targets.filter_map(|target| target.definition).collect();
+    callees.sort_unstable();
+    callees.dedup();
+    prepared.callees = callees.into();
+    prepared
+}
+
+fn mentioned_objects<'a>(
+    body: &Body,
+    symbols: &'a dyn Symbols,
+) -> Vec<(SymbolId, &'a crate::SymbolFacts)> {
+    let mut mentioned: Vec<_> = (body.consts.values())
+        .filter_map(|(_, constant)| match constant {
+            Const::Address { symbol, .. } => Some(*symbol),
+            _ => None,
+        })
+        .collect();
+    mentioned.sort_unstable();
+    mentioned.dedup();
+    mentioned.into_iter().map(|symbol| (symbol, symbols.facts(symbol))).collect()
+}
+
+impl Prepared {
+    /// The exact definitions whose summaries an analysis of this body may read, in ascending order.
+    pub fn callees(&self) -> &[SymbolId] {
+        &self.callees
+    }
+
+    pub fn call(&self, call: CallId) -> &ResolvedCall {
+        &self.calls[call.index()]
+    }
+
+    pub fn intrinsic(&self, inst: InstId) -> Option<Intrinsic> {
+        self.call(self.body.insts[inst].op.call()?).intrinsic
+    }
+
+    /// Whether a memory intrinsic's last argument may be true.
+    pub fn is_volatile_intrinsic(&self, inst: InstId) -> bool {
+        matches!(self.intrinsic(inst), Some(Intrinsic::MemCopy | Intrinsic::MemSet))
+            && !self.body.as_int(self.body.arguments(inst)[3]).is_some_and(Int::is_zero)
+    }
+
+    /// The facts of a symbol that the body mentions.
+    pub fn object(&self, symbol: SymbolId) -> ObjectFacts {
+        let found = self.objects.binary_search_by_key(&symbol, |&(symbol, _)| symbol);
+        found.map_or_else(|_| ObjectFacts::default(), |index| self.objects[index].1)
+    }
+
+    pub fn constant_load(&self, load: InstId) -> Option<&Int> {
+        let index = self.constant_loads.binary_search_by_key(&load, |(load, _)| *load).ok()?;
+        Some(&self.constant_loads[index].1)
+    }
+
+    /// The same instruction in the body as written; `None` for an inserted phi.
+    pub fn original(&self, inst: InstId) -> Option<InstId> {
+        let earlier_phis = self.inserted.binary_search(&inst).err()?;
+        Some(InstId::at(inst.index() - earlier_phis))
+    }
+
+    /// The place in `self.body` of an instruction of the body as written.
+    pub fn promoted(&self, original: InstId) -> InstId {
+        // The phi at position `n` of the list has `id - n` written instructions before it.
+        let (mut low, mut high) = (0, self.inserted.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.inserted[middle].index() - middle <= original.index() {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        InstId::at(original.index() + low)
+    }
+
+    /// A parameter or an instruction of the body as written, in `self.body`.
+    pub fn promoted_value(&self, value: Value) -> Value {
+        match value {
+            Value::Inst(inst) => Value::Inst(self.promoted(inst)),
+            _ => value,
+        }
+    }
+
+    /// The value that the users of `inst` use: for a forwarded load, what was stored.
+    pub fn forwarded(&self, inst: InstId) -> Value {
+        match (self.body.insts[inst].op, self.body.operands(inst)) {
+            (Op::Copy, &[stored]) => stored,
+            _ => Value::Inst(inst),
+        }
+    }
+
+    /// Whether every path to `later` runs `earlier` first.
+    pub fn dominates(&self, earlier: InstId, later: InstId) -> bool {
+        let (above, below) = (self.body.insts[earlier].block, self.body.insts[later].block);
+        if above == below { earlier < later } else { self.dominators.dominates(above, below) }
+    }
+
+    /// The `alloca` that `value` is.
+    pub fn as_slot(&self, value: Value) -> Option<InstId> {
+        match value {
+            Value::Inst(inst) if matches!(self.body.insts[inst].op, Op::Alloca { .. }) => {
+                Some(inst)
+            }
+            _ => None,
+        }
+    }
+}

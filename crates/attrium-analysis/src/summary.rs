@@ -1,0 +1,331 @@
+//! All that a caller may rely on about a function, whether it was written or deduced.
+
+use attrium_domain::{Access, Int, Location, MemoryEffects};
+use attrium_ir::{FunctionAttrs, FunctionFlags, FunctionHeader, Type, ValueAttrs, ValueFlags};
+use smallvec::SmallVec;
+
+use crate::{PointerUsage, Usage};
+
+bitflags::bitflags! {
+    /// Promises about a call's control flow. Intersection loses information.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Behavior: u8 {
+        const NOUNWIND = 1 << 0;
+        const WILLRETURN = 1 << 1;
+        const NOSYNC = 1 << 2;
+        const NOFREE = 1 << 3;
+        const NORECURSE = 1 << 4;
+        /// It runs no code that the call graph lacks, except code that is itself `norecurse`.
+        const NOCALLBACK = 1 << 5;
+        /// It does nothing that counts as forward progress: no I/O, volatile or atomic access.
+        const QUIET = 1 << 6;
+    }
+}
+
+bitflags::bitflags! {
+    /// The kinds of object that a pointer may be based on.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Origins: u8 {
+        const STACK = 1 << 0;
+        const CONSTANT = 1 << 1;
+        const GLOBAL = 1 << 2;
+        const ARGUMENT = 1 << 3;
+        /// Heap memory allocated during this call.
+        const FRESH = 1 << 4;
+        /// Anything, including a copy of an argument that escaped.
+        const UNKNOWN = 1 << 5;
+    }
+}
+
+/// Parameter positions, in ascending order.
+pub type ParamSet = SmallVec<[u32; 4]>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ParamFacts {
+    pub usage: PointerUsage,
+    /// Passing null is undefined behaviour.
+    pub rejects_null: bool,
+    /// Passing a pointer to fewer bytes is undefined behaviour.
+    pub dereferenceable: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ResultFacts {
+    /// The result is not null whenever these arguments are not.
+    pub nonnull_given: Option<ParamSet>,
+    pub noalias: bool,
+    pub returned: Option<u32>,
+    pub constant: Option<Int>,
+    pub dereferenceable: u32,
+    /// `ARGUMENT` stands for the arguments whose provenance may be returned.
+    pub origins: Origins,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Summary {
+    pub behavior: Behavior,
+    pub memory: MemoryEffects,
+    /// What is done through pointers of unknown origin, and so perhaps to anything that has escaped.
+    pub unknown_accesses: Usage,
+    /// `None` if the function never returns.
+    pub result: Option<ResultFacts>,
+    pub params: Box<[ParamFacts]>,
+}
+
+impl ParamFacts {
+    const OPTIMISTIC: Self =
+        Self { usage: PointerUsage::UNUSED, rejects_null: true, dereferenceable: u32::MAX };
+
+    /// What `attrs` promise of an argument to a call with these function attributes.
+    pub(crate) fn written(attrs: &ValueAttrs, ty: &Type, function: FunctionAttrs) -> Self {
+        let attrs =
+            if attrs.flags.contains(ValueFlags::UNKNOWN) { &ValueAttrs::NONE } else { attrs };
+        let mut access = attrs.access;
+        if !attrs.flags.contains(ValueFlags::BYVAL) {
+            access &= function.memory.get(Location::Argument);
+        }
+        let mut own = Usage::from_captures(attrs.captures) | Usage::from_access(access);
+        // Freeing is a write.
+        let is_nofree = attrs.flags.contains(ValueFlags::NOFREE)
+            || function.flags.contains(FunctionFlags::NOFREE);
+        if access.contains(Access::WRITE) && !is_nofree {
+            own |= Usage::FREE;
+        }
+        let is_poison_if_null = is_written_nonnull(attrs, ty, function);
+        let is_noundef = attrs.flags.contains(ValueFlags::NOUNDEF) || attrs.dereferenceable > 0;
+        Self {
+            usage: PointerUsage::opaque(own),
+            rejects_null: is_poison_if_null && is_noundef,
+            dereferenceable: attrs.dereferenceable,
+        }
+    }
+
+    pub(crate) fn join(self, other: Self) -> Self {
+        Self {
+            usage: self.usage | other.usage,
+            rejects_null: self.rejects_null && other.rejects_null,
+            dereferenceable: self.dereferenceable.min(other.dereferenceable),
+        }
+    }
+
+    /// Adds promises that say nothing of what lies behind the pointer.
+    pub(crate) fn strengthen(&mut self, promised: Self) {
+        self.usage.own &= promised.usage.own | Usage::ORDERED;
+        if promised.usage.contents == crate::Contents::UNUSED {
+            self.usage.contents = promised.usage.contents;
+        }
+        self.rejects_null |= promised.rejects_null;
+        self.dereferenceable = self.dereferenceable.max(promised.dereferenceable);
+    }
+}
+
+/// Whether accessing null is undefined behaviour for a pointer of this type in this function.
+pub(crate) fn is_null_invalid(ty: &Type, function: FunctionAttrs) -> bool {
+    *ty == Type::Ptr(0) && !function.flags.contains(FunctionFlags::NULL_POINTER_IS_VALID)
+}
+
+/// Whether `attrs` make a pointer non-null or poison.
+pub fn is_written_nonnull(attrs: &ValueAttrs, ty: &Type, function: FunctionAttrs) -> bool {
+    attrs.flags.contains(ValueFlags::NONNULL)
+        || (attrs.dereferenceable > 0 && is_null_invalid(ty, function))
+}
+
+impl ResultFacts {
+    pub(crate) const UNKNOWN: Self = Self {
+        nonnull_given: None,
+        noalias: false,
+        returned: None,
+        constant: None,
+        dereferenceable: 0,
+        origins: Origins::UNKNOWN,
+    };
+
+    pub fn is_nonnull(&self) -> bool {
+        self.nonnull_given.as_ref().is_some_and(|params| params.is_empty())
+    }
+
+    fn join(&self, other: &Self) -> Self {
+        let both = self.nonnull_given.as_ref().zip(other.nonnull_given.as_ref());
+        Self {
+            nonnull_given: both.map(|(ours, theirs)| param_set(ours.iter().chain(theirs).copied())),
+            noalias: self.noalias && other.noalias,
+            returned: self.returned.filter(|_| self.returned == other.returned),
+            constant: self.constant.clone().filter(|_| self.constant == other.constant),
+            dereferenceable: self.dereferenceable.min(other.dereferenceable),
+            origins: self.origins | other.origins,
+        }
+    }
+
+    pub(crate) fn join_optional(ours: Option<Self>, theirs: Option<&Self>) -> Option<Self> {
+        match (ours, theirs) {
+            (Some(ours), Some(theirs)) => Some(ours.join(theirs)),
+            (ours, theirs) => ours.or_else(|| theirs.cloned()),
+        }
+    }
+
+    pub(crate) fn strengthen(&mut self, promised: &Self) {
+        if promised.is_nonnull() {
+            self.nonnull_given = Some(ParamSet::new());
+        }
+        self.noalias |= promised.noalias;
+        self.returned = promised.returned.or(self.returned);
+        self.dereferenceable = self.dereferenceable.max(promised.dereferenceable);
+        if promised.origins != Origins::UNKNOWN {
+            self.origins = promised.origins;
+        }
+    }
+
+    /// `None` for `noreturn`.
+    pub(crate) fn written(
+        function: FunctionAttrs,
+        result: &ValueAttrs,
+        ty: &Type,
+        params: &[ValueAttrs],
+    ) -> Option<Self> {
+        let noalias = result.flags.contains(ValueFlags::NOALIAS);
+        let returned = params.iter().position(|param| param.flags.contains(ValueFlags::RETURNED));
+        let allocates = noalias && function.flags.contains(FunctionFlags::ALLOCATES);
+        (!function.flags.contains(FunctionFlags::NORETURN)).then(|| Self {
+            nonnull_given: is_written_nonnull(result, ty, function).then(ParamSet::new),
+            noalias,
+            returned: returned.map(|index| index as u32),
+            constant: None,
+            dereferenceable: result.dereferenceable,
+            origins: if allocates { Origins::FRESH } else { Origins::UNKNOWN },
+        })
+    }
+}
+
+pub(crate) fn param_set(params: impl Iterator<Item = u32>) -> ParamSet {
+    let mut set: ParamSet = params.collect();
+    set.sort_unstable();
+    set.dedup();
+    set
+}
+
+/// An attribute from a newer LLVM could qualify any of the others.
+pub(crate) fn trusted(attrs: FunctionAttrs) -> FunctionAttrs {
+    if !attrs.flags.contains(FunctionFlags::UNKNOWN) {
+        return attrs;
+    }
+    let warnings = FunctionFlags::RETURNS_TWICE | FunctionFlags::NULL_POINTER_IS_VALID;
+    FunctionAttrs { flags: attrs.flags & warnings, memory: MemoryEffects::ALL }
+}
+
+impl Behavior {
+    pub(crate) fn written(attrs: FunctionAttrs) -> Self {
+        let mut behavior = Self::empty();
+        for (flag, promise) in [
+            (FunctionFlags::NOUNWIND, Self::NOUNWIND),
+            (FunctionFlags::WILLRETURN, Self::WILLRETURN),
+            (FunctionFlags::NOSYNC, Self::NOSYNC),
+            (FunctionFlags::NOFREE, Self::NOFREE),
+            (FunctionFlags::NORECURSE, Self::NORECURSE),
+            (FunctionFlags::NOCALLBACK, Self::NOCALLBACK),
+        ] {
+            behavior.set(promise, attrs.flags.contains(flag));
+        }
+        // Freeing, I/O and volatile accesses all count as writes. Only convergent calls synchronise
+        // without memory.
+        if !attrs.memory.any().contains(Access::WRITE) {
+            behavior |= Self::NOFREE;
+            if !attrs.flags.contains(FunctionFlags::CONVERGENT) {
+                behavior |= Self::QUIET;
+                if attrs.memory == MemoryEffects::NONE {
+                    behavior |= Self::NOSYNC;
+                }
+            }
+        }
+        behavior
+    }
+}
+
+/// What a function with these attributes may do to memory that it was not handed.
+pub(crate) fn written_unknown_accesses(attrs: FunctionAttrs) -> Usage {
+    let mut accesses = Usage::from_access(attrs.memory.get(Location::Other));
+    // An allocator frees only the pointer that it is given.
+    let is_selective = attrs.flags.intersects(FunctionFlags::NOFREE | FunctionFlags::DEALLOCATES);
+    let elsewhere = attrs.memory.get(Location::Other) | attrs.memory.get(Location::Inaccessible);
+    if elsewhere.contains(Access::WRITE) && !is_selective {
+        accesses |= Usage::FREE;
+    }
+    accesses
+}
+
+impl Summary {
+    /// The seed of a recursive cycle: a function that does nothing, and does not even return.
+    pub fn optimistic(header: &FunctionHeader) -> Self {
+        Self {
+            behavior: Behavior::all(),
+            memory: MemoryEffects::NONE,
+            unknown_accesses: Usage::empty(),
+            result: None,
+            params: vec![ParamFacts::OPTIMISTIC; header.params.len()].into(),
+        }
+    }
+
+    /// What the header's attributes promise.
+    pub fn written(header: &FunctionHeader) -> Self {
+        let attrs = trusted(header.attrs);
+        let is_known = !header.attrs.flags.contains(FunctionFlags::UNKNOWN);
+        let params = header.params.iter().zip(&header.ty.params).map(|(param, ty)| {
+            ParamFacts::written(if is_known { param } else { &ValueAttrs::NONE }, ty, attrs)
+        });
+        Self {
+            behavior: Behavior::written(attrs),
+            memory: attrs.memory,
+            unknown_accesses: written_unknown_accesses(attrs),
+            result: ResultFacts::written(attrs, &header.result, &header.ty.result, &header.params),
+            params: params.collect(),
+        }
+    }
+
+    /// Keeps only what `other` promises too. Returns whether anything was lost.
+    pub fn weaken(&mut self, other: &Self) -> bool {
+        let joined = Self {
+            behavior: self.behavior & other.behavior,
+            memory: self.memory | other.memory,
+            unknown_accesses: self.unknown_accesses | other.unknown_accesses,
+            result: ResultFacts::join_optional(self.result.clone(), other.result.as_ref()),
+            params: self.params.iter().zip(&other.params).map(|(a, b)| a.join(*b)).collect(),
+        };
+        let changed = joined != *self;
+        *self = joined;
+        changed
+    }
+
+    /// Adds what `promised`, a summary of written attributes, says of the same function.
+    pub(crate) fn strengthen(&mut self, promised: &Self) {
+        self.behavior |= promised.behavior;
+        self.memory = self.memory & promised.memory;
+        self.unknown_accesses &= promised.unknown_accesses;
+        match (&mut self.result, &promised.result) {
+            (Some(result), Some(promised)) => result.strengthen(promised),
+            _ => self.result = None,
+        }
+        for (param, promised) in self.params.iter_mut().zip(&promised.params) {
+            param.strengthen(*promised);
+        }
+    }
+}
+
+/// The deduced facts of the functions that a body calls.
+pub trait Summaries {
+    /// `None` if the callee's body proves nothing.
+    fn summary(&self, callee: attrium_ir::SymbolId) -> Option<&Summary>;
+    /// Whether the callee shares a call cycle with the function being analysed.
+    fn is_in_cycle(&self, callee: attrium_ir::SymbolId) -> bool;
+}
+
+/// For analyses that must not depend on any other body.
+pub struct WrittenOnly;
+
+impl Summaries for WrittenOnly {
+    fn summary(&self, _: attrium_ir::SymbolId) -> Option<&Summary> {
+        None
+    }
+
+    fn is_in_cycle(&self, _: attrium_ir::SymbolId) -> bool {
+        false
+    }
+}

@@ -1,0 +1,197 @@
+//! LLVM's intrinsics. A declaration need not repeat their attributes, so they are listed here. One
+//! that is not listed promises only what is written on it.
+
+use attrium_domain::{Access, Location};
+use attrium_ir::{FunctionHeader, Type};
+
+use super::signature::Family;
+use crate::{Behavior, Summary, Usage};
+
+/// The intrinsics that an analysis treats as more than a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Intrinsic {
+    /// `memcpy` or `memmove`: `(destination, source, length, is volatile)`.
+    MemCopy,
+    /// `(destination, byte, length, is volatile)`.
+    MemSet,
+    /// `lifetime.start` or `lifetime.end`. The pointer is the last argument.
+    Lifetime,
+    Assume,
+    /// `expect` and `ssa.copy`: the result is the first argument.
+    Identity,
+    Abs,
+    SMin,
+    SMax,
+    UMin,
+    UMax,
+    SCmp,
+    UCmp,
+    Ctlz,
+    Cttz,
+    Ctpop,
+    Bswap,
+    BitReverse,
+    Fshl,
+    Fshr,
+    SAddSat,
+    UAddSat,
+    SSubSat,
+    USubSat,
+    SShlSat,
+    UShlSat,
+    SAddWithOverflow,
+    UAddWithOverflow,
+    SSubWithOverflow,
+    USubWithOverflow,
+    SMulWithOverflow,
+    UMulWithOverflow,
+    /// `experimental.guard`: execution continues only if the first argument is true.
+    Guard,
+}
+
+const MARKER: Family = Family::SIMPLE.touching(Location::Inaccessible, Access::all());
+/// It keeps to itself, but LLVM does not say which memory it touches.
+const STACK_CONTROL: Family = Family::anywhere(Behavior::all());
+const TRAP: Family = Family::SIMPLE
+    .touching(Location::Inaccessible, Access::WRITE)
+    .but_not(Behavior::QUIET.union(Behavior::NOSYNC))
+    .never_returning();
+
+/// The name without the suffixes that spell its overloaded types.
+fn base_name(mut name: &str) -> &str {
+    let is_type = |part: &str| {
+        let prefixes = ["nxv", "bf", "ppcf", "p", "i", "f", "v", "a"];
+        let digits = prefixes.iter().find_map(|prefix| part.strip_prefix(prefix));
+        digits.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    if let Some((dot, _)) = name.match_indices('.').find(|&(dot, _)| is_type(&name[dot + 1..])) {
+        name = &name[..dot];
+    }
+    name
+}
+
+/// Each with its number of parameters.
+fn integer_operation(name: &str) -> Option<(Intrinsic, usize)> {
+    use Intrinsic::*;
+    Some(match name {
+        "expect" => (Identity, 2),
+        "expect.with.probability" => (Identity, 3),
+        "abs" => (Abs, 2),
+        "smin" => (SMin, 2),
+        "smax" => (SMax, 2),
+        "umin" => (UMin, 2),
+        "umax" => (UMax, 2),
+        "scmp" => (SCmp, 2),
+        "ucmp" => (UCmp, 2),
+        "ctlz" => (Ctlz, 2),
+        "cttz" => (Cttz, 2),
+        "ctpop" => (Ctpop, 1),
+        "bswap" => (Bswap, 1),
+        "bitreverse" => (BitReverse, 1),
+        "fshl" => (Fshl, 3),
+        "fshr" => (Fshr, 3),
+        "sadd.sat" => (SAddSat, 2),
+        "uadd.sat" => (UAddSat, 2),
+        "ssub.sat" => (SSubSat, 2),
+        "usub.sat" => (USubSat, 2),
+        "sshl.sat" => (SShlSat, 2),
+        "ushl.sat" => (UShlSat, 2),
+        "sadd.with.overflow" => (SAddWithOverflow, 2),
+        "uadd.with.overflow" => (UAddWithOverflow, 2),
+        "ssub.with.overflow" => (SSubWithOverflow, 2),
+        "usub.with.overflow" => (USubWithOverflow, 2),
+        "smul.with.overflow" => (SMulWithOverflow, 2),
+        "umul.with.overflow" => (UMulWithOverflow, 2),
+        _ => return None,
+    })
+}
+
+/// Whether the types are those of the operation, so that analyses can rely on the operands' widths.
+fn has_integer_signature(kind: Intrinsic, arity: usize, header: &FunctionHeader) -> bool {
+    use Intrinsic::*;
+    let (params, result) = (&header.ty.params, &header.ty.result);
+    let Some(first @ Type::Int(bits)) = params.first() else { return false };
+    let result_fits = match kind {
+        SCmp | UCmp => result.int_bits().is_some_and(|bits| bits >= 2),
+        SAddWithOverflow | UAddWithOverflow | SSubWithOverflow | USubWithOverflow
+        | SMulWithOverflow | UMulWithOverflow => {
+            matches!(result, Type::Struct(pair) if *pair.fields == [first.clone(), Type::Int(1)])
+        }
+        Bswap => result == first && bits % 16 == 0,
+        _ => result == first,
+    };
+    let rest_fits = match kind {
+        Abs | Ctlz | Cttz => params.get(1) == Some(&Type::Int(1)),
+        Identity => true,
+        _ => params.iter().all(|param| param == first),
+    };
+    params.len() == arity && !header.ty.variadic && result_fits && rest_fits
+}
+
+fn is_arithmetic(name: &str) -> bool {
+    const NAMES: &str = "sqrt powi sin cos tan asin acos atan atan2 sinh cosh tanh sincos pow exp \
+        exp2 exp10 ldexp frexp log log10 log2 fma fmuladd fabs minnum maxnum minimum maximum \
+        minimumnum maximumnum copysign floor ceil trunc rint nearbyint round roundeven lround \
+        llround lrint llrint modf canonicalize is.fpclass fptosi.sat fptoui.sat smul.fix umul.fix \
+        smul.fix.sat umul.fix.sat vscale stepvector get.active.lane.mask vector.reverse \
+        vector.insert vector.extract vector.splice is.constant donothing arithmetic.fence \
+        eh.typeid.for objectsize";
+    name.starts_with("vector.reduce.") || NAMES.split(' ').any(|known| known == name)
+}
+
+fn effectful(name: &str, arity: usize) -> Option<(Option<Intrinsic>, Family, &'static str)> {
+    use Intrinsic::*;
+    let simple = Family::SIMPLE;
+    Some(match name {
+        "memcpy" | "memcpy.inline" | "memmove" => (Some(MemCopy), simple, "v:wrll"),
+        "memset" | "memset.inline" => (Some(MemSet), simple, "v:wlll"),
+        "lifetime.start" | "lifetime.end" => {
+            (Some(Lifetime), simple, if arity == 1 { "v:x" } else { "v:lx" })
+        }
+        "assume" => (Some(Assume), simple.touching(Location::Inaccessible, Access::WRITE), "v:l"),
+        "experimental.guard" => (Some(Guard), Family::anywhere(Behavior::empty()), "v:l."),
+        "invariant.start" => (None, simple, "p:lx"),
+        "invariant.end" => (None, simple, "v:xlx"),
+        "launder.invariant.group" => (None, MARKER, "a:N"),
+        "strip.invariant.group" | "threadlocal.address" => (None, simple, "a:N"),
+        "ptrmask" => (None, simple, "a:Nl"),
+        "load.relative" => (None, simple, "p:Rl"),
+        "prefetch" => (None, MARKER, "v:rlll"),
+        "sideeffect" => (None, MARKER.but_not(Behavior::QUIET), "v:"),
+        "pseudoprobe" => (None, MARKER, "v:llll"),
+        "va_start" | "va_end" => (None, STACK_CONTROL, "v:p"),
+        "va_copy" => (None, STACK_CONTROL, "v:pp"),
+        "stacksave" => (None, STACK_CONTROL, "p:"),
+        "stackrestore" => (None, STACK_CONTROL, "v:p"),
+        "returnaddress" | "frameaddress" => (None, simple, "p:l"),
+        "trap" => (None, TRAP, "v:"),
+        "ubsantrap" => (None, TRAP, "v:l"),
+        "debugtrap" => (None, Family::anywhere(Behavior::NOUNWIND), "v:"),
+        _ => return None,
+    })
+}
+
+/// `name` comes without `llvm.`.
+pub(super) fn look_up(name: &str, header: &FunctionHeader) -> Option<(Option<Intrinsic>, Summary)> {
+    let (name, ty) = (base_name(name), &header.ty);
+    let ignoring_arguments =
+        |family: Family| family.summary_of("", ty.params.iter().map(|_| Usage::empty()), false);
+    if let Some((kind, arity)) = integer_operation(name) {
+        let kind = has_integer_signature(kind, arity, header).then_some(kind);
+        return Some((kind, ignoring_arguments(Family::SIMPLE)));
+    }
+    if is_arithmetic(name) {
+        return Some((None, ignoring_arguments(Family::SIMPLE)));
+    }
+    match name {
+        "experimental.noalias.scope.decl" => Some((None, ignoring_arguments(MARKER))),
+        "ssa.copy" if *ty.params == [ty.result.clone()] => {
+            let summary = Family::SIMPLE.summary_of("=", [Usage::RETURNED].into_iter(), false);
+            Some((Some(Intrinsic::Identity), summary))
+        }
+        _ => {
+            let (kind, family, signature) = effectful(name, ty.params.len())?;
+            Some((kind, family.summary(signature, ty, 0)?))
+        }
+    }
+}

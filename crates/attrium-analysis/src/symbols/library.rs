@@ -1,0 +1,241 @@
+//! The C, POSIX and C++ library functions, by name and signature. `signature.rs` has the notation.
+
+use std::sync::LazyLock;
+
+use attrium_domain::{Access, Location};
+use attrium_ir::FunctionHeader;
+use rustc_hash::FxHashMap;
+
+use super::ModuleTraits;
+use super::signature::Family;
+use crate::{Behavior, Summary};
+
+const SIMPLE: Family = Family::SIMPLE;
+const SETS_ERRNO: Family = SIMPLE.touching(Location::Errno, Access::WRITE);
+const READS_LOCALE: Family =
+    SIMPLE.touching(Location::Other, Access::READ).touching(Location::Inaccessible, Access::READ);
+const PARSES: Family = READS_LOCALE.touching(Location::Errno, Access::WRITE);
+/// C has a deallocation synchronise with the next allocation of the same memory.
+const ALLOCATES: Family = SETS_ERRNO
+    .touching(Location::Inaccessible, Access::all())
+    .but_not(Behavior::NOSYNC.union(Behavior::QUIET));
+const FREES: Family = ALLOCATES.but_not(Behavior::NOFREE);
+/// Custom streams and conversions can run the program's own code, and I/O can block for ever.
+const DOES_IO: Family = Family::anywhere(Behavior::NOUNWIND.union(Behavior::NOFREE));
+const CLOSES: Family = Family::anywhere(Behavior::NOUNWIND);
+/// A cancelled thread unwinds from these.
+const CANCELS: Family = Family::anywhere(Behavior::NOFREE);
+/// It runs code that the program supplies or can replace.
+const CALLS_BACK: Family = Family::anywhere(Behavior::empty());
+
+/// Each entry is a signature and the names that have it.
+const TABLE: &[(Family, &[(&str, &str)])] = &[
+    (
+        SIMPLE,
+        &[
+            ("z:r", "strlen wcslen"),
+            ("z:rz", "strnlen"),
+            ("z:rr", "strspn strcspn"),
+            ("i:rr", "strcmp"),
+            ("i:rrz", "strncmp memcmp bcmp"),
+            ("a:Ri", "strchr strrchr"),
+            ("a:Riz", "memchr memrchr"),
+            ("a:Rr", "strstr strpbrk"),
+            ("=:Wr", "strcpy"),
+            ("a:Wr", "stpcpy"),
+            ("=:Xr", "strcat"),
+            ("=:Xrz", "strncat"),
+            ("=:Wrz", "strncpy memcpy memmove"),
+            ("a:Wrz", "stpncpy mempcpy"),
+            ("a:Wriz", "memccpy"),
+            ("=:Wiz", "memset"),
+            ("v:wrz", "memset_pattern4 memset_pattern8 memset_pattern16"),
+            ("v:rwz", "bcopy"),
+            ("v:wz", "bzero"),
+            ("z:wrz", "strlcpy"),
+            ("z:xrz", "strlcat"),
+            ("i:i", "abs ffs isascii isdigit toascii htonl ntohl"),
+            ("l:l", "labs llabs htons ntohs"),
+            ("i:l", "ffsl ffsll"),
+            ("d:dw", "frexp frexpf frexpl modf modff modfl"),
+        ],
+    ),
+    (
+        READS_LOCALE,
+        &[
+            ("i:r", "atoi"),
+            ("l:r", "atol atoll"),
+            ("d:r", "atof"),
+            ("i:rr", "strcoll strcasecmp"),
+            ("i:rrz", "strncasecmp"),
+            ("i:i", "tolower toupper"),
+            ("p:r", "getenv"),
+        ],
+    ),
+    (
+        PARSES,
+        &[
+            ("l:kwi", "strtol strtoul strtoll strtoull"),
+            ("d:kw", "strtod strtof strtold"),
+            ("z:wrz", "strxfrm"),
+        ],
+    ),
+    (
+        ALLOCATES,
+        &[
+            ("m:z", "malloc valloc pvalloc vec_malloc"),
+            ("m:zz", "calloc aligned_alloc memalign vec_calloc"),
+            ("m:r", "strdup __strdup"),
+            ("m:rz", "strndup __strndup"),
+            ("i:wzz", "posix_memalign"),
+        ],
+    ),
+    (
+        FREES,
+        &[
+            ("v:f", "free vec_free"),
+            ("m:fz", "realloc reallocf vec_realloc"),
+            ("m:fzz", "reallocarray"),
+        ],
+    ),
+    (
+        DOES_IO,
+        &[
+            ("i:r.", "printf scanf __isoc99_scanf"),
+            ("i:xr.", "fprintf fscanf"),
+            ("i:wr.", "sprintf"),
+            ("i:wzr.", "snprintf"),
+            ("i:rr.", "sscanf __isoc99_sscanf"),
+            ("i:rp", "vprintf vscanf"),
+            ("i:xrp", "vfprintf vfscanf vsprintf"),
+            ("i:xzrp", "vsnprintf"),
+            ("i:rrp", "vsscanf"),
+            ("i:r", "puts remove unlink rmdir unsetenv"),
+            ("v:r", "perror"),
+            ("i:i", "putchar putchar_unlocked"),
+            ("i:", "getchar getchar_unlocked"),
+            ("i:x", "fgetc getc getc_unlocked fgetc_unlocked _IO_getc feof ferror fflush fileno"),
+            ("i:x", "ftrylockfile uname"),
+            ("v:x", "clearerr rewind flockfile funlockfile"),
+            ("i:ix", "fputc putc putc_unlocked fputc_unlocked _IO_putc ungetc"),
+            ("i:ix", "fstat fstat64 fstatvfs fstatvfs64 getitimer"),
+            ("i:rx", "fputs fputs_unlocked stat stat64 lstat lstat64 statvfs statvfs64"),
+            ("a:Xix", "fgets fgets_unlocked"),
+            ("z:xzzx", "fread fread_unlocked"),
+            ("z:rzzx", "fwrite fwrite_unlocked"),
+            ("i:xli", "fseek fseeko fseeko64"),
+            ("l:x", "ftell ftello ftello64 mktime times"),
+            ("i:xx", "fgetpos gettimeofday"),
+            ("i:xr", "fsetpos"),
+            ("v:xp", "setbuf"),
+            ("i:xpiz", "setvbuf"),
+            ("m:rr", "fopen fopen64 popen"),
+            ("m:ir", "fdopen"),
+            ("m:r", "opendir"),
+            ("m:", "tmpfile tmpfile64"),
+            ("i:rl", "access chmod mkdir"),
+            ("i:rll", "chown lchown"),
+            ("i:rr", "rename utime utimes"),
+            ("z:rxz", "readlink"),
+            ("p:rp", "realpath"),
+            ("p:r", "getpwnam"),
+            ("i:xz", "getlogin_r"),
+            ("i:irx", "setitimer"),
+            ("p:pr", "strtok"),
+            ("p:prx", "strtok_r"),
+        ],
+    ),
+    (CLOSES, &[("i:f", "fclose pclose closedir")]),
+    (
+        CANCELS,
+        &[
+            ("i:ri.", "open open64"),
+            ("z:ixz", "read"),
+            ("z:irz", "write"),
+            ("z:ixzl", "pread"),
+            ("z:irzl", "pwrite"),
+            ("i:r", "system"),
+        ],
+    ),
+    (
+        Family::anywhere(Behavior::NOUNWIND).never_returning(),
+        &[("v:", "abort _ZSt9terminatev"), ("v:i", "_Exit _exit")],
+    ),
+    (
+        CALLS_BACK.never_returning(),
+        &[("v:i", "exit"), ("v:ppp", "__cxa_throw"), ("v:", "__cxa_rethrow")],
+    ),
+    (
+        CALLS_BACK,
+        &[
+            ("v:pzzr", "qsort"),
+            ("m:z", "_Znwm _Znam _Znwj _Znaj"),
+            ("m:zz", "_ZnwmSt11align_val_t _ZnamSt11align_val_t"),
+            ("m:zr", "_ZnwmRKSt9nothrow_t _ZnamRKSt9nothrow_t"),
+        ],
+    ),
+    (
+        Family::anywhere(Behavior::NOUNWIND),
+        &[
+            ("v:f", "_ZdlPv _ZdaPv"),
+            ("v:fz", "_ZdlPvm _ZdaPvm _ZdlPvj _ZdaPvj _ZdlPvSt11align_val_t _ZdaPvSt11align_val_t"),
+            ("v:fzz", "_ZdlPvmSt11align_val_t _ZdaPvmSt11align_val_t"),
+        ],
+    ),
+    (DOES_IO, &[("i:ppp", "__cxa_atexit"), ("i:p", "atexit")]),
+];
+
+/// Each also has a `float` form ending in `f` and a `long double` form ending in `l`.
+const MATH: &[(Family, &str, &str)] = &[
+    (SIMPLE, "d:d", "fabs floor ceil trunc round roundeven rint nearbyint"),
+    (SIMPLE, "d:dd", "fmin fmax copysign"),
+    (SETS_ERRNO, "d:d", "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh sqrt cbrt"),
+    (SETS_ERRNO, "d:d", "exp exp2 exp10 expm1 log log2 log10 log1p logb erf tgamma"),
+    (SETS_ERRNO, "d:dd", "pow atan2 fmod remainder hypot fdim nextafter"),
+    (SETS_ERRNO, "d:di", "ldexp scalbn"),
+    (SETS_ERRNO, "i:d", "ilogb"),
+    (SETS_ERRNO, "d:ddw", "remquo"),
+];
+
+static BY_NAME: LazyLock<FxHashMap<String, (Family, &str)>> = LazyLock::new(|| {
+    let mut by_name = FxHashMap::default();
+    for &(family, entries) in TABLE {
+        for &(signature, names) in entries {
+            by_name.extend(names.split(' ').map(|name| (name.to_owned(), (family, signature))));
+        }
+    }
+    for &(family, signature, names) in MATH {
+        for suffix in ["", "f", "l"] {
+            let forms = names.split(' ').map(|name| format!("{name}{suffix}"));
+            by_name.extend(forms.map(|name| (name, (family, signature))));
+        }
+    }
+    by_name
+});
+
+pub(super) fn look_up(
+    name: &str,
+    header: &FunctionHeader,
+    traits: &ModuleTraits,
+) -> Option<Summary> {
+    let &(family, signature) = BY_NAME.get(name)?;
+    let lacks_library = ["nvptx", "amdgcn", "r600", "spir", "dxil"];
+    if lacks_library.iter().any(|target| traits.triple.starts_with(target)) {
+        return None;
+    }
+    family.summary(signature, &header.ty, traits.pointer_bits)
+}
+
+/// Hand-written declarations often lack the attribute, and assuming it only ever loses facts.
+pub(super) fn returns_twice(name: &str) -> bool {
+    let name = name.trim_start_matches('_');
+    matches!(
+        name,
+        "setjmp" | "setjmp3" | "setjmpex" | "sigsetjmp" | "savectx" | "vfork" | "getcontext"
+    ) || name == "llvm.eh.sjlj.setjmp"
+}
+
+/// The personalities of structured exception handling.
+pub(super) fn catches_faults(name: &str) -> bool {
+    matches!(name, "__C_specific_handler" | "_except_handler3" | "_except_handler4")
+}

@@ -1,0 +1,179 @@
+//! What a global name promises without a look at any body: its written attributes, the intrinsic and
+//! library tables, and whether its definition is the one that will run.
+
+mod intrinsics;
+mod library;
+mod signature;
+
+use std::sync::Arc;
+
+use attrium_ir::{
+    DataLayout, FunctionFlags, FunctionHeader, Initializer, Linkage, SymbolHeader, SymbolId,
+    SymbolKind,
+};
+use smol_str::SmolStr;
+
+pub use self::intrinsics::Intrinsic;
+use crate::{Behavior, Summary};
+
+/// The module-wide settings that decide what a symbol promises.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ModuleTraits {
+    /// The `SemanticInterposition` module flag: a definition that is not `dso_local` can be replaced.
+    pub semantic_interposition: bool,
+    /// Take every body to be the one that runs, although the linker may pick another.
+    pub as_written: bool,
+    pub triple: SmolStr,
+    /// The width of `size_t`.
+    pub pointer_bits: u32,
+}
+
+impl Default for ModuleTraits {
+    fn default() -> Self {
+        let triple = SmolStr::default();
+        Self { semantic_interposition: false, as_written: false, triple, pointer_bits: 64 }
+    }
+}
+
+/// The rest of the module, as [`prepare`](crate::prepare) sees it.
+pub trait Symbols {
+    fn facts(&self, symbol: SymbolId) -> &SymbolFacts;
+    fn initializer(&self, symbol: SymbolId) -> Option<&Initializer>;
+    fn data_layout(&self) -> &DataLayout;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SymbolFacts {
+    pub object: ObjectFacts,
+    /// The symbol that this one is certain to stand for: an alias's target, or a linked definition.
+    pub forwards_to: Option<SymbolId>,
+    pub function: Option<Arc<FunctionFacts>>,
+}
+
+/// A symbol as a piece of memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ObjectFacts {
+    /// Its memory is never written.
+    pub is_constant: bool,
+    /// It is constant, and its initializer is the one that the program will see.
+    pub has_known_contents: bool,
+    pub is_nonnull: bool,
+    /// It is a variable or a function of its own, that no other such symbol can overlap.
+    pub is_distinct: bool,
+    /// How many bytes it is certain to have.
+    pub size: u32,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct FunctionFacts {
+    pub header: Arc<FunctionHeader>,
+    /// What any call may rely on.
+    pub declared: Summary,
+    /// The same and more, for a call that may take the name to be the library's function.
+    pub builtin: Option<Summary>,
+    pub intrinsic: Option<Intrinsic>,
+    pub is_definition: bool,
+    /// Its body is the code that will run, so what is deduced from it holds for its callers.
+    pub is_exact: bool,
+    pub is_local: bool,
+    pub returns_twice: bool,
+    /// It is a personality that can run handlers after a hardware fault.
+    pub catches_faults: bool,
+}
+
+impl SymbolFacts {
+    /// `header` is `None` for a name that is undefined, defined twice or broken.
+    pub fn new(
+        name: &str,
+        header: Option<&SymbolHeader>,
+        traits: &ModuleTraits,
+        linked_definition: Option<SymbolId>,
+    ) -> Self {
+        let mut facts = Self { object: ObjectFacts::default(), forwards_to: None, function: None };
+        let Some(header) = header else { return facts };
+        let is_interposable = matches!(header.linkage, Linkage::Weak | Linkage::ExternWeak)
+            || (traits.semantic_interposition && !header.dso_local);
+        let is_final = header.is_definition && (!is_interposable || traits.as_written);
+        facts.object.is_nonnull =
+            header.linkage != Linkage::ExternWeak && header.address_space == 0;
+        facts.forwards_to = linked_definition;
+        match &header.kind {
+            SymbolKind::Function(function) => {
+                facts.object.is_distinct = is_final && !header.unnamed_addr;
+                // Another copy of an ODR body means the same but may be less optimised.
+                let is_sole_copy = matches!(header.linkage, Linkage::External | Linkage::Local);
+                let is_exact = is_final && (is_sole_copy || traits.as_written);
+                let is_external = !header.is_definition && linked_definition.is_none();
+                let function =
+                    FunctionFacts::new(name, header, function, traits, is_exact, is_external);
+                facts.function = Some(Arc::new(function));
+            }
+            SymbolKind::Variable(variable) => {
+                facts.object.is_constant = variable.is_constant;
+                facts.object.has_known_contents =
+                    variable.is_constant && is_final && !variable.externally_initialized;
+                facts.object.is_distinct = is_final && !header.unnamed_addr;
+                let size = variable.size.filter(|_| header.linkage != Linkage::ExternWeak);
+                facts.object.size = size.map_or(0, |size| size.try_into().unwrap_or(u32::MAX));
+            }
+            SymbolKind::Alias(alias) => {
+                // Another module's copy of an ODR alias may lead to another copy of its target.
+                let is_sole_copy = matches!(header.linkage, Linkage::External | Linkage::Local);
+                let is_exact = is_final && (is_sole_copy || traits.as_written);
+                facts.forwards_to = alias.target.filter(|_| is_exact);
+                facts.object.is_nonnull &= alias.target.is_some();
+            }
+            // The resolver may return anything.
+            SymbolKind::IFunc => facts.object.is_nonnull = false,
+        }
+        facts
+    }
+}
+
+impl FunctionFacts {
+    fn new(
+        name: &str,
+        symbol: &SymbolHeader,
+        header: &Arc<FunctionHeader>,
+        traits: &ModuleTraits,
+        is_exact: bool,
+        is_external: bool,
+    ) -> Self {
+        let mut declared = Summary::written(header);
+        if !is_external {
+            // `nocallback` has no effect on a function of the same program.
+            declared.behavior -= Behavior::NOCALLBACK;
+        }
+        let (mut builtin, mut intrinsic) = (None, None);
+        if is_external && !header.attrs.flags.contains(FunctionFlags::UNKNOWN) {
+            if let Some(name) = name.strip_prefix("llvm.") {
+                if let Some((kind, known)) = intrinsics::look_up(name, header) {
+                    intrinsic = kind;
+                    declared.strengthen(&known);
+                }
+            } else if let Some(mut known) = library::look_up(name, header, traits) {
+                known.strengthen(&declared);
+                builtin = Some(known);
+            }
+        }
+        Self {
+            header: Arc::clone(header),
+            declared,
+            builtin,
+            intrinsic,
+            is_definition: symbol.is_definition,
+            is_exact: is_exact && body_is_all_that_runs(header),
+            is_local: symbol.linkage == Linkage::Local,
+            returns_twice: header.attrs.flags.contains(FunctionFlags::RETURNS_TWICE)
+                || library::returns_twice(name),
+            catches_faults: library::catches_faults(name),
+        }
+    }
+}
+
+/// Assembly reaches a naked function's arguments unseen, prologue data is code, and a coroutine that
+/// is not yet split keeps its arguments in a frame that does not exist yet.
+fn body_is_all_that_runs(header: &FunctionHeader) -> bool {
+    let hidden = FunctionFlags::NAKED | FunctionFlags::PRESPLIT_COROUTINE | FunctionFlags::UNKNOWN;
+    !header.attrs.flags.intersects(hidden) && !header.has_prologue
+}

@@ -1,0 +1,118 @@
+//! The notation of the intrinsic and library tables: `RESULT:PARAMETERS`, a letter for each.
+//!
+//! | Letter | Type | Meaning |
+//! |---|---|---|
+//! | `v`, `i`, `z`, `l`, `d` | `void`, `int`, `size_t`, any integer, any float | |
+//! | `p` | pointer | Nothing is known |
+//! | `m` | pointer result | Freshly allocated, or null |
+//! | `a` | pointer result | Based on the capital parameter, or null |
+//! | `=` | pointer result | The first argument |
+//! | `n`, `r`, `w`, `x` | pointer | Not captured; untouched, read, written, or both |
+//! | `N`, `R`, `W`, `X` | pointer | The same, but captured by the result |
+//! | `k` | pointer | Only read, but kept |
+//! | `f` | pointer | Freed, and not captured |
+//! | `.` | | Variadic |
+
+use attrium_domain::{Access, Location, MemoryEffects};
+use attrium_ir::{FunctionType, Type};
+
+use crate::{Behavior, Origins, ParamFacts, PointerUsage, ResultFacts, Summary, Usage};
+
+/// What a family of functions does besides using its arguments.
+#[derive(Clone, Copy)]
+pub(super) struct Family {
+    pub behavior: Behavior,
+    pub memory: MemoryEffects,
+    pub returns: bool,
+}
+
+impl Family {
+    /// It touches nothing but its arguments.
+    pub const SIMPLE: Self =
+        Self { behavior: Behavior::all(), memory: MemoryEffects::NONE, returns: true };
+
+    pub const fn touching(mut self, location: Location, access: Access) -> Self {
+        self.memory = self.memory.with(location, access);
+        self
+    }
+
+    pub const fn but_not(mut self, lost: Behavior) -> Self {
+        self.behavior = self.behavior.difference(lost);
+        self
+    }
+
+    pub const fn anywhere(behavior: Behavior) -> Self {
+        Self { behavior, memory: MemoryEffects::ALL, returns: true }
+    }
+
+    pub const fn never_returning(self) -> Self {
+        Self { returns: false, ..self.but_not(Behavior::WILLRETURN) }
+    }
+
+    /// The summary of a member with this signature, or `None` if `ty` is another signature.
+    pub fn summary(self, signature: &str, ty: &FunctionType, size_bits: u32) -> Option<Summary> {
+        let (result, params) = signature.split_once(':')?;
+        let letters = params.trim_end_matches('.');
+        let fits = |letter: char, ty: &Type| match letter {
+            'v' => *ty == Type::Void,
+            'i' => *ty == Type::Int(32) || (size_bits == 16 && *ty == Type::Int(16)),
+            'z' => *ty == Type::Int(size_bits),
+            'l' => matches!(ty, Type::Int(_)),
+            'd' => matches!(ty, Type::Float(_)),
+            _ => ty.is_pointer(),
+        };
+        let matches = result.chars().all(|letter| fits(letter, &ty.result))
+            && params.ends_with('.') == ty.variadic
+            && letters.len() == ty.params.len()
+            && letters.chars().zip(&ty.params).all(|(letter, ty)| fits(letter, ty));
+        matches.then(|| self.summary_of(result, letters.chars().map(usage_of), ty.variadic))
+    }
+
+    pub fn summary_of(
+        self,
+        result: &str,
+        usages: impl Iterator<Item = Usage>,
+        variadic: bool,
+    ) -> Summary {
+        let may_free = !self.behavior.contains(Behavior::NOFREE);
+        let params: Box<[_]> = usages
+            .map(|usage| if may_free { usage } else { usage - Usage::FREE })
+            .map(PointerUsage::opaque)
+            .map(|usage| ParamFacts { usage, rejects_null: false, dereferenceable: 0 })
+            .collect();
+        let mut through_arguments = if variadic { Access::all() } else { Access::empty() };
+        through_arguments.extend(params.iter().map(|param| param.usage.own.access()));
+        let mut unknown_accesses = Usage::from_access(self.memory.get(Location::Other));
+        unknown_accesses.set(Usage::FREE, may_free && unknown_accesses.contains(Usage::WRITE));
+        let result = ResultFacts {
+            noalias: result == "m",
+            returned: (result == "=").then_some(0),
+            origins: match result {
+                "m" => Origins::FRESH,
+                "a" | "=" => Origins::ARGUMENT,
+                _ => Origins::UNKNOWN,
+            },
+            ..ResultFacts::UNKNOWN
+        };
+        Summary {
+            behavior: self.behavior,
+            memory: self.memory.with(Location::Argument, through_arguments),
+            unknown_accesses,
+            result: self.returns.then_some(result),
+            params,
+        }
+    }
+}
+
+fn usage_of(letter: char) -> Usage {
+    let own = match letter.to_ascii_lowercase() {
+        'r' => Usage::READ,
+        'w' => Usage::WRITE,
+        'x' => Usage::READ | Usage::WRITE,
+        'k' => Usage::READ | Usage::ESCAPES | Usage::RETURNED,
+        'f' => Usage::ACCESSES,
+        'p' => Usage::all(),
+        _ => Usage::empty(),
+    };
+    if letter.is_ascii_uppercase() { own | Usage::RETURNED } else { own }
+}

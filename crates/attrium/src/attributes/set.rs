@@ -1,0 +1,235 @@
+//! The attributes of one position, and of a whole function.
+
+use std::fmt;
+use std::sync::Arc;
+
+use attrium_domain as domain;
+
+use super::{Access, Attribute, AttributeKind, Captures, MemoryEffects};
+
+/// The attributes that hold at one position. It displays as they would be written there.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct AttributeSet {
+    /// A bit for each kind that is a plain promise.
+    keywords: u32,
+    pub(crate) captures: domain::Captures,
+    pub(crate) access: domain::Access,
+    pub(crate) memory: domain::MemoryEffects,
+    pub(crate) dereferenceable: u32,
+}
+
+impl Default for AttributeSet {
+    fn default() -> Self {
+        Self {
+            keywords: 0,
+            captures: domain::Captures::ALL,
+            access: domain::Access::all(),
+            memory: domain::MemoryEffects::ALL,
+            dereferenceable: 0,
+        }
+    }
+}
+
+impl AttributeSet {
+    pub(crate) fn add_if(&mut self, kind: AttributeKind, holds: bool) {
+        self.keywords |= u32::from(holds) << kind as u32;
+    }
+
+    /// The attribute of this kind that would be written. A pointer that is `readnone` has no separate
+    /// `readonly`; [`holds`](Self::holds) sees through that.
+    pub fn get(&self, kind: AttributeKind) -> Option<Attribute> {
+        let keyword_if = |holds: bool| holds.then_some(Attribute::Keyword(kind));
+        match kind {
+            AttributeKind::Captures => (self.captures != domain::Captures::ALL)
+                .then(|| Attribute::Captures(self.captures())),
+            AttributeKind::Memory => (self.memory != domain::MemoryEffects::ALL)
+                .then(|| Attribute::Memory(self.memory())),
+            AttributeKind::Dereferenceable => (self.dereferenceable > 0)
+                .then(|| Attribute::Dereferenceable(self.dereferenceable_bytes())),
+            AttributeKind::ReadNone => keyword_if(self.access.is_empty()),
+            AttributeKind::ReadOnly => keyword_if(self.access == domain::Access::READ),
+            AttributeKind::WriteOnly => keyword_if(self.access == domain::Access::WRITE),
+            _ => keyword_if(self.keywords >> kind as u32 & 1 == 1),
+        }
+    }
+
+    /// Whether the fact holds in full. For `Captures` that is `captures(none)`, and for `Memory`
+    /// `memory(none)`. `ReadOnly` and `WriteOnly` also ask about the memory effects of a function.
+    pub fn holds(&self, kind: AttributeKind) -> bool {
+        let access = self.access & self.memory.any();
+        match kind {
+            AttributeKind::Captures => self.captures.is_none(),
+            AttributeKind::Memory => self.memory.any().is_empty(),
+            AttributeKind::ReadNone => access.is_empty(),
+            AttributeKind::ReadOnly => !access.contains(domain::Access::WRITE),
+            AttributeKind::WriteOnly => !access.contains(domain::Access::READ),
+            _ => self.get(kind).is_some(),
+        }
+    }
+
+    /// The attributes, in the order in which they are printed.
+    pub fn iter(&self) -> impl Iterator<Item = Attribute> + use<> {
+        let set = *self;
+        AttributeKind::ALL.iter().filter_map(move |&kind| set.get(kind))
+    }
+
+    /// Whether nothing is known.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// What may be captured of a pointer.
+    pub fn captures(&self) -> Captures {
+        Captures(self.captures)
+    }
+
+    /// Whether nothing of a pointer is captured.
+    pub fn is_nocapture(&self) -> bool {
+        self.holds(AttributeKind::Captures)
+    }
+
+    /// Whether the function or call frees nothing, or the pointer is not freed.
+    pub fn is_nofree(&self) -> bool {
+        self.holds(AttributeKind::NoFree)
+    }
+
+    /// What may be done through a pointer.
+    pub fn access(&self) -> Access {
+        Access(self.access)
+    }
+
+    /// What a function or a call may do to memory.
+    pub fn memory(&self) -> MemoryEffects {
+        MemoryEffects(self.memory)
+    }
+
+    /// How many bytes can be read behind a pointer; 0 if none are known.
+    pub fn dereferenceable_bytes(&self) -> u64 {
+        self.dereferenceable.into()
+    }
+
+    /// The attributes of this set that promise something which `other` does not.
+    #[must_use]
+    pub fn beyond(&self, other: &Self) -> Self {
+        let nothing = Self::default();
+        Self {
+            keywords: self.keywords & !other.keywords,
+            captures: if self.captures | other.captures == self.captures {
+                nothing.captures
+            } else {
+                self.captures
+            },
+            access: if self.access.contains(other.access) { nothing.access } else { self.access },
+            memory: if self.memory.contains(other.memory) { nothing.memory } else { self.memory },
+            dereferenceable: if self.dereferenceable > other.dereferenceable {
+                self.dereferenceable
+            } else {
+                0
+            },
+        }
+    }
+
+    /// What either set promises.
+    pub(crate) fn with(self, other: &Self) -> Self {
+        Self {
+            keywords: self.keywords | other.keywords,
+            captures: self.captures & other.captures,
+            access: self.access & other.access,
+            memory: self.memory & other.memory,
+            dereferenceable: self.dereferenceable.max(other.dereferenceable),
+        }
+    }
+}
+
+impl fmt::Display for AttributeSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let separators = std::iter::once("").chain(std::iter::repeat(" "));
+        separators
+            .zip(self.iter())
+            .try_for_each(|(separator, attribute)| write!(f, "{separator}{attribute}"))
+    }
+}
+
+impl fmt::Debug for AttributeSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "AttributeSet({self})")
+    }
+}
+
+/// The attributes of a function, its result and its parameters. It displays in the order of a
+/// function's header, without the types and names: `nonnull (readonly captures(none), ) nounwind`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct FunctionAttributes {
+    pub(crate) function: AttributeSet,
+    pub(crate) result: AttributeSet,
+    pub(crate) parameters: Arc<[AttributeSet]>,
+    pub(crate) is_as_written: bool,
+}
+
+impl FunctionAttributes {
+    /// Those of the function itself.
+    pub fn function(&self) -> &AttributeSet {
+        &self.function
+    }
+
+    /// Those of its result.
+    pub fn result(&self) -> &AttributeSet {
+        &self.result
+    }
+
+    /// Those of each parameter, in order. Empty if the function's header does not parse.
+    pub fn parameters(&self) -> &[AttributeSet] {
+        &self.parameters
+    }
+
+    /// Whether these were deduced in [as-written mode](crate::Database::set_as_written), and so may
+    /// not hold once the linker has picked other bodies.
+    pub fn is_as_written(&self) -> bool {
+        self.is_as_written
+    }
+
+    /// Whether nothing is known of any position.
+    pub fn is_empty(&self) -> bool {
+        [&self.function, &self.result]
+            .into_iter()
+            .chain(self.parameters())
+            .all(AttributeSet::is_empty)
+    }
+
+    /// At each position, the attributes that promise something which `other` does not.
+    #[must_use]
+    pub fn beyond(&self, other: &Self) -> Self {
+        self.combine(other, |ours, theirs| ours.beyond(theirs))
+    }
+
+    pub(crate) fn combine(
+        &self,
+        other: &Self,
+        combine: impl Fn(AttributeSet, &AttributeSet) -> AttributeSet,
+    ) -> Self {
+        let nothing = AttributeSet::default();
+        let theirs = other.parameters.iter().chain(std::iter::repeat(&nothing));
+        Self {
+            function: combine(self.function, &other.function),
+            result: combine(self.result, &other.result),
+            parameters: self
+                .parameters
+                .iter()
+                .zip(theirs)
+                .map(|(ours, theirs)| combine(*ours, theirs))
+                .collect(),
+            is_as_written: self.is_as_written,
+        }
+    }
+}
+
+impl fmt::Display for FunctionAttributes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let space_unless_empty = |set: &AttributeSet| if set.is_empty() { "" } else { " " };
+        write!(f, "{}{}(", self.result, space_unless_empty(&self.result))?;
+        for (index, parameter) in self.parameters.iter().enumerate() {
+            write!(f, "{}{parameter}", if index == 0 { "" } else { ", " })?;
+        }
+        write!(f, "){}{}", space_unless_empty(&self.function), self.function)
+    }
+}
