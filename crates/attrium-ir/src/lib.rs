@@ -4,9 +4,17 @@
 //! only in those lowers to equal values. Names and spans live in the source map.
 
 mod diagnostic;
+pub mod limits;
 mod model;
+mod module;
+mod parse;
 mod resolve;
+mod tbaa;
+mod verify;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use model::*;
+pub use module::{Module, ModuleSymbol};
+pub use parse::*;
 pub use resolve::Resolver;
+pub use tbaa::access_tag;

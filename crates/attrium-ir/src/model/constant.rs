@@ -41,3 +41,13 @@ pub enum Const {
         may_unwind: bool,
     },
 }
+
+impl Const {
+    /// The symbol whose address this is exactly.
+    pub fn as_symbol(&self) -> Option<SymbolId> {
+        match self {
+            Self::Address { symbol, offset: 0, .. } => Some(*symbol),
+            _ => None,
+        }
+    }
+}

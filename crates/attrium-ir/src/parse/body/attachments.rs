@@ -1,0 +1,153 @@
+//! The `, !name !N` that follow an instruction. Only those that have meaning are looked up.
+
+use std::sync::Arc;
+
+use attrium_domain::{Int, WrappedRange};
+use attrium_syntax::TokenKind;
+use text_size::TextRange;
+
+use super::Builder;
+use crate::parse::attributes::saturate;
+use crate::parse::cursor::Parsed;
+use crate::{
+    CallId, Const, InstFlags, ListRange, MetadataNode, MetadataOperand, Op, Type, ValueAttrs,
+    ValueFlags,
+};
+
+impl<'a> Builder<'a> {
+    #[inline]
+    fn attachment_name(&mut self) -> Parsed<Option<&'a str>> {
+        if self.p.previous.kind != TokenKind::Comma && !self.p.eat(TokenKind::Comma) {
+            return Ok(None);
+        }
+        Ok(Some(self.p.expect(TokenKind::MetadataName)?.text(self.p.text)))
+    }
+
+    pub fn skip_attachments(&mut self) -> Parsed {
+        while self.attachment_name()?.is_some() {
+            self.p.skip_metadata()?;
+        }
+        Ok(())
+    }
+
+    /// Reads the next instruction's attachments and files its result attributes. Gives the `N` of `!dbg !N`.
+    #[inline]
+    pub fn attachments(&mut self, op: Op, ty: &Type) -> Parsed<Option<u32>> {
+        let mut debug_location = None;
+        let mut may_have_attrs = op.call().is_some();
+        while let Some(name) = self.attachment_name()? {
+            match name {
+                "!dbg" if self.p.at(TokenKind::MetadataId) => {
+                    debug_location = Some(self.p.metadata_reference()?)
+                }
+                "!tbaa" if self.p.at(TokenKind::MetadataId) => {
+                    let (inst, number) = (self.next_inst(), self.p.metadata_reference()?);
+                    // The last of two attachments with one name counts.
+                    self.tbaa.pop_if(|(last, _)| *last == inst);
+                    self.tbaa.push((inst, number));
+                }
+                _ => {
+                    self.attachment(name, op, ty)?;
+                    may_have_attrs = true;
+                }
+            }
+        }
+        if may_have_attrs && self.result_attrs != ValueAttrs::NONE {
+            self.body.result_attrs.push((self.next_inst(), std::mem::take(&mut self.result_attrs)));
+        }
+        Ok(debug_location)
+    }
+
+    fn attachment(&mut self, name: &str, op: Op, ty: &Type) -> Parsed {
+        let is_load = matches!(op, Op::Load { .. });
+        let attrs = &mut self.result_attrs;
+        match (name, op.call()) {
+            ("!range", call) if is_load || call.is_some() => {
+                let node = self.p.attached_node()?;
+                let hull = node.as_ref().and_then(|node| range(node, ty));
+                // Where one range cannot say it all, some values inside the one that is kept are poison too.
+                if hull.is_none()
+                    || attrs.range.is_some()
+                    || node.is_some_and(|node| node.operands.len() > 2)
+                {
+                    attrs.flags |= ValueFlags::MAY_POISON;
+                }
+                attrs.range = attrs.range.take().or(hull.map(Arc::new));
+                return Ok(());
+            }
+            ("!dereferenceable" | "!dereferenceable_or_null", _) if is_load && ty.is_pointer() => {
+                let node = self.p.attached_node()?;
+                let bytes = node
+                    .and_then(|node| integer(node.operands.first()?)?.to_u64())
+                    .map_or(0, saturate);
+                *(if name == "!dereferenceable" {
+                    &mut attrs.dereferenceable
+                } else {
+                    &mut attrs.dereferenceable_or_null
+                }) = bytes;
+                return Ok(());
+            }
+            ("!llvm.loop", None) => {
+                if self.p.attached_node()?.is_some_and(|node| self.must_progress(&node)) {
+                    self.flags |= InstFlags::LOOP_MUSTPROGRESS;
+                }
+                return Ok(());
+            }
+            ("!callees", Some(call)) => return self.callees(call),
+            ("!nonnull", _) if is_load && ty.is_pointer() => attrs.flags |= ValueFlags::NONNULL,
+            ("!noundef", _) if is_load => attrs.flags |= ValueFlags::NOUNDEF,
+            ("!align" | "!nofpclass", _) if is_load => attrs.flags |= ValueFlags::MAY_POISON,
+            ("!invariant.load", _) if is_load => self.flags |= InstFlags::INVARIANT_LOAD,
+            ("!fpmath", _) => self.flags |= InstFlags::FAST_MATH,
+            _ => {}
+        }
+        self.p.skip_metadata()
+    }
+
+    /// The loop's own id and its source locations come first, so the search runs backwards and stops at a location.
+    fn must_progress(&self, node: &MetadataNode) -> bool {
+        let properties = node
+            .operands
+            .iter()
+            .skip(1)
+            .rev()
+            .filter_map(|(_, operand)| self.p.resolve_node(operand));
+        properties.take_while(|property| property.kind.is_empty()).any(|property| {
+            matches!(property.operands.first(), Some((_, MetadataOperand::String(name))) if &**name == "llvm.loop.mustprogress")
+        })
+    }
+
+    fn callees(&mut self, call: CallId) -> Parsed {
+        let Some(node) = self.p.attached_node()? else { return Ok(()) };
+        let symbol = |(_, operand): &(_, _)| {
+            if let MetadataOperand::Symbol(symbol) = operand { Some(*symbol) } else { None }
+        };
+        // A list with anything else in it does not name every callee.
+        let symbols: Vec<_> =
+            node.operands.iter().map(symbol).collect::<Option<_>>().unwrap_or_default();
+        let start = self.body.operands.len() as u32;
+        for symbol in symbols {
+            self.push_const(
+                &Type::Ptr(0),
+                Const::Address { symbol, offset: 0, inbounds: true },
+                TextRange::default(),
+            );
+        }
+        self.body.calls[call].callees = ListRange { start, end: self.body.operands.len() as u32 };
+        Ok(())
+    }
+}
+
+fn integer((_, operand): &(Box<str>, MetadataOperand)) -> Option<&Int> {
+    if let MetadataOperand::Int(int) = operand { Some(int) } else { None }
+}
+
+/// One range that holds all of the node's half-open pairs.
+fn range(node: &MetadataNode, ty: &Type) -> Option<WrappedRange> {
+    let bits = ty.int_bits().filter(|_| !node.operands.is_empty())?;
+    node.operands.chunks(2).try_fold(WrappedRange::empty(bits), |all, pair| {
+        let bound =
+            |index: usize| integer(pair.get(index)?).filter(|int| int.bits() == bits).cloned();
+        Some(all.union(&WrappedRange::half_open(bound(0)?, bound(1)?)))
+    })
+}

@@ -1,0 +1,359 @@
+//! Lowers a function's text straight into a [`Body`], one statement at a time.
+
+mod attachments;
+mod calls;
+mod control;
+mod memory;
+mod operands;
+mod recovery;
+mod values;
+
+use std::sync::Arc;
+
+use attrium_syntax::{Token, TokenKind};
+use la_arena::{Arena, IdxRange};
+use smol_str::{SmolStr, ToSmolStr};
+use text_size::TextRange;
+
+use self::operands::ForwardUse;
+use super::Lowered;
+use super::cursor::{Parsed, Parser, Reported};
+use super::locals::Meaning;
+use super::opcode::Opcode;
+use crate::verify::verify;
+use crate::{
+    Block, BlockId, Body, Diagnostic, FunctionHeader, Index, Inst, InstFlags, InstId, ListRange,
+    LocalName, Op, Resolver, Severity, SourceMap, Type, Value, ValueAttrs,
+};
+
+pub(super) fn lower(text: &str, resolver: &dyn Resolver) -> Lowered {
+    let mut builder = Builder::read(text, resolver, None);
+    let problems = verify(&builder.body, &builder.damaged_blocks);
+    if !problems.is_empty() {
+        // Places are needed so rarely that reading the text again is cheaper than keeping them.
+        let map = source_map(text, resolver);
+        for problem in problems {
+            let (range, message) = problem.describe(&builder.body, &map, text);
+            builder.p.checked.diagnostics.push(Diagnostic {
+                severity: Severity::Error,
+                range,
+                message,
+            });
+        }
+    }
+    let is_valid = !builder.p.has_errors();
+    // Stray text after the closing brace is the start of something else, and leaves the function whole.
+    if builder.is_closed {
+        let _ = builder.p.finish_item();
+    }
+    let Builder { p: Parser { mut checked, .. }, mut body, tbaa, .. } = builder;
+    checked.diagnostics.sort_by_key(|diagnostic| diagnostic.range.start());
+    body.insts.shrink_to_fit();
+    body.operands.shrink_to_fit();
+    Lowered { body: is_valid.then_some(body), checked, tbaa }
+}
+
+pub(super) fn source_map(text: &str, resolver: &dyn Resolver) -> SourceMap {
+    Builder::read(text, resolver, Some(SourceMap::default())).map.unwrap_or_default()
+}
+
+struct Builder<'a> {
+    p: Parser<'a>,
+    /// Until the end, each of its `targets` is the slot of a name and its constants are in the parser.
+    body: Body,
+    map: Option<SourceMap>,
+    forward_uses: Vec<ForwardUse>,
+    /// Where the current block starts, unless the last instruction was a terminator.
+    open_block: Option<InstId>,
+    /// Blocks whose successors are not known because of an error, in order.
+    damaged_blocks: Vec<BlockId>,
+    /// The flags and result attributes of the instruction being read.
+    flags: InstFlags,
+    result_attrs: ValueAttrs,
+    tbaa: Vec<(InstId, u32)>,
+    has_header: bool,
+    has_personality: bool,
+    is_closed: bool,
+}
+
+/// The lengths of the pools before a statement.
+#[derive(Clone, Copy)]
+struct Mark {
+    operands: usize,
+    targets: usize,
+    forward_uses: usize,
+}
+
+impl<'a> Builder<'a> {
+    fn read(text: &'a str, resolver: &'a dyn Resolver, map: Option<SourceMap>) -> Self {
+        let mut p = Parser::new(text, resolver);
+        let keyword = p.token;
+        let start = p
+            .function_header()
+            .and_then(|start| p.expect(TokenKind::LeftBrace).map(|_| start))
+            .ok();
+        p.locals.enter_function(text.len());
+        let body = Body {
+            header: start
+                .as_ref()
+                .map_or_else(recovery::placeholder_header, |start| Arc::clone(&start.header)),
+            blocks: Arena::new(),
+            insts: Arena::with_capacity(text.len() / 40),
+            consts: Arena::new(),
+            calls: Arena::new(),
+            geps: Arena::new(),
+            operands: Vec::with_capacity(text.len() / 24),
+            targets: Vec::new(),
+            argument_attrs: Vec::new(),
+            result_attrs: Vec::new(),
+            personality: start.as_ref().and_then(|start| start.personality.flatten()),
+        };
+        let mut builder = Builder {
+            p,
+            body,
+            map,
+            forward_uses: Vec::new(),
+            open_block: None,
+            damaged_blocks: Vec::new(),
+            flags: InstFlags::empty(),
+            result_attrs: ValueAttrs::NONE,
+            tbaa: Vec::new(),
+            has_header: start.is_some(),
+            has_personality: start.as_ref().is_none_or(|start| start.personality.is_some()),
+            is_closed: false,
+        };
+        match start {
+            Some(start) => builder.define_params(&start.param_names),
+            None => builder.skip_broken_header(keyword),
+        }
+        builder.statements();
+        builder.resolve_names();
+        builder.body.consts = std::mem::take(&mut builder.p.consts.arena);
+        builder
+    }
+
+    fn header(&self) -> &FunctionHeader {
+        &self.body.header
+    }
+
+    fn define_params(&mut self, names: &[Option<Token>]) {
+        for (index, &name) in (0..).zip(names) {
+            if let Some((map, name)) = self.recorded_name(name) {
+                map.params.push(name);
+            }
+            self.p.define_local(name, Meaning::Value(Value::Param(index)));
+        }
+    }
+
+    /// The source map if one is wanted, and the name that is about to be defined.
+    #[inline]
+    fn recorded_name(&mut self, token: Option<Token>) -> Option<(&mut SourceMap, LocalName)> {
+        let map = self.map.as_mut()?;
+        let spelling = match token {
+            Some(token) => SmolStr::new(self.p.local_spelling(token)),
+            None => self.p.locals.next_number.to_smolstr(),
+        };
+        Some((map, LocalName { spelling, range: token.map(Token::range) }))
+    }
+
+    fn statements(&mut self) {
+        loop {
+            let first = self.p.token;
+            let parsed = match first.kind {
+                TokenKind::Label => {
+                    self.require_terminator();
+                    self.p.bump();
+                    self.start_block(Some(first));
+                    continue;
+                }
+                TokenKind::RightBrace | TokenKind::End => break,
+                TokenKind::DebugRecord => self.debug_record(),
+                TokenKind::Word if self.p.at_use_list_order() => self.p.use_list_order(),
+                _ => {
+                    self.instruction();
+                    continue;
+                }
+            };
+            if parsed.is_err() {
+                self.skip_statement(first);
+            }
+        }
+        self.is_closed = self.p.at(TokenKind::RightBrace);
+        if self.is_closed {
+            self.require_terminator();
+            if self.body.blocks.is_empty() && !self.p.has_errors() {
+                self.p.error(self.p.token.range(), "a function's body needs at least one block");
+            }
+            self.p.bump();
+        } else {
+            if self.has_header {
+                self.p
+                    .error(self.p.previous.range(), "expected `}` to end the function after this");
+            }
+            self.end_damaged_block();
+        }
+    }
+
+    fn start_block(&mut self, label: Option<Token>) {
+        let block = self.current_block();
+        if let Some((map, name)) = self.recorded_name(label) {
+            map.blocks.insert(block, name);
+        }
+        self.p.define_local(label, Meaning::Block(block));
+        self.open_block = Some(self.next_inst());
+    }
+
+    fn current_block(&self) -> BlockId {
+        BlockId::at(self.body.blocks.len())
+    }
+
+    fn next_inst(&self) -> InstId {
+        InstId::at(self.body.insts.len())
+    }
+
+    fn end_block(&mut self) {
+        if let Some(start) = self.open_block.take() {
+            self.body.blocks.alloc(Block { insts: IdxRange::new(start..self.next_inst()) });
+        }
+    }
+
+    fn debug_record(&mut self) -> Parsed {
+        self.p.bump();
+        self.p.expect(TokenKind::LeftParen)?;
+        self.p.list(TokenKind::RightParen, Parser::skip_metadata)
+    }
+
+    fn mark(&self) -> Mark {
+        Mark {
+            operands: self.body.operands.len(),
+            targets: self.body.targets.len(),
+            forward_uses: self.forward_uses.len(),
+        }
+    }
+
+    fn instruction(&mut self) {
+        if self.open_block.is_none() {
+            self.start_block(None);
+        }
+        let (first, mark) = (self.p.token, self.mark());
+        self.flags = InstFlags::empty();
+        if let Err(Reported) = self.try_instruction(first, mark) {
+            self.recover_instruction(first, mark);
+        }
+    }
+
+    fn try_instruction(&mut self, first: Token, mark: Mark) -> Parsed {
+        let name = self.p.eat(TokenKind::Local).then_some(first);
+        if name.is_some() {
+            self.p.expect(TokenKind::Equal)?;
+        }
+        if !self.p.at(TokenKind::Word) {
+            return Err(if name.is_none() {
+                self.p.unexpected("an instruction")
+            } else {
+                self.p.expected("an instruction")
+            });
+        }
+        let Some(opcode) = Opcode::from_keyword(self.p.spelling()) else {
+            return self.unknown_instruction(first, name, mark);
+        };
+        let keyword = self.p.bump();
+        let operation = self.operation(opcode, keyword)?;
+        let operands_end = self.body.operands.len();
+        let range = self.map.is_some().then(|| self.instruction_range(first));
+        let Some((op, ty)) = operation else { return self.skip_attachments() };
+        let debug_location = self.attachments(op, &ty)?;
+        if name.is_some() && matches!(ty, Type::Void) {
+            return Err(self.p.error(first.range(), "this instruction has no result to name"));
+        }
+        let inst = self.push_inst(op, ty, name, mark, operands_end);
+        if let (Some(map), Some(range)) = (&mut self.map, range) {
+            map.insts.insert(inst, range);
+            if let Some(number) = debug_location {
+                map.debug_locations.insert(inst, number);
+            }
+        }
+        if opcode.is_terminator() {
+            self.end_block();
+        }
+        Ok(())
+    }
+
+    /// An instruction that ends in a list has consumed the comma before its attachments.
+    fn instruction_range(&self, first: Token) -> TextRange {
+        let range = self.p.range_from(first);
+        let text = self.p.text[range].trim_end_matches(',').trim_end();
+        TextRange::at(range.start(), (text.len() as u32).into())
+    }
+
+    #[inline]
+    fn push_inst(
+        &mut self,
+        op: Op,
+        ty: Type,
+        name: Option<Token>,
+        mark: Mark,
+        operands_end: usize,
+    ) -> InstId {
+        let inst = self.next_inst();
+        if !matches!(ty, Type::Void) {
+            if let Some((map, name)) = self.recorded_name(name) {
+                map.results.insert(inst, name);
+            }
+            self.p.define_local(name, Meaning::Value(Value::Inst(inst)));
+        }
+        self.body.insts.alloc(Inst {
+            op,
+            flags: self.flags,
+            ty,
+            block: self.current_block(),
+            operands: ListRange { start: mark.operands as u32, end: operands_end as u32 },
+            targets: ListRange { start: mark.targets as u32, end: self.body.targets.len() as u32 },
+        })
+    }
+
+    /// Reads what follows the keyword, and gives the operation with its result's type. `None` is debug information.
+    fn operation(&mut self, opcode: Opcode, keyword: Token) -> Parsed<Option<(Op, Type)>> {
+        let parsed = match opcode {
+            Opcode::Call | Opcode::Invoke | Opcode::CallBr => return self.call(opcode, keyword),
+            Opcode::Binary(op) => self.binary(op),
+            Opcode::Cast(op) => self.cast(op, keyword),
+            Opcode::FNeg => self.fneg(),
+            Opcode::ICmp => self.icmp(),
+            Opcode::FCmp => self.fcmp(),
+            Opcode::Select => self.select(),
+            Opcode::Freeze => self.typed_operand().map(|(ty, _)| (Op::Freeze, ty)),
+            Opcode::Phi => self.phi(),
+            Opcode::ExtractElement => self.extract_element(),
+            Opcode::InsertElement => self.insert_element(),
+            Opcode::ShuffleVector => self.shuffle_vector(),
+            Opcode::ExtractValue => self.extract_value(),
+            Opcode::InsertValue => self.insert_value(),
+            Opcode::GetElementPtr => self.gep(keyword),
+            Opcode::Alloca => self.alloca(),
+            Opcode::Load => self.load(),
+            Opcode::Store => self.store(),
+            Opcode::CmpXchg => self.cmpxchg(),
+            Opcode::AtomicRmw => self.atomic_rmw(),
+            Opcode::Fence => self.fence(),
+            Opcode::VaArg => self.va_arg(),
+            Opcode::LandingPad => self.landing_pad(keyword),
+            Opcode::CatchPad => self.funclet_pad(Op::CatchPad),
+            Opcode::CleanupPad => self.funclet_pad(Op::CleanupPad),
+            Opcode::CatchSwitch => self.catch_switch(),
+            Opcode::Ret => self.ret().map(no_result),
+            Opcode::Br => self.branch().map(no_result),
+            Opcode::Switch => self.switch().map(no_result),
+            Opcode::IndirectBr => self.indirect_branch().map(no_result),
+            Opcode::Resume => self.typed_operand().map(|_| no_result(Op::Resume)),
+            Opcode::CatchRet => self.catch_return().map(no_result),
+            Opcode::CleanupRet => self.cleanup_return().map(no_result),
+            Opcode::Unreachable => Ok(no_result(Op::Unreachable)),
+        };
+        parsed.map(Some)
+    }
+}
+
+fn no_result(op: Op) -> (Op, Type) {
+    (op, Type::Void)
+}

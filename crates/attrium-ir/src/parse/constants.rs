@@ -1,0 +1,311 @@
+//! Constants and constant expressions.
+
+use attrium_domain::Int;
+use attrium_syntax::{Token, TokenKind, unescape};
+use smallvec::SmallVec;
+
+use super::cursor::{Parsed, Parser, Quoted, Reported};
+use super::gep::{GepIndex, gep_shape};
+use super::opcode::Opcode;
+use super::typing::is_valid_cast;
+use crate::limits::{MAX_CONSTANT_BITS, MAX_LITERAL_LENGTH};
+use crate::{CastOp, Const, Gep, InstFlags, Type};
+
+/// Whether a constant can start with `word`.
+pub(super) fn is_constant_word(word: &str) -> bool {
+    matches!(
+        word,
+        "null"
+            | "true"
+            | "false"
+            | "undef"
+            | "poison"
+            | "zeroinitializer"
+            | "none"
+            | "c"
+            | "splat"
+            | "asm"
+            | "blockaddress"
+            | "dso_local_equivalent"
+            | "no_cfi"
+            | "ptrauth"
+    ) || is_hex_integer(word)
+        || Opcode::from_keyword(word).is_some()
+}
+
+fn is_hex_integer(word: &str) -> bool {
+    word.starts_with("u0x") || word.starts_with("s0x")
+}
+
+impl Parser<'_> {
+    pub fn typed_constant(&mut self) -> Parsed<(Type, Const)> {
+        let ty = self.ty()?;
+        let constant = self.constant(&ty)?;
+        Ok((ty, constant))
+    }
+
+    pub fn constant(&mut self, ty: &Type) -> Parsed<Const> {
+        let first = self.token;
+        match (first.kind, ty) {
+            (TokenKind::Integer, Type::Int(bits)) => self.integer_constant(*bits),
+            (TokenKind::Global, Type::Ptr(_)) => {
+                Ok(Const::Address { symbol: self.symbol()?, offset: 0, inbounds: true })
+            }
+            (TokenKind::Float, Type::Float(_)) => {
+                Ok(Const::Float(self.bump().text(self.text).into()))
+            }
+            (TokenKind::Integer, Type::Float(_)) => Err(self.error(
+                first.range(),
+                format!("a constant of type {} needs a decimal point", Quoted(ty)),
+            )),
+            (TokenKind::Integer | TokenKind::Global | TokenKind::Float, _) => {
+                Err(self.wrong_constant(first, ty))
+            }
+            (TokenKind::Word, _) => self.word_constant(ty),
+            (TokenKind::LeftBracket | TokenKind::LeftBrace | TokenKind::Less, _) => {
+                self.nested(|p| p.aggregate(ty))
+            }
+            (TokenKind::Local, _) => Err(self.expected("a constant")),
+            _ => Err(self.expected("a value")),
+        }
+    }
+
+    fn wrong_constant(&mut self, token: Token, ty: &Type) -> Reported {
+        self.error(
+            token.range(),
+            format!("{} cannot have the type {}", Quoted(token.text(self.text)), Quoted(ty)),
+        )
+    }
+
+    fn integer_constant(&mut self, bits: u32) -> Parsed<Const> {
+        if bits > MAX_CONSTANT_BITS {
+            self.bump();
+            return Ok(Const::Opaque);
+        }
+        self.integer(bits).map(Const::Int)
+    }
+
+    /// A literal, which wraps if it does not fit.
+    pub fn integer(&mut self, bits: u32) -> Parsed<Int> {
+        let spelling = self.spelling();
+        let int = if spelling.len() > MAX_LITERAL_LENGTH {
+            let message = format!(
+                "this number has more than {MAX_LITERAL_LENGTH} digits, which is the limit"
+            );
+            return Err(self.error(self.token.range(), message));
+        } else if self.at(TokenKind::Integer) {
+            match spelling.parse::<i64>() {
+                Ok(small) => Some(Int::from_i128(bits, small.into())),
+                Err(_) => Int::parse_decimal(bits, spelling),
+            }
+        } else if is_hex_integer(spelling) {
+            // The highest bit that is set in an `s0x` literal is its sign.
+            let digits = &spelling[3..];
+            let width = Int::parse_hex(4 * digits.len() as u32 + 1, digits)
+                .map_or(0, |whole| whole.active_bits());
+            match spelling.starts_with('s') && (1..bits).contains(&width) {
+                true => Int::parse_hex(width, digits).map(|int| int.sext(bits)),
+                false => Int::parse_hex(bits, digits),
+            }
+        } else {
+            None
+        };
+        let int = int.ok_or_else(|| self.expected("an integer"))?;
+        self.bump();
+        Ok(int)
+    }
+
+    fn word_constant(&mut self, ty: &Type) -> Parsed<Const> {
+        let (first, word) = (self.token, self.spelling());
+        let constant = match (word, ty) {
+            ("null" | "zeroinitializer", Type::Ptr(_)) => Const::Null,
+            ("true" | "false", Type::Int(1)) => Const::Int(Int::from_bool(word == "true")),
+            ("undef", _) => Const::Undef,
+            ("poison", _) => Const::Poison,
+            ("zeroinitializer", Type::Int(bits)) if *bits > MAX_CONSTANT_BITS => Const::Opaque,
+            ("zeroinitializer", Type::Int(bits)) => Const::Int(Int::zero(*bits)),
+            ("zeroinitializer", _) => Const::Zero,
+            ("none", Type::Token) => Const::Opaque,
+            ("c", Type::Array(array)) if array.element == Type::Int(8) => {
+                return self.bytes(array.length);
+            }
+            ("splat", Type::Vector(vector)) => {
+                self.bump();
+                let element = self.nested(|p| p.parenthesized(|p| p.element(&vector.element)))?;
+                return Ok(Const::Splat(self.consts.intern(&vector.element, element)));
+            }
+            (_, Type::Int(bits)) if is_hex_integer(word) => return self.integer_constant(*bits),
+            ("null" | "true" | "false" | "none" | "c" | "splat", _) => {
+                return Err(self.wrong_constant(first, ty));
+            }
+            _ => {
+                let (actual, constant) = self.nested(Self::expression)?;
+                if let Some(actual) = actual {
+                    self.require_type(self.range_from(first), &actual, ty)?;
+                }
+                return Ok(constant);
+            }
+        };
+        self.bump();
+        Ok(constant)
+    }
+
+    fn bytes(&mut self, length: u64) -> Parsed<Const> {
+        self.bump();
+        let bytes = unescape(self.string()?);
+        if bytes.len() as u64 != length {
+            let message =
+                format!("this string has {} bytes, but its type has {length}", bytes.len());
+            return Err(self.error(self.previous.range(), message));
+        }
+        Ok(if self.keeps_values { Const::Bytes(bytes.into()) } else { Const::Opaque })
+    }
+
+    /// A typed constant that must have the type `expected`.
+    fn element(&mut self, expected: &Type) -> Parsed<Const> {
+        let first = self.token;
+        let ty = self.ty()?;
+        self.require_type(self.range_from(first), &ty, expected)?;
+        self.constant(expected)
+    }
+
+    fn aggregate(&mut self, ty: &Type) -> Parsed<Const> {
+        let first = self.bump();
+        let packed = first.kind == TokenKind::Less && self.eat(TokenKind::LeftBrace);
+        let close = match first.kind {
+            TokenKind::LeftBracket => TokenKind::RightBracket,
+            TokenKind::Less if !packed => TokenKind::Greater,
+            _ => TokenKind::RightBrace,
+        };
+        let length = match (close, ty) {
+            (TokenKind::RightBracket, Type::Array(sequence))
+            | (TokenKind::Greater, Type::Vector(sequence)) => Some(sequence.length),
+            (TokenKind::RightBrace, Type::Struct(structure)) if structure.packed == packed => {
+                Some(structure.fields.len() as u64)
+            }
+            // The type's own definition has the error.
+            (_, Type::Opaque) => None,
+            _ => {
+                return Err(self.error(
+                    first.range(),
+                    format!("a constant of type {} cannot start so", Quoted(ty)),
+                ));
+            }
+        };
+        let (mut elements, mut count) = (Vec::new(), 0);
+        self.list(close, |p| {
+            let expected = if ty.lanes().is_some() { Some(ty.scalar()) } else { ty.member(count) };
+            count += 1;
+            let Some(expected) = expected else { return p.typed_constant().map(drop) };
+            let element = p.element(expected)?;
+            if p.keeps_values {
+                elements.push(p.consts.intern(expected, element));
+            }
+            Ok(())
+        })?;
+        if packed {
+            self.expect(TokenKind::Greater)?;
+        }
+        match length {
+            // `[]` is `undef` of any array type.
+            Some(1..) if count == 0 && close == TokenKind::RightBracket => Ok(Const::Undef),
+            Some(length) if length != count => Err(self.error(
+                first.range(),
+                format!("this constant has {count} elements, but its type has {length}"),
+            )),
+            Some(_) if self.keeps_values => Ok(Const::Aggregate(elements.into())),
+            _ => Ok(Const::Opaque),
+        }
+    }
+
+    /// A constant expression, with its type where that is worked out.
+    pub fn expression(&mut self) -> Parsed<(Option<Type>, Const)> {
+        match self.word() {
+            "dso_local_equivalent" | "no_cfi" => {
+                self.bump();
+                self.symbol()?;
+            }
+            "blockaddress" => {
+                self.bump();
+                self.parenthesized(|p| {
+                    p.symbol()?;
+                    p.expect(TokenKind::Comma)?;
+                    p.expect(TokenKind::Local)
+                })?;
+            }
+            word => match Opcode::from_keyword(word) {
+                Some(Opcode::Cast(op)) => return self.cast_expression(op),
+                Some(Opcode::GetElementPtr) => return self.gep_expression(),
+                _ if word == "ptrauth" => self.opaque_expression()?,
+                Some(opcode) if opcode.has_constant_form() => self.opaque_expression()?,
+                _ => return Err(self.expected("a value")),
+            },
+        }
+        Ok((None, Const::Opaque))
+    }
+
+    fn opaque_expression(&mut self) -> Parsed {
+        self.bump();
+        // Flags and predicates.
+        while !self.at_type() && self.eat(TokenKind::Word) {}
+        self.expect(TokenKind::LeftParen)?;
+        self.list(TokenKind::RightParen, |p| {
+            if p.eat(TokenKind::Integer) { Ok(()) } else { p.typed_constant().map(drop) }
+        })
+    }
+
+    fn cast_expression(&mut self, op: CastOp) -> Parsed<(Option<Type>, Const)> {
+        let keyword = self.bump();
+        self.expect(TokenKind::LeftParen)?;
+        let (from, operand) = self.typed_constant()?;
+        self.expect_word("to")?;
+        let to = self.ty()?;
+        self.expect(TokenKind::RightParen)?;
+        if !is_valid_cast(op, &from, &to) {
+            return Err(self.invalid_cast(keyword, &from, &to));
+        }
+        let constant = if op == CastOp::BitCast && from == to { operand } else { Const::Opaque };
+        Ok((Some(to), constant))
+    }
+
+    fn gep_expression(&mut self) -> Parsed<(Option<Type>, Const)> {
+        let first = self.bump();
+        let flags = self.gep_flags();
+        if self.eat_word("inrange") {
+            self.skip_parentheses()?;
+        }
+        self.expect(TokenKind::LeftParen)?;
+        let source = self.any_type()?;
+        self.expect(TokenKind::Comma)?;
+        let (base_type, base) = self.typed_constant()?;
+        let mut indices = SmallVec::<[_; 3]>::new();
+        while self.eat(TokenKind::Comma) {
+            self.eat_word("inrange");
+            indices.push(self.typed_constant()?);
+        }
+        self.expect(TokenKind::RightParen)?;
+        let steps = indices.iter().map(|(ty, index)| GepIndex {
+            ty,
+            constant: if let Const::Int(int) = index { Some(int) } else { None },
+        });
+        let shape = gep_shape(self.layout(), &source, &base_type, steps);
+        let (ty, gep) = shape.map_err(|message| self.error(self.range_from(first), message))?;
+        let constant = match (base, gep) {
+            (base, Gep::Bytes { offset: 0, scales, .. })
+                if scales.is_empty() && base != Const::Undef =>
+            {
+                base
+            }
+            (
+                Const::Address { symbol, offset, inbounds },
+                Gep::Bytes { offset: step, scales, index_bits },
+            ) if scales.is_empty() => {
+                let offset = super::gep::wrap(offset.wrapping_add(step), index_bits);
+                let inbounds = offset == 0 || (inbounds && flags.contains(InstFlags::INBOUNDS));
+                Const::Address { symbol, offset, inbounds }
+            }
+            _ => Const::Opaque,
+        };
+        Ok((Some(ty), constant))
+    }
+}

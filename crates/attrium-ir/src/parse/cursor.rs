@@ -1,0 +1,377 @@
+//! The parser's state, and its steps from token to token.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::fmt::{self, Write};
+use std::sync::Arc;
+
+use attrium_syntax::{Lexer, Token, TokenKind, canonical_name};
+use rustc_hash::FxHashMap;
+use text_size::TextRange;
+
+use super::Checked;
+use super::const_pool::ConstPool;
+use super::locals::Locals;
+use crate::limits::MAX_NESTING;
+use crate::{DataLayout, Diagnostic, FunctionAttrs, Resolver, Severity, SymbolId, Type};
+
+/// Proof that an error has been recorded.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Reported;
+
+pub(super) type Parsed<T = ()> = Result<T, Reported>;
+
+/// Reads one item.
+pub(super) struct Parser<'a> {
+    pub text: &'a str,
+    lexer: Lexer<'a>,
+    pub token: Token,
+    pub previous: Token,
+    nesting: u32,
+    pub resolver: &'a dyn Resolver,
+    layout: OnceCell<Arc<DataLayout>>,
+    /// These three hold the resolver's answers. Names are as spelled, so a hit needs no canonical form.
+    symbols: FxHashMap<&'a str, SymbolId>,
+    pub named_types: FxHashMap<&'a str, Option<Type>>,
+    pub attribute_groups: FxHashMap<u32, Option<FunctionAttrs>>,
+    /// When set, the names of types that are used by value and not behind a `*`.
+    pub contained_types: Option<Vec<Cow<'a, str>>>,
+    /// When set, the range of each attribute that is read.
+    pub attribute_ranges: Option<Vec<TextRange>>,
+    /// Whether to build aggregates and metadata, or only to check them.
+    pub keeps_values: bool,
+    pub consts: ConstPool,
+    pub locals: Locals<'a>,
+    pub checked: Checked,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(text: &'a str, resolver: &'a dyn Resolver) -> Self {
+        let mut lexer = Lexer::new(text);
+        Parser {
+            text,
+            token: lexer.next_token(),
+            previous: Token { kind: TokenKind::End, start: 0, end: 0 },
+            lexer,
+            nesting: 0,
+            resolver,
+            layout: OnceCell::new(),
+            symbols: FxHashMap::default(),
+            named_types: FxHashMap::default(),
+            attribute_groups: FxHashMap::default(),
+            contained_types: None,
+            attribute_ranges: None,
+            keeps_values: true,
+            consts: ConstPool::default(),
+            locals: Locals::default(),
+            checked: Checked::default(),
+        }
+    }
+
+    pub fn layout(&self) -> &DataLayout {
+        self.layout.get_or_init(|| self.resolver.data_layout())
+    }
+
+    pub fn bump(&mut self) -> Token {
+        self.previous = self.token;
+        self.token = self.lexer.next_token();
+        self.previous
+    }
+
+    pub fn peek(&self) -> Token {
+        self.lexer.clone().next_token()
+    }
+
+    /// Goes back or forward to a token that has been seen.
+    pub fn jump_to(&mut self, token: Token) {
+        self.lexer = Lexer::starting_at(self.text, token.end as usize);
+        self.token = token;
+    }
+
+    #[inline]
+    pub fn at(&self, kind: TokenKind) -> bool {
+        self.token.kind == kind
+    }
+
+    #[inline]
+    pub fn spelling(&self) -> &'a str {
+        self.token.text(self.text)
+    }
+
+    /// The current token if it is a word, or else the empty string.
+    #[inline]
+    pub fn word(&self) -> &'a str {
+        if self.at(TokenKind::Word) { self.spelling() } else { "" }
+    }
+
+    /// The canonical form of the name that follows `token`'s sigil.
+    #[inline]
+    pub fn name(&self, token: Token) -> Cow<'a, str> {
+        canonical_name(&self.text[token.start as usize + 1..token.end as usize])
+    }
+
+    pub fn starts_line(&self) -> bool {
+        let gap = self.text.as_bytes().get(self.previous.end as usize..self.token.start as usize);
+        gap.is_some_and(|gap| gap.iter().any(|byte| matches!(byte, b'\n' | b'\r')))
+    }
+
+    /// From the start of `first` to the end of the last token consumed.
+    #[inline]
+    pub fn range_from(&self, first: Token) -> TextRange {
+        TextRange::new(first.start.into(), self.previous.end.max(first.start).into())
+    }
+
+    #[inline]
+    pub fn eat(&mut self, kind: TokenKind) -> bool {
+        let found = self.at(kind);
+        if found {
+            self.bump();
+        }
+        found
+    }
+
+    #[inline]
+    pub fn eat_word(&mut self, word: &str) -> bool {
+        let found = self.word() == word;
+        if found {
+            self.bump();
+        }
+        found
+    }
+
+    #[inline]
+    pub fn expect(&mut self, kind: TokenKind) -> Parsed<Token> {
+        if self.at(kind) { Ok(self.bump()) } else { Err(self.expected(describe(kind))) }
+    }
+
+    pub fn expect_word(&mut self, word: &str) -> Parsed {
+        if self.eat_word(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
+    }
+
+    /// Reads `element, element, ...` and the closing bracket.
+    #[inline]
+    pub fn list(
+        &mut self,
+        close: TokenKind,
+        mut element: impl FnMut(&mut Self) -> Parsed,
+    ) -> Parsed {
+        let mut is_first = true;
+        while self.list_continues(close, &mut is_first)? {
+            element(self)?;
+        }
+        Ok(())
+    }
+
+    /// Steps to the next element of a list, or else past its closing bracket.
+    #[inline]
+    pub fn list_continues(&mut self, close: TokenKind, is_first: &mut bool) -> Parsed<bool> {
+        if self.eat(close) {
+            Ok(false)
+        } else if std::mem::take(is_first) || self.eat(TokenKind::Comma) {
+            Ok(true)
+        } else {
+            Err(self.expected(&format!("`,` or {}", describe(close))))
+        }
+    }
+
+    pub fn parenthesized<T>(&mut self, inside: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.expect(TokenKind::LeftParen)?;
+        let parsed = inside(self)?;
+        self.expect(TokenKind::RightParen)?;
+        Ok(parsed)
+    }
+
+    /// Skips `( ... )` if it comes next, whatever it holds.
+    pub fn skip_parentheses(&mut self) -> Parsed {
+        let mut depth = u32::from(self.eat(TokenKind::LeftParen));
+        while depth > 0 {
+            match self.token.kind {
+                TokenKind::LeftParen => depth += 1,
+                TokenKind::RightParen => depth -= 1,
+                TokenKind::End | TokenKind::UnterminatedComment | TokenKind::UnterminatedString => {
+                    return Err(self.expected("`)`"));
+                }
+                TokenKind::Equal => return Err(self.expected("`)`")),
+                _ => {}
+            }
+            self.bump();
+        }
+        Ok(())
+    }
+
+    /// Guards every step of recursion.
+    pub fn nested<T>(&mut self, inside: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.nesting == MAX_NESTING {
+            let message =
+                format!("this is nested more than {MAX_NESTING} levels deep, which is the limit");
+            return Err(self.error(self.token.range(), message));
+        }
+        self.nesting += 1;
+        let parsed = inside(self);
+        self.nesting -= 1;
+        parsed
+    }
+
+    pub fn unsigned<T: TryFrom<u64>>(&mut self) -> Parsed<T> {
+        let spelling = self.spelling();
+        let number = match spelling.strip_prefix("u0x") {
+            Some(digits) => u64::from_str_radix(digits, 16),
+            None if self.at(TokenKind::Integer) => spelling.parse(),
+            None => return Err(self.expected("a number")),
+        };
+        let token = self.bump();
+        let number = number.ok().and_then(|number| T::try_from(number).ok());
+        number.ok_or_else(|| {
+            self.error(token.range(), format!("{} is out of range here", Quoted(spelling)))
+        })
+    }
+
+    /// Consumes `#N` or `!N`.
+    #[inline]
+    pub fn sigil_number(&mut self) -> Parsed<u32> {
+        let token = self.bump();
+        let spelling = token.text(self.text);
+        let number = spelling[1..].parse();
+        number.map_err(|_| {
+            self.error(token.range(), format!("{} does not fit in 32 bits", Quoted(spelling)))
+        })
+    }
+
+    /// The inside of a string, with its escapes as written.
+    pub fn string(&mut self) -> Parsed<&'a str> {
+        let spelling = self.expect(TokenKind::String)?.text(self.text);
+        Ok(&spelling[1..spelling.len() - 1])
+    }
+
+    /// Consumes `@name`.
+    pub fn symbol(&mut self) -> Parsed<SymbolId> {
+        let token = self.expect(TokenKind::Global)?;
+        let spelling = token.text(self.text);
+        if let Some(&symbol) = self.symbols.get(spelling) {
+            return Ok(symbol);
+        }
+        let name = self.name(token);
+        let Some(symbol) = self.resolver.symbol(&name) else {
+            return Err(self.error(token.range(), format!("{} is not defined", Quoted(spelling))));
+        };
+        self.symbols.insert(spelling, symbol);
+        // Since LLVM 19, calling an intrinsic declares it.
+        if !(name.starts_with("llvm.") && self.at(TokenKind::LeftParen)) {
+            self.checked.symbols.push((symbol, token.range()));
+        }
+        Ok(symbol)
+    }
+
+    #[cold]
+    pub fn error(&mut self, range: TextRange, message: impl Into<String>) -> Reported {
+        self.checked.diagnostics.push(Diagnostic {
+            severity: Severity::Error,
+            range,
+            message: message.into(),
+        });
+        Reported
+    }
+
+    #[cold]
+    pub fn warn(&mut self, range: TextRange, message: String) {
+        self.checked.diagnostics.push(Diagnostic { severity: Severity::Warning, range, message });
+    }
+
+    /// Warns of something that a newer LLVM may have.
+    #[cold]
+    pub fn warn_unknown(&mut self, what: &str, token: Token) {
+        let message = format!(
+            "unknown {what} {}, taken to be able to do anything",
+            Quoted(token.text(self.text))
+        );
+        self.warn(token.range(), message);
+    }
+
+    /// Reports that `what` should have come next.
+    #[cold]
+    pub fn expected(&mut self, what: &str) -> Reported {
+        let is_open = matches!(
+            self.token.kind,
+            TokenKind::UnterminatedString | TokenKind::UnterminatedComment
+        );
+        // What is missing belongs at the end of the line before, and this line may be fine.
+        if !is_open && self.previous.end > 0 && (self.at(TokenKind::End) || self.starts_line()) {
+            let previous = Quoted(self.previous.text(self.text));
+            return self.error(self.previous.range(), format!("expected {what} after {previous}"));
+        }
+        self.unexpected(what)
+    }
+
+    /// Reports that the current token is not `what`.
+    #[cold]
+    pub fn unexpected(&mut self, what: &str) -> Reported {
+        let range = self.token.range();
+        match self.token.kind {
+            TokenKind::UnterminatedString => self.error(range, "this quote is never closed"),
+            TokenKind::UnterminatedComment => {
+                self.error(TextRange::at(range.start(), 2.into()), "this comment is never closed")
+            }
+            _ => self.error(range, format!("expected {what}, found {}", Quoted(self.spelling()))),
+        }
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.checked.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+}
+
+fn describe(kind: TokenKind) -> &'static str {
+    match kind {
+        TokenKind::Word => "a keyword",
+        TokenKind::Label => "a label",
+        TokenKind::Global => "a name that starts with `@`",
+        TokenKind::Local => "a name that starts with `%`",
+        TokenKind::Comdat => "a name that starts with `$`",
+        TokenKind::AttributeGroup => "an attribute group such as `#0`",
+        TokenKind::MetadataName | TokenKind::MetadataId => "metadata",
+        TokenKind::Integer | TokenKind::Float => "a number",
+        TokenKind::String => "a string",
+        TokenKind::Equal => "`=`",
+        TokenKind::Comma => "`,`",
+        TokenKind::Colon => "`:`",
+        TokenKind::Star => "`*`",
+        TokenKind::LeftParen => "`(`",
+        TokenKind::RightParen => "`)`",
+        TokenKind::LeftBracket => "`[`",
+        TokenKind::RightBracket => "`]`",
+        TokenKind::LeftBrace => "`{`",
+        TokenKind::RightBrace => "`}`",
+        TokenKind::Less => "`<`",
+        TokenKind::Greater => "`>`",
+        _ => "another token",
+    }
+}
+
+/// Shows part of the input in a message: in backticks, cut short, and with no control characters.
+pub struct Quoted<T>(pub T);
+
+impl<T: fmt::Display> fmt::Display for Quoted<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        /// Fails once it is full, which also stops the printing of a huge type.
+        struct Short(String);
+
+        impl Write for Short {
+            fn write_str(&mut self, text: &str) -> fmt::Result {
+                for character in text.chars() {
+                    if self.0.len() >= 80 {
+                        return Err(fmt::Error);
+                    }
+                    match character {
+                        '"' | '\'' | '\\' => self.0.push(character),
+                        _ => self.0.extend(character.escape_debug()),
+                    }
+                }
+                Ok(())
+            }
+        }
+
+        let mut short = Short(String::new());
+        let cut = if write!(short, "{}", self.0).is_ok() { "" } else { "..." };
+        write!(f, "`{}{cut}`", short.0)
+    }
+}

@@ -1,0 +1,273 @@
+//! Types, with typed pointers read as opaque ones.
+
+use std::sync::Arc;
+
+use attrium_syntax::{Token, TokenKind};
+
+use super::cursor::{Parsed, Parser, Quoted};
+use crate::limits::{MAX_INT_BITS, MAX_TYPE_DEPTH, MAX_TYPE_PARTS};
+use crate::{FloatKind, FunctionType, SequenceType, StructType, Type};
+
+/// The digits of `iN`.
+fn int_width(word: &str) -> Option<&str> {
+    word.strip_prefix('i')
+        .filter(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+fn keyword_type(word: &str) -> Option<Type> {
+    Some(match word {
+        "void" => Type::Void,
+        "label" => Type::Label,
+        "metadata" => Type::Metadata,
+        "token" => Type::Token,
+        "x86_amx" => Type::Opaque,
+        "x86_mmx" => Type::Vector(Arc::new(SequenceType {
+            element: Type::Int(64),
+            length: 1,
+            scalable: false,
+        })),
+        _ => Type::Float(FloatKind::ALL.into_iter().find(|kind| kind.keyword() == word)?),
+    })
+}
+
+pub(super) fn is_type_word(word: &str) -> bool {
+    word == "ptr" || int_width(word).is_some() || word == "target" || keyword_type(word).is_some()
+}
+
+impl Parser<'_> {
+    pub fn at_type(&self) -> bool {
+        match self.token.kind {
+            TokenKind::Word => is_type_word(self.spelling()),
+            kind => matches!(
+                kind,
+                TokenKind::Local | TokenKind::LeftBrace | TokenKind::LeftBracket | TokenKind::Less
+            ),
+        }
+    }
+
+    /// A type that a value can have.
+    #[inline]
+    pub fn ty(&mut self) -> Parsed<Type> {
+        let first = self.token;
+        let ty = self.any_type()?;
+        if matches!(ty, Type::Void | Type::Function(_)) {
+            return Err(
+                self.error(self.range_from(first), format!("no value has the type {}", Quoted(ty)))
+            );
+        }
+        Ok(ty)
+    }
+
+    /// Also `void` or a function type.
+    pub fn any_type(&mut self) -> Parsed<Type> {
+        let contained_before = self.contained_types.as_ref().map_or(0, Vec::len);
+        let mut ty = match self.word() {
+            "ptr" => {
+                self.bump();
+                Type::Ptr(self.address_space()?.unwrap_or(0))
+            }
+            "i32" => self.primitive(Type::Int(32)),
+            "i64" => self.primitive(Type::Int(64)),
+            "i8" => self.primitive(Type::Int(8)),
+            "i1" => self.primitive(Type::Int(1)),
+            "void" => self.primitive(Type::Void),
+            _ => self.base_type()?,
+        };
+        while self.at_pointer_suffix() || self.at(TokenKind::LeftParen) {
+            if self.at(TokenKind::LeftParen) {
+                ty = self.nested(|p| p.function_type(ty))?;
+                continue;
+            }
+            ty = Type::Ptr(self.address_space()?.unwrap_or(0));
+            self.expect(TokenKind::Star)?;
+            if let Some(contained) = &mut self.contained_types {
+                contained.truncate(contained_before);
+            }
+        }
+        Ok(ty)
+    }
+
+    #[inline]
+    fn primitive(&mut self, ty: Type) -> Type {
+        self.bump();
+        ty
+    }
+
+    #[inline]
+    fn at_pointer_suffix(&self) -> bool {
+        self.at(TokenKind::Star) || self.word() == "addrspace"
+    }
+
+    /// An optional `addrspace(N)`.
+    #[inline]
+    pub fn address_space(&mut self) -> Parsed<Option<u32>> {
+        if !self.eat_word("addrspace") {
+            return Ok(None);
+        }
+        self.parenthesized(|p| {
+            if !p.at(TokenKind::String) {
+                return p.unsigned().map(Some);
+            }
+            let name = p.string()?;
+            let space = p.layout().named_space(name);
+            let range = p.previous.range();
+            space
+                .map(Some)
+                .ok_or_else(|| p.error(range, "the data layout has no address space of this name"))
+        })
+    }
+
+    fn base_type(&mut self) -> Parsed<Type> {
+        let first = self.token;
+        let ty = match first.kind {
+            TokenKind::Word => return self.word_type(),
+            TokenKind::Local => return self.named_type(),
+            TokenKind::LeftBrace => self.nested(|p| p.struct_type(false))?,
+            TokenKind::LeftBracket => self.nested(Self::array_type)?,
+            TokenKind::Less => {
+                self.bump();
+                let ty = self.nested(|p| {
+                    if p.at(TokenKind::LeftBrace) { p.struct_type(true) } else { p.vector_type() }
+                })?;
+                self.expect(TokenKind::Greater)?;
+                ty
+            }
+            _ => return Err(self.expected("a type")),
+        };
+        self.within_limits(first, ty)
+    }
+
+    fn within_limits(&mut self, first: Token, ty: Type) -> Parsed<Type> {
+        let excess = match ty.extent() {
+            extent if extent.depth > MAX_TYPE_DEPTH => {
+                format!("is more than {MAX_TYPE_DEPTH} levels deep")
+            }
+            extent if extent.parts > MAX_TYPE_PARTS => {
+                format!("has more than {MAX_TYPE_PARTS} parts")
+            }
+            _ => return Ok(ty),
+        };
+        Err(self
+            .error(first.range(), format!("written out, this type {excess}, which is the limit")))
+    }
+
+    fn word_type(&mut self) -> Parsed<Type> {
+        let word = self.spelling();
+        if let Some(digits) = int_width(word) {
+            let range = self.bump().range();
+            let bits = digits.parse().ok().filter(|bits| (1..=MAX_INT_BITS).contains(bits));
+            return bits.map(Type::Int).ok_or_else(|| {
+                self.error(range, format!("an integer has 1 to {MAX_INT_BITS} bits"))
+            });
+        }
+        if self.eat_word("target") {
+            self.expect(TokenKind::LeftParen)?;
+            self.string()?;
+            while self.eat(TokenKind::Comma) {
+                if !self.eat(TokenKind::Integer) {
+                    self.nested(Self::any_type)?;
+                }
+            }
+            self.expect(TokenKind::RightParen)?;
+            return Ok(Type::Opaque);
+        }
+        let ty = keyword_type(word).ok_or_else(|| self.expected("a type"))?;
+        Ok(self.primitive(ty))
+    }
+
+    fn named_type(&mut self) -> Parsed<Type> {
+        let token = self.bump();
+        let spelling = token.text(self.text);
+        let is_pointee = self.at_pointer_suffix();
+        if !is_pointee && self.contained_types.is_some() {
+            let name = self.name(token);
+            self.contained_types.get_or_insert_default().push(name);
+        }
+        // `None` in the cache is a type that is only known to exist.
+        let found = match self.named_types.get(spelling) {
+            Some(Some(ty)) => return Ok(ty.clone()),
+            Some(None) if is_pointee => return Ok(Type::Opaque),
+            _ if is_pointee => self.resolver.has_type(&self.name(token)).then_some(None),
+            _ => self.resolver.named_type(&self.name(token)).map(Some),
+        };
+        let Some(ty) = found else {
+            // What stands where a type should is often a value whose type was left out.
+            let is_value = self.locals.is_defined(&self.name(token));
+            let problem = if is_value {
+                "is a value, and its type must come first"
+            } else {
+                "is not a defined type"
+            };
+            return Err(self.error(token.range(), format!("{} {problem}", Quoted(spelling))));
+        };
+        self.named_types.insert(spelling, ty.clone());
+        Ok(ty.unwrap_or(Type::Opaque))
+    }
+
+    fn element_type(&mut self) -> Parsed<Type> {
+        let first = self.token;
+        match self.ty()? {
+            Type::Label | Type::Metadata => {
+                Err(self.error(first.range(), "an aggregate cannot hold this type"))
+            }
+            ty => Ok(ty),
+        }
+    }
+
+    fn struct_type(&mut self, packed: bool) -> Parsed<Type> {
+        self.bump();
+        let mut fields = Vec::new();
+        self.list(TokenKind::RightBrace, |p| p.element_type().map(|field| fields.push(field)))?;
+        Ok(Type::Struct(Arc::new(StructType::new(fields.into(), packed, self.layout()))))
+    }
+
+    fn array_type(&mut self) -> Parsed<Type> {
+        self.bump();
+        let length = self.unsigned()?;
+        self.expect_word("x")?;
+        let element = self.element_type()?;
+        self.expect(TokenKind::RightBracket)?;
+        Ok(Type::Array(Arc::new(SequenceType { element, length, scalable: false })))
+    }
+
+    fn vector_type(&mut self) -> Parsed<Type> {
+        let first = self.token;
+        let scalable = self.eat_word("vscale");
+        if scalable {
+            self.expect_word("x")?;
+        }
+        let length = u64::from(self.unsigned::<u32>()?);
+        self.expect_word("x")?;
+        let element = self.ty()?;
+        if length == 0
+            || !matches!(element, Type::Int(_) | Type::Float(_) | Type::Ptr(_) | Type::Opaque)
+        {
+            return Err(self.error(
+                self.range_from(first),
+                "a vector holds one or more integers, floats or pointers",
+            ));
+        }
+        Ok(Type::Vector(Arc::new(SequenceType { element, length, scalable })))
+    }
+
+    fn function_type(&mut self, result: Type) -> Parsed<Type> {
+        let open = self.bump();
+        if matches!(result, Type::Function(_)) {
+            return Err(self.error(open.range(), "a function cannot return a function"));
+        }
+        let (mut params, mut variadic) = (Vec::new(), false);
+        self.list(TokenKind::RightParen, |p| {
+            if !p.eat_final_ellipsis(&mut variadic)? {
+                params.push(p.ty()?);
+            }
+            Ok(())
+        })?;
+        Ok(Type::Function(Arc::new(FunctionType { result, params: params.into(), variadic })))
+    }
+
+    /// Consumes the `...` that ends a list of parameters or arguments, and notes it in `seen`.
+    pub fn eat_final_ellipsis(&mut self, seen: &mut bool) -> Parsed<bool> {
+        *seen = self.eat(TokenKind::Ellipsis);
+        if *seen && !self.at(TokenKind::RightParen) { Err(self.expected("`)`")) } else { Ok(*seen) }
+    }
+}

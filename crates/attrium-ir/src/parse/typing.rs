@@ -1,0 +1,70 @@
+//! Rules about types that instructions and constants share.
+
+use attrium_syntax::Token;
+use text_size::TextRange;
+
+use super::cursor::{Parsed, Parser, Quoted, Reported};
+use crate::{CastOp, Type};
+
+impl Parser<'_> {
+    #[inline]
+    pub fn require_type(&mut self, range: TextRange, actual: &Type, expected: &Type) -> Parsed {
+        if actual == expected {
+            return Ok(());
+        }
+        Err(self
+            .error(range, format!("expected type {}, found {}", Quoted(expected), Quoted(actual))))
+    }
+
+    /// Reports that the operand at `range` should have been `what`, unless `holds`.
+    #[inline]
+    pub fn require(&mut self, holds: bool, range: TextRange, what: &str, actual: &Type) -> Parsed {
+        if holds {
+            Ok(())
+        } else {
+            Err(self.error(range, format!("expected {what}, found type {}", Quoted(actual))))
+        }
+    }
+
+    pub fn invalid_cast(&mut self, keyword: Token, from: &Type, to: &Type) -> Reported {
+        let name = Quoted(keyword.text(self.text));
+        self.error(
+            keyword.range(),
+            format!("{name} cannot convert {} to {}", Quoted(from), Quoted(to)),
+        )
+    }
+}
+
+pub(super) fn is_valid_cast(op: CastOp, from: &Type, to: &Type) -> bool {
+    use Type::{Float, Int, Ptr};
+    let is_scalar_valid = match (op, from.scalar(), to.scalar()) {
+        (CastOp::BitCast, ..) => return is_valid_bitcast(from, to),
+        (CastOp::Trunc, Int(from), Int(to)) => from > to,
+        (CastOp::ZExt | CastOp::SExt, Int(from), Int(to)) => from < to,
+        (CastOp::FpTrunc, Float(from), Float(to)) => from.bits() > to.bits(),
+        (CastOp::FpExt, Float(from), Float(to)) => from.bits() < to.bits(),
+        (CastOp::AddrSpaceCast, Ptr(from), Ptr(to)) => from != to,
+        (CastOp::FpToUi | CastOp::FpToSi, Float(_), Int(_))
+        | (CastOp::UiToFp | CastOp::SiToFp, Int(_), Float(_))
+        | (CastOp::PtrToInt | CastOp::PtrToAddr, Ptr(_), Int(_))
+        | (CastOp::IntToPtr, Int(_), Ptr(_)) => true,
+        _ => false,
+    };
+    is_scalar_valid && from.lanes() == to.lanes()
+}
+
+fn is_valid_bitcast(from: &Type, to: &Type) -> bool {
+    let shape = |ty: &Type| {
+        let (lanes, scalable) = ty.lanes().unwrap_or((1, false));
+        match ty.scalar() {
+            Type::Int(bits) => Some((lanes * u64::from(*bits), scalable, None)),
+            Type::Float(kind) => Some((lanes * u64::from(kind.bits()), scalable, None)),
+            Type::Ptr(space) => Some((lanes, scalable, Some(*space))),
+            _ => None,
+        }
+    };
+    // `x86_amx` and a target's own types have sizes that we do not know.
+    *from == Type::Opaque
+        || *to == Type::Opaque
+        || (shape(from).is_some() && shape(from) == shape(to))
+}
