@@ -5,6 +5,7 @@ mod attrs;
 mod calls;
 mod liveness;
 mod prepare;
+pub mod ranges;
 mod summary;
 mod symbols;
 mod usage;

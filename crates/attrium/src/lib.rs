@@ -17,6 +17,7 @@ mod name;
 mod parallel;
 mod pending;
 mod queries;
+mod ranges;
 pub mod recording;
 mod reruns;
 mod snapshot;
@@ -34,6 +35,10 @@ pub use error::{Error, Result};
 pub use function::Function;
 pub use module::{ColumnUnit, LineColumn, Module};
 pub use name::Name;
+pub use ranges::{
+    Comparand, Comparison, Constraint, ConstraintKind, Integer, Point, RangeFinding, RangeReason,
+    ValueRange,
+};
 pub use reruns::Rerun;
 pub use snapshot::Snapshot;
 pub use source_location::SourceLocation;

@@ -6,7 +6,7 @@ use attrium_ir::SymbolId;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::queries::{self, Symbol};
+use crate::queries::{self, Settled, Symbol};
 use crate::state::strongly_connected;
 use crate::{Function, Result, Snapshot};
 
@@ -33,7 +33,7 @@ impl Snapshot {
         for &function in functions {
             self.function_item(function)?;
         }
-        let waves = self.waves(functions);
+        let waves = self.waves(functions, |settled| settled.summary.is_filled(self.db.state.epoch));
         // One thread solves a cycle, so its members are prepared beforehand.
         let cycles =
             waves.iter().flatten().filter_map(|&first| self.db.state.node(first).cycle.as_deref());
@@ -51,10 +51,13 @@ impl Snapshot {
 
     /// The first member of each unsettled component that `functions` reach, in groups that call only
     /// into earlier groups.
-    fn waves(&self, functions: &[Function]) -> Vec<Vec<SymbolId>> {
+    pub(crate) fn waves(
+        &self,
+        functions: &[Function],
+        is_settled: impl Fn(&Settled) -> bool,
+    ) -> Vec<Vec<SymbolId>> {
         let state = &*self.db.state;
-        let is_open =
-            |&symbol: &SymbolId| !state.node(symbol).settled.summary.is_filled(state.epoch);
+        let is_open = |&symbol: &SymbolId| !is_settled(&state.node(symbol).settled);
         let edges = |symbol| state.node(symbol).successors.iter().copied().filter(is_open);
         let roots = functions.iter().map(|function| function.symbol).filter(is_open);
         let mut waves: Vec<Vec<SymbolId>> = Vec::new();

@@ -12,6 +12,7 @@ use crate::{Database, Function};
 
 /// The queries that only read text or pass a value on.
 const BOOKKEEPING: &[&str] = &[
+    "argument_ranges",
     "attribute_group",
     "body",
     "cycle_guard",
@@ -20,12 +21,15 @@ const BOOKKEEPING: &[&str] = &[
     "follows_addresses",
     "has_type",
     "header",
+    "incoming_arguments",
     "initializer",
     "lowered",
     "mentions",
     "metadata",
     "module_traits",
     "named_type",
+    "outgoing_arguments",
+    "result_range",
     "source_map",
 ];
 

@@ -17,6 +17,7 @@ use attrium_ir::{
 
 pub use self::address::Address;
 pub use self::tables::{TableEntry, table_entries};
+pub(crate) use self::tables::{greatest_common_divisor, table_entry};
 pub use self::targets::{Callback, ResolvedCall, Target};
 use crate::{Intrinsic, ObjectFacts, Symbols};
 

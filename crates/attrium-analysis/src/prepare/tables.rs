@@ -16,7 +16,7 @@ pub enum TableEntry {
     Symbol(SymbolId),
 }
 
-fn entry_at(
+pub(crate) fn table_entry(
     initializer: &Initializer,
     layout: &DataLayout,
     mut offset: u64,
@@ -76,7 +76,7 @@ pub fn table_entries(
     limit: usize,
 ) -> Option<Vec<TableEntry>> {
     let Some(stride) = stride else {
-        return Some(vec![entry_at(initializer, layout, offset.try_into().ok()?, ty)?]);
+        return Some(vec![table_entry(initializer, layout, offset.try_into().ok()?, ty)?]);
     };
     let last = layout
         .size(&initializer.consts[initializer.root].0)?
@@ -86,10 +86,10 @@ pub fn table_entries(
         return None;
     }
     let offsets = (first..=last).step_by(stride.try_into().ok()?);
-    offsets.map(|offset| entry_at(initializer, layout, offset, ty)).collect()
+    offsets.map(|offset| table_entry(initializer, layout, offset, ty)).collect()
 }
 
-fn greatest_common_divisor(a: u64, b: u64) -> u64 {
+pub(crate) fn greatest_common_divisor(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }
 

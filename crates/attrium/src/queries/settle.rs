@@ -12,6 +12,7 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use attrium_analysis::Summary;
+use attrium_domain::WrappedRange;
 use attrium_ir::SymbolId;
 
 use super::{Db, Symbol};
@@ -48,13 +49,14 @@ impl<T: Clone> Slot<T> {
 #[derive(Default)]
 pub(crate) struct Settled {
     pub summary: Slot<Option<Arc<Summary>>>,
+    pub result_range: Slot<Option<WrappedRange>>,
 }
 
 impl Settled {
     /// Empties every slot, and says whether any was filled.
     pub fn clear(&mut self, epoch: u64) -> bool {
-        let Self { summary } = self;
-        summary.clear(epoch)
+        let Self { summary, result_range } = self;
+        summary.clear(epoch) | result_range.clear(epoch)
     }
 }
 

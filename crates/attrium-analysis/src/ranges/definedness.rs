@@ -1,0 +1,75 @@
+//! Whether a value is certainly not `undef`, and certainly not poison.
+
+use attrium_ir::{BinaryOp, Body, CastOp, Const, InstId, Op, Value, ValueFlags};
+use smallvec::SmallVec;
+
+/// How many instructions one question may look at.
+const MAX_VISITS: usize = 32;
+
+/// Whether every use of `value` sees the same bits, unless it is poison.
+pub(super) fn is_never_undef(body: &Body, value: Value) -> bool {
+    is_built_from_defined(body, value, true)
+}
+
+pub(super) fn is_never_undef_or_poison(body: &Body, value: Value) -> bool {
+    is_built_from_defined(body, value, false)
+}
+
+fn is_built_from_defined(body: &Body, value: Value, allow_poison: bool) -> bool {
+    let mut pending: SmallVec<[Value; 8]> = SmallVec::from_elem(value, 1);
+    // A cycle of phis brings in nothing that its other inputs do not.
+    let mut visited: SmallVec<[InstId; MAX_VISITS]> = SmallVec::new();
+    while let Some(value) = pending.pop() {
+        if body.written_attrs(value).is_some_and(|attrs| attrs.flags.contains(ValueFlags::NOUNDEF))
+        {
+            continue;
+        }
+        let is_defined = match value {
+            Value::Param(_) => false,
+            Value::Const(constant) => match body.consts[constant].1 {
+                Const::Int(_)
+                | Const::Null
+                | Const::Float(_)
+                | Const::Address { offset: 0, .. } => true,
+                Const::Poison | Const::Address { .. } => allow_poison,
+                _ => false,
+            },
+            Value::Inst(inst) if visited.contains(&inst) => true,
+            Value::Inst(inst) if matches!(body.insts[inst].op, Op::Freeze | Op::Alloca { .. }) => {
+                true
+            }
+            Value::Inst(inst) => {
+                let operands = body.operands(inst);
+                let is_affordable = visited.len() < MAX_VISITS && operands.len() <= MAX_VISITS;
+                visited.push(inst);
+                pending.extend(operands.iter().copied().take(MAX_VISITS));
+                is_affordable && keeps_definedness(body, inst, allow_poison)
+            }
+        };
+        if !is_defined {
+            return false;
+        }
+    }
+    true
+}
+
+fn keeps_definedness(body: &Body, inst: InstId, allow_poison: bool) -> bool {
+    let may_make_poison = match body.insts[inst].op {
+        Op::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr) => body
+            .as_int(body.operands(inst)[1])
+            .and_then(|amount| amount.to_shift_amount())
+            .is_none(),
+        Op::Cast(CastOp::FpToSi | CastOp::FpToUi) => true,
+        // A forwarded load keeps the `!range` or `!nonnull` that it had.
+        Op::Copy => body.written_attrs(Value::Inst(inst)).is_some(),
+        Op::Binary(_)
+        | Op::Cast(_)
+        | Op::ICmp(_)
+        | Op::FCmp(_)
+        | Op::Select
+        | Op::Phi
+        | Op::Gep(_) => false,
+        _ => return false,
+    };
+    allow_poison || !may_make_poison && body.insts[inst].flags.is_empty()
+}

@@ -1,0 +1,241 @@
+//! From the range of a result that is not poison, to ranges for its operands.
+
+use attrium_domain::{Checked, Int, NoWrap, Predicate, WrappedRange};
+use attrium_ir::{BinaryOp, CastOp, InstFlags, InstId, Op, Value};
+use smallvec::SmallVec;
+
+use super::calls::CallEffect;
+use super::solver::{Solver, truth};
+use super::state::State;
+use super::transfer::no_wrap;
+use crate::Intrinsic;
+
+type Range = WrappedRange;
+
+impl Solver<'_> {
+    /// `narrowed` is the part of `allowed` that the result can take. It is not empty.
+    pub fn operand_bounds(
+        &self,
+        inst: InstId,
+        state: State,
+        allowed: &Range,
+        narrowed: &Range,
+    ) -> SmallVec<[(Value, Range); 2]> {
+        let (data, mut operands) = (&self.body.insts[inst], self.body.operands(inst));
+        let mut effect = self.call_model(inst).map(|call| call.effect);
+        if data.op == Op::ExtractValue
+            && let Some((call, is_overflow_bit)) = self.checked_call(operands)
+        {
+            if is_overflow_bit {
+                return [(Value::Inst(call), narrowed.clone())].into_iter().collect();
+            }
+            operands = self.body.operands(call);
+            effect = self.call_model(call).map(|call| call.effect);
+        }
+        let operand = |index: usize| {
+            self.ranges.lookup(state, *operands.get(index)?).filter(|range| !range.is_empty())
+        };
+        let both = |bound: &dyn Fn(&Range) -> Option<Range>| {
+            [operand(1).and_then(bound), operand(0).and_then(bound)]
+        };
+        let bounds = match (data.op, effect) {
+            (Op::Binary(op), _) => match operand(0).zip(operand(1)) {
+                Some((left, right)) => {
+                    binary_operands(op, data.flags, [left, right], allowed, narrowed)
+                }
+                None => [None, None],
+            },
+            (Op::Cast(op), _) => {
+                [operand(0).and_then(|source| self.cast_operand(inst, op, source, allowed)), None]
+            }
+            (Op::ExtractValue, Some(CallEffect::Checked(Checked::Add, _))) => {
+                both(&|other| Some(allowed.sub(other, NoWrap::NONE)))
+            }
+            (Op::Call(_), Some(CallEffect::Checked(operation, signed))) => {
+                let overflowed = *narrowed == truth(true);
+                let [left, right] =
+                    both(&|other| checked_operand(operation, signed, other, overflowed));
+                [left, right.filter(|_| operation != Checked::Sub)]
+            }
+            (Op::Call(_), Some(CallEffect::Arithmetic(operation)))
+                if operand(0).is_some_and(|first| first.bits() == narrowed.bits()) =>
+            {
+                intrinsic_operands(operation, narrowed)
+            }
+            _ => [None, None],
+        };
+        operands
+            .iter()
+            .zip(bounds)
+            .filter_map(|(&operand, bound)| Some((operand, bound?)))
+            .collect()
+    }
+
+    fn cast_operand(
+        &self,
+        cast: InstId,
+        op: CastOp,
+        source: &Range,
+        allowed: &Range,
+    ) -> Option<Range> {
+        let (bits, flags) = (source.bits(), self.body.insts[cast].flags);
+        match op {
+            CastOp::ZExt if flags.contains(InstFlags::NNEG) => {
+                Some(allowed.trunc(bits, NoWrap::BOTH))
+            }
+            CastOp::ZExt => Some(allowed.trunc(bits, NoWrap::UNSIGNED)),
+            CastOp::SExt => Some(allowed.trunc(bits, NoWrap::SIGNED)),
+            // No two members of so short a range have the same low bits.
+            CastOp::Trunc
+                if flags.is_empty() && source.extent().active_bits() <= allowed.bits() =>
+            {
+                let distances = allowed.offset(&source.first().trunc(allowed.bits()).neg());
+                Some(distances.zext(bits).offset(source.first()))
+            }
+            CastOp::Trunc => Some(allowed.before_trunc(bits, no_wrap(flags))),
+            CastOp::PtrToInt | CastOp::IntToPtr => self.zeroness_across(cast, allowed, bits),
+            _ => None,
+        }
+    }
+}
+
+fn at_least(result: &Range) -> Option<Range> {
+    Some(Range::allowed_by(Predicate::Uge, result))
+}
+
+fn at_most(result: &Range) -> Option<Range> {
+    Some(Range::allowed_by(Predicate::Ule, result))
+}
+
+/// For an operation that maps zero to zero.
+fn non_zero_if(result: &Range) -> Option<Range> {
+    (!result.unsigned_min().is_zero()).then(|| Range::non_zero(result.bits()))
+}
+
+fn binary_operands(
+    op: BinaryOp,
+    flags: InstFlags,
+    [left, right]: [&Range; 2],
+    allowed: &Range,
+    narrowed: &Range,
+) -> [Option<Range>; 2] {
+    let (bits, wrap) = (left.bits(), no_wrap(flags));
+    let amount = right.as_constant().and_then(Int::to_shift_amount);
+    let both = |bound: &dyn Fn(&Range) -> Option<Range>| [bound(right), bound(left)];
+    match (op, amount) {
+        (BinaryOp::Add, _) => both(&|other| Some(allowed.sub(other, wrap))),
+        (BinaryOp::Sub, _) => [Some(allowed.add(right, wrap)), Some(left.sub(allowed, wrap))],
+        (BinaryOp::Xor, _) => both(&|other| other.as_constant().map(|_| allowed.xor(other))),
+        (BinaryOp::And, _) => both(&|other| {
+            other
+                .as_constant()
+                .map_or_else(|| at_least(narrowed), |mask| Some(masked(mask, allowed, narrowed)))
+        }),
+        (BinaryOp::Or, _) if flags.contains(InstFlags::DISJOINT) => {
+            both(&|other| Some(allowed.sub(other, NoWrap::BOTH)))
+        }
+        (BinaryOp::Or, _) => both(&|_| at_most(narrowed)),
+        (BinaryOp::Mul, _) => {
+            both(&|other| match other.as_constant().filter(|factor| !factor.is_zero()) {
+                Some(_) if wrap.unsigned => Some(narrowed.udiv(other, true)),
+                Some(_) if wrap.signed => Some(narrowed.sdiv(other, true)),
+                _ => non_zero_if(allowed),
+            })
+        }
+        (BinaryOp::Shl, Some(_)) if wrap.unsigned => [Some(narrowed.lshr(right, true)), None],
+        (BinaryOp::Shl, Some(_)) if wrap.signed => [Some(narrowed.ashr(right, true)), None],
+        (BinaryOp::LShr | BinaryOp::AShr, Some(amount)) if amount > 0 => {
+            let fitting = if op == BinaryOp::LShr { NoWrap::UNSIGNED } else { NoWrap::SIGNED };
+            let top = allowed.trunc(bits - amount, fitting);
+            let raised = |bound: &Int| bound.zext(bits).shl(amount);
+            [
+                Some(Range::inclusive(
+                    raised(top.first()),
+                    raised(top.last()).or(&Int::low_ones(bits, amount)),
+                )),
+                None,
+            ]
+        }
+        (BinaryOp::UDiv, _) => {
+            let low = narrowed.unsigned_min().umul_sat(&right.unsigned_min());
+            let high = narrowed
+                .unsigned_max()
+                .umul_sat(&right.unsigned_max())
+                .uadd_sat(&right.unsigned_max().predecessor());
+            [low.ule(&high).then(|| Range::inclusive(low, high)), None]
+        }
+        (BinaryOp::URem | BinaryOp::LShr, _) => [at_least(narrowed), None],
+        (BinaryOp::Shl | BinaryOp::AShr | BinaryOp::SDiv | BinaryOp::SRem, _) => {
+            [non_zero_if(allowed), None]
+        }
+        _ => [None, None],
+    }
+}
+
+/// The values whose bits under `mask` can be in `allowed`.
+fn masked(mask: &Int, allowed: &Range, narrowed: &Range) -> Range {
+    let bounded =
+        Range::inclusive(narrowed.unsigned_min(), narrowed.unsigned_max().uadd_sat(&mask.not()));
+    match allowed
+        .as_excluded()
+        .filter(|excluded| excluded.and(mask) == *excluded && !mask.is_zero())
+    {
+        // The values that differ from the excluded one only below the mask are excluded with it.
+        Some(excluded) => {
+            let last = excluded.or(&Int::low_ones(mask.bits(), mask.trailing_zeros()));
+            bounded.intersect(&Range::inclusive(excluded, last).complement())
+        }
+        None => bounded,
+    }
+}
+
+/// The left operand of a checked operation, given the right one and the overflow bit.
+fn checked_operand(
+    operation: Checked,
+    signed: bool,
+    right: &Range,
+    overflowed: bool,
+) -> Option<Range> {
+    match (right.as_constant(), overflowed) {
+        (Some(right), true) => Some(Range::safe_for(operation, signed, right).complement()),
+        (Some(right), false) => Some(Range::safe_for(operation, signed, right)),
+        (None, false) if !signed => Some(Range::safe_for(operation, signed, &right.unsigned_min())),
+        (None, _) => None,
+    }
+}
+
+fn intrinsic_operands(operation: Intrinsic, result: &Range) -> [Option<Range>; 2] {
+    let bits = result.bits();
+    let both = |predicate| [(); 2].map(|()| Some(Range::allowed_by(predicate, result)));
+    let count = |value: Int| value.to_shift_amount().unwrap_or(bits);
+    match operation {
+        Intrinsic::UMin => both(Predicate::Uge),
+        Intrinsic::UMax | Intrinsic::UAddSat => both(Predicate::Ule),
+        Intrinsic::SMin => both(Predicate::Sge),
+        Intrinsic::SMax => both(Predicate::Sle),
+        Intrinsic::USubSat => [at_least(result), None],
+        Intrinsic::Abs => [Some(result.union(&result.neg())), None],
+        Intrinsic::Ctpop => {
+            let (least, most) = (count(result.unsigned_min()), count(result.unsigned_max()));
+            [
+                Some(Range::inclusive(
+                    Int::low_ones(bits, least),
+                    Int::low_ones(bits, bits - most).not(),
+                )),
+                None,
+            ]
+        }
+        Intrinsic::Ctlz => {
+            let (least, most) = (count(result.unsigned_min()), count(result.unsigned_max()));
+            [
+                Some(Range::inclusive(
+                    Int::signed_min(bits).lshr(most),
+                    Int::all_ones(bits).lshr(least),
+                )),
+                None,
+            ]
+        }
+        Intrinsic::Bswap | Intrinsic::BitReverse => [non_zero_if(result), None],
+        _ => [None, None],
+    }
+}

@@ -1,0 +1,271 @@
+//! Drives the solver over a function, going round each loop until its phis settle.
+//!
+//! A loop's phis grow, by joins and then by widening, until they cover what the back edges bring.
+//! From then on every round is sound, and a few more rounds narrow them again.
+
+use attrium_domain::{Int, NoWrap, Predicate, WrappedRange};
+use attrium_ir::{BinaryOp, BlockId, InstId, Op, Value};
+use rustc_hash::FxHashMap;
+
+use super::schedule::{Step, schedule};
+use super::solution::tracked_bits;
+use super::solver::Solver;
+use super::state::{Mark, State};
+use super::transfer::no_wrap;
+
+/// A function may take this many steps for each instruction and edge, and [`BASE_BUDGET`] more.
+const BUDGET_PER_ITEM: u64 = 200;
+const BASE_BUDGET: u64 = 50_000;
+/// Flags and small state machines settle within this many plain joins.
+const JOINS_BEFORE_WIDENING: u8 = 2;
+const NARROWING_ROUNDS: u8 = 2;
+/// After this many changes a phi no longer stops at the constants that it is compared with.
+const CHANGES_WITH_THRESHOLDS: u8 = 5;
+
+#[derive(Clone)]
+struct LoopPhi {
+    phi: InstId,
+    range: WrappedRange,
+    changes: u8,
+}
+
+/// A loop that is being solved.
+struct Frame {
+    header: usize,
+    entry: State,
+    mark: Mark,
+    phis: Vec<LoopPhi>,
+    narrowings: u8,
+}
+
+impl Solver<'_> {
+    pub fn run(&mut self) {
+        let steps = schedule(&self.function.cfg, &self.function.dominators, self.body.blocks.len());
+        let start = self.ranges.store.mark();
+        if !self.run_within_budget(&steps) {
+            self.ranges.exceeded_budget = true;
+            self.ranges.store.rewind(start);
+            steps.iter().for_each(|step| self.visit_once(step.block));
+        }
+        self.ranges.store.shrink_to_fit();
+    }
+
+    fn run_within_budget(&mut self, steps: &[Step]) -> bool {
+        let budget = BASE_BUDGET
+            + BUDGET_PER_ITEM * (self.body.insts.len() + self.body.targets.len()) as u64;
+        let mut frames: Vec<Frame> = Vec::new();
+        // Starting every inner loop afresh would cost time exponential in the depth of the nest.
+        let mut settled: FxHashMap<BlockId, Vec<LoopPhi>> = FxHashMap::default();
+        let mut position = 0;
+        while self.ranges.store.work <= budget {
+            if let Some(mut frame) =
+                frames.pop_if(|frame| steps[frame.header].loop_end == Some(position as u32))
+            {
+                let step = steps[frame.header];
+                if self.needs_another_round(&mut frame) {
+                    self.ranges.store.rewind(frame.mark);
+                    self.visit_header(step.block, &frame);
+                    position = frame.header + 1;
+                    frames.push(frame);
+                } else if step.has_inner_loop && frames.len() > 1 {
+                    settled.insert(step.block, frame.phis);
+                }
+                continue;
+            }
+            let Some(step) = steps.get(position) else { return true };
+            if step.loop_end.is_some() {
+                let entry = self.merge_incoming(step.block);
+                let phis = if entry.is_reachable() {
+                    self.first_guesses(step.block, settled.remove(&step.block))
+                } else {
+                    Vec::new()
+                };
+                let frame = Frame {
+                    header: position,
+                    entry,
+                    mark: self.ranges.store.mark(),
+                    phis,
+                    narrowings: 0,
+                };
+                self.visit_header(step.block, &frame);
+                frames.push(frame);
+            } else {
+                self.visit_once(step.block);
+            }
+            position += 1;
+        }
+        false
+    }
+
+    fn visit_once(&mut self, block: BlockId) {
+        let (body, state) = (self.body, self.merge_incoming(block));
+        for phi in body.phis(block).filter(|_| state.is_reachable()) {
+            if let Some(bits) = tracked_bits(&body.insts[phi].ty) {
+                self.define(Value::Inst(phi), self.phi_range(phi, bits, false));
+            }
+        }
+        self.visit_block(block, state);
+    }
+
+    fn visit_header(&mut self, header: BlockId, frame: &Frame) {
+        for LoopPhi { phi, range, .. } in &frame.phis {
+            self.define(Value::Inst(*phi), range.clone());
+        }
+        self.visit_block(header, frame.entry);
+    }
+
+    fn first_guesses(&self, header: BlockId, earlier: Option<Vec<LoopPhi>>) -> Vec<LoopPhi> {
+        let mut earlier = earlier.into_iter().flatten();
+        let guess = |phi: InstId| {
+            let mut range = self.phi_range(phi, tracked_bits(&self.body.insts[phi].ty)?, false);
+            if let Some(earlier) = earlier.next() {
+                return Some(LoopPhi { range: range.union(&earlier.range), ..earlier });
+            }
+            // A counter is sure to move, so the round that would show it is saved.
+            let next = self.back_values(phi).find_map(|value| self.stepped(phi, value, &range));
+            if let Some(next) = &next {
+                range = self.widen(phi, &range, next, true);
+            }
+            Some(LoopPhi {
+                phi,
+                range,
+                changes: if next.is_some() { JOINS_BEFORE_WIDENING } else { 0 },
+            })
+        };
+        self.body.phis(header).filter_map(guess).collect()
+    }
+
+    /// The first few values that come to `phi` along back edges.
+    fn back_values(&self, phi: InstId) -> impl Iterator<Item = Value> {
+        let header = self.body.insts[phi].block;
+        let inputs = self
+            .body
+            .incoming(phi)
+            .filter(move |&(from, _)| self.function.dominators.dominates(header, from));
+        inputs.take(4).map(|(_, value)| self.ranges.root(value))
+    }
+
+    /// If `value` is `phi` plus or minus a constant, what it is while `phi` is in `range`.
+    fn stepped(&self, phi: InstId, value: Value, range: &WrappedRange) -> Option<WrappedRange> {
+        let Value::Inst(inst) = value else { return None };
+        let (data, &[counter, step]) = (&self.body.insts[inst], self.body.operands(inst)) else {
+            return None;
+        };
+        let step =
+            self.body.as_int(step).filter(|_| self.ranges.root(counter) == Value::Inst(phi))?;
+        let apply: fn(&WrappedRange, &WrappedRange, NoWrap) -> WrappedRange = match data.op {
+            Op::Binary(BinaryOp::Add) => WrappedRange::add,
+            Op::Binary(BinaryOp::Sub) => WrappedRange::sub,
+            _ => return None,
+        };
+        Some(apply(range, &WrappedRange::constant(step.clone()), no_wrap(data.flags)))
+    }
+
+    fn needs_another_round(&self, frame: &mut Frame) -> bool {
+        let arriving =
+            frame.phis.iter().map(|each| self.phi_range(each.phi, each.range.bits(), true));
+        let arriving: Vec<WrappedRange> = arriving.collect();
+        let is_covered = |(each, new): (&LoopPhi, &WrappedRange)| each.range.contains_range(new);
+        if frame.narrowings == 0 && !frame.phis.iter().zip(&arriving).all(is_covered) {
+            for (each, new) in frame
+                .phis
+                .iter_mut()
+                .zip(&arriving)
+                .filter(|(each, new)| !each.range.contains_range(new))
+            {
+                each.range = if each.changes < JOINS_BEFORE_WIDENING {
+                    each.range.union(new)
+                } else {
+                    self.widen(each.phi, &each.range, new, each.changes < CHANGES_WITH_THRESHOLDS)
+                };
+                each.changes = each.changes.saturating_add(1);
+            }
+            return true;
+        }
+        if frame.narrowings == NARROWING_ROUNDS {
+            return false;
+        }
+        frame.narrowings += 1;
+        let mut narrowed = false;
+        for (each, new) in frame.phis.iter_mut().zip(&arriving) {
+            let range = each.range.intersect(new);
+            narrowed |= range != each.range;
+            each.range = range;
+        }
+        narrowed
+    }
+
+    /// Widens, but first only as far as a test of the loop would let `phi` go. Narrowing cannot find
+    /// that bound later when the test is `!=`, or when the widened counter wraps.
+    fn widen(
+        &self,
+        phi: InstId,
+        old: &WrappedRange,
+        new: &WrappedRange,
+        with_thresholds: bool,
+    ) -> WrappedRange {
+        let (joined, mut best) = (old.union(new), old.widen(new));
+        if !with_thresholds || old.is_empty() || joined.is_full() {
+            return best;
+        }
+        let rising = joined.first() == old.first();
+        let tested =
+            self.back_values(phi).map(|value| (value, false)).chain([(Value::Inst(phi), true)]);
+        for (value, steps_after_test) in tested {
+            for (predicate, limit) in self.tests_of(value) {
+                let passed = if rising {
+                    last_below(predicate, limit)
+                } else {
+                    first_above(predicate, limit)
+                };
+                let candidate = match (rising, steps_after_test) {
+                    (true, false) => WrappedRange::inclusive(joined.first().clone(), passed),
+                    (true, true) => {
+                        WrappedRange::inclusive(joined.first().clone(), passed.successor())
+                    }
+                    (false, false) => WrappedRange::inclusive(passed, joined.last().clone()),
+                    (false, true) => {
+                        WrappedRange::inclusive(passed.predecessor(), joined.last().clone())
+                    }
+                };
+                // Tests inside the body would each cost a round, so only the farthest limit is tried.
+                let is_farther = best == old.widen(new) || candidate.contains_range(&best);
+                if candidate.contains_range(&joined)
+                    && old.widen(new).contains_range(&candidate)
+                    && is_farther
+                {
+                    best = candidate;
+                }
+            }
+        }
+        best
+    }
+
+    /// The first few comparisons of `value` with a constant.
+    fn tests_of(&self, value: Value) -> impl Iterator<Item = (Predicate, &Int)> {
+        let users = self.ranges.key(value).map_or(&[][..], |key| self.dependents.get(key));
+        users.iter().take(16).filter_map(|&user| {
+            match (self.body.insts[user].op, self.body.operands(user)) {
+                (Op::ICmp(predicate), &[left, right]) => {
+                    match (self.body.as_int(left), self.body.as_int(right)) {
+                        (_, Some(limit)) => Some((predicate, limit)),
+                        (limit, None) => Some((predicate.swapped(), limit?)),
+                    }
+                }
+                _ => None,
+            }
+        })
+    }
+}
+
+/// The last value that a rising counter has before the test's outcome changes.
+fn last_below(predicate: Predicate, limit: &Int) -> Int {
+    use Predicate::{Sgt, Sle, Ugt, Ule};
+    if matches!(predicate, Sle | Sgt | Ule | Ugt) { limit.clone() } else { limit.predecessor() }
+}
+
+/// The last value that a falling counter has before the test's outcome changes.
+fn first_above(predicate: Predicate, limit: &Int) -> Int {
+    use Predicate::{Sge, Slt, Uge, Ult};
+    if matches!(predicate, Slt | Sge | Ult | Uge) { limit.clone() } else { limit.successor() }
+}

@@ -1,0 +1,49 @@
+//! Value ranges: what each integer can be, and whether each pointer can be null, at every point.
+//!
+//! One forward pass over a function keeps a state for each instruction and edge, and goes round each
+//! loop until its phis settle. Nothing depends on which question is asked first. A range holds unless
+//! the value is poison, and covers every choice for `undef`.
+
+mod calls;
+mod definedness;
+mod explain;
+mod intrinsics;
+mod inverse;
+mod learn;
+mod loops;
+mod report;
+mod schedule;
+mod setup;
+mod solution;
+mod solver;
+mod state;
+mod summary;
+mod tables;
+mod transfer;
+
+use attrium_domain::WrappedRange;
+use attrium_ir::SymbolId;
+
+pub use self::explain::{Reason, Source};
+pub use self::report::Row;
+pub use self::solution::{MAX_BITS, Point, Ranges, definition_point, is_available, tracked_bits};
+pub use self::summary::{PassedArguments, argument_ranges};
+use crate::{Prepared, Symbols};
+
+/// What the solver needs from outside the function.
+pub trait RangeSources {
+    /// What a call to the exact definition `callee` returns; `None` if that is unknown.
+    fn result_range(&self, callee: SymbolId) -> Option<&WrappedRange>;
+    fn symbols(&self) -> &dyn Symbols;
+}
+
+/// Solves `function`. `arguments` holds what is known of each parameter, and may be empty.
+pub fn solve(
+    function: &Prepared,
+    sources: &dyn RangeSources,
+    arguments: &[Option<WrappedRange>],
+) -> Ranges {
+    let mut solver = solver::Solver::new(function, sources, arguments);
+    solver.run();
+    solver.ranges
+}

@@ -1,0 +1,221 @@
+//! The reasons behind a constraint, in words.
+
+use std::fmt;
+
+use attrium_analysis::ranges::{Reason, Source};
+use attrium_ir::{self as ir, BlockId, InstId, Op};
+
+use super::{Constraint, Point, Solved};
+use crate::body::BodyText;
+use crate::{Instruction, Name, Result, Snapshot, Value, queries};
+
+/// One step in the explanation of a constraint. It displays as a line, indented by its depth.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RangeReason {
+    /// A step is supported by the deeper steps that follow it.
+    pub depth: usize,
+    /// What is known and why, as plain text. It may quote the module.
+    pub message: String,
+    /// The branch, assumption or definition that the step is about.
+    pub instruction: Option<Instruction>,
+}
+
+impl fmt::Display for RangeReason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:indent$}{}", "", self.message, indent = 2 * self.depth)
+    }
+}
+
+/// Puts names on the values and blocks of a prepared body.
+#[derive(Clone, Copy)]
+pub(super) struct Wording<'db> {
+    pub solved: Solved<'db>,
+    pub text: BodyText<'db>,
+}
+
+impl Wording<'_> {
+    pub fn block(self, block: BlockId) -> String {
+        self.text
+            .map
+            .blocks
+            .get(block)
+            .map_or_else(String::new, |name| Name::local(&name.spelling).to_string())
+    }
+
+    fn written_name(self, value: ir::Value) -> Option<String> {
+        let written = match value {
+            ir::Value::Inst(inst) => ir::Value::Inst(self.solved.prepared.original(inst)?),
+            _ => value,
+        };
+        Some(Name::local(&self.text.value_name(written)?.spelling).to_string())
+    }
+
+    /// A phi that stands for a stack slot has no name, so it goes by that of a load which reads it.
+    pub fn value(self, value: ir::Value) -> Option<String> {
+        let prepared = self.solved.prepared;
+        let loads = prepared
+            .uses
+            .of(value)
+            .iter()
+            .filter(|each| prepared.body.insts[each.user].op == Op::Copy);
+        let mut candidates =
+            [value].into_iter().chain(loads.map(|each| ir::Value::Inst(each.user)));
+        candidates.find_map(|candidate| self.written_name(candidate))
+    }
+
+    /// An instruction of the body as written, on one line.
+    pub fn written_instruction(self, inst: InstId) -> String {
+        let text =
+            self.text.map.insts.get(inst).map_or("", |&range| &self.text.placed.item.text()[range]);
+        text.lines().map(str::trim).collect::<Vec<_>>().join(" ")
+    }
+
+    fn quote(self, inst: InstId) -> String {
+        const LONGEST: usize = 120;
+        let text = self
+            .solved
+            .prepared
+            .original(inst)
+            .map(|inst| self.written_instruction(inst))
+            .unwrap_or_default();
+        let kept = &text[..text.floor_char_boundary(LONGEST)];
+        format!("`{kept}{}`", if kept.len() < text.len() { " ..." } else { "" })
+    }
+
+    fn condition(self, condition: ir::Value) -> String {
+        match condition {
+            ir::Value::Inst(inst) if self.solved.prepared.original(inst).is_some() => {
+                self.quote(inst)
+            }
+            _ => self.value(condition).unwrap_or_else(|| "its condition".into()),
+        }
+    }
+
+    fn edge(self, from: BlockId, to: BlockId) -> String {
+        let body = &self.solved.prepared.body;
+        let (terminator, route) =
+            (body.terminator(from), format!("from {} to {}", self.block(from), self.block(to)));
+        match (body.insts[terminator].op, body.operands(terminator)) {
+            (Op::Branch, &[condition]) => {
+                format!(
+                    "the branch {route}, taken when {} is {}",
+                    self.condition(condition),
+                    body.successors(from)[0] == to
+                )
+            }
+            (Op::Switch, &[value, ..]) => {
+                let kind = if body.successors(from)[0] == to { "default" } else { "case" };
+                format!("the {kind} {route} of the switch on {}", self.condition(value))
+            }
+            _ => format!("the edge {route}"),
+        }
+    }
+
+    fn definition(self, value: ir::Value, is_passed: &dyn Fn(u32) -> bool) -> String {
+        let Solved { prepared, .. } = self.solved;
+        let inst = match value {
+            ir::Value::Inst(inst) => inst,
+            ir::Value::Param(index) if is_passed(index) => {
+                return "at every call of this local function".into();
+            }
+            _ => return "by its attributes".into(),
+        };
+        let (data, has_promise) =
+            (&prepared.body.insts[inst], prepared.body.written_attrs(value).is_some());
+        let is_loop = || {
+            prepared
+                .body
+                .incoming(inst)
+                .any(|(from, _)| prepared.dominators.dominates(data.block, from))
+        };
+        let detail = match data.op {
+            Op::Phi if prepared.original(inst).is_none() => {
+                return format!(
+                    "by the stores to its stack slot that reach {}",
+                    self.block(data.block)
+                );
+            }
+            Op::Phi if is_loop() => ", on every iteration",
+            Op::Copy => ", which reads what was stored in the slot",
+            Op::Load { .. } if has_promise => " and its metadata",
+            Op::Load { .. } => ", which reads a constant table",
+            Op::Call(_) | Op::Invoke(_) if prepared.intrinsic(inst).is_none() => {
+                " and what the callee returns"
+            }
+            _ => "",
+        };
+        format!("by {}{detail}", self.quote(inst))
+    }
+
+    fn reason(self, reason: Reason, is_passed: &dyn Fn(u32) -> bool) -> RangeReason {
+        let body = &self.solved.prepared.body;
+        let value = reason.fact.as_ref().map(|(value, _)| *value);
+        let (why, inst) = match (reason.source, value) {
+            (Source::Definition, Some(value @ ir::Value::Inst(inst))) => {
+                (self.definition(value, is_passed), Some(inst))
+            }
+            (Source::Definition, value) => {
+                (value.map(|value| self.definition(value, is_passed)).unwrap_or_default(), None)
+            }
+            (Source::Edge(from, to), _) => {
+                (format!("after {}", self.edge(from, to)), Some(body.terminator(from)))
+            }
+            (Source::Executed(inst), _) => {
+                (format!("for execution to get past {}", self.quote(inst)), Some(inst))
+            }
+            (Source::Merge, _) => ("on every path that leads here".into(), None),
+            (Source::DeadEdge(from, to), _) => (
+                format!("control never follows {}", self.edge(from, to)),
+                Some(body.terminator(from)),
+            ),
+            (Source::DeadEnd(inst), _) => {
+                (format!("control never gets past {}", self.quote(inst)), Some(inst))
+            }
+            (Source::NoPath(block), _) => {
+                (format!("no path from the entry leads to {}", self.block(block)), None)
+            }
+        };
+        let message = match reason.fact {
+            Some((value, range)) => {
+                let name = self.value(value).unwrap_or_else(|| "the stored value".into());
+                let (name, ty) = match body.type_of(value) {
+                    ir::Type::Struct(_) => {
+                        (format!("the overflow bit of {name}"), &ir::Type::Int(1))
+                    }
+                    ty => (name, ty),
+                };
+                format!("{} {why}", Constraint::new(Some(range), ty).about(name))
+            }
+            None => why,
+        };
+        let instruction = inst
+            .and_then(|inst| self.solved.prepared.original(inst))
+            .map(|inst| self.solved.owner.instruction(inst));
+        RangeReason { depth: reason.depth, message, instruction }
+    }
+}
+
+impl Snapshot {
+    /// The conditions and definitions behind a [constraint](Self::constraint), nearest first. Empty if
+    /// the constraint is unknown. A long explanation is cut short.
+    ///
+    /// ```
+    /// let mut db = attrium::Database::new();
+    /// let module = db.add_module("a.ll", "define i8 @f(i8 %x) { %low = and i8 %x, 7 ret i8 %low }")?;
+    /// let low = db.value(db.function(module, "f")?.unwrap(), "low")?.unwrap();
+    /// let reasons = db.explain_constraint(low, attrium::Point::Definition)?;
+    /// assert_eq!(reasons[0].message, "%low in 0..=7 by `%low = and i8 %x, 7`");
+    /// # Ok::<(), attrium::Error>(())
+    /// ```
+    pub fn explain_constraint(&self, value: Value, point: Point) -> Result<Vec<RangeReason>> {
+        let Some((solved, promoted, point)) = self.solved_at(value, point)? else {
+            return Ok(Vec::new());
+        };
+        let wording = Wording { solved, text: self.current_body_text(value.owner)? };
+        let arguments = self.read_body(value.owner, queries::argument_ranges)?;
+        let is_passed = |index: u32| arguments.get(index as usize).is_some_and(Option::is_some);
+        let reasons = solved.ranges.explain(solved.prepared, promoted, point);
+        Ok(reasons.into_iter().map(|reason| wording.reason(reason, &is_passed)).collect())
+    }
+}
