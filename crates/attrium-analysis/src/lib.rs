@@ -3,6 +3,7 @@
 
 mod attrs;
 mod calls;
+pub mod equivalences;
 mod liveness;
 mod prepare;
 pub mod ranges;

@@ -31,6 +31,11 @@ impl Target {
         let builtin = self.function.builtin.as_ref().filter(|_| self.may_be_builtin);
         builtin.unwrap_or(&self.function.declared)
     }
+
+    /// Whether it is the library's `calloc`, which returns zeroed memory.
+    pub(crate) fn is_calloc(&self) -> bool {
+        self.function.is_named_calloc && self.function.builtin.is_some() && self.may_be_builtin
+    }
 }
 
 /// An argument that a broker only hands on to a known function.

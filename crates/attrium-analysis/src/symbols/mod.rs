@@ -60,6 +60,8 @@ pub struct ObjectFacts {
     pub is_nonnull: bool,
     /// It is a variable or a function of its own, that no other such symbol can overlap.
     pub is_distinct: bool,
+    /// It is a variable, and so an allocation of its own, as an alias is not.
+    pub is_variable: bool,
     /// How many bytes it is certain to have.
     pub size: u32,
 }
@@ -77,6 +79,7 @@ pub struct FunctionFacts {
     pub is_exact: bool,
     pub is_local: bool,
     pub returns_twice: bool,
+    pub(crate) is_named_calloc: bool,
     /// It is a personality that can run handlers after a hardware fault.
     pub catches_faults: bool,
 }
@@ -109,6 +112,7 @@ impl SymbolFacts {
                 facts.function = Some(Arc::new(function));
             }
             SymbolKind::Variable(variable) => {
+                facts.object.is_variable = true;
                 facts.object.is_constant = variable.is_constant;
                 facts.object.has_known_contents =
                     variable.is_constant && is_final && !variable.externally_initialized;
@@ -166,6 +170,7 @@ impl FunctionFacts {
             is_local: symbol.linkage == Linkage::Local,
             returns_twice: header.attrs.flags.contains(FunctionFlags::RETURNS_TWICE)
                 || library::returns_twice(name),
+            is_named_calloc: name == "calloc",
             catches_faults: library::catches_faults(name),
         }
     }

@@ -1,0 +1,186 @@
+//! What the numbering needs to know of each call, and no more, so that it reruns only when that changes.
+
+use attrium_domain::{Access, Int, Location, MemoryEffects};
+use attrium_ir::{Body, CallId, FunctionFlags, Index, InstId, ValueFlags};
+
+use super::order::Order;
+use crate::{Behavior, CallFacts, Calls, Intrinsic, Origins, Prepared, Summaries, Target, Usage};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Other,
+    /// It writes nothing, and gives the same result for the same arguments and memory.
+    Repeatable,
+    /// An operation on integers.
+    Intrinsic(Intrinsic),
+    /// Its result is this argument.
+    Returns(u32),
+    /// Its result is [`Effects::constant`].
+    Yields,
+    Allocates {
+        zeroed: bool,
+    },
+    Assume,
+    /// `llvm.memset`.
+    Fills,
+    /// `llvm.memcpy` or `llvm.memmove`.
+    Copies,
+    ReturnsTwice,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Effects {
+    pub memory: MemoryEffects,
+    pub role: Role,
+    pub constant: Option<Int>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Argument {
+    pub access: Access,
+    /// A copy that grants access may outlive the call, other than as the result of [`Role::Returns`].
+    pub escapes: bool,
+}
+
+/// The effects of every call in one body.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CallEffects {
+    calls: Vec<Effects>,
+    /// Parallel to `Body::argument_attrs`.
+    arguments: Vec<Argument>,
+}
+
+impl CallEffects {
+    pub fn new(prepared: &Prepared, summaries: &dyn Summaries) -> Self {
+        let (body, facts) = (&*prepared.body, Calls::new(prepared, summaries));
+        let unknown = Effects { memory: MemoryEffects::ALL, role: Role::Other, constant: None };
+        let mut calls = vec![unknown; body.calls.len()];
+        let mut arguments =
+            vec![Argument { access: Access::all(), escapes: true }; body.argument_attrs.len()];
+        for (inst, data) in body.insts.iter() {
+            let Some(id) = data.op.call() else { continue };
+            let (call, known) = (&body.calls[id], facts.facts(id));
+            let mut memory = known.memory;
+            if lets_other_threads_in(prepared, id, known) {
+                memory |= MemoryEffects::only(Location::Other, Access::WRITE);
+            }
+            let passed = facts.arguments(call).iter().zip(body.argument_attrs(call));
+            for (param, _) in passed.clone().filter(|(_, attrs)| is_passed_in_memory(attrs.flags)) {
+                memory |= MemoryEffects::only(Location::Argument, param.usage.own.access());
+            }
+            let role = role(prepared, inst, id, known, memory);
+            for (index, (param, _)) in passed.enumerate() {
+                let usage = param.usage.own;
+                let frees =
+                    if usage.contains(Usage::FREE) { Access::WRITE } else { Access::empty() };
+                let is_followed = role == Role::Returns(index as u32);
+                let escapes = usage.intersects(Usage::WRITABLE_COPY)
+                    || !is_followed && usage.intersects(Usage::PROVENANCE_RETURNED);
+                arguments[call.args.start as usize + index] =
+                    Argument { access: usage.access() | frees, escapes };
+            }
+            let constant = known.result.as_ref().and_then(|result| result.constant.clone());
+            calls[id.index()] = Effects { memory, role, constant };
+        }
+        Self { calls, arguments }
+    }
+
+    pub(super) fn of(&self, body: &Body, inst: InstId) -> Option<&Effects> {
+        Some(&self.calls[body.insts[inst].op.call()?.index()])
+    }
+
+    pub(super) fn arguments(&self, body: &Body, inst: InstId) -> &[Argument] {
+        let call = body.insts[inst].op.call();
+        call.map_or(&[], |call| &self.arguments[body.calls[call].args.indices()])
+    }
+
+    /// Whether control can come back, by an edge that the CFG lacks, to a point whose dominators may
+    /// have run again since. Dominance then says nothing about which values belong together.
+    pub(super) fn can_reenter_loop(&self, prepared: &Prepared, order: &Order<'_>) -> bool {
+        let body = &*prepared.body;
+        let reenters = |inst| {
+            self.of(body, inst).is_some_and(|call| call.role == Role::ReturnsTwice)
+                && order.floor(inst) < order.position(inst)
+        };
+        prepared.catches_faults
+            || prepared.has_hidden_edges
+                && order.blocks.iter().any(|&block| body.block_insts(block).any(reenters))
+    }
+}
+
+/// The call itself reads or clobbers such an argument, whatever the callee does.
+fn is_passed_in_memory(flags: ValueFlags) -> bool {
+    flags.intersects(ValueFlags::BYVAL | ValueFlags::IN_PLACE)
+}
+
+/// A callee that touches only a lock can still make another thread's writes visible. Allocators
+/// synchronise only over the memory that they hand out.
+fn lets_other_threads_in(prepared: &Prepared, id: CallId, facts: &CallFacts) -> bool {
+    let allocator = FunctionFlags::ALLOCATES | FunctionFlags::DEALLOCATES;
+    let is_harmless = |target: &Target| {
+        target.function.builtin.is_some()
+            || target.function.intrinsic.is_some()
+            || target.function.header.attrs.flags.intersects(allocator)
+    };
+    !facts.behavior.contains(Behavior::NOSYNC)
+        && !prepared.call(id).sole_target().is_some_and(is_harmless)
+}
+
+fn role(
+    prepared: &Prepared,
+    inst: InstId,
+    id: CallId,
+    facts: &CallFacts,
+    memory: MemoryEffects,
+) -> Role {
+    let (body, resolved) = (&*prepared.body, prepared.call(id));
+    let call = &body.calls[id];
+    if resolved.returns_twice {
+        return Role::ReturnsTwice;
+    }
+    match resolved.intrinsic {
+        Some(Intrinsic::Assume) => return Role::Assume,
+        _ if prepared.is_volatile_intrinsic(inst) => return Role::Other,
+        Some(Intrinsic::MemSet) => return Role::Fills,
+        Some(Intrinsic::MemCopy) => return Role::Copies,
+        Some(Intrinsic::Identity) => return Role::Returns(0),
+        Some(Intrinsic::Lifetime | Intrinsic::Guard) => return Role::Other,
+        Some(operation) if call.bundles.is_empty() => return Role::Intrinsic(operation),
+        _ => {}
+    }
+    let Some(result) = &facts.result else { return Role::Other };
+    let attrs = body.argument_attrs(call);
+    let is_handed_back = |&index: &u32| {
+        body.arguments(inst).get(index as usize).is_some_and(|&argument| {
+            *body.type_of(argument) == body.insts[inst].ty
+                && !is_passed_in_memory(attrs[index as usize].flags)
+        })
+    };
+    if let Some(index) = result.returned.filter(is_handed_back) {
+        return Role::Returns(index);
+    }
+    if result
+        .constant
+        .as_ref()
+        .is_some_and(|int| body.insts[inst].ty.int_bits() == Some(int.bits()))
+    {
+        return Role::Yields;
+    }
+    if result.noalias {
+        return Role::Allocates { zeroed: resolved.sole_target().is_some_and(Target::is_calloc) };
+    }
+    // A convergent call depends on the threads that reach it, a coroutine may resume on another
+    // thread, and a stack address depends on the frame.
+    let is_convergent = |flags: FunctionFlags| flags.contains(FunctionFlags::CONVERGENT);
+    let depends_on_context = is_convergent(call.attrs.flags)
+        || resolved.targets.iter().any(|target| is_convergent(target.function.header.attrs.flags))
+        || body.header.attrs.flags.contains(FunctionFlags::PRESPLIT_COROUTINE)
+        || result.origins.intersects(Origins::STACK | Origins::FRESH)
+        || !call.bundles.is_empty()
+        || attrs[call.fixed_args as usize..].iter().any(|attrs| is_passed_in_memory(attrs.flags));
+    if depends_on_context || memory.any().contains(Access::WRITE) {
+        Role::Other
+    } else {
+        Role::Repeatable
+    }
+}

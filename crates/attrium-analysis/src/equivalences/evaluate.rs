@@ -1,0 +1,299 @@
+//! The number of one instruction, from the numbers of its operands.
+
+use attrium_ir::{Const, ConstId, Gep, GepId, Index, InstFlags, InstId, Op, Type, Value};
+
+use super::Reason;
+use super::calls::Role;
+use super::order::Position;
+use super::solver::{Finding, Solver};
+use super::terms::{Kind, Number, Term, Ty};
+
+/// Reads operands for one evaluation, and notes the first condition that helped.
+pub(super) struct Operands {
+    uses_conditions: bool,
+    condition: Option<InstId>,
+}
+
+impl Solver<'_> {
+    /// The number of a value at its definition. `None` for a constant that may differ between uses.
+    pub fn number_of(&mut self, value: Value) -> Option<Number> {
+        if let Value::Inst(inst) = value {
+            let number = *self.classes.read(inst.index(), &mut self.agenda);
+            return Some(number).filter(|&number| number != Number::NONE);
+        }
+        let slot = self.fixed_slot(value);
+        if self.fixed_numbers[slot] == Number::NONE {
+            let ty = self.terms.ty_of(self.body.type_of(value));
+            self.fixed_numbers[slot] = match value {
+                Value::Const(constant) => self.number_of_constant(constant, ty)?,
+                _ => self.terms.intern(Term::new(Kind::Opaque(value), ty, &[])),
+            };
+        }
+        Some(self.fixed_numbers[slot])
+    }
+
+    /// The number of a parameter or a constant, or `NONE` if nothing has asked for it.
+    pub fn fixed_number(&self, value: Value) -> Number {
+        self.fixed_numbers[self.fixed_slot(value)]
+    }
+
+    fn fixed_slot(&self, value: Value) -> usize {
+        match value {
+            Value::Const(constant) => self.body.header.params.len() + constant.index(),
+            _ => self.body.local_index(value).unwrap_or_default(),
+        }
+    }
+
+    fn number_of_constant(&mut self, id: ConstId, ty: Ty) -> Option<Number> {
+        match &self.body.consts[id].1 {
+            Const::Aggregate(_) | Const::Bytes(_) => {
+                Some(self.terms.intern(Term::new(Kind::Aggregate(id), ty, &[])))
+            }
+            &Const::Splat(lane) => {
+                let (lane_type, lane) = &self.body.consts[lane];
+                let lane_type = self.terms.ty_of(lane_type);
+                let lane = self.number_of_scalar(lane, lane_type)?;
+                Some(self.terms.intern(Term::new(Kind::Splat, ty, &[lane])))
+            }
+            scalar => self.number_of_scalar(scalar, ty),
+        }
+    }
+
+    /// A constant that names no others, from any body or initializer.
+    pub fn number_of_scalar(&mut self, constant: &Const, ty: Ty) -> Option<Number> {
+        match (constant, ty) {
+            (&Const::Address { symbol, offset, .. }, Ty::Ptr(space)) => {
+                let symbol = self.terms.intern(Term::new(Kind::Symbol(symbol), ty, &[]));
+                Some(self.terms.offset(symbol, offset, self.index_bits(space)?))
+            }
+            (Const::Int(_) | Const::Float(_) | Const::Null | Const::Zero | Const::Poison, _) => {
+                Some(self.terms.literal(ty, constant.clone()))
+            }
+            _ => None,
+        }
+    }
+
+    /// `None` where offsets are too wide to compute with.
+    pub fn index_bits(&self, space: u32) -> Option<u32> {
+        Some(self.layout.index_bits(space)).filter(|bits| (1..=64).contains(bits))
+    }
+
+    pub fn operand(&mut self, value: Value, operands: &mut Operands) -> Option<Number> {
+        let number = self.number_of(value)?;
+        if !operands.uses_conditions {
+            return Some(number);
+        }
+        let (number, condition) = self.conditions.refine(number);
+        operands.condition = operands.condition.or(condition);
+        Some(number)
+    }
+
+    /// `None` for an instruction without a result. `memory` is the last write or merge before it.
+    pub fn evaluate(&mut self, inst: InstId, memory: Position) -> Option<Finding> {
+        let ty = match &self.body.insts[inst].ty {
+            Type::Void => return None,
+            ty => self.terms.ty_of(ty),
+        };
+        let mut operands = Operands { uses_conditions: true, condition: None };
+        let Some((number, reason)) = self.expression(inst, ty, memory, &mut operands) else {
+            let term = Term::new(Kind::Opaque(Value::Inst(inst)), ty, &[]);
+            let number = self.terms.intern_at(term, self.order.position(inst));
+            return Some(Finding::new(number, Reason::SameOperation));
+        };
+        let mut plain = number;
+        if operands.condition.is_some() && self.terms.as_literal(number).is_none() {
+            let mut operands = Operands { uses_conditions: false, condition: None };
+            plain = self.expression(inst, ty, memory, &mut operands).map_or(number, |(n, _)| n);
+        }
+        let (number, on_result) = self.conditions.refine(number);
+        let reason = if on_result.is_some() { Reason::Condition } else { reason };
+        Some(Finding { number, plain, reason, condition: on_result.or(operands.condition) })
+    }
+
+    fn expression(
+        &mut self,
+        inst: InstId,
+        ty: Ty,
+        memory: Position,
+        operands: &mut Operands,
+    ) -> Option<(Number, Reason)> {
+        let body = self.body;
+        let values = body.operands(inst);
+        // Fast-math flags let each instruction round in its own way.
+        if body.insts[inst].flags.contains(InstFlags::FAST_MATH) {
+            return None;
+        }
+        let mut location = None;
+        let (number, reason) = match body.insts[inst].op {
+            Op::Copy => return Some((self.operand(values[0], operands)?, Reason::StackSlot)),
+            Op::Freeze if self.is_well_defined(values[0]) => {
+                return Some((self.operand(values[0], operands)?, Reason::Simplified));
+            }
+            Op::Binary(op) => self.operation(Kind::Binary(op), ty, values, operands)?,
+            Op::FNeg => self.operation(Kind::FNeg, ty, values, operands)?,
+            Op::Cast(op) => self.operation(Kind::Cast(op), ty, values, operands)?,
+            Op::Select => self.operation(Kind::Select, ty, values, operands)?,
+            Op::ICmp(predicate) => self.comparison(Kind::ICmp(predicate), ty, values, operands)?,
+            Op::FCmp(outcomes) => self.comparison(Kind::FCmp(outcomes), ty, values, operands)?,
+            Op::ExtractElement => self.operation(Kind::ExtractElement, ty, values, operands)?,
+            Op::ShuffleVector => self.operation(Kind::ShuffleVector, ty, values, operands)?,
+            Op::InsertElement | Op::InsertValue => self.insertion(inst, ty, operands)?,
+            Op::ExtractValue => self.extraction(values, operands)?,
+            Op::Gep(gep) => (self.address(gep, ty, values, operands)?, Reason::SameAddress),
+            Op::Load { .. } => {
+                let address = self.operand(values[0], operands)?;
+                let read = location.insert(self.aliasing.plain_load(inst)?.at_address(address));
+                self.load(*read, ty, memory)?
+            }
+            Op::Call(_) | Op::Invoke(_) => self.call(inst, ty, memory, operands)?,
+            _ => return None,
+        };
+        // Only a load's own term is known to be read at its location.
+        let location = location.filter(|_| reason == Reason::SameMemory);
+        match self.through_phis(number, location.as_ref()) {
+            Some(merged) if self.terms.ty(merged) == ty => Some((merged, Reason::PhiOfOps)),
+            _ => Some((number, reason)),
+        }
+    }
+
+    fn term(&mut self, kind: Kind, ty: Ty, values: &[Value], read: &mut Operands) -> Option<Term> {
+        let mut operands = [Number::NONE; 3];
+        for (number, &value) in operands.iter_mut().zip(values) {
+            *number = self.operand(value, read)?;
+        }
+        Some(self.terms.ordered(Term { kind, ty, operands }))
+    }
+
+    fn simplify(&mut self, term: Term) -> (Number, Reason) {
+        let number = self.terms.simplified(term);
+        let is_unchanged = self.terms.term(number) == term;
+        (number, if is_unchanged { Reason::SameOperation } else { Reason::Simplified })
+    }
+
+    fn operation(
+        &mut self,
+        kind: Kind,
+        ty: Ty,
+        values: &[Value],
+        operands: &mut Operands,
+    ) -> Option<(Number, Reason)> {
+        let term = self.term(kind, ty, values, operands)?;
+        Some(self.simplify(term))
+    }
+
+    fn comparison(
+        &mut self,
+        kind: Kind,
+        ty: Ty,
+        values: &[Value],
+        operands: &mut Operands,
+    ) -> Option<(Number, Reason)> {
+        let term = self.term(kind, ty, values, operands)?;
+        let (number, reason) = self.simplify(term);
+        if ty != Ty::BOOL || self.terms.as_literal(number).is_some() {
+            return Some((number, reason));
+        }
+        if let Kind::ICmp(predicate) = kind
+            && let Some(outcome) = self.promised_outcome(predicate, values[0], values[1])
+        {
+            return Some((self.terms.bool(outcome), Reason::Promised));
+        }
+        if operands.uses_conditions
+            && let Some((outcome, site)) = self.conditions.decide(term, &self.terms)
+        {
+            operands.condition = Some(site);
+            return Some((self.terms.bool(outcome), Reason::Condition));
+        }
+        Some((number, reason))
+    }
+
+    fn address(
+        &mut self,
+        gep: GepId,
+        ty: Ty,
+        values: &[Value],
+        read: &mut Operands,
+    ) -> Option<Number> {
+        let (Gep::Bytes { offset, scales, .. }, Ty::Ptr(space)) = (&self.body.geps[gep], ty) else {
+            return None;
+        };
+        let bits = self.index_bits(space)?;
+        let mut pointer = self.operand(values[0], read)?;
+        for (&index, &scale) in values[1..].iter().zip(scales) {
+            let index = self.operand(index, read)?;
+            pointer = self.terms.indexed(pointer, index, scale, bits);
+        }
+        Some(self.terms.offset(pointer, *offset, bits))
+    }
+
+    fn field(&self, index: Value) -> Option<u32> {
+        self.body.as_int(index)?.to_u64()?.try_into().ok()
+    }
+
+    fn extraction(&mut self, values: &[Value], read: &mut Operands) -> Option<(Number, Reason)> {
+        let mut ty = self.body.type_of(values[0]);
+        let mut found = (self.operand(values[0], read)?, Reason::SameOperation);
+        for &index in &values[1..] {
+            let field = self.field(index)?;
+            ty = match ty {
+                Type::Struct(of) => of.fields.get(field as usize)?,
+                Type::Array(of) => &of.element,
+                _ => return None,
+            };
+            found = if let Kind::Aggregate(constant) = self.terms.kind(found.0)
+                && let Const::Aggregate(fields) = &self.body.consts[constant].1
+            {
+                (self.number_of(Value::Const(*fields.get(field as usize)?))?, Reason::Simplified)
+            } else {
+                let ty = self.terms.ty_of(ty);
+                self.simplify(Term::new(Kind::ExtractValue(field), ty, &[found.0]))
+            };
+        }
+        Some(found)
+    }
+
+    fn insertion(&mut self, inst: InstId, ty: Ty, read: &mut Operands) -> Option<(Number, Reason)> {
+        let &[whole, part, index] = self.body.operands(inst) else { return None };
+        let whole = self.operand(whole, read).unwrap_or_else(|| {
+            self.terms.intern_at(Term::new(Kind::Undef(inst), ty, &[]), self.order.position(inst))
+        });
+        let part = self.operand(part, read)?;
+        let term = match self.body.insts[inst].op {
+            Op::InsertValue => Term::new(Kind::InsertValue(self.field(index)?), ty, &[whole, part]),
+            _ => Term::new(Kind::InsertElement, ty, &[whole, part, self.operand(index, read)?]),
+        };
+        Some(self.simplify(term))
+    }
+
+    fn call(
+        &mut self,
+        inst: InstId,
+        ty: Ty,
+        memory: Position,
+        operands: &mut Operands,
+    ) -> Option<(Number, Reason)> {
+        let call = self.inputs.calls.of(self.body, inst)?;
+        let arguments = self.body.arguments(inst);
+        match call.role {
+            Role::Intrinsic(intrinsic) => {
+                self.operation(Kind::Intrinsic(intrinsic), ty, arguments, operands)
+            }
+            Role::Returns(index) => {
+                let argument = self.operand(*arguments.get(index as usize)?, operands)?;
+                (self.terms.ty(argument) == ty).then_some((argument, Reason::Returned))
+            }
+            Role::Yields => Some((self.terms.int(call.constant.clone()?), Reason::Returned)),
+            Role::Repeatable => {
+                let mut list = Number::NONE;
+                for &value in self.body.operands(inst) {
+                    let operand = self.operand(value, operands)?;
+                    list = self.terms.append(list, operand);
+                }
+                let memory = self.memory_read_by_call(inst, list, memory);
+                let term = Term::new(Kind::Call { memory }, ty, &[list]);
+                Some((self.terms.intern_at(term, memory), Reason::SameCall))
+            }
+            _ => None,
+        }
+    }
+}

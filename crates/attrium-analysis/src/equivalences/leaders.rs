@@ -1,0 +1,206 @@
+//! From numbers to answers: the constant, dominating value or new phi that each instruction equals.
+
+use std::ops::Range;
+
+use attrium_ir::{BlockId, Const, Index, InstId, Op, Type, Value};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::order::Position;
+use super::phis::Crossing;
+use super::poison::Poisons;
+use super::solver::{Finding, Solver};
+use super::terms::{Kind, Number};
+use super::{Equivalence, Leader, Operand, Reason};
+
+/// A new phi lists dead and repeated edges too, but no more than this.
+const MAX_WRITTEN_EDGES: usize = 256;
+
+/// A value of the text, and the positions at which it can be used.
+#[derive(Clone)]
+struct Member {
+    value: Value,
+    scope: Range<Position>,
+}
+
+struct Leaders<'s, 'a> {
+    solver: &'s mut Solver<'a>,
+    /// For each number, the members that no other dominates, in the order of their scopes.
+    members: Vec<SmallVec<[Member; 1]>>,
+    /// The latest member of a class that is not poison where its leader may be.
+    safer_members: FxHashMap<Number, Member>,
+    poisons: Poisons,
+}
+
+/// In the order of the text.
+pub(super) fn equivalences(solver: &mut Solver<'_>) -> Vec<Equivalence> {
+    let (body, order) = (solver.body, solver.order);
+    let members = vec![SmallVec::new(); solver.terms.len()];
+    let poisons = Poisons::new(body);
+    let mut leaders = Leaders { solver, members, safer_members: FxHashMap::default(), poisons };
+    let mut found = Vec::new();
+    let mut unled = Vec::new();
+    for &block in &order.blocks {
+        if let Some(invoke) = leaders.invoke_that_returns_to(block) {
+            leaders.add(invoke, order.dominated_by(block));
+        }
+        for inst in body.block_insts(block).filter(|&inst| body.insts[inst].ty != Type::Token) {
+            let finding = leaders.solver.findings[inst.index()];
+            if finding.number == Number::NONE || leaders.original(inst).is_none() {
+                continue;
+            }
+            let scope = order.position(inst) + 1..order.dominated_by(block).end;
+            let is_terminator = inst == body.terminator(block);
+            match leaders.leader(inst, finding) {
+                Some((leader, leader_may_be_poison)) => {
+                    if leader_may_be_poison && !is_terminator {
+                        let member = Member { value: Value::Inst(inst), scope: scope.clone() };
+                        leaders.safer_members.insert(finding.number, member);
+                    }
+                    found.extend(leaders.row(inst, Leader::Existing(leader), leader_may_be_poison));
+                }
+                None => unled.push(inst),
+            }
+            if !is_terminator {
+                leaders.add(inst, scope);
+            }
+        }
+    }
+    // A new phi may take values that come later in the walk.
+    for inst in unled {
+        if let Some((phi, leader_may_be_poison)) = leaders.new_phi(inst) {
+            found.extend(leaders.row(inst, phi, leader_may_be_poison));
+        }
+    }
+    found.sort_unstable_by_key(|equivalence| equivalence.value);
+    found
+}
+
+impl Leaders<'_, '_> {
+    /// `None` for a phi that slot promotion made, which has no name.
+    fn original(&self, inst: InstId) -> Option<InstId> {
+        self.solver.inputs.prepared.original(inst)
+    }
+
+    fn operand(&self, value: Value) -> Option<Operand> {
+        match value {
+            Value::Param(index) => Some(Operand::Param(index)),
+            Value::Inst(inst) => self.original(inst).map(Operand::Inst),
+            Value::Const(_) => None,
+        }
+    }
+
+    fn row(&self, inst: InstId, leader: Leader, leader_may_be_poison: bool) -> Option<Equivalence> {
+        let finding = self.solver.findings[inst.index()];
+        let reason = match (&leader, finding.reason) {
+            (Leader::Phi { .. }, Reason::StackSlot) => Reason::StackSlot,
+            (Leader::Phi { .. }, _) => Reason::PhiOfOps,
+            (_, Reason::Written(write)) => Reason::Written(self.original(write)?),
+            (_, reason) => reason,
+        };
+        let condition = finding.condition.and_then(|site| self.original(site));
+        Some(Equivalence {
+            value: self.original(inst)?,
+            leader,
+            leader_may_be_poison,
+            reason,
+            condition,
+        })
+    }
+
+    /// An `invoke` has a result only on its normal edge.
+    fn invoke_that_returns_to(&self, block: BlockId) -> Option<InstId> {
+        let (body, order) = (self.solver.body, self.solver.order);
+        let &[edge] = &order.edges[order.incoming(block)] else { return None };
+        let terminator = body.terminator(edge.from);
+        let is_normal =
+            matches!(body.insts[terminator].op, Op::Invoke(_)) && edge.target == Some(0);
+        is_normal.then_some(terminator)
+    }
+
+    fn add(&mut self, inst: InstId, scope: Range<Position>) {
+        let Finding { number, plain, .. } = self.solver.findings[inst.index()];
+        for number in [number, plain].into_iter().filter(|&number| number != Number::NONE) {
+            let members = &mut self.members[number.index()];
+            if members.last().is_none_or(|last| last.scope.end <= scope.start) {
+                members.push(Member { value: Value::Inst(inst), scope: scope.clone() });
+            }
+        }
+    }
+
+    fn constant(&self, number: Number) -> Option<Const> {
+        let terms = &self.solver.terms;
+        let (base, offset) = terms.split_offset(number);
+        match terms.kind(base) {
+            Kind::Symbol(symbol) => Some(Const::Address { symbol, offset, inbounds: false }),
+            _ => terms.as_literal(number).cloned(),
+        }
+    }
+
+    fn member_at(&self, number: Number, position: Position) -> Option<Value> {
+        if let Kind::Opaque(parameter @ Value::Param(_)) = self.solver.terms.kind(number) {
+            return Some(parameter);
+        }
+        let members = self.members.get(number.index())?;
+        let started = members.partition_point(|member| member.scope.start <= position);
+        let member = members[..started].last()?;
+        member.scope.contains(&position).then_some(member.value)
+    }
+
+    /// With whether the leader may be poison where `inst` is not.
+    fn leader(&mut self, inst: InstId, finding: Finding) -> Option<(Operand, bool)> {
+        if let Some(constant) = self.constant(finding.number) {
+            return Some((Operand::Constant(constant), false));
+        }
+        let position = self.solver.order.position(inst);
+        let safer = self.safer_members.get(&finding.number).filter(|m| m.scope.contains(&position));
+        let candidates = [
+            self.member_at(finding.number, position),
+            safer.map(|member| member.value),
+            self.member_at(finding.plain, position).filter(|_| finding.plain != finding.number),
+        ];
+        let mut candidates = candidates.into_iter().flatten();
+        let first = candidates.clone().next()?;
+        let safe = candidates.find(|&leader| self.poisons.leads(self.solver, leader, inst));
+        Some((self.operand(safe.unwrap_or(first))?, safe.is_none()))
+    }
+
+    fn new_phi(&mut self, inst: InstId) -> Option<(Leader, bool)> {
+        let Finding { number, reason, .. } = self.solver.findings[inst.index()];
+        let (body, prepared) = (self.solver.body, self.solver.inputs.prepared);
+        let block = self.solver.merge_of(number)?;
+        if body.insts[inst].op == Op::Phi
+            || !prepared.dominators.dominates(block, body.insts[inst].block)
+        {
+            return None;
+        }
+        let location =
+            self.solver.aliasing.plain_load(inst).filter(|_| reason == Reason::SameMemory);
+        let mut inputs: SmallVec<[(BlockId, Operand); 4]> = SmallVec::new();
+        let mut may_be_poison = false;
+        for (edge, memory) in self.solver.live_edges(block) {
+            let from = self.solver.order.edges[edge].from;
+            let (input, is_safe) = [false, true].into_iter().find_map(|is_refined| {
+                let crossing = Crossing { edge, memory, is_refined };
+                let (input, reason) = self.solver.translate(number, crossing, location.as_ref())?;
+                if let Some(constant) = self.constant(input) {
+                    return (constant != Const::Poison)
+                        .then_some((Operand::Constant(constant), true));
+                }
+                let member = self.member_at(input, self.solver.order.end(from))?;
+                let is_safe = self.poisons.feeds(self.solver, member, inst, edge, (input, reason));
+                Some((self.operand(member)?, is_safe))
+            })?;
+            inputs.push((from, input));
+            may_be_poison |= !is_safe;
+        }
+        let input_from = |&from: &BlockId| {
+            let live = inputs.iter().find(|(live, _)| *live == from);
+            (from, live.map_or(Operand::Constant(Const::Poison), |(_, input)| input.clone()))
+        };
+        let edges = prepared.cfg.predecessors(block);
+        (edges.len() <= MAX_WRITTEN_EDGES).then(|| {
+            (Leader::Phi { block, incoming: edges.iter().map(input_from).collect() }, may_be_poison)
+        })
+    }
+}

@@ -1,0 +1,313 @@
+//! Value numbers, and the expressions that they stand for.
+//!
+//! A number's term never changes, so a rule may look inside it without depending on anything. A term
+//! has no flags or metadata: it denotes the result without them, and each instruction with that
+//! number either equals this or is poison.
+
+use attrium_domain::{Int, Predicate};
+use attrium_ir::{BinaryOp, CastOp, Const, ConstId, InstId, SymbolId, Type, Value};
+use rustc_hash::FxHashMap;
+
+use super::known_bits::KnownBits;
+use super::order::{ENTRY, Position};
+use crate::Intrinsic;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Number(u32);
+
+impl Number {
+    /// An absent operand, or a value that has not been reached.
+    pub const NONE: Self = Self(0);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Ty {
+    Int(u32),
+    Ptr(u32),
+    /// An index into [`Terms::types`].
+    Other(u32),
+    /// The type of a list of operands.
+    List,
+}
+
+impl Ty {
+    pub const BOOL: Self = Self::Int(1);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Kind {
+    /// The latest result of a parameter or instruction about which nothing more is known.
+    Opaque(Value),
+    /// The latest result of a phi, and of those in its block that have the same inputs.
+    Phi(InstId),
+    /// The `undef` that an instruction inserts into.
+    Undef(InstId),
+    /// An index into [`Terms::literals`]: an integer, a float, null, zero or poison.
+    Literal(u32),
+    Symbol(SymbolId),
+    /// A constant struct, array or vector of the body.
+    Aggregate(ConstId),
+    Splat,
+    Binary(BinaryOp),
+    FNeg,
+    Cast(CastOp),
+    ICmp(Predicate),
+    FCmp(u8),
+    Select,
+    /// `[pointer]` plus bytes. The pointer is never another `Offset`.
+    Offset(i64),
+    /// `[pointer, index]`, with the index as wide as an offset, times this many bytes.
+    Indexed(i64),
+    ExtractElement,
+    InsertElement,
+    ShuffleVector,
+    ExtractValue(u32),
+    InsertValue(u32),
+    Intrinsic(Intrinsic),
+    /// `[pointer]`: what it points to just after `memory`, or, if that is `ENTRY`, as soon as
+    /// the pointer's own leaves were defined.
+    Load {
+        memory: Position,
+    },
+    /// `[list of the callee and the arguments]`, with `memory` as for a load.
+    Call {
+        memory: Position,
+    },
+    /// `[rest, last]`
+    List,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Term {
+    pub kind: Kind,
+    pub ty: Ty,
+    pub operands: [Number; 3],
+}
+
+impl Term {
+    pub fn new(kind: Kind, ty: Ty, given: &[Number]) -> Self {
+        let operands = std::array::from_fn(|n| given.get(n).copied().unwrap_or(Number::NONE));
+        Self { kind, ty, operands }
+    }
+}
+
+struct Entry {
+    term: Term,
+    latest: Position,
+    root: Number,
+    known: KnownBits,
+}
+
+pub(super) struct Terms {
+    entries: Vec<Entry>,
+    numbers: FxHashMap<Term, Number>,
+    literals: Vec<Const>,
+    literal_numbers: FxHashMap<(Ty, Const), Number>,
+    types: Vec<Type>,
+    type_ids: FxHashMap<Type, u32>,
+    /// How many simplifications are under way, one inside the other.
+    pub nesting: u32,
+}
+
+impl Terms {
+    pub fn with_capacity(capacity: usize) -> Self {
+        let mut terms = Self {
+            entries: Vec::with_capacity(capacity),
+            numbers: FxHashMap::with_capacity_and_hasher(capacity, Default::default()),
+            literals: Vec::new(),
+            literal_numbers: FxHashMap::default(),
+            types: Vec::new(),
+            type_ids: FxHashMap::default(),
+            nesting: 0,
+        };
+        let term = Term::new(Kind::List, Ty::List, &[]);
+        let known = KnownBits::NONE;
+        terms.entries.push(Entry { term, latest: ENTRY, root: Number::NONE, known });
+        terms
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn ty_of(&mut self, ty: &Type) -> Ty {
+        match *ty {
+            Type::Int(bits) => Ty::Int(bits),
+            Type::Ptr(space) => Ty::Ptr(space),
+            _ => Ty::Other(*self.type_ids.entry(ty.clone()).or_insert_with(|| {
+                self.types.push(ty.clone());
+                self.types.len() as u32 - 1
+            })),
+        }
+    }
+
+    pub fn type_of(&self, ty: Ty) -> Type {
+        match ty {
+            Ty::Int(bits) => Type::Int(bits),
+            Ty::Ptr(space) => Type::Ptr(space),
+            Ty::Other(index) => self.types[index as usize].clone(),
+            Ty::List => Type::Void,
+        }
+    }
+
+    /// The number of `term` as it stands, without simplifying it.
+    pub fn intern(&mut self, term: Term) -> Number {
+        self.intern_at(term, ENTRY)
+    }
+
+    /// The number of a term that depends on what happens at `position`.
+    pub fn intern_at(&mut self, term: Term, position: Position) -> Number {
+        let next = Number(self.entries.len() as u32);
+        let number = *self.numbers.entry(term).or_insert(next);
+        if number == next {
+            self.push(term, position);
+        }
+        number
+    }
+
+    fn push(&mut self, term: Term, position: Position) -> Number {
+        let number = Number(self.entries.len() as u32);
+        let latest = term.operands.iter().map(|&n| self.latest(n)).fold(position, Position::max);
+        let root = match term.kind {
+            Kind::Offset(_) | Kind::Indexed(_) => self.root(term.operands[0]),
+            _ => number,
+        };
+        let known = KnownBits::of(&term, self);
+        self.entries.push(Entry { term, latest, root, known });
+        number
+    }
+
+    pub fn literal(&mut self, ty: Ty, constant: Const) -> Number {
+        let key = (ty, constant);
+        if let Some(&number) = self.literal_numbers.get(&key) {
+            return number;
+        }
+        self.literals.push(key.1.clone());
+        let kind = Kind::Literal(self.literals.len() as u32 - 1);
+        let number = self.push(Term::new(kind, ty, &[]), ENTRY);
+        self.literal_numbers.insert(key, number);
+        number
+    }
+
+    pub fn int(&mut self, int: Int) -> Number {
+        self.literal(Ty::Int(int.bits()), Const::Int(int))
+    }
+
+    pub fn bool(&mut self, value: bool) -> Number {
+        self.int(Int::from_bool(value))
+    }
+
+    pub fn zero(&mut self, ty: Ty) -> Number {
+        match ty {
+            Ty::Int(bits) => self.int(Int::zero(bits)),
+            Ty::Ptr(_) => self.literal(ty, Const::Null),
+            Ty::Other(_) | Ty::List => self.literal(ty, Const::Zero),
+        }
+    }
+
+    pub fn poison(&mut self, ty: Ty) -> Number {
+        self.literal(ty, Const::Poison)
+    }
+
+    pub fn append(&mut self, list: Number, last: Number) -> Number {
+        self.intern(Term::new(Kind::List, Ty::List, &[list, last]))
+    }
+
+    /// As `append`, but only if some list starts that way.
+    pub fn find_appended(&self, list: Number, last: Number) -> Option<Number> {
+        self.numbers.get(&Term::new(Kind::List, Ty::List, &[list, last])).copied()
+    }
+
+    pub fn term(&self, number: Number) -> Term {
+        self.entries[number.index()].term
+    }
+
+    pub fn kind(&self, number: Number) -> Kind {
+        self.entries[number.index()].term.kind
+    }
+
+    pub fn ty(&self, number: Number) -> Ty {
+        self.entries[number.index()].term.ty
+    }
+
+    /// The last position that the term depends on. All the others dominate it.
+    pub fn latest(&self, number: Number) -> Position {
+        self.entries[number.index()].latest
+    }
+
+    /// A pointer without its offsets and indices.
+    pub fn root(&self, number: Number) -> Number {
+        self.entries[number.index()].root
+    }
+
+    pub fn known(&self, number: Number) -> KnownBits {
+        self.entries[number.index()].known
+    }
+
+    pub fn literal_at(&self, index: u32) -> &Const {
+        &self.literals[index as usize]
+    }
+
+    pub fn as_literal(&self, number: Number) -> Option<&Const> {
+        match self.kind(number) {
+            Kind::Literal(index) => Some(self.literal_at(index)),
+            _ => None,
+        }
+    }
+
+    pub fn as_int(&self, number: Number) -> Option<&Int> {
+        match self.as_literal(number)? {
+            Const::Int(int) => Some(int),
+            _ => None,
+        }
+    }
+
+    /// An integer, or the integer in every lane of a vector.
+    pub fn as_lane(&self, number: Number) -> Option<&Int> {
+        match self.term(number) {
+            Term { kind: Kind::Splat, operands: [lane, ..], .. } => self.as_int(lane),
+            _ => self.as_int(number),
+        }
+    }
+
+    pub fn is_zero(&self, number: Number) -> bool {
+        match self.as_literal(number) {
+            Some(Const::Null | Const::Zero) => true,
+            _ => self.as_lane(number).is_some_and(Int::is_zero),
+        }
+    }
+
+    pub fn is_poison(&self, number: Number) -> bool {
+        matches!(self.as_literal(number), Some(Const::Poison))
+    }
+
+    pub fn as_binary(&self, number: Number, op: BinaryOp) -> Option<(Number, Number)> {
+        let Term { kind, operands: [left, right, _], .. } = self.term(number);
+        (kind == Kind::Binary(op)).then_some((left, right))
+    }
+
+    /// The operands of `op` with an integer on its right.
+    pub fn as_binary_int(&self, number: Number, op: BinaryOp) -> Option<(Number, Int)> {
+        let (left, right) = self.as_binary(number, op)?;
+        Some((left, self.as_int(right)?.clone()))
+    }
+
+    /// A pointer as a base and a constant number of bytes.
+    pub fn split_offset(&self, pointer: Number) -> (Number, i64) {
+        match self.term(pointer) {
+            Term { kind: Kind::Offset(offset), operands: [base, ..], .. } => (base, offset),
+            _ => (pointer, 0),
+        }
+    }
+
+    /// Orders the operands of a symmetric operation: constants go last, and otherwise the one that
+    /// is defined first goes first.
+    pub fn rank(&self, number: Number) -> (bool, Position, Number) {
+        let is_constant = matches!(self.kind(number), Kind::Literal(_) | Kind::Splat);
+        (is_constant, self.latest(number), number)
+    }
+}

@@ -1,0 +1,30 @@
+//! The numbering of one function, behind two queries that keep irrelevant changes from it.
+
+use attrium_analysis::equivalences::{self, AccessTags, CallEffects, Equivalence, Inputs};
+
+use crate::queries::{self, CalleeSummaries, Db, ModuleResolver, ModuleSymbols, Symbol};
+
+/// The little that the numbering reads of the callees. Most edits to one leave this equal.
+#[salsa::tracked(returns(as_ref))]
+fn call_effects(db: &dyn Db, function: Symbol) -> Option<CallEffects> {
+    Some(CallEffects::new(queries::prepared(db, function)?, &CalleeSummaries::new(db, function)))
+}
+
+#[salsa::tracked]
+fn access_tags(db: &dyn Db, function: Symbol) -> AccessTags {
+    let lowered = queries::lowered(db, function).filter(|_| !*db.settings().ignores_tbaa(db));
+    let resolver = ModuleResolver::around(db, function);
+    let attachments = lowered.map_or(&[][..], |lowered| &lowered.tbaa);
+    AccessTags::new(attachments, |node| resolver.access_tag(node))
+}
+
+/// In the order of the text; empty for a declaration or a broken function.
+#[salsa::tracked(returns(deref))]
+pub(super) fn equivalences(db: &dyn Db, function: Symbol) -> Box<[Equivalence]> {
+    let (Some(prepared), Some(calls)) = (queries::prepared(db, function), call_effects(db, function))
+    else {
+        return Box::default();
+    };
+    let (tags, symbols) = (access_tags(db, function), &ModuleSymbols::around(db, function));
+    equivalences::find(&Inputs { prepared, calls, tags, symbols })
+}
