@@ -224,5 +224,5 @@ fn headers_in(
 }
 
 fn check_size(length: usize) -> Result<()> {
-    u32::try_from(length).map(drop).map_err(|_| Error::TooLarge)
+    if length <= attrium_ir::limits::MAX_TEXT_BYTES { Ok(()) } else { Err(Error::TooLarge) }
 }

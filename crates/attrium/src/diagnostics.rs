@@ -5,9 +5,9 @@
 
 use std::ops::Range;
 
-use attrium_ir::{self as ir, SymbolId};
+use attrium_ir::{self as ir, Quoted, SymbolId};
 use attrium_syntax::ItemKind;
-use text_size::{TextRange, TextSize};
+use text_size::TextRange;
 
 use crate::function::PlacedItem;
 use crate::queries::{self, Db, Link, ModuleResolver, Symbol};
@@ -97,49 +97,39 @@ impl ItemCheck<'_> {
         let key = self.data.key_of(item);
         let is_duplicated = key.as_ref().is_some_and(|key| self.data.index.is_duplicated(key));
         match key {
-            // LLVM appends to named metadata, merges attribute groups, and takes the last target line.
-            Some(
-                Key::NamedMetadata(_) | Key::AttributeGroup(_) | Key::DataLayout | Key::Triple,
-            ) => {}
+            // LLVM appends to named metadata, and takes the last target line.
+            Some(Key::NamedMetadata(_) | Key::DataLayout | Key::Triple) => {}
+            Some(Key::AttributeGroup(number)) if is_duplicated => {
+                let message =
+                    format!("`#{number}` is defined more than once, so it proves nothing");
+                self.report(Severity::Warning, self.name_range(), message);
+            }
             _ if is_duplicated => {
-                let name = &item.text()[self.name_range()];
+                let name = Quoted(&item.text()[self.name_range()]);
                 self.report(
                     Severity::Error,
                     self.name_range(),
-                    format!("`{name}` is defined more than once"),
+                    format!("{name} is defined more than once"),
                 );
             }
             Some(Key::Symbol(symbol)) if self.db.state().is_linked => self.check_link(symbol),
             _ => {}
         }
 
-        if item.kind != ItemKind::Define {
-            let checked = crate::pending::ir::check_item(item.kind, item.text(), resolver);
-            self.report_all(&checked.diagnostics, &checked.symbols, &checked.metadata_references);
-            return;
-        }
-        let unshared;
         let lowered = match key {
-            Some(Key::Symbol(symbol)) if !is_duplicated => {
+            Some(Key::Symbol(symbol)) if item.kind == ItemKind::Define => {
                 queries::lowered(self.db, Symbol::of(self.db, symbol))
             }
-            _ => {
-                unshared = crate::pending::ir::lower_function(item.text(), resolver);
-                Some(&unshared)
-            }
+            _ => None,
         };
-        if let Some(lowered) = lowered {
-            self.report_all(&lowered.diagnostics, &lowered.symbols, &lowered.metadata_references);
+        match lowered {
+            Some(lowered) => self.report_all(&lowered.checked),
+            None => self.report_all(&ir::check_item(item.kind, item.text(), resolver)),
         }
     }
 
-    fn report_all(
-        &mut self,
-        diagnostics: &[ir::Diagnostic],
-        symbols: &[(SymbolId, TextRange)],
-        metadata: &[(u32, TextSize)],
-    ) {
-        for diagnostic in diagnostics {
+    fn report_all(&mut self, checked: &ir::Checked) {
+        for diagnostic in &checked.diagnostics {
             let severity = match diagnostic.severity {
                 ir::Severity::Error => Severity::Error,
                 ir::Severity::Warning => Severity::Warning,
@@ -147,10 +137,16 @@ impl ItemCheck<'_> {
             self.report(severity, diagnostic.range, diagnostic.message.clone());
         }
         let text = self.placed.item.text();
-        for (_, range) in queries::undefined_symbols(self.db, symbols) {
-            self.report(Severity::Error, range, format!("`{}` is not defined", &text[range]));
+        if let Some((name, range)) = &checked.comdat
+            && self.data.index.any(&Key::Comdat(name.clone())).is_none()
+        {
+            let message = format!("comdat {} is not defined", Quoted(&format!("${name}")));
+            self.report(Severity::Error, *range, message);
         }
-        for &(number, offset) in metadata {
+        for range in queries::undefined_symbols(self.db, checked) {
+            self.report(Severity::Error, range, format!("{} is not defined", Quoted(&text[range])));
+        }
+        for &(number, offset) in &checked.metadata_references {
             if self.data.index.any(&Key::Metadata(number)).is_none() {
                 let range =
                     attrium_syntax::Lexer::starting_at(text, offset.into()).next_token().range();
@@ -162,25 +158,26 @@ impl ItemCheck<'_> {
     fn check_link(&mut self, id: SymbolId) {
         let (db, symbol) = (self.db, Symbol::of(self.db, id));
         let Some(header) = queries::header(db, symbol) else { return };
-        let name = &self.placed.item.text()[self.name_range()];
+        let name = Quoted(&self.placed.item.text()[self.name_range()]);
         let place = |other| &db.state().module_of(other).name;
         let (severity, message) = if queries::is_strong_definition(header) {
-            let mut others = queries::definitions_elsewhere(db, symbol).into_iter();
+            let mut others =
+                queries::namesakes(db, symbol, queries::is_strong_definition).into_iter();
             let is_readable =
                 |&other: &SymbolId| queries::header(db, Symbol::of(db, other)).is_some();
             let Some(other) = others.find(is_readable) else { return };
-            (Severity::Error, format!("`{name}` is also defined in {}", place(other)))
+            (Severity::Error, format!("{name} is also defined in {}", place(other)))
         } else if header.is_definition {
             return;
         } else {
             let problem = match queries::link(db, symbol) {
-                Link::Unresolved | Link::Definition(_) => return,
+                Link::External | Link::Inexact | Link::Definition(_) => return,
                 Link::Duplicate(a, b) => {
                     format!("is defined in both {} and {}", place(a), place(b))
                 }
                 Link::Mismatch(other, what) => format!("has another {what} in {}", place(other)),
             };
-            (Severity::Warning, format!("`{name}` {problem}, so it gets no facts from linking"))
+            (Severity::Warning, format!("{name} {problem}, so it gets no facts from linking"))
         };
         self.report(severity, self.name_range(), message);
     }

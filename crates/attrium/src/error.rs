@@ -24,7 +24,7 @@ pub enum Error {
     NotOneFunction,
     /// The module already declares or defines this name.
     NameTaken(String),
-    /// The module would be 4 GiB or larger.
+    /// The module would be larger than 2 GiB.
     TooLarge,
 }
 
@@ -42,7 +42,7 @@ impl fmt::Display for Error {
             }
             Self::NotOneFunction => write!(f, "expected exactly one named `define` or `declare`"),
             Self::NameTaken(name) => write!(f, "the module already has @{name}"),
-            Self::TooLarge => write!(f, "a module must be smaller than 4 GiB"),
+            Self::TooLarge => write!(f, "a module can be at most 2 GiB long"),
         }
     }
 }

@@ -15,7 +15,6 @@ mod function;
 mod module;
 mod name;
 mod parallel;
-mod pending;
 mod queries;
 mod ranges;
 pub mod recording;

@@ -31,6 +31,7 @@ const BOOKKEEPING: &[&str] = &[
     "outgoing_arguments",
     "result_range",
     "source_map",
+    "transfers",
 ];
 
 #[derive(Default)]

@@ -69,7 +69,7 @@ pub(crate) fn deduced_summary(db: &dyn Db, function: Symbol) -> Option<(Symbol, 
     let definition =
         facts(db, function).forwards_to.map_or(function, |linked| Symbol::of(db, linked));
     facts(db, definition).function.as_ref().filter(|facts| facts.is_exact)?;
-    Some((definition, settled_summary(db, definition)?))
+    Some((definition, &**settled_summary(db, definition)?))
 }
 
 #[salsa::tracked]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use attrium_analysis::Prepared;
-use attrium_ir::{Body, SourceMap, SymbolId};
+use attrium_ir::{Body, Checked, InstId, SourceMap, SymbolId};
 use attrium_syntax::ItemKind;
 use text_size::TextRange;
 
@@ -13,34 +13,40 @@ fn definition_text(db: &dyn Db, function: Symbol) -> Option<&str> {
     function.item(db).filter(|item| item.kind == ItemKind::Define).map(|item| item.text())
 }
 
+/// [`attrium_ir::Lowered`], with a body that can be shared.
+pub(crate) struct Lowered {
+    body: Option<Arc<Body>>,
+    pub checked: Checked,
+    pub tbaa: Vec<(InstId, u32)>,
+}
+
 /// Holds offsets, so nearly every edit changes it. [`body`] is what shields the analyses.
 #[salsa::tracked(returns(as_ref), no_eq)]
-pub(crate) fn lowered(db: &dyn Db, function: Symbol) -> Option<crate::pending::ir::Lowered> {
+pub(crate) fn lowered(db: &dyn Db, function: Symbol) -> Option<Lowered> {
     let text = definition_text(db, function)?;
-    Some(crate::pending::ir::lower_function(text, &ModuleResolver::around(db, function)))
+    let attrium_ir::Lowered { body, checked, tbaa } =
+        attrium_ir::lower_function(text, &ModuleResolver::around(db, function));
+    Some(Lowered { body: body.map(Arc::new), checked, tbaa })
 }
 
 /// `None` for a broken function, which proves nothing.
 #[salsa::tracked(returns(as_ref))]
 pub(crate) fn body(db: &dyn Db, function: Symbol) -> Option<Arc<Body>> {
     let lowered = lowered(db, function)?;
-    let is_complete = undefined_symbols(db, &lowered.symbols).next().is_none();
+    let is_complete = undefined_symbols(db, &lowered.checked).next().is_none();
     lowered.body.clone().filter(|_| is_complete)
 }
 
-/// As in LLVM, an intrinsic needs no declaration.
-pub(crate) fn undefined_symbols(
-    db: &dyn Db,
-    mentioned: &[(SymbolId, TextRange)],
-) -> impl Iterator<Item = (Symbol, TextRange)> {
-    let symbols = mentioned.iter().map(move |&(id, range)| (Symbol::of(db, id), range));
-    symbols.filter(move |(symbol, _)| !symbol.name(db).starts_with("llvm.") && !symbol.exists(db))
+/// The first mention of each symbol that an item needs and the module lacks.
+pub(crate) fn undefined_symbols(db: &dyn Db, item: &Checked) -> impl Iterator<Item = TextRange> {
+    let undefined = item.symbols.iter().filter(move |&&(id, _)| !Symbol::of(db, id).exists(db));
+    undefined.map(|&(_, range)| range)
 }
 
 #[salsa::tracked(returns(as_ref), no_eq)]
 pub(crate) fn source_map(db: &dyn Db, function: Symbol) -> Option<SourceMap> {
     let text = definition_text(db, function)?;
-    Some(crate::pending::ir::source_map(text, &ModuleResolver::around(db, function)))
+    Some(attrium_ir::source_map(text, &ModuleResolver::around(db, function)))
 }
 
 /// A query of its own, so that `prepared` need not depend on the text.

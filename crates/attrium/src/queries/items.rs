@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use attrium_analysis::{ModuleTraits, SymbolFacts, Symbols};
 use attrium_ir::{
-    DataLayout, FunctionAttrs, Initializer, MetadataNode, MetadataOperand, Resolver, SymbolHeader,
-    SymbolId, Type,
+    DataLayout, FunctionAttrs, FunctionFlags, Initializer, MetadataNode, MetadataOperand, Resolver,
+    SymbolHeader, SymbolId, Type,
 };
 use attrium_syntax::ItemKind;
 
@@ -60,7 +60,7 @@ impl Resolver for ModuleResolver<'_> {
     }
 
     fn attribute_group(&self, number: u32) -> Option<FunctionAttrs> {
-        attribute_group(self.db, self.entry(Key::AttributeGroup(number))).clone()
+        attribute_group(self.db, self.entry(Key::AttributeGroup(number)))
     }
 
     fn metadata(&self, number: u32) -> Option<Arc<MetadataNode>> {
@@ -105,20 +105,24 @@ fn has_type(db: &dyn Db, entry: Entry) -> bool {
 fn named_type(db: &dyn Db, entry: Entry) -> Option<Type> {
     let Key::Type(name) = entry.key(db) else { return None };
     let module = entry.module(db);
-    crate::pending::ir::resolve_named_type(name, &|name| {
+    let layout = ModuleResolver::new(db, module).data_layout();
+    attrium_ir::resolve_named_type(name, layout, |name| {
         Entry::of(db, module, Key::Type(name.into())).unique_text(db)
     })
 }
 
-#[salsa::tracked]
+/// A group that is defined twice is one that we do not understand, not one that is empty.
+#[salsa::tracked(returns(copy))]
 fn attribute_group(db: &dyn Db, entry: Entry) -> Option<FunctionAttrs> {
-    crate::pending::ir::parse_attribute_group(entry.unique_text(db)?)
+    entry.watch(db).index.any(entry.key(db))?;
+    let unknown = FunctionAttrs { flags: FunctionFlags::UNKNOWN, ..FunctionAttrs::default() };
+    Some(entry.unique_text(db).map_or(unknown, attrium_ir::parse_attribute_group))
 }
 
 #[salsa::tracked]
 fn metadata(db: &dyn Db, entry: Entry) -> Option<Arc<MetadataNode>> {
     let resolver = ModuleResolver::new(db, entry.module(db));
-    crate::pending::ir::parse_metadata(entry.unique_text(db)?, &resolver).map(Arc::new)
+    attrium_ir::parse_metadata(entry.unique_text(db)?, &resolver).map(Arc::new)
 }
 
 /// As in LLVM, the last `target` line of a kind is the one that counts.
@@ -128,9 +132,7 @@ fn last_text(db: &dyn Db, entry: Entry) -> Option<&str> {
 
 #[salsa::tracked]
 fn data_layout(db: &dyn Db, entry: Entry) -> Arc<DataLayout> {
-    Arc::new(
-        last_text(db, entry).and_then(crate::pending::ir::parse_data_layout).unwrap_or_default(),
-    )
+    Arc::new(last_text(db, entry).map(attrium_ir::parse_data_layout).unwrap_or_default())
 }
 
 #[salsa::tracked]
@@ -141,7 +143,7 @@ fn module_traits(db: &dyn Db, triple: Entry) -> ModuleTraits {
     let lists = flags.watch(db).definitions(flags.key(db));
     let semantic_interposition = lists
         .into_iter()
-        .filter_map(|list| crate::pending::ir::parse_metadata(list.text(), &resolver))
+        .filter_map(|list| attrium_ir::parse_metadata(list.text(), &resolver))
         .flat_map(|list| list.operands)
         .filter_map(|(_, flag)| resolver.node(&flag))
         .any(|flag| match &*flag.operands {
@@ -153,9 +155,9 @@ fn module_traits(db: &dyn Db, triple: Entry) -> ModuleTraits {
     ModuleTraits {
         semantic_interposition,
         as_written: db.state().is_as_written,
-        pointer_bits: 64,
+        pointer_bits: resolver.data_layout().pointer_bits(0),
         triple: last_text(db, triple)
-            .and_then(crate::pending::ir::parse_triple)
+            .and_then(attrium_ir::parse_target_triple)
             .unwrap_or_default()
             .into(),
     }
@@ -164,22 +166,25 @@ fn module_traits(db: &dyn Db, triple: Entry) -> ModuleTraits {
 /// Stops before the body, so an edit there leaves it equal.
 #[salsa::tracked(returns(as_ref))]
 pub(crate) fn header(db: &dyn Db, symbol: Symbol) -> Option<SymbolHeader> {
-    crate::pending::ir::parse_symbol_header(
-        symbol.item(db)?.text(),
-        &ModuleResolver::around(db, symbol),
-    )
+    attrium_ir::parse_symbol_header(symbol.item(db)?.text(), &ModuleResolver::around(db, symbol))
 }
 
 #[salsa::tracked]
 pub(crate) fn facts(db: &dyn Db, symbol: Symbol) -> SymbolFacts {
     let header = header(db, symbol);
     let is_declaration = header.is_some_and(|header| !header.is_definition);
-    let definition = match is_declaration.then(|| link(db, symbol)) {
-        Some(Link::Definition(definition)) => Some(definition),
+    let link = if is_declaration { link(db, symbol) } else { Link::External };
+    let definition = match link {
+        Link::Definition(definition) => Some(definition),
         _ => None,
     };
     let traits = ModuleResolver::around(db, symbol).traits();
-    SymbolFacts::new(symbol.name(db), header, traits, definition)
+    let mut facts = SymbolFacts::new(symbol.name(db), header, traits, definition);
+    // A library function's name proves nothing when the program has its own.
+    if let Some(function) = facts.function.as_mut().filter(|_| link != Link::External) {
+        Arc::get_mut(function).expect("it was just made").builtin = None;
+    }
+    facts
 }
 
 /// Only a constant's. The call graph has no edges through any other.
@@ -189,5 +194,5 @@ fn initializer(db: &dyn Db, symbol: Symbol) -> Option<Initializer> {
     if db.state().node(symbol.id(db)).scan.is_mutable {
         return None;
     }
-    crate::pending::ir::parse_initializer(item.text(), &ModuleResolver::around(db, symbol))
+    attrium_ir::parse_initializer(item.text(), &ModuleResolver::around(db, symbol))
 }

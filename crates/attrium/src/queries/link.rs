@@ -6,7 +6,10 @@ use super::{Db, ModuleResolver, Symbol, header};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Link {
-    Unresolved,
+    /// No other module defines it.
+    External,
+    /// Another module may define it, but not in a way that gives facts.
+    Inexact,
     Definition(SymbolId),
     /// Two of the definitions.
     Duplicate(SymbolId, SymbolId),
@@ -18,32 +21,44 @@ pub(crate) fn is_strong_definition(header: &SymbolHeader) -> bool {
     header.is_definition && header.linkage == Linkage::External
 }
 
-/// The symbols of the same name, in the other modules, that a linker would prefer to any weak one.
-/// One that cannot be read counts, since it might be such a definition.
-pub(crate) fn definitions_elsewhere(db: &dyn Db, symbol: Symbol) -> Vec<SymbolId> {
+fn is_visible_definition(header: &SymbolHeader) -> bool {
+    header.is_definition && !matches!(header.linkage, Linkage::Local | Linkage::AvailableExternally)
+}
+
+/// The symbols of the same name in the other modules whose headers pass `test`. One that cannot be
+/// read counts, since it might.
+pub(crate) fn namesakes(
+    db: &dyn Db,
+    symbol: Symbol,
+    test: fn(&SymbolHeader) -> bool,
+) -> Vec<SymbolId> {
     symbol.watch_namesakes(db);
     let state = db.state();
     let existing = state.namesakes(symbol.id(db)).filter(|&id| state.node(id).scan.kind.is_some());
-    let mut definitions: Vec<SymbolId> = existing.collect();
-    state.sort_by_name(&mut definitions);
-    definitions.retain(|&id| header(db, Symbol::of(db, id)).is_none_or(is_strong_definition));
-    definitions
+    let mut found: Vec<SymbolId> = existing.collect();
+    state.sort_by_name(&mut found);
+    found.retain(|&id| header(db, Symbol::of(db, id)).is_none_or(test));
+    found
 }
 
 /// What a function declaration stands for.
 pub(crate) fn link(db: &dyn Db, declaration: Symbol) -> Link {
-    let Some(declared) = header(db, declaration) else { return Link::Unresolved };
-    let SymbolKind::Function(expected) = &declared.kind else { return Link::Unresolved };
-    let id = match definitions_elsewhere(db, declaration)[..] {
-        [] => return Link::Unresolved,
+    let Some(declared) = header(db, declaration) else { return Link::External };
+    let SymbolKind::Function(expected) = &declared.kind else { return Link::External };
+    // A linker prefers a strong definition to any number of weak ones.
+    let id = match namesakes(db, declaration, is_strong_definition)[..] {
+        [] if namesakes(db, declaration, is_visible_definition).is_empty() => {
+            return Link::External;
+        }
+        [] => return Link::Inexact,
         [only] => only,
         [first, second, ..] => return Link::Duplicate(first, second),
     };
     let definition = Symbol::of(db, id);
-    let Some(defined) = header(db, definition) else { return Link::Unresolved };
+    let Some(defined) = header(db, definition) else { return Link::Inexact };
     let layout = |symbol| ModuleResolver::around(db, symbol).data_layout();
     let difference = match &defined.kind {
-        SymbolKind::Alias(_) | SymbolKind::IFunc => return Link::Unresolved,
+        SymbolKind::Alias(_) | SymbolKind::IFunc => return Link::Inexact,
         SymbolKind::Variable(_) => "kind",
         SymbolKind::Function(found) if found.ty != expected.ty => "type",
         SymbolKind::Function(found) if found.calling_convention != expected.calling_convention => {

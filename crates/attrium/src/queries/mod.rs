@@ -14,6 +14,7 @@ mod link;
 mod ranges;
 mod settle;
 mod summaries;
+mod worklist;
 
 use std::sync::{Arc, OnceLock};
 
@@ -22,7 +23,7 @@ use salsa::{Durability, Setter};
 
 pub(crate) use bodies::{body, lowered, mentions, prepared, source_map, undefined_symbols};
 pub(crate) use items::{ModuleResolver, ModuleSymbols, facts, header};
-pub(crate) use link::{Link, definitions_elsewhere, is_strong_definition, link};
+pub(crate) use link::{Link, is_strong_definition, link, namesakes};
 pub(crate) use ranges::{argument_ranges, result_range, value_ranges};
 pub(crate) use settle::{Settled, settled};
 pub(crate) use summaries::{CalleeSummaries, settled_summary};

@@ -4,15 +4,13 @@
 //! fixpoint recovery, behind [`cycle_guard`]. A large one, or one that is slow to converge, is solved
 //! by a worklist over the same transfer function.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use attrium_analysis::{Prepared, Summaries, Summary, summarize};
 use attrium_ir::SymbolId;
-use rustc_hash::FxHashMap;
 
+use super::worklist::solved;
 use super::{Db, Symbol, prepared, settled};
-use crate::state::strongly_connected;
 
 /// Salsa's nested fixpoints take time far beyond linear in the size of a cycle.
 const LARGEST_SALSA_CYCLE: usize = 8;
@@ -21,7 +19,7 @@ const LAST_SALSA_ROUND: u32 = 16;
 
 /// The summary for everything outside the function's own cycle to read. `None` unless it has a
 /// valid body.
-#[salsa::tracked(returns(as_deref))]
+#[salsa::tracked(returns(as_ref))]
 pub(crate) fn settled_summary(db: &dyn Db, function: Symbol) -> Option<Arc<Summary>> {
     settled(db, function, |slots| &slots.summary, |db, function| summary(db, function).clone())
 }
@@ -40,7 +38,7 @@ impl<'db> CalleeSummaries<'db> {
 
 impl Summaries for CalleeSummaries<'_> {
     fn summary(&self, callee: SymbolId) -> Option<&Summary> {
-        settled_summary(self.db, Symbol::of(self.db, callee))
+        settled_summary(self.db, Symbol::of(self.db, callee)).map(Arc::as_ref)
     }
 
     fn is_in_cycle(&self, callee: SymbolId) -> bool {
@@ -49,9 +47,9 @@ impl Summaries for CalleeSummaries<'_> {
 }
 
 /// Final summaries outside the caller's cycle, and the current guesses inside it.
-struct Provisional<'a> {
-    outside: CalleeSummaries<'a>,
-    guess: &'a dyn Fn(SymbolId) -> Option<&'a Summary>,
+pub(super) struct Provisional<'a> {
+    pub outside: CalleeSummaries<'a>,
+    pub guess: &'a dyn Fn(SymbolId) -> Option<&'a Summary>,
 }
 
 impl Summaries for Provisional<'_> {
@@ -114,49 +112,4 @@ fn cycle_guard(db: &dyn Db, first: Symbol) {
             settled_summary(db, Symbol::of(db, callee));
         }
     }
-}
-
-fn solved(db: &dyn Db, function: Symbol) -> Option<Arc<Summary>> {
-    let first = Symbol::of(db, function.cycle(db)?[0]);
-    solve_cycle(db, first).get(&function.id(db)).cloned()
-}
-
-/// The summaries of the cycle led by `first`.
-#[salsa::tracked]
-fn solve_cycle(db: &dyn Db, first: Symbol) -> FxHashMap<SymbolId, Arc<Summary>> {
-    let members: Vec<(SymbolId, &Prepared)> = (first.cycle(db).unwrap_or_default().iter())
-        .filter_map(|&member| Some((member, prepared(db, Symbol::of(db, member))?)))
-        .collect();
-    let places: FxHashMap<SymbolId, usize> =
-        members.iter().enumerate().map(|(place, &(member, _))| (member, place)).collect();
-    let mut callers = vec![Vec::new(); members.len()];
-    let mut callees = vec![Vec::new(); members.len()];
-    for (caller, (_, prepared)) in members.iter().enumerate() {
-        callees[caller].extend(prepared.callees().iter().filter_map(|id| places.get(id).copied()));
-        callees[caller].sort_unstable();
-        callees[caller].iter().for_each(|&callee| callers[callee].push(caller));
-    }
-
-    // Callees tend to come first in this order, which saves rounds.
-    let mut pending = VecDeque::<usize>::new();
-    let edges = |caller: usize| callees[caller].iter().copied();
-    strongly_connected(0..members.len(), edges, |found| pending.extend(found.iter().rev()));
-    let mut is_pending = vec![true; members.len()];
-    let mut guesses: Vec<Summary> =
-        members.iter().map(|(_, prepared)| Summary::optimistic(&prepared.body.header)).collect();
-    while let Some(place) = pending.pop_front() {
-        db.unwind_if_revision_cancelled();
-        is_pending[place] = false;
-        let guess = |callee| Some(&guesses[*places.get(&callee)?]);
-        let callees = Provisional { outside: CalleeSummaries::new(db, first), guess: &guess };
-        let found = summarize(members[place].1, &callees);
-        if guesses[place].weaken(&found) {
-            for &caller in &callers[place] {
-                if !std::mem::replace(&mut is_pending[caller], true) {
-                    pending.push_back(caller);
-                }
-            }
-        }
-    }
-    members.iter().map(|&(member, _)| member).zip(guesses.into_iter().map(Arc::new)).collect()
 }

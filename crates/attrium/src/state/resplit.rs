@@ -117,3 +117,95 @@ fn context_end(document: &Document, boundary: usize) -> usize {
     let last = items.find(|&item| document.item(item).text().contains('\n'));
     last.map_or(document.len(), |item| document.range_of(item).end)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FRAGMENTS: &[&str] = &[
+        "define void @f() {\n  ret void\n}\n",
+        "declare void @g()\n",
+        "@x = global i8 0\n",
+        "!0 = !{}\n",
+        "%T = type { i8 }\n",
+        "attributes #0 = { cold }",
+        "define ",
+        "@x",
+        "%T",
+        "!1",
+        " = ",
+        "=",
+        "type",
+        "target",
+        " triple",
+        "attributes",
+        " #1",
+        ":",
+        "{",
+        "}",
+        ")",
+        "\"",
+        ";",
+        "/*",
+        "*/",
+        "/",
+        "*",
+        "\n",
+        "\n",
+        "\r\n",
+        " ",
+        "é",
+    ];
+
+    fn fragments(rng: &mut fastrand::Rng, count: usize) -> String {
+        (0..count).map(|_| FRAGMENTS[rng.usize(..FRAGMENTS.len())]).collect()
+    }
+
+    fn check_session(seed: u64, mut text: String, edits: usize) {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut document = Document::default();
+        let first = Replacement::of_everything(&document, text.clone());
+        document.splice(first.range, first.items);
+        for _ in 0..edits {
+            let start = text.floor_char_boundary(rng.usize(..=text.len()));
+            let end = text.floor_char_boundary(start + rng.choice([0, 0, 1, 2, 5, 40]).unwrap());
+            let count = rng.usize(..3);
+            let inserted = fragments(&mut rng, count);
+            let old = text.clone();
+            text.replace_range(start..end, &inserted);
+            let replacement = match rng.usize(..5) {
+                0 => Replacement::of_text(&document, text.clone()),
+                _ => Replacement::of_edit(&document, start..end, &inserted),
+            };
+            document.splice(replacement.range, replacement.items);
+
+            let describe = |item: &Item| {
+                (item.kind, item.text().to_owned(), item.name_range(), item.has_open_comment)
+            };
+            let found: Vec<_> = document.items().map(|id| describe(document.item(id))).collect();
+            let fresh: Vec<_> =
+                items_of(&Arc::new(text.clone())).map(|item| describe(&item)).collect();
+            assert_eq!(found, fresh, "seed {seed}: {start}..{end} of {old:?} to {inserted:?}");
+
+            let line = text[..start].matches('\n').count();
+            assert_eq!(document.line_of(start), line);
+            assert_eq!(
+                document.line_start(line),
+                Some(text[..start].rfind('\n').map_or(0, |at| at + 1))
+            );
+            assert_eq!(document.line_start(document.line_count()), None);
+        }
+    }
+
+    #[test]
+    fn edited_text_splits_as_fresh_text_does() {
+        for seed in 0..1500 {
+            check_session(seed, fragments(&mut fastrand::Rng::with_seed(!seed), 20), 30);
+        }
+    }
+
+    #[test]
+    fn edits_may_cross_chunks() {
+        check_session(0, "!0 = !{}\n".repeat(1600), 400);
+    }
+}

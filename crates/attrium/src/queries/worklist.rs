@@ -1,0 +1,140 @@
+//! Solves a large cycle of calls with a worklist.
+//!
+//! Every solution starts from the optimistic seed and takes the same steps as a fresh database would,
+//! so none can be stale. What makes an edit cheap is that most of those steps have been taken before.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use attrium_analysis::{Prepared, Summary, summarize};
+use attrium_ir::SymbolId;
+use rustc_hash::FxHashMap;
+
+use super::summaries::Provisional;
+use super::{CalleeSummaries, Db, Symbol, prepared, settled_summary};
+use crate::state::strongly_connected;
+
+/// One call of [`summarize`], which is a pure function of the prepared body and these summaries.
+struct Transfer {
+    /// One for each of [`Prepared::callees`].
+    callees: Vec<Option<Arc<Summary>>>,
+    found: Arc<Summary>,
+}
+
+#[derive(Default)]
+struct Transfers(Mutex<Vec<Transfer>>);
+
+impl Transfers {
+    fn lock(&self) -> MutexGuard<'_, Vec<Transfer>> {
+        self.0.lock().expect("no panic under the lock")
+    }
+}
+
+/// Where a function's transfers are kept from one solution to the next. Salsa replaces it with an
+/// empty one when the function or its cycle changes.
+#[salsa::tracked(no_eq)]
+fn transfers(db: &dyn Db, function: Symbol) -> Transfers {
+    prepared(db, function);
+    function.cycle(db);
+    Transfers::default()
+}
+
+struct Member<'db> {
+    symbol: Symbol,
+    prepared: &'db Prepared,
+    /// Places in the list of members.
+    callers: Vec<usize>,
+    guess: Arc<Summary>,
+    is_pending: bool,
+    earlier_transfers: Vec<Transfer>,
+    transfers: Vec<Transfer>,
+}
+
+/// The summary of one member of a cycle.
+pub(super) fn solved(db: &dyn Db, function: Symbol) -> Option<Arc<Summary>> {
+    let first = Symbol::of(db, function.cycle(db)?[0]);
+    solve_cycle(db, first).get(&function.id(db)).cloned()
+}
+
+/// The summaries of the cycle led by `first`.
+#[salsa::tracked]
+fn solve_cycle(db: &dyn Db, first: Symbol) -> FxHashMap<SymbolId, Arc<Summary>> {
+    let symbols = first.cycle(db).unwrap_or_default().iter().map(|&id| Symbol::of(db, id));
+    let mut members: Vec<Member> = symbols.filter_map(|symbol| Member::new(db, symbol)).collect();
+    let places: FxHashMap<SymbolId, usize> =
+        members.iter().map(|member| member.symbol.id(db)).zip(0..).collect();
+    let mut callees = Vec::new();
+    for caller in 0..members.len() {
+        let inside = members[caller].prepared.callees().iter().filter_map(|id| places.get(id));
+        let mut inside: Vec<usize> = inside.copied().collect();
+        // Symbol ids depend on the history of edits, and places do not.
+        inside.sort_unstable();
+        inside.iter().for_each(|&callee| members[callee].callers.push(caller));
+        callees.push(inside);
+    }
+
+    // Callees tend to come first in this order, which saves rounds.
+    let mut pending = VecDeque::<usize>::new();
+    let edges = |caller: usize| callees[caller].iter().copied();
+    strongly_connected(0..members.len(), edges, |found| pending.extend(found.iter().rev()));
+    while let Some(place) = pending.pop_front() {
+        db.unwind_if_revision_cancelled();
+        let transfer = transfer(db, &mut members, &places, place);
+        let mut guess = Summary::clone(&members[place].guess);
+        let has_changed = guess.weaken(&transfer.found);
+        members[place].transfers.push(transfer);
+        members[place].is_pending = false;
+        if has_changed {
+            members[place].guess = Arc::new(guess);
+            for caller in members[place].callers.clone() {
+                if !std::mem::replace(&mut members[caller].is_pending, true) {
+                    pending.push_back(caller);
+                }
+            }
+        }
+    }
+
+    let finish = |member: Member| {
+        *transfers(db, member.symbol).lock() = member.transfers;
+        (member.symbol.id(db), member.guess)
+    };
+    members.into_iter().map(finish).collect()
+}
+
+/// Summarises the member at `place` under the current guesses.
+fn transfer(
+    db: &dyn Db,
+    members: &mut [Member],
+    places: &FxHashMap<SymbolId, usize>,
+    place: usize,
+) -> Transfer {
+    let Member { symbol, prepared, .. } = members[place];
+    let current = |&callee: &SymbolId| match places.get(&callee) {
+        Some(&place) => Some(Arc::clone(&members[place].guess)),
+        None if symbol.is_in_cycle_with(db, callee) => None,
+        None => settled_summary(db, Symbol::of(db, callee)).cloned(),
+    };
+    let callees: Vec<_> = prepared.callees().iter().map(current).collect();
+    let earlier = &mut members[place].earlier_transfers;
+    if let Some(same) = earlier.iter().position(|transfer| transfer.callees == callees) {
+        return earlier.swap_remove(same);
+    }
+    let guess = |callee| Some(&*members[*places.get(&callee)?].guess);
+    let summaries = Provisional { outside: CalleeSummaries::new(db, symbol), guess: &guess };
+    Transfer { callees, found: Arc::new(summarize(prepared, &summaries)) }
+}
+
+impl<'db> Member<'db> {
+    fn new(db: &'db dyn Db, symbol: Symbol) -> Option<Self> {
+        let prepared = prepared(db, symbol)?;
+        Some(Self {
+            symbol,
+            prepared,
+            callers: Vec::new(),
+            guess: Arc::new(Summary::optimistic(&prepared.body.header)),
+            is_pending: true,
+            earlier_transfers: std::mem::take(&mut transfers(db, symbol).lock()),
+            transfers: Vec::new(),
+        })
+    }
+}
