@@ -1,0 +1,3 @@
+//! The public API, from IR to text.
+
+mod ranges;
