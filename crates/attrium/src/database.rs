@@ -34,7 +34,7 @@ const LARGEST_LOCAL_EDIT: usize = 64;
 /// ```
 #[derive(Debug)]
 pub struct Database {
-    reader: Snapshot,
+    pub(crate) reader: Snapshot,
 }
 
 impl Deref for Database {

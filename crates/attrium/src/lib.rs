@@ -10,6 +10,7 @@ mod attributes;
 mod body;
 mod database;
 mod diagnostics;
+mod equivalences;
 mod error;
 mod function;
 mod module;
@@ -30,6 +31,7 @@ pub use attributes::{
 pub use body::{Block, Instruction, Value};
 pub use database::Database;
 pub use diagnostics::{Diagnostic, Severity};
+pub use equivalences::{Equivalence, EquivalenceReason, Leader, NewPhi, Operand};
 pub use error::{Error, Result};
 pub use function::Function;
 pub use module::{ColumnUnit, LineColumn, Module};

@@ -13,8 +13,11 @@ use crate::{Database, Function};
 /// The queries that only read text or pass a value on.
 const BOOKKEEPING: &[&str] = &[
     "argument_ranges",
+    "access_tag",
+    "access_tags",
     "attribute_group",
     "body",
+    "call_effects",
     "cycle_guard",
     "data_layout",
     "facts",

@@ -109,7 +109,10 @@ impl Snapshot {
                 (_, analysis::Leader::Existing(analysis::Operand::Inst(leader))) => {
                     let is_twin = matches!(
                         step.reason,
-                        Reason::SameOperation | Reason::SameMemory | Reason::SameCall | Reason::SameInputs
+                        Reason::SameOperation
+                            | Reason::SameMemory
+                            | Reason::SameCall
+                            | Reason::SameInputs
                     );
                     users.extend(is_twin.then_some(*leader));
                 }
@@ -182,9 +185,15 @@ impl<'db> Numbering<'db> {
 
     fn operand(&self, operand: &analysis::Operand, row: &analysis::Equivalence) -> Operand {
         match operand {
-            analysis::Operand::Param(index) => Operand::Value(self.owner.value(ir::Value::Param(*index))),
-            analysis::Operand::Inst(inst) => Operand::Value(self.owner.value(ir::Value::Inst(*inst))),
-            analysis::Operand::Constant(constant) => Operand::Constant(self.spelling(constant, row)),
+            analysis::Operand::Param(index) => {
+                Operand::Value(self.owner.value(ir::Value::Param(*index)))
+            }
+            analysis::Operand::Inst(inst) => {
+                Operand::Value(self.owner.value(ir::Value::Inst(*inst)))
+            }
+            analysis::Operand::Constant(constant) => {
+                Operand::Constant(self.spelling(constant, row))
+            }
         }
     }
 
@@ -214,7 +223,8 @@ impl<'db> Numbering<'db> {
         let leader = match &row.leader {
             analysis::Leader::Existing(operand) => Leader::Existing(self.operand(operand, row)),
             analysis::Leader::Phi { block, incoming } => {
-                let input = |(from, input): &(_, _)| (self.owner.block(*from), self.operand(input, row));
+                let input =
+                    |(from, input): &(_, _)| (self.owner.block(*from), self.operand(input, row));
                 let incoming = incoming.iter().map(input).collect();
                 Leader::Phi(NewPhi { block: self.owner.block(*block), incoming })
             }

@@ -1,6 +1,6 @@
 //! The numbering of one function, behind two queries that keep irrelevant changes from it.
 
-use attrium_analysis::equivalences::{self, AccessTags, CallEffects, Equivalence, Inputs};
+use attrium_analysis::equivalences::{AccessTags, CallEffects, Equivalence, Inputs, find};
 
 use crate::queries::{self, CalleeSummaries, Db, ModuleResolver, ModuleSymbols, Symbol};
 
@@ -21,10 +21,11 @@ fn access_tags(db: &dyn Db, function: Symbol) -> AccessTags {
 /// In the order of the text; empty for a declaration or a broken function.
 #[salsa::tracked(returns(deref))]
 pub(super) fn equivalences(db: &dyn Db, function: Symbol) -> Box<[Equivalence]> {
-    let (Some(prepared), Some(calls)) = (queries::prepared(db, function), call_effects(db, function))
+    let (Some(prepared), Some(calls)) =
+        (queries::prepared(db, function), call_effects(db, function))
     else {
         return Box::default();
     };
     let (tags, symbols) = (access_tags(db, function), &ModuleSymbols::around(db, function));
-    equivalences::find(&Inputs { prepared, calls, tags, symbols })
+    find(&Inputs { prepared, calls, tags, symbols })
 }

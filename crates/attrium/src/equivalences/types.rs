@@ -96,19 +96,30 @@ impl EquivalenceReason {
     fn words(self) -> (&'static str, &'static str) {
         match self {
             Self::SameOperation => ("same-operation", "it repeats an operation on equal operands"),
-            Self::SameAddress => ("same-address", "it comes to the same offset from an equal pointer"),
+            Self::SameAddress => {
+                ("same-address", "it comes to the same offset from an equal pointer")
+            }
             Self::Simplified => ("simplified", "it simplifies to that"),
-            Self::Promised => ("promised", "the flags, attributes or objects of its operands decide it"),
+            Self::Promised => {
+                ("promised", "the flags, attributes or objects of its operands decide it")
+            }
             Self::Condition => ("condition", "a dominating condition implies it"),
-            Self::SameMemory => ("same-memory", "it reads the same bytes, and nothing changes them in between"),
+            Self::SameMemory => {
+                ("same-memory", "it reads the same bytes, and nothing changes them in between")
+            }
             Self::Written => ("written", "it reads what an earlier write left"),
             Self::StackSlot => ("stack-slot", "it reads a stack slot that holds that"),
             Self::Initializer => ("initializer", "it reads a constant's initializer"),
-            Self::SameCall => ("same-call", "it repeats a call that writes nothing, and nothing changes what it reads"),
+            Self::SameCall => (
+                "same-call",
+                "it repeats a call that writes nothing, and nothing changes what it reads",
+            ),
             Self::Returned => ("returned", "the callee always returns that"),
             Self::SameInputs => ("same-inputs", "both phis take equal values from every edge"),
             Self::OneInput => ("one-input", "it takes that from every edge that can be taken"),
-            Self::PhiOfOps => ("phi-of-ops", "on each edge into the merge, it comes to that edge's value"),
+            Self::PhiOfOps => {
+                ("phi-of-ops", "on each edge into the merge, it comes to that edge's value")
+            }
         }
     }
 }

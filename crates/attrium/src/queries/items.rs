@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use attrium_analysis::{ModuleTraits, SymbolFacts, Symbols};
 use attrium_ir::{
-    DataLayout, FunctionAttrs, FunctionFlags, Initializer, MetadataNode, MetadataOperand, Resolver,
-    SymbolHeader, SymbolId, Type,
+    AccessTag, DataLayout, FunctionAttrs, FunctionFlags, Initializer, MetadataNode,
+    MetadataOperand, Resolver, SymbolHeader, SymbolId, Type,
 };
 use attrium_syntax::ItemKind;
 
@@ -33,6 +33,10 @@ impl<'db> ModuleResolver<'db> {
 
     pub fn traits(&self) -> &'db ModuleTraits {
         module_traits(self.db, self.entry(Key::Triple))
+    }
+
+    pub fn access_tag(&self, number: u32) -> Option<AccessTag> {
+        access_tag(self.db, self.entry(Key::Metadata(number))).clone()
     }
 
     /// The node that `operand` holds or refers to.
@@ -123,6 +127,12 @@ fn attribute_group(db: &dyn Db, entry: Entry) -> Option<FunctionAttrs> {
 fn metadata(db: &dyn Db, entry: Entry) -> Option<Arc<MetadataNode>> {
     let resolver = ModuleResolver::new(db, entry.module(db));
     attrium_ir::parse_metadata(entry.unique_text(db)?, &resolver).map(Arc::new)
+}
+
+#[salsa::tracked]
+fn access_tag(db: &dyn Db, entry: Entry) -> Option<AccessTag> {
+    let &Key::Metadata(number) = entry.key(db) else { return None };
+    attrium_ir::access_tag(number, &ModuleResolver::new(db, entry.module(db)))
 }
 
 /// As in LLVM, the last `target` line of a kind is the one that counts.

@@ -108,6 +108,8 @@ pub(crate) struct Settings {
     watch_as_written: (),
     #[default]
     watch_epoch: (),
+    #[default]
+    pub ignores_tbaa: bool,
 }
 
 impl Symbol {
