@@ -96,7 +96,7 @@ const WORD_BYTES: i64 = 8;
 const WORDS: usize = 6;
 
 /// Bytes of memory, measured from a pointer. `None` stands for any.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Span {
     pub offset: Option<i64>,
     pub size: Option<i64>,

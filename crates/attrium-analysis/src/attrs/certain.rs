@@ -63,7 +63,7 @@ impl Deduction<'_> {
     }
 
     /// Whether control is certain to go on from `inst` to what follows it in this function.
-    fn passes_control(&self, inst: InstId) -> bool {
+    pub(super) fn passes_control(&self, inst: InstId) -> bool {
         self.behavior_of(inst).contains(Behavior::WILLRETURN | Behavior::NOUNWIND)
             && self.body.insts[inst].op != Op::Ret
     }

@@ -1,10 +1,15 @@
 //! `nounwind`, `nosync`, `norecurse`, and the part of `willreturn` that is not about loops.
 
-use attrium_ir::{Atomicity, FunctionFlags, InstFlags, InstId, Op};
+use attrium_ir::{Atomicity, FunctionFlags, Inst, InstFlags, InstId, Op};
 
 use super::Deduction;
 use super::effects::atomicity;
 use crate::Behavior;
+
+/// Whether it is an atomic operation that orders other threads' accesses.
+pub(super) fn synchronises(inst: &Inst) -> bool {
+    atomicity(inst.op) > Atomicity::Monotonic && !inst.flags.contains(InstFlags::SINGLE_THREAD)
+}
 
 impl Deduction<'_> {
     /// Everything but `NOFREE`, which comes from the effects.
@@ -62,11 +67,10 @@ impl Deduction<'_> {
                 behavior -= Behavior::WILLRETURN;
             }
         }
-        let atomicity = atomicity(data.op);
-        if atomicity > Atomicity::Unordered {
+        if atomicity(data.op) > Atomicity::Unordered {
             behavior -= Behavior::QUIET;
         }
-        if atomicity > Atomicity::Monotonic && !data.flags.contains(InstFlags::SINGLE_THREAD) {
+        if synchronises(data) {
             behavior -= Behavior::NOSYNC;
         }
         behavior

@@ -32,7 +32,7 @@ impl Effects {
 
     /// One access can fall in several locations. The stack is not visible to the caller, reading a
     /// constant shows nothing, and writing one is undefined.
-    fn add_access(&mut self, origins: Origins, usage: Usage) {
+    pub fn add_access(&mut self, origins: Origins, usage: Usage) {
         let access = usage.memory_access();
         if origins.contains(Origins::ARGUMENT) {
             self.memory |= MemoryEffects::only(Location::Argument, access);

@@ -2,8 +2,10 @@
 
 mod call_sites;
 mod certain;
+mod contradictions;
 mod control;
 mod effects;
+mod explain;
 mod nonnull;
 mod origins;
 mod results;
@@ -16,6 +18,8 @@ use attrium_ir::{Body, InstId, Type, Value, ValueFlags};
 use rustc_hash::FxHashMap;
 
 pub use self::call_sites::{Passed, PassedArguments};
+pub use self::contradictions::{Contradiction, Subject, contradictions};
+pub use self::explain::{Cause, Defect, Next, Support};
 pub(crate) use self::nonnull::is_nonnull_by_definition;
 use self::stored::StoredValues;
 use crate::calls::without_means_to_keep;

@@ -35,7 +35,7 @@ impl Deduction<'_> {
         let mut facts = ResultFacts::UNKNOWN;
         let Some(returned) = self.returned_values() else { return Some(facts) };
         let (ty, values) = (&self.body.header.ty.result, returned.iter().map(|&(value, _)| value));
-        facts.returned = self.returned_param(values.clone()).ok();
+        facts.returned = self.returned_param(values.clone());
         let mut constants =
             values.clone().map(|value| self.liveness.constant(self.prepared, value));
         let first = constants.next().flatten();
@@ -57,7 +57,11 @@ impl Deduction<'_> {
     }
 
     /// The values that `values` may be, or with `through_offsets` be based on.
-    fn sources(&self, values: impl Iterator<Item = Value>, through_offsets: bool) -> Vec<Value> {
+    pub(super) fn sources(
+        &self,
+        values: impl Iterator<Item = Value>,
+        through_offsets: bool,
+    ) -> Vec<Value> {
         let (mut pending, mut seen, mut sources) =
             (Vec::from_iter(values), FxHashSet::default(), Vec::new());
         while let Some(value) = pending.pop() {
@@ -105,33 +109,20 @@ impl Deduction<'_> {
         sources
     }
 
-    /// The parameter that all of `values` are, or else a value that is not it.
-    pub(super) fn returned_param(
-        &self,
-        values: impl Iterator<Item = Value>,
-    ) -> Result<u32, Option<Value>> {
+    /// The parameter that all of `values` are.
+    pub(super) fn returned_param(&self, values: impl Iterator<Item = Value>) -> Option<u32> {
         // Returning the argument in place of an undefined value only makes it more defined.
         let is_defined = |&value: &Value| {
             !matches!(self.body.as_const(value), Some(Const::Undef | Const::Poison))
         };
-        let sources: Vec<_> = self.sources(values, false).into_iter().filter(is_defined).collect();
-        let param = sources.iter().find_map(|source| match *source {
-            Value::Param(index) => Some(index),
-            _ => None,
-        });
-        if let Some(&other) =
-            sources.iter().find(|&&source| Some(source) != param.map(Value::Param))
-        {
-            return Err(Some(other));
-        }
-        let header = &self.body.header;
-        let is_the_argument = |&index: &u32| {
-            let is_copy = header.params[index as usize]
-                .flags
-                .intersects(ValueFlags::BYVAL | ValueFlags::UNKNOWN);
-            !is_copy && header.ty.params[index as usize] == header.ty.result
+        let mut sources = self.sources(values, false).into_iter().filter(is_defined);
+        let (Some(Value::Param(index)), None) = (sources.next(), sources.next()) else {
+            return None;
         };
-        param.filter(is_the_argument).ok_or(None)
+        let header = &self.body.header;
+        let is_copy =
+            header.params[index as usize].flags.intersects(ValueFlags::BYVAL | ValueFlags::UNKNOWN);
+        (!is_copy && header.ty.params[index as usize] == header.ty.result).then_some(index)
     }
 
     /// A source of the result that is not a fresh allocation known to this function alone.

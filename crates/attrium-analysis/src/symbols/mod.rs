@@ -77,6 +77,10 @@ pub struct FunctionFacts {
     pub is_definition: bool,
     /// Its body is the code that will run, so what is deduced from it holds for its callers.
     pub is_exact: bool,
+    /// The linker may pick another body.
+    pub is_replaceable: bool,
+    /// It is in the table of intrinsics or of library functions.
+    pub is_known: bool,
     pub is_local: bool,
     pub returns_twice: bool,
     pub(crate) is_named_calloc: bool,
@@ -148,16 +152,17 @@ impl FunctionFacts {
             // `nocallback` has no effect on a function of the same program.
             declared.behavior -= Behavior::NOCALLBACK;
         }
-        let (mut builtin, mut intrinsic) = (None, None);
+        let (mut builtin, mut intrinsic, mut is_known) = (None, None, false);
         if is_external && !header.attrs.flags.contains(FunctionFlags::UNKNOWN) {
             if let Some(name) = name.strip_prefix("llvm.") {
                 if let Some((kind, known)) = intrinsics::look_up(name, header) {
-                    intrinsic = kind;
+                    (intrinsic, is_known) = (kind, true);
                     declared.strengthen(&known);
                 }
             } else if let Some(mut known) = library::look_up(name, header, traits) {
                 known.strengthen(&declared);
                 builtin = Some(known);
+                is_known = !header.attrs.flags.contains(FunctionFlags::NOBUILTIN);
             }
         }
         Self {
@@ -167,6 +172,8 @@ impl FunctionFacts {
             intrinsic,
             is_definition: symbol.is_definition,
             is_exact: is_exact && body_is_all_that_runs(header),
+            is_replaceable: symbol.is_definition && !is_exact,
+            is_known,
             is_local: symbol.linkage == Linkage::Local,
             returns_twice: header.attrs.flags.contains(FunctionFlags::RETURNS_TWICE)
                 || library::returns_twice(name),

@@ -13,6 +13,8 @@ use attrium_analysis::{Summary, is_written_nonnull};
 use attrium_ir::FunctionHeader;
 
 pub use self::attribute::{Attribute, AttributeKind};
+pub(crate) use self::convert::BEHAVIORS;
+pub(crate) use self::from_callers::{all_callers, passed_by_callers};
 use self::inside::Inside;
 pub use self::lattices::{Access, CapturePart, Captures, MemoryEffects, MemoryLocation};
 pub use self::set::{AttributeSet, FunctionAttributes};
@@ -62,6 +64,11 @@ impl Position {
             _ => self,
         }
     }
+}
+
+pub(crate) fn written_attributes(db: &dyn Db, function: Symbol) -> FunctionAttributes {
+    let facts = facts(db, function).function.as_ref();
+    facts.map(|facts| convert::of_header(&facts.header)).unwrap_or_default()
 }
 
 /// The summary that callers of `function` go by, if it was deduced from a body.
@@ -151,8 +158,7 @@ impl Snapshot {
     /// The attributes in a function's header and its attribute groups, of the kinds that are deduced.
     /// `db.deduce_attrs(f)?.beyond(&db.written_attrs(f)?)` is what the text does not say yet.
     pub fn written_attrs(&self, function: Function) -> Result<FunctionAttributes> {
-        let facts = self.read_function(function, facts)?.function.as_ref();
-        Ok(facts.map(|facts| convert::of_header(&facts.header)).unwrap_or_default())
+        self.read_function(function, written_attributes)
     }
 
     /// What is known to hold at one position. It is empty for a position that does not exist, such as

@@ -1,0 +1,252 @@
+//! Finds the instructions that defeat an attribute of a function or of its result.
+
+use attrium_domain::{Access, Location, MemoryEffects};
+use attrium_ir::{Const, InstFlags, InstId, Op, Value};
+
+use super::{Cause, Defect, Next, Search};
+use crate::attrs::effects::Effects;
+use crate::{Behavior, Usage};
+
+impl Search<'_> {
+    pub(super) fn memory(&mut self, unwanted: MemoryEffects) {
+        let deduction = self.deduction;
+        let overlaps = |effects: MemoryEffects| effects & unwanted != MemoryEffects::NONE;
+        for inst in
+            deduction.live_insts().filter(|&inst| overlaps(deduction.effects_of(inst).memory))
+        {
+            let Some(call) = deduction.call(inst) else {
+                self.found.push(Cause::end(inst, self.describe_access(inst)));
+                continue;
+            };
+            if overlaps(call.memory.without(Location::Argument)) {
+                self.blame_callees(
+                    inst,
+                    "it calls {}",
+                    Defect::Memory(unwanted.without(Location::Argument)),
+                );
+            } else {
+                let usage = Usage::from_access(unwanted.any()) | Usage::ORDERED;
+                self.blame_arguments(inst, usage, |effects| overlaps(effects.memory));
+            }
+        }
+        self.blame_parameters(Usage::from_access(unwanted.get(Location::Argument)));
+    }
+
+    fn describe_access(&self, inst: InstId) -> &'static str {
+        let (data, memory) =
+            (&self.deduction.body.insts[inst], self.deduction.effects_of(inst).memory);
+        let is_argument = memory.get(Location::Other).is_empty();
+        match (data.op, is_argument) {
+            _ if data.flags.contains(InstFlags::VOLATILE) => {
+                "a volatile access may read and write its location, and state outside the program"
+            }
+            _ if !self.deduction.behavior_of(inst).contains(Behavior::NOSYNC) => {
+                "synchronising makes other threads' writes visible, to any memory"
+            }
+            (Op::Load { .. } | Op::Store { .. }, _) if memory.any() == Access::all() => {
+                "an ordered atomic access counts as a read and a write"
+            }
+            (Op::Load { .. }, true) => "it reads memory through an argument",
+            (Op::Load { .. }, false) => {
+                "it reads memory that may be neither local nor an argument's"
+            }
+            (Op::Store { .. }, true) => "it writes memory through an argument",
+            (Op::Store { .. }, false) => {
+                "it writes memory that may be neither local nor an argument's"
+            }
+            _ => "this instruction reads and writes memory",
+        }
+    }
+
+    /// Goes on with each argument of a call through which it has an unwanted effect.
+    fn blame_arguments(
+        &mut self,
+        inst: InstId,
+        usage: Usage,
+        is_unwanted: impl Fn(Effects) -> bool,
+    ) {
+        let (deduction, before) = (self.deduction, self.found.len());
+        for (index, (facts, &value)) in
+            (0..).zip(deduction.arguments(inst).iter().zip(deduction.body.operands(inst)))
+        {
+            let mut effects = Effects::NONE;
+            effects.add_access(deduction.origins(value), facts.usage.own);
+            if is_unwanted(effects) {
+                self.blame_callees(
+                    inst,
+                    "it passes a pointer to {}",
+                    Defect::Pointer(Value::Param(index), usage),
+                );
+            }
+        }
+        if self.found.len() == before {
+            self.found.push(Cause::end(
+                inst,
+                "the call passes on operands that are not among its arguments",
+            ));
+        }
+    }
+
+    /// The last resort: an access through a copy of a parameter, or one that its attributes imply.
+    fn blame_parameters(&mut self, usage: Usage) {
+        for index in 0..self.deduction.body.header.params.len() {
+            if self.found.is_empty() && self.deduction.param_usage(index).own.intersects(usage) {
+                self.pointer(Value::Param(index as u32), usage);
+            }
+        }
+    }
+
+    pub(super) fn frees(&mut self) {
+        let deduction = self.deduction;
+        for inst in deduction.live_insts().filter(|&inst| deduction.effects_of(inst).frees) {
+            match deduction.call(inst) {
+                None => self.found.push(Cause::end(inst, "this instruction may free memory")),
+                Some(call) if call.unknown_accesses.contains(Usage::FREE) => {
+                    self.blame_callees(inst, "it calls {}", Defect::Breaks(Behavior::NOFREE));
+                }
+                Some(_) => self.blame_arguments(inst, Usage::FREE, |effects| effects.frees),
+            }
+        }
+        self.blame_parameters(Usage::FREE);
+    }
+
+    pub(super) fn breaks(&mut self, promise: Behavior) {
+        let deduction = self.deduction;
+        for inst in
+            deduction.live_insts().filter(|&inst| !deduction.behavior_of(inst).contains(promise))
+        {
+            let data = &deduction.body.insts[inst];
+            let text = match (deduction.call(inst), promise) {
+                (Some(call), Behavior::WILLRETURN) if call.is_recursive => {
+                    "this call may be recursive, and nothing bounds the depth"
+                }
+                (Some(call), Behavior::NORECURSE) if call.is_recursive => {
+                    "this call may lead back to the function"
+                }
+                (Some(_), _) => {
+                    let needed =
+                        if promise == Behavior::NORECURSE { Behavior::NOCALLBACK } else { promise };
+                    let is_invoke =
+                        promise == Behavior::NOUNWIND && matches!(data.op, Op::Invoke(_));
+                    let text = if is_invoke {
+                        "it invokes {}, and the handler does not catch everything"
+                    } else {
+                        "it calls {}"
+                    };
+                    self.blame_callees(inst, text, Defect::Breaks(needed));
+                    continue;
+                }
+                _ if data.op == Op::Unknown => "this instruction is unknown, so it may do anything",
+                (_, Behavior::NOUNWIND) => "an exception leaves the function here",
+                (_, Behavior::WILLRETURN) => "execution need not go on after a volatile store",
+                _ if data.flags.contains(InstFlags::VOLATILE) => {
+                    "a volatile access may synchronise"
+                }
+                _ => "this operation may synchronise with another thread",
+            };
+            self.found.push(Cause::end(inst, text));
+        }
+        if promise == Behavior::WILLRETURN
+            && let Some(branch) = deduction.endless_loop()
+        {
+            self.found.push(Cause::end(branch, "nothing shows that this loop ends"));
+        }
+    }
+
+    pub(super) fn returns(&mut self) {
+        self.found.extend(
+            self.deduction.live_returns().map(|inst| Cause::end(inst, "it can return here")),
+        );
+    }
+
+    fn returned_values(&mut self) -> Vec<(Value, InstId)> {
+        let returned = self.deduction.returned_values().unwrap_or_default();
+        if returned.is_empty() {
+            self.found.push(Cause {
+                inst: None,
+                text: "it has no `ret` of a value that can run",
+                next: Next::End,
+            });
+        }
+        returned
+    }
+
+    pub(super) fn null_result(&mut self) {
+        let deduction = self.deduction;
+        for (value, ret) in self.returned_values() {
+            match deduction.nonnull_given([(value, ret)]) {
+                Ok(params) if params.is_empty() => {}
+                Ok(_) => self.found.push(Cause::end(ret, "the result is null if an argument is")),
+                Err(failure) => match failure.value {
+                    Value::Inst(inst) if deduction.call(inst).is_some() => {
+                        self.blame_callees(inst, "the result comes from {}", Defect::NullResult)
+                    }
+                    Value::Inst(inst) => self
+                        .found
+                        .push(Cause::end(inst, "the result comes from here, and may be null")),
+                    constant if deduction.body.as_const(constant) == Some(&Const::Null) => {
+                        self.found.push(Cause::end(failure.at, "null becomes the result here"))
+                    }
+                    _ => self.found.push(Cause::end(
+                        failure.at,
+                        "a constant that may be null becomes the result here",
+                    )),
+                },
+            }
+        }
+    }
+
+    pub(super) fn shared_result(&mut self) {
+        let deduction = self.deduction;
+        for (value, ret) in self.returned_values() {
+            match deduction.first_shared_result([value].into_iter()) {
+                None => {}
+                Some(Value::Inst(inst)) => match deduction
+                    .call(inst)
+                    .map(|call| call.result.as_ref().is_some_and(|result| result.noalias))
+                {
+                    Some(true) => {
+                        let escapes = Defect::Direct(
+                            Value::Inst(inst),
+                            Usage::ESCAPES - Usage::NULLNESS_LEAKS,
+                        );
+                        self.found.push(Cause::here(inst, "the result is allocated here", escapes));
+                    }
+                    Some(false) => {
+                        self.blame_callees(inst, "the result comes from {}", Defect::SharedResult)
+                    }
+                    None => self.found.push(Cause::end(
+                        inst,
+                        "the result comes from here, not from a fresh allocation",
+                    )),
+                },
+                Some(_) => self.found.push(Cause::end(
+                    ret,
+                    "the result may be an argument or a global, which the caller can reach",
+                )),
+            }
+        }
+    }
+
+    pub(super) fn other_result(&mut self, index: u32) {
+        for (value, ret) in self.returned_values() {
+            if self.deduction.returned_param([value].into_iter()) != Some(index) {
+                self.found.push(Cause::end(ret, "something else may be returned here"));
+            }
+        }
+    }
+
+    /// The first place where the function may stop before it has accessed the pointer.
+    pub(super) fn unaccessed(&mut self) {
+        let deduction = self.deduction;
+        let stop = deduction.live_insts().find(|&inst| !deduction.passes_control(inst));
+        let text = match stop.map(|inst| deduction.body.insts[inst].op) {
+            Some(Op::Ret) => "it can return without having accessed the pointer",
+            Some(_) => {
+                "execution may not get past this, and no access to the pointer is certain before it"
+            }
+            None => "no access to the pointer is certain to run",
+        };
+        self.found.push(Cause { inst: stop, text, next: Next::End });
+    }
+}

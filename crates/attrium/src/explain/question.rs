@@ -1,0 +1,215 @@
+//! Which attributes apply where, and which defect would defeat each.
+
+use attrium_analysis::{Behavior, Defect, Prepared, Usage};
+use attrium_domain::{Access, Location, MemoryEffects};
+use attrium_ir::{InstId, Type, Value};
+
+use crate::attributes::BEHAVIORS;
+use crate::queries::{body, facts};
+use crate::{AttributeKind as Kind, AttributeSet, Function, Position, Result, Snapshot};
+
+/// A position within a known function. Ids are those of the body as written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Place {
+    Function,
+    Result,
+    Parameter(u32),
+    Call(InstId),
+    CallArgument(InstId, u32),
+    CallResult(InstId),
+    Value(InstId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Question {
+    pub place: Place,
+    pub attribute: Kind,
+    /// What holds at the place.
+    pub known: AttributeSet,
+}
+
+impl Place {
+    pub fn of(position: Position) -> Self {
+        let narrow = |index: usize| index.try_into().unwrap_or(u32::MAX);
+        match position {
+            Position::Function(_) => Self::Function,
+            Position::Result(_) => Self::Result,
+            Position::Parameter(_, index) => Self::Parameter(narrow(index)),
+            Position::Call(call) => Self::Call(call.id),
+            Position::CallArgument(call, index) => Self::CallArgument(call.id, narrow(index)),
+            Position::CallResult(call) => Self::CallResult(call.id),
+            Position::Value(value) => match value.instruction() {
+                Some(instruction) => Self::Value(instruction.id),
+                None => Self::of(position.normalized()),
+            },
+        }
+    }
+
+    pub fn in_header_of(self, function: Function) -> Option<Position> {
+        match self {
+            Self::Function => Some(Position::Function(function)),
+            Self::Result => Some(Position::Result(function)),
+            Self::Parameter(index) => Some(Position::Parameter(function, index as usize)),
+            _ => None,
+        }
+    }
+}
+
+impl Question {
+    /// The defect of the function, or for a call's own positions that of its callee.
+    pub fn defect(&self, prepared: &Prepared) -> Option<Defect> {
+        Some(match (self.place, self.attribute) {
+            (Place::Function | Place::Call(_), Kind::NoReturn) => Defect::Returns,
+            (Place::Function | Place::Call(_), kind) => {
+                match BEHAVIORS.iter().find(|(other, ..)| *other == kind) {
+                    Some(&(_, promise, _)) => Defect::Breaks(promise),
+                    None => Defect::Memory(self.unwanted_effects()),
+                }
+            }
+            (Place::Result | Place::CallResult(_), Kind::NonNull) => Defect::NullResult,
+            (Place::Result | Place::CallResult(_), _) => Defect::SharedResult,
+            (Place::Parameter(index), Kind::Returned) => Defect::OtherResult(index),
+            (Place::Parameter(index), Kind::NonNull | Kind::Dereferenceable) => {
+                Defect::Unaccessed(index)
+            }
+            (Place::Parameter(index), _) => {
+                Defect::Pointer(Value::Param(index), self.unwanted_usage()?)
+            }
+            (Place::CallArgument(call, index), _) => {
+                Defect::Argument(prepared.promoted(call), index, self.unwanted_usage()?)
+            }
+            (Place::Value(inst), _) => {
+                Defect::Pointer(prepared.forwarded(prepared.promoted(inst)), self.unwanted_usage()?)
+            }
+        })
+    }
+
+    fn unwanted_usage(&self) -> Option<Usage> {
+        let known =
+            Usage::from_captures(self.known.captures) | Usage::from_access(self.known.access);
+        let worst_first: &[Usage] = match self.attribute {
+            Kind::Captures => &[
+                Usage::WRITABLE_COPY,
+                Usage::ADDRESS_LEAKS - Usage::NULLNESS_LEAKS,
+                Usage::PROVENANCE_RETURNED,
+                Usage::ESCAPES,
+                Usage::RETURNED,
+            ],
+            Kind::ReadNone => &[Usage::WRITE, Usage::READ],
+            Kind::ReadOnly => &[Usage::WRITE],
+            Kind::WriteOnly => &[Usage::READ],
+            Kind::NoFree => &[Usage::FREE],
+            _ => return None,
+        };
+        let worst = worst_first.iter().copied().find(|&usage| known.intersects(usage));
+        Some(worst.unwrap_or_else(|| worst_first.iter().copied().collect()))
+    }
+
+    fn unwanted_effects(&self) -> MemoryEffects {
+        let accesses: &[Access] = match self.attribute {
+            Kind::ReadOnly => &[Access::WRITE],
+            Kind::WriteOnly => &[Access::READ],
+            _ => &[Access::WRITE, Access::READ],
+        };
+        let elsewhere = |&access| MemoryEffects::everywhere(access).without(Location::Argument);
+        let through_arguments = |&access| MemoryEffects::only(Location::Argument, access);
+        let worst_first =
+            accesses.iter().flat_map(|access| [elsewhere(access), through_arguments(access)]);
+        let worst =
+            worst_first.clone().find(|&effects| effects & self.known.memory != MemoryEffects::NONE);
+        worst.unwrap_or_else(|| worst_first.fold(MemoryEffects::NONE, |all, effects| all | effects))
+    }
+}
+
+/// The place in a callee's header, and the attribute there, that would rule a defect out.
+pub(super) fn remedy(defect: Defect) -> Option<(Place, Kind)> {
+    Some(match defect {
+        Defect::Pointer(Value::Param(index), usage)
+        | Defect::Direct(Value::Param(index), usage) => {
+            let kind = match usage & (Usage::READ | Usage::WRITE | Usage::FREE) {
+                Usage::FREE => Kind::NoFree,
+                Usage::WRITE => Kind::ReadOnly,
+                Usage::READ => Kind::WriteOnly,
+                accesses if accesses.is_empty() => Kind::Captures,
+                _ => Kind::ReadNone,
+            };
+            (Place::Parameter(index), kind)
+        }
+        Defect::Stored(Value::Param(index), ..) => (Place::Parameter(index), Kind::WriteOnly),
+        Defect::Memory(effects) if effects.any() == Access::WRITE => {
+            (Place::Function, Kind::ReadOnly)
+        }
+        Defect::Memory(effects) if effects.any() == Access::READ => {
+            (Place::Function, Kind::WriteOnly)
+        }
+        Defect::Memory(_) => (Place::Function, Kind::Memory),
+        Defect::Breaks(Behavior::NOCALLBACK) => (Place::Function, Kind::NoRecurse),
+        Defect::Breaks(broken) => {
+            (Place::Function, BEHAVIORS.iter().find(|(_, promise, _)| *promise == broken)?.0)
+        }
+        Defect::Returns => (Place::Function, Kind::NoReturn),
+        Defect::NullResult => (Place::Result, Kind::NonNull),
+        Defect::SharedResult => (Place::Result, Kind::NoAlias),
+        _ => return None,
+    })
+}
+
+const OF_FUNCTIONS: &[Kind] = &[
+    Kind::NoFree,
+    Kind::Memory,
+    Kind::NoUnwind,
+    Kind::WillReturn,
+    Kind::NoSync,
+    Kind::NoRecurse,
+    Kind::NoReturn,
+    Kind::ReadNone,
+    Kind::ReadOnly,
+    Kind::WriteOnly,
+];
+const OF_POINTER_PARAMETERS: &[Kind] = &[
+    Kind::Captures,
+    Kind::NoFree,
+    Kind::ReadOnly,
+    Kind::WriteOnly,
+    Kind::ReadNone,
+    Kind::NonNull,
+    Kind::Dereferenceable,
+    Kind::Returned,
+];
+const OF_POINTERS: &[Kind] = OF_POINTER_PARAMETERS.split_at(5).0;
+const OF_RESULTS: &[Kind] = &[Kind::NonNull, Kind::NoAlias];
+
+impl Snapshot {
+    /// The attributes that can be explained at a position, the most useful first.
+    pub fn applicable_attributes(&self, position: Position) -> Result<&'static [Kind]> {
+        // This fails for a handle that is out of date.
+        self.attributes(position)?;
+        let found = self.read_function(position.function(), |db, function| {
+            let ty = &facts(db, function).function.as_ref()?.header.ty;
+            let if_pointer = |ty: &Type, kinds| ty.is_pointer().then_some(kinds);
+            let call = |inst: InstId| {
+                body(db, function).filter(|body| body.insts[inst].op.call().is_some())
+            };
+            match Place::of(position) {
+                Place::Function => Some(OF_FUNCTIONS),
+                Place::Result => if_pointer(&ty.result, OF_RESULTS),
+                Place::Parameter(index) => {
+                    let param = ty.params.get(index as usize)?;
+                    if_pointer(param, OF_POINTER_PARAMETERS)
+                        .or((*param == ty.result).then_some(&[Kind::Returned]))
+                }
+                Place::Call(inst) => call(inst).map(|_| OF_FUNCTIONS),
+                Place::CallResult(inst) => if_pointer(&call(inst)?.insts[inst].ty, OF_RESULTS),
+                Place::CallArgument(inst, index) => {
+                    let body = call(inst)?;
+                    if_pointer(
+                        body.type_of(*body.arguments(inst).get(index as usize)?),
+                        OF_POINTERS,
+                    )
+                }
+                Place::Value(inst) => if_pointer(&body(db, function)?.insts[inst].ty, OF_POINTERS),
+            }
+        });
+        Ok(found?.unwrap_or_default())
+    }
+}

@@ -1,0 +1,111 @@
+//! What to say about a function whose body cannot be consulted.
+
+use attrium_analysis::{Behavior, Defect};
+
+use super::question::{Place, remedy};
+use crate::AttributeKind as Kind;
+use crate::attributes::deduced_summary;
+use crate::queries::{Db, Symbol, body, facts};
+
+pub(super) fn name(db: &dyn Db, symbol: Symbol) -> String {
+    format!("@{}", symbol.name(db))
+}
+
+enum Standing {
+    /// An intrinsic or a library function.
+    Known,
+    Declared,
+    Broken,
+    Replaceable,
+    /// Naked, a coroutine that is not split yet, or with a prologue or an unknown attribute.
+    Hidden,
+}
+
+fn standing(db: &dyn Db, function: Symbol) -> Standing {
+    let Some(facts) = &facts(db, function).function else { return Standing::Broken };
+    if facts.is_known {
+        Standing::Known
+    } else if !facts.is_definition {
+        Standing::Declared
+    } else if body(db, function).is_none() {
+        Standing::Broken
+    } else if facts.is_replaceable {
+        Standing::Replaceable
+    } else {
+        Standing::Hidden
+    }
+}
+
+pub(super) fn without_body(db: &dyn Db, function: Symbol, holds: bool) -> String {
+    let name = name(db, function);
+    match standing(db, function) {
+        Standing::Known if holds => format!("that is how {name} is specified"),
+        _ if holds => "it follows from the other attributes in the header".to_owned(),
+        Standing::Known => format!("the specification of {name} does not promise it"),
+        Standing::Declared => {
+            format!("{name} is only declared, and its attributes do not promise it")
+        }
+        Standing::Broken => format!("{name} has errors, so its body proves nothing"),
+        Standing::Replaceable => {
+            format!("the linker may pick another body for {name}, so this one proves nothing")
+        }
+        Standing::Hidden => format!("the body of {name} does not show all that it does"),
+    }
+}
+
+pub(super) fn of_opaque_callee(db: &dyn Db, callee: Symbol, defect: Defect) -> String {
+    let deed = match (defect, remedy(defect)) {
+        (Defect::Stored(..), _) => "read the pointer from that memory and keep it",
+        (Defect::Breaks(Behavior::NOCALLBACK), _) => "call back into the module",
+        (_, Some((Place::Parameter(_), Kind::Captures))) => "capture it",
+        (_, Some((Place::Parameter(_), Kind::NoFree))) => "free it",
+        (_, Some((Place::Parameter(_), Kind::ReadOnly))) => "write through it",
+        (_, Some((Place::Parameter(_), Kind::WriteOnly))) => "read through it",
+        (_, Some((Place::Parameter(_), _))) => "read or write through it",
+        (_, Some((_, Kind::ReadOnly))) => "write memory",
+        (_, Some((_, Kind::WriteOnly))) => "read memory",
+        (_, Some((_, Kind::NoFree))) => "free memory",
+        (_, Some((_, Kind::NoUnwind))) => "throw",
+        (_, Some((_, Kind::NoSync))) => "synchronise",
+        (_, Some((_, Kind::WillReturn))) => "never come back",
+        (_, Some((_, Kind::NoReturn))) => "return",
+        (_, Some((_, Kind::NonNull))) => "return null",
+        (_, Some((_, Kind::NoAlias))) => "return memory that something else points to",
+        _ => "access memory",
+    };
+    let name = name(db, callee);
+    match standing(db, callee) {
+        Standing::Known => format!("{name} may {deed}, by its specification"),
+        Standing::Declared => format!("{name} is only declared, so it may {deed}"),
+        _ => format!("{}: it may {deed}", without_body(db, callee, false)),
+    }
+}
+
+/// The attribute that would settle a defect, if the callee is a bare declaration.
+pub(super) fn suggestion(db: &dyn Db, callee: Symbol, defect: Defect) -> Option<String> {
+    let (place, kind) =
+        remedy(defect).filter(|_| matches!(standing(db, callee), Standing::Declared))?;
+    let attribute = match (defect, place, kind) {
+        (Defect::Breaks(Behavior::NOCALLBACK), ..) => "nocallback",
+        (_, Place::Function, Kind::ReadOnly) => "memory(read, argmem: readwrite)",
+        (_, Place::Function, Kind::WriteOnly) => "memory(write, argmem: readwrite)",
+        (_, _, Kind::Memory) => "memory(argmem: readwrite)",
+        (_, _, Kind::Captures) => "captures(none)",
+        _ => kind.keyword(),
+    };
+    let place = match place {
+        Place::Parameter(index) => format!("parameter {} of ", index + 1),
+        Place::Result => "the result of ".to_owned(),
+        _ => String::new(),
+    };
+    Some(format!("write `{attribute}` on {place}{}, if that is true of it", name(db, callee)))
+}
+
+/// The end of a sentence about a call: where the callee's facts come from.
+pub(super) fn source_of_facts(db: &dyn Db, callee: Symbol) -> &'static str {
+    match standing(db, callee) {
+        _ if deduced_summary(db, callee).is_some() => ", whose facts are deduced from its body",
+        Standing::Known => ", whose facts come from its specification",
+        _ => ", whose facts are its written attributes",
+    }
+}
