@@ -75,7 +75,9 @@ impl Snapshot {
         let found = self.numbering(value.owner)?;
         let root = found.root(value.id);
         let led = found.rows.iter().map(|row| ir::Value::Inst(row.value));
-        let mut class: Vec<_> = led.filter(|&member| found.root(member) == root).collect();
+        let is_member =
+            |&member: &_| found.have_one_type(member, value.id) && found.root(member) == root;
+        let mut class: Vec<_> = led.filter(is_member).collect();
         if let Operand::Value(leader) = root {
             class.push(leader.id);
         }
@@ -86,13 +88,9 @@ impl Snapshot {
 
     /// Whether two values are known to be equal wherever both are available and neither is poison.
     pub fn are_equal(&self, first: Value, second: Value) -> Result<bool> {
-        let is_same_type = |db: &dyn Db, function| {
-            let body = queries::body(db, function);
-            body.is_none_or(|body| body.type_of(first.id) == body.type_of(second.id))
-        };
         Ok(self.leader(first)? == self.leader(second)?
             && first.owner == second.owner
-            && self.read_body(first.owner, is_same_type)?)
+            && self.numbering(first.owner)?.have_one_type(first.id, second.id))
     }
 
     /// The equivalence of `value`, and then the nearest equivalences of operands that it may rest on.
@@ -168,6 +166,11 @@ impl<'db> Numbering<'db> {
     fn row(&self, value: ir::Value) -> Option<&'db analysis::Equivalence> {
         let ir::Value::Inst(inst) = value else { return None };
         Some(&self.rows[self.rows.binary_search_by_key(&inst, |row| row.value).ok()?])
+    }
+
+    /// Constants of different types can be spelled alike.
+    fn have_one_type(&self, first: ir::Value, second: ir::Value) -> bool {
+        first == second || self.body.is_some_and(|body| body.type_of(first) == body.type_of(second))
     }
 
     /// A leader strictly dominates what it leads, so this ends.

@@ -1,3 +1,4 @@
 //! The public API, from IR to text.
 
+mod equivalences;
 mod ranges;

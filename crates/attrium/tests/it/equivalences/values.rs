@@ -1,0 +1,172 @@
+//! Operations without memory or control flow.
+
+use expect_test::expect;
+
+use super::check;
+
+#[test]
+fn commuted_swapped_and_simplified() {
+    check(
+        "define void @f(i8 %x, i8 %y, i1 %c) {
+          %sum = add i8 %x, %y
+          %commuted = add i8 %y, %x
+          %less = icmp slt i8 %x, %y
+          %swapped = icmp sgt i8 %y, %x
+          %other.unsigned = icmp ugt i8 %y, %x
+          %difference = sub i8 %x, %y
+          %other.difference = sub i8 %y, %x
+          %undone = sub i8 %commuted, %y
+          %folded = mul i8 16, 17
+          %times = mul i8 %x, 4
+          %shifted = shl i8 %x, 2
+          %low = and i8 %times, 3
+          %wide = zext i8 %x to i32
+          %narrow = trunc i32 %wide to i8
+          %small = icmp ult i32 %wide, 256
+          %picked = select i1 %c, i8 %sum, i8 %commuted
+          %other.undefined = udiv i8 1, 0
+          ret void
+        }",
+        expect![[r#"
+            @f %commuted = %sum (same-operation)
+            @f %swapped = %less (same-operation)
+            @f %undone = %x (simplified)
+            @f %folded = 16 (simplified)
+            @f %shifted = %times (same-operation)
+            @f %low = 0 (simplified)
+            @f %narrow = %x (simplified)
+            @f %small = true (simplified)
+            @f %picked = %sum (simplified, may be poison)
+        "#]],
+    );
+}
+
+#[test]
+fn addresses_are_compared_by_offset() {
+    check(
+        "@g = global [4 x i32] zeroinitializer
+        define void @f(ptr %p, i64 %i) {
+          %field = getelementptr { i32, i32 }, ptr %p, i64 0, i32 1
+          %bytes = getelementptr i8, ptr %p, i64 4
+          %back = getelementptr i32, ptr %field, i64 -1
+          %element = getelementptr i32, ptr %field, i64 %i
+          %j = add i64 %i, 1
+          %next = getelementptr i32, ptr %p, i64 %j
+          %other.scale = getelementptr i16, ptr %field, i64 %i
+          %global = getelementptr i32, ptr @g, i64 2
+          %address = ptrtoint ptr %p to i64
+          %other.provenance = inttoptr i64 %address to ptr
+          ret void
+        }",
+        expect![[r#"
+            @f %bytes = %field (same-address)
+            @f %back = %p (same-address)
+            @f %next = %element (same-address)
+            @f %global = getelementptr (i8, ptr @g, i64 8) (same-address)
+        "#]],
+    );
+}
+
+#[test]
+fn a_leader_with_more_flags_is_marked_and_lends_them_to_nothing() {
+    check(
+        "define void @f(i8 %x, i8 %y) {
+          %strict = add nsw i8 %x, 1
+          %wrapping = add i8 %x, 1
+          %again = add i8 %x, 1
+          %grows = icmp sgt i8 %strict, %x
+          %other.grows = icmp sgt i8 %wrapping, %x
+          %a = mul i8 %strict, %y
+          %b = mul i8 %wrapping, %y
+          %plain = sub i8 %x, %y
+          %flagged = sub nuw i8 %x, %y
+          ret void
+        }
+        define void @dropped_operand(i8 %x, i8 %y) {
+          %sum = add i8 %x, %y
+          %back = sub i8 %sum, %y
+          %a = mul i8 %back, 3
+          %b = mul i8 %x, 3
+          ret void
+        }
+        define void @metadata(ptr %p) {
+          %bounded = load i8, ptr %p, !range !{i8 0, i8 2}
+          %any = load i8, ptr %p
+          %small = icmp ult i8 %bounded, 2
+          %other.small = icmp ult i8 %any, 2
+          ret void
+        }",
+        expect![[r#"
+            @f %wrapping = %strict (same-operation, may be poison)
+            @f %again = %wrapping (same-operation)
+            @f %grows = true (promised)
+            @f %b = %a (same-operation, may be poison)
+            @f %flagged = %plain (same-operation)
+            @dropped_operand %back = %x (simplified)
+            @dropped_operand %b = %a (same-operation, may be poison)
+            @metadata %any = %bounded (same-memory, may be poison)
+            @metadata %small = true (promised)
+        "#]],
+    );
+}
+
+#[test]
+fn undef_and_freeze_may_be_anything() {
+    check(
+        "define void @f(i8 %x, i8 noundef %y) {
+          %other.1 = add i8 %x, undef
+          %other.2 = add i8 %x, undef
+          %other.3 = xor i8 undef, undef
+          %other.4 = freeze i8 %x
+          %other.5 = freeze i8 %x
+          %defined = freeze i8 %y
+          ret void
+        }",
+        expect![[r#"
+            @f %defined = %y (simplified)
+        "#]],
+    );
+}
+
+#[test]
+fn floats_have_no_identities() {
+    check(
+        "define void @f(float %x, float %y) {
+          %other.zero = fadd float %x, 0.0
+          %other.self = fsub float %x, %x
+          %other.nan = fcmp oeq float %x, %x
+          %never = fcmp olt float %x, %x
+          %product = fmul float %x, %y
+          %commuted = fmul float %y, %x
+          %other.fast = fmul fast float %x, %y
+          ret void
+        }",
+        expect![[r#"
+            @f %never = false (simplified)
+            @f %commuted = %product (same-operation)
+        "#]],
+    );
+}
+
+#[test]
+fn aggregates_and_intrinsics() {
+    check(
+        "define void @f(i8 %x, i8 %y) {
+          %half = insertvalue { i8, i8 } undef, i8 %x, 0
+          %pair = insertvalue { i8, i8 } %half, i8 %y, 1
+          %first = extractvalue { i8, i8 } %pair, 0
+          %other.unset = extractvalue { i8, i8 } %half, 1
+          %sum = add i8 %x, %y
+          %checked = call { i8, i1 } @llvm.sadd.with.overflow.i8(i8 %y, i8 %x)
+          %result = extractvalue { i8, i1 } %checked, 0
+          %least = call i8 @llvm.umin.i8(i8 %x, i8 %y)
+          %commuted = call i8 @llvm.umin.i8(i8 %y, i8 %x)
+          %other.signed = call i8 @llvm.smin.i8(i8 %y, i8 %x)
+          %ones = call i8 @llvm.ctpop.i8(i8 7)
+          ret void
+        }",
+        expect![[r#"
+            @f %first = %x (simplified, may be poison)
+        "#]],
+    );
+}
