@@ -73,6 +73,11 @@ impl Recorder {
         self.command(if is_as_written { "as-written on" } else { "as-written off" });
     }
 
+    /// Records [`Database::set_ignores_tbaa`](crate::Database::set_ignores_tbaa).
+    pub fn set_ignores_tbaa(&mut self, ignores_tbaa: bool) {
+        self.command(if ignores_tbaa { "ignore-tbaa on" } else { "ignore-tbaa off" });
+    }
+
     /// Records a question about one function, or about the whole module.
     pub fn ask(&mut self, module: &str, question: Question, function: Option<&Name>) {
         self.switch_to(module);

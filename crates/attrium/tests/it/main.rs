@@ -1,4 +1,12 @@
 //! The public API, from IR to text.
 
+mod cycles;
+mod edits;
 mod equivalences;
+mod linking;
+mod random_edits;
+mod random_ir;
 mod ranges;
+mod recordings;
+mod reuse;
+mod support;

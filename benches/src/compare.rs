@@ -1,0 +1,142 @@
+//! Runs `attrium` and `opt-22` in turn on the same file, as whole processes.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use attrium_benches::scale;
+use wait4::Wait4;
+
+use crate::{counts, edits, sqlite};
+
+const RUNS: usize = 5;
+const FUNCTION_ATTRS: &str = "-passes=inferattrs,cgscc(function-attrs),rpo-function-attrs";
+const COSTS: [&str; 3] = ["wall (s)", "CPU (s)", "peak memory (MB)"];
+
+pub fn run(mut files: Vec<PathBuf>, copies: Option<usize>) -> Result<()> {
+    let directory = std::env::current_exe()?.with_file_name("");
+    let attrium = match std::env::var_os("ATTRIUM") {
+        Some(path) => path.into(),
+        None => {
+            eprintln!("building attrium");
+            let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).join("../Cargo.toml");
+            output(
+                cargo()
+                    .args(["build", "--release", "-p", "attrium-cli", "--manifest-path"])
+                    .arg(manifest),
+            )?;
+            directory.join("../release/attrium")
+        }
+    };
+    if files.is_empty() {
+        files.push(sqlite::module(&directory)?);
+    }
+    // A child's peak memory includes its parent's at the start, so all processes are timed before
+    // this one loads a module.
+    let mut subjects = Vec::new();
+    let scratch = tempfile::tempdir_in(&directory)?;
+    for file in files {
+        subjects.push((file.display().to_string(), file.clone(), 1));
+        if let Some(copies) = copies {
+            let larger = scratch.path().join(format!("{}.ll", subjects.len()));
+            let this = std::env::current_exe()?;
+            output(
+                Command::new(this).arg("repeat").args([&file, &larger]).arg(copies.to_string()),
+            )?;
+            subjects.push((format!("{copies} copies of {}", file.display()), larger, copies));
+        }
+    }
+    let costs: Vec<_> =
+        subjects.iter().map(|(_, file, _)| costs(&attrium, file)).collect::<Result<_>>()?;
+    for ((title, file, copies), costs) in subjects.iter().zip(costs) {
+        report(&attrium, title, file, *copies, costs)?;
+    }
+    Ok(())
+}
+
+pub fn write_repeated(file: &Path, larger: &Path, copies: usize) -> Result<()> {
+    Ok(fs::write(larger, scale::repeated(&read(file)?, copies))?)
+}
+
+/// The median of each of [`COSTS`], for LLVM and for Attrium.
+fn costs(attrium: &Path, file: &Path) -> Result<[[f64; 3]; 2]> {
+    let mut runs = [Vec::new(), Vec::new()];
+    for _ in 0..RUNS {
+        runs[0].push(timed(opt(file).arg("-disable-output"))?);
+        runs[1].push(timed(Command::new(attrium).args(["attrs", "--json"]).arg(file))?);
+    }
+    Ok(runs.map(|mut runs| {
+        std::array::from_fn(|cost| {
+            runs.sort_by(|a, b| a[cost].total_cmp(&b[cost]));
+            runs[RUNS / 2][cost]
+        })
+    }))
+}
+
+fn report(
+    attrium: &Path,
+    title: &str,
+    file: &Path,
+    copies: usize,
+    costs: [[f64; 3]; 2],
+) -> Result<()> {
+    let (text, [theirs, ours]) = (read(file)?, costs);
+    println!("\n{title}, {:.1} MB\n", text.len() as f64 / 1e6);
+    println!("{:<18}{:>10}{:>10}{:>10}", "from cold", "opt-22", "attrium", "ratio");
+    for (name, (theirs, ours)) in COSTS.iter().zip(theirs.iter().zip(ours)) {
+        println!("{name:<18}{theirs:>10.2}{ours:>10.2}{:>10.1}", theirs / ours);
+    }
+
+    println!("\n{:<18}{:>10}{:>10}{:>10}", "attributes", "opt-22", "attrium", "input");
+    let by_opt = counts::count(&output(opt(file).arg("-S"))?);
+    let by_attrium = counts::count(&output(Command::new(attrium).arg("annotate").arg(file))?);
+    let written = counts::count(&text);
+    for (row, name) in counts::ATTRIBUTES.iter().enumerate() {
+        println!("{name:<18}{:>10}{:>10}{:>10}", by_opt[row], by_attrium[row], written[row]);
+    }
+
+    println!("\nfrom an edit to the edited function's attributes");
+    for latency in edits::measure(text, copies)? {
+        println!(
+            "{latency}; opt-22 takes {:.0} times the median",
+            theirs[0] / latency.percentile(50)
+        );
+    }
+    Ok(())
+}
+
+fn opt(file: &Path) -> Command {
+    let mut command = Command::new("opt-22");
+    command.args([FUNCTION_ATTRS, "-disable-verify"]).arg(file);
+    command
+}
+
+pub fn cargo() -> Command {
+    Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
+}
+
+pub fn read(file: &Path) -> Result<String> {
+    fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))
+}
+
+pub fn output(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(
+        output.status.success(),
+        "{command:?} failed:\n{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+fn timed(command: &mut Command) -> Result<[f64; 3]> {
+    let start = Instant::now();
+    let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+    let used = child.with_context(|| format!("cannot run {command:?}"))?.wait4()?;
+    let wall = start.elapsed();
+    ensure!(used.status.success(), "{command:?} failed");
+    let cpu = used.rusage.utime + used.rusage.stime;
+    Ok([wall.as_secs_f64(), cpu.as_secs_f64(), used.rusage.maxrss as f64 / 1e6])
+}

@@ -1,0 +1,4 @@
+//! Inputs for the benchmarks.
+
+pub mod graphs;
+pub mod scale;

@@ -1,0 +1,68 @@
+//! The benchmarks that need real programs, LLVM, or more than a moment. Each checks its answers.
+
+mod compare;
+mod counts;
+mod edits;
+mod sqlite;
+mod stress;
+
+use std::path::PathBuf;
+
+use clap::Parser;
+
+/// The allocator that the `attrium` command uses.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+#[derive(Parser)]
+#[command(
+    about = "Benchmarks of Attrium. Run them with `cargo run --release -p attrium-benches -- COMMAND`"
+)]
+enum Benchmark {
+    /// Time, peak memory, edit latency and attribute counts, beside those of opt-22
+    Compare {
+        /// Modules of LLVM IR. Without any, SQLite is built from its crates.io source package
+        files: Vec<PathBuf>,
+        /// Also measure a module made of this many copies of each one
+        #[arg(long, value_name = "COPIES")]
+        scale: Option<usize>,
+    },
+    /// Edit latency alone, which needs no LLVM
+    Edits {
+        /// A module of LLVM IR
+        file: PathBuf,
+        /// Edit a module made of this many copies of it
+        #[arg(long, value_name = "COPIES", default_value_t = 1)]
+        scale: usize,
+    },
+    /// Write a module made of copies of another
+    Repeat { file: PathBuf, output: PathBuf, copies: usize },
+    /// Long chains and large cycles of calls, cold and after an edit, on a 2 MB stack
+    Graphs,
+    /// Resident memory over edits that keep returning to the same text
+    Memory {
+        #[arg(long, default_value_t = 100_000)]
+        edits: usize,
+    },
+}
+
+fn main() -> anyhow::Result<()> {
+    if cfg!(debug_assertions) {
+        eprintln!("warning: this is not a --release build");
+    }
+    match Benchmark::parse() {
+        Benchmark::Compare { files, scale } => compare::run(files, scale),
+        Benchmark::Edits { file, scale } => {
+            let text = attrium_benches::scale::repeated(&compare::read(&file)?, scale);
+            for latency in edits::measure(text, scale)? {
+                println!("{latency}");
+            }
+            Ok(())
+        }
+        Benchmark::Repeat { file, output, copies } => {
+            compare::write_repeated(&file, &output, copies)
+        }
+        Benchmark::Graphs => stress::graphs(),
+        Benchmark::Memory { edits } => stress::memory(edits),
+    }
+}

@@ -1,0 +1,168 @@
+//! What the tests of edits share.
+
+use std::collections::BTreeSet;
+
+use attrium::{
+    AttributeKind, Database, Equivalence, Function, Module, Position, Result, Snapshot, ValueRange,
+};
+
+/// One way of asking about a function, with the answer as text.
+pub type Analysis = fn(&Snapshot, Function) -> Result<String>;
+
+/// Every analysis belongs here: the tests of edits compare each with a fresh database's answer.
+pub const ANALYSES: &[Analysis] = &[
+    |db, function| Ok(db.deduce_attrs(function)?.to_string()),
+    |db, function| Ok(format!("{:?}", db.function_diagnostics(function)?)),
+    attributes_inside,
+    explanations,
+    |db, function| {
+        Ok(db.contradicted_attributes(function)?.into_iter().map(|it| it.message).collect())
+    },
+    |db, function| {
+        let row = |row: ValueRange| {
+            Ok(format!(
+                "{} {} {}\n",
+                db.value_name(row.value)?,
+                db.block_name(row.block)?,
+                row.constraint
+            ))
+        };
+        db.value_ranges(function)?.into_iter().map(row).collect()
+    },
+    |db, function| Ok(db.result_constraint(function)?.to_string()),
+    |db, function| {
+        let row = |row: Equivalence| {
+            Ok(format!(
+                "{} {} {}\n",
+                db.value_name(row.value)?,
+                db.leader_text(&row.leader)?,
+                row.reason
+            ))
+        };
+        db.equivalences(function)?.into_iter().map(row).collect()
+    },
+    |db, function| {
+        let names: Result<Vec<_>> =
+            db.users(function)?.iter().map(|&f| db.function_name(f)).collect();
+        Ok(format!("{:?}", names?))
+    },
+];
+
+fn attributes_inside(db: &Snapshot, function: Function) -> Result<String> {
+    let of_call =
+        |call| [Position::Call(call), Position::CallArgument(call, 0), Position::CallResult(call)];
+    let calls = db.instructions(function)?.into_iter().flat_map(of_call);
+    let positions = calls.chain(db.values(function)?.into_iter().map(Position::Value));
+    positions.map(|position| Ok(format!("{};", db.attributes(position)?))).collect()
+}
+
+fn explanations(db: &Snapshot, function: Function) -> Result<String> {
+    let mut text = String::new();
+    for (position, kind) in [
+        (Position::Function(function), AttributeKind::Memory),
+        (Position::Function(function), AttributeKind::NoRecurse),
+        (Position::Parameter(function, 0), AttributeKind::Captures),
+    ] {
+        for step in db.explain(position, kind)?.into_iter().flat_map(|found| found.steps) {
+            text += &format!("{}: {}\n", db.function_name(step.function)?, step.message);
+        }
+    }
+    Ok(text)
+}
+
+/// A database with the same modules and settings, which has seen no edit and no question.
+pub fn fresh_copy(db: &Snapshot) -> Database {
+    let mut fresh = Database::new();
+    for module in db.modules() {
+        fresh.add_module(db.module_name(module).unwrap(), db.text(module).unwrap()).unwrap();
+    }
+    fresh.set_linked(db.is_linked());
+    fresh.set_as_written(db.is_as_written());
+    fresh.set_ignores_tbaa(db.ignores_tbaa());
+    fresh
+}
+
+/// The definitions and declarations of all modules.
+pub fn all_functions(db: &Snapshot) -> Vec<Function> {
+    let of = |module| [db.functions(module).unwrap(), db.declarations(module).unwrap()].concat();
+    db.modules().into_iter().flat_map(of).collect()
+}
+
+/// Every answer about every function, and every diagnostic.
+pub fn report(db: &Snapshot) -> Vec<String> {
+    let mut lines: Vec<String> = db
+        .modules()
+        .iter()
+        .map(|&module| format!("{:?}", db.diagnostics(module).unwrap()))
+        .collect();
+    for function in all_functions(db) {
+        let name = db.function_name(function).unwrap();
+        lines.push(format!("{name} at {:?}", db.function_range(function).unwrap()));
+        lines.extend(ANALYSES.iter().map(|ask| format!("{name}: {}", ask(db, function).unwrap())));
+    }
+    lines
+}
+
+#[track_caller]
+pub fn assert_fresh(db: &Snapshot) {
+    let (found, fresh) = (report(db), report(&fresh_copy(db)));
+    for (found, fresh) in found.iter().zip(&fresh) {
+        assert_eq!(found, fresh, "the answer on the right is a fresh database's");
+    }
+    assert_eq!(found.len(), fresh.len());
+}
+
+/// A database whose attributes have all been deduced, and the last module in it.
+pub struct Fixture {
+    pub db: Database,
+    pub module: Module,
+}
+
+impl Fixture {
+    #[track_caller]
+    pub fn new(text: &str) -> Self {
+        let mut db = Database::new();
+        let module = db.add_module("main.ll", text).unwrap();
+        assert_eq!(db.diagnostics(module).unwrap(), []);
+        db.log_reruns(true);
+        let fixture = Self { db, module };
+        fixture.reran();
+        fixture
+    }
+
+    pub fn function(&self, name: &str) -> Function {
+        self.db.function(self.module, name).unwrap().unwrap()
+    }
+
+    pub fn attrs(&self, name: &str) -> String {
+        self.db.deduce_attrs(self.function(name)).unwrap().to_string()
+    }
+
+    /// Replaces the first `old`, and returns what [reran](Self::reran).
+    #[track_caller]
+    pub fn replace(&mut self, old: &str, new: &str) -> String {
+        let start = self.db.text(self.module).unwrap().find(old).expect("the text to replace");
+        self.db.edit(self.module, start..start + old.len(), new).unwrap();
+        self.reran()
+    }
+
+    /// The functions that must be analysed to bring all attributes up to date.
+    #[track_caller]
+    pub fn reran(&self) -> String {
+        for module in self.db.modules() {
+            self.db
+                .map_functions(&self.db.functions(module).unwrap(), |db, f| {
+                    db.deduce_attrs(f).map(drop)
+                })
+                .unwrap();
+        }
+        let analyses = self.db.take_reruns().into_iter().filter(|rerun| rerun.is_analysis());
+        let names: BTreeSet<String> = analyses
+            .filter(|rerun| rerun.function.is_some())
+            .filter_map(|rerun| rerun.symbol)
+            .collect();
+        assert_fresh(&self.db);
+        self.db.take_reruns();
+        Vec::from_iter(names).join(" ")
+    }
+}
