@@ -1,1 +1,58 @@
-fn main() {}
+//! The `attrium` command. It is the only part of Attrium that does I/O.
+
+mod commands;
+mod failure;
+mod output;
+mod progress;
+mod report;
+mod session;
+mod source;
+
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Command;
+use crate::failure::{Failure, Outcome};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const EXAMPLES: &str = "\
+Examples:
+  attrium attrs module.ll                  Show what every function's attributes are
+  attrium annotate module.ll -o out.ll     Write them into the module
+  attrium check module.ll                  Report every error in the text
+  clang -S -emit-llvm -o - a.c | attrium attrs -
+
+Exit status: 0 on success, 1 if the input has errors, 2 on a usage or I/O error.";
+
+/// Deduces attributes, value ranges and equivalences from textual LLVM IR.
+#[derive(Parser)]
+#[command(name = "attrium", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// How many threads to use; the output is the same for any number [default: one for each core]
+    #[arg(short, long, global = true, value_name = "N", display_order = 100)]
+    jobs: Option<NonZeroUsize>,
+}
+
+fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(Outcome::Success) => ExitCode::SUCCESS,
+        Ok(Outcome::Faulty) => ExitCode::from(1),
+        Err(failure) => failure.report(),
+    }
+}
+
+fn run(cli: Cli) -> Result<Outcome, Failure> {
+    if let Some(jobs) = cli.jobs {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(jobs.get())
+            .build_global()
+            .map_err(Failure::new)?;
+    }
+    cli.command.run()
+}

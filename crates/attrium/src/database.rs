@@ -52,6 +52,9 @@ impl Default for Database {
 }
 
 impl Database {
+    /// The longest text that a module may have. More gives [`Error::TooLarge`].
+    pub const MAX_TEXT_BYTES: usize = attrium_ir::limits::MAX_TEXT_BYTES;
+
     /// A database with no modules.
     pub fn new() -> Self {
         Self { reader: Snapshot { db: RootDatabase::new() } }

@@ -26,6 +26,8 @@ pub enum Error {
     NameTaken(String),
     /// The module would be larger than 2 GiB.
     TooLarge,
+    /// Facts from as-written mode were to be written into the text.
+    AsWritten,
 }
 
 impl fmt::Display for Error {
@@ -42,6 +44,7 @@ impl fmt::Display for Error {
             }
             Self::NotOneFunction => write!(f, "expected exactly one named `define` or `declare`"),
             Self::NameTaken(name) => write!(f, "the module already has @{name}"),
+            Self::AsWritten => write!(f, "facts about code as written must not be written into it"),
             Self::TooLarge => write!(f, "a module can be at most 2 GiB long"),
         }
     }

@@ -78,6 +78,15 @@ impl Snapshot {
         Ok(Name::global(self.function_item(function)?.item.spelling().unwrap_or_default()))
     }
 
+    /// The names of the function's parameters, read from its header alone. Empty if that has an error.
+    pub fn parameter_names(&self, function: Function) -> Result<Vec<Name>> {
+        let text = self.function_item(function)?.item.text();
+        let names = self.read_function(function, |db, symbol| {
+            attrium_ir::parameter_names(text, &queries::ModuleResolver::around(db, symbol))
+        })?;
+        Ok(names.iter().map(Name::local).collect())
+    }
+
     /// From `define` or `declare` to the function's last token.
     pub fn function_range(&self, function: Function) -> Result<Range<usize>> {
         let PlacedItem { item, start } = self.function_item(function)?;

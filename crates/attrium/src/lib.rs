@@ -6,6 +6,7 @@
 
 #![warn(missing_docs)]
 
+mod annotate;
 mod attributes;
 mod body;
 mod database;
@@ -25,6 +26,7 @@ mod snapshot;
 mod source_location;
 mod state;
 
+pub use annotate::{LlvmGeneration, TextEdit};
 pub use attributes::{
     Access, Attribute, AttributeKind, AttributeSet, CapturePart, Captures, FunctionAttributes,
     MemoryEffects, MemoryLocation, Position,

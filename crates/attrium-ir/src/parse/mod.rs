@@ -18,7 +18,7 @@ mod types;
 mod typing;
 
 use attrium_syntax::{ItemKind, TokenKind};
-use smol_str::SmolStr;
+use smol_str::{SmolStr, ToSmolStr};
 use text_size::{TextRange, TextSize};
 
 pub use self::attributes::old_memory_keyword;
@@ -97,6 +97,20 @@ pub fn header_syntax(text: &str, resolver: &dyn Resolver) -> Option<HeaderSyntax
     let mut parser = Parser::new(text, resolver);
     parser.attribute_ranges = Some(Vec::new());
     Some(parser.function_header().ok()?.syntax)
+}
+
+/// The parameters of a `define` or a `declare`, spelled as in a [`SourceMap`]. Empty if the header has an error.
+pub fn parameter_names(text: &str, resolver: &dyn Resolver) -> Vec<SmolStr> {
+    let mut parser = Parser::new(text, resolver);
+    let tokens = parser.function_header().map(|start| start.param_names).unwrap_or_default();
+    let mut next_number = 0_u32;
+    let spell = |token: Option<_>| {
+        let name = token
+            .map_or_else(|| next_number.to_smolstr(), |token| parser.local_spelling(token).into());
+        next_number = name.parse().map_or(next_number, |number: u32| number.saturating_add(1));
+        name
+    };
+    tokens.into_iter().map(spell).collect()
 }
 
 /// A global variable's contents. `None` if it has none, has an error, or is longer than [`MAX_INITIALIZER_BYTES`].

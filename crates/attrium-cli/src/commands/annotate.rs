@@ -1,0 +1,67 @@
+//! `attrium annotate`
+
+use std::path::{Path, PathBuf};
+
+use attrium::LlvmGeneration;
+use clap::{Args, ValueHint};
+
+use crate::failure::{Failure, Outcome};
+use crate::session::{Mode, Session};
+use crate::{output, progress, report};
+
+const EXAMPLES: &str = "\
+Examples:
+  attrium annotate module.ll -o module.ll
+  attrium annotate module.ll --llvm 14
+  attrium annotate --link main.ll library.ll     Annotate main.ll with what library.ll proves";
+
+/// Print the module with the deduced attributes added to its definitions
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Annotate {
+    /// Textual LLVM IR; `-` is standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    file: PathBuf,
+    /// The files to link it with, which are not changed
+    #[arg(value_name = "OTHER", requires = "link", value_hint = ValueHint::FilePath)]
+    others: Vec<PathBuf>,
+    /// Give each declaration the facts of its definition in another of the files
+    #[arg(long)]
+    link: bool,
+    /// Replace this file instead of printing; it may be the input
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// Spell attributes for this LLVM version [default: that of the input]
+    #[arg(long, value_name = "VERSION", value_parser = clap::value_parser!(u32).range(14..))]
+    llvm: Option<u32>,
+}
+
+impl Annotate {
+    pub fn run(mut self) -> Result<Outcome, Failure> {
+        self.others.insert(0, self.file);
+        let session = Session::open(&self.others, Mode { link: self.link, ..Mode::default() })?;
+        let (db, module) = (&session.db, session.modules[0]);
+        if session.check()? == Outcome::Faulty {
+            return Ok(Outcome::Faulty);
+        }
+        if session.lossy.contains(&module) {
+            let (name, text) = (db.module_name(module)?, db.text(module)?);
+            let (line, _) =
+                report::Locator::new(&text).line_and_column(text.find('\u{FFFD}').unwrap_or(0));
+            report::error(&format!(
+                "{name}:{line} has bytes that are not valid UTF-8 and could not be written back; convert the file to UTF-8"
+            ));
+            return Ok(Outcome::Faulty);
+        }
+        let generation = match self.llvm {
+            Some(major) => LlvmGeneration::of_version(major),
+            None => db.llvm_generation(module)?,
+        };
+        let text = progress::show("Analysing", || db.annotated_text(module, generation))?;
+        match self.output.filter(|path| path != Path::new("-")) {
+            Some(path) => output::write_file(&path, text.as_bytes())?,
+            None => output::print_all([text])?,
+        }
+        Ok(Outcome::Success)
+    }
+}

@@ -1,0 +1,29 @@
+//! The subcommands, one to a file.
+
+mod annotate;
+mod attrs;
+mod check;
+mod completions;
+
+use clap::Subcommand;
+
+use crate::failure::{Failure, Outcome};
+
+#[derive(Subcommand)]
+pub enum Command {
+    Attrs(attrs::Attrs),
+    Annotate(annotate::Annotate),
+    Check(check::Check),
+    Completions(completions::Completions),
+}
+
+impl Command {
+    pub fn run(self) -> Result<Outcome, Failure> {
+        match self {
+            Self::Attrs(command) => command.run(),
+            Self::Annotate(command) => command.run(),
+            Self::Check(command) => command.run(),
+            Self::Completions(command) => command.run(),
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Diagnostics and other messages, on standard error and in rustc's style.
+
+use std::io::Write;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use attrium::{Diagnostic, Severity};
+
+use crate::output::{is_unprintable, printable};
+
+/// How much of a line is shown on each side of a problem's start, in bytes.
+const CONTEXT: usize = 100;
+
+fn print(group: Group, end: &str) {
+    // There is nowhere left to report a failure to report.
+    let _ = anstream::stderr().write_all((Renderer::styled().render(&[group]) + end).as_bytes());
+}
+
+fn message(level: Level, message: &str) {
+    print(Group::with_title(level.primary_title(printable(message))), "\n");
+}
+
+pub fn error(text: &str) {
+    message(Level::ERROR, text);
+}
+
+pub fn note(text: &str) {
+    message(Level::NOTE, text);
+}
+
+/// `count` and `noun`, in the plural where needed.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Turns rising offsets into lines and columns, reading the text once in all.
+pub struct Locator<'a> {
+    text: &'a str,
+    offset: usize,
+    line: usize,
+    column: usize,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, offset: 0, line: 1, column: 1 }
+    }
+
+    /// Both count from 1, and the column counts characters.
+    pub fn line_and_column(&mut self, offset: usize) -> (usize, usize) {
+        if offset < self.offset {
+            *self = Self::new(self.text);
+        }
+        for character in self.text[self.offset..offset].chars() {
+            (self.line, self.column) =
+                if character == '\n' { (self.line + 1, 1) } else { (self.line, self.column + 1) };
+        }
+        self.offset = offset;
+        (self.line, self.column)
+    }
+}
+
+/// Prints `diagnostics`, which are in the order of `text`.
+pub fn diagnostics(name: &str, text: &str, diagnostics: &[Diagnostic]) {
+    let (name, mut locator) = (printable(name), Locator::new(text));
+    for diagnostic in diagnostics {
+        let level =
+            if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let (line, column) = locator.line_and_column(diagnostic.range.start);
+        let (excerpt, span) = excerpt(text, diagnostic.range.clone());
+        let snippet = Snippet::source(excerpt)
+            .line_start(line)
+            .annotation(AnnotationKind::Primary.span(span));
+        let title = level.primary_title(printable(&diagnostic.message));
+        print(
+            title.element(Origin::path(&*name).line(line).char_column(column)).element(snippet),
+            "\n\n",
+        );
+    }
+}
+
+/// The part of one line around the start of `range`, and where the range lies in it.
+fn excerpt(text: &str, range: Range<usize>) -> (String, Range<usize>) {
+    let is_line_end = |character| matches!(character, '\n' | '\r');
+    let shown = |part: &str| {
+        part.replace(|character| is_unprintable(character) && character != '\t', "\u{FFFD}")
+    };
+    let from = text.floor_char_boundary(range.start.saturating_sub(CONTEXT));
+    let to = text.floor_char_boundary(range.start + CONTEXT);
+    let (before, after) = (&text[from..range.start], &text[range.start..to]);
+    let mut excerpt = match before.rsplit_once(is_line_end) {
+        Some((_, before)) => shown(before),
+        None => format!("{}{}", if from > 0 { "..." } else { "" }, shown(before)),
+    };
+    let (after, ellipsis) = match after.split_once(is_line_end) {
+        Some((after, _)) => (after, ""),
+        None => (after, if to < text.len() { "..." } else { "" }),
+    };
+    let (marked, rest) = after.split_at(range.len().min(after.len()));
+    let start = excerpt.len();
+    excerpt += &shown(marked);
+    let span = start..excerpt.len();
+    (excerpt + &shown(rest) + ellipsis, span)
+}

@@ -1,0 +1,210 @@
+//! The database that a command works on, and the arguments that every analysing command takes.
+
+use std::mem::ManuallyDrop;
+use std::path::PathBuf;
+
+use attrium::{Database, Diagnostic, Function, Module, Severity, Snapshot};
+use clap::{Args, ValueHint};
+
+use crate::failure::{Failure, Outcome};
+use crate::output::{HEADING, printable, styled};
+use crate::source::{Source, likely_cause};
+use crate::{progress, report};
+
+/// How many diagnostics of one file are printed unless `check` is told otherwise.
+pub const MAX_DIAGNOSTICS: usize = 1000;
+
+/// One or more files, and how to read them.
+#[derive(Args)]
+pub struct Inputs {
+    /// Textual LLVM IR; `-` is standard input
+    #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub mode: Mode,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub struct Mode {
+    /// Give each declaration the facts of its definition in another of the files
+    #[arg(long)]
+    pub link: bool,
+    /// Trust weak and ODR bodies, which the linker may replace; the facts are then for reading only
+    #[arg(long)]
+    pub as_written: bool,
+}
+
+/// Which definitions a command is about.
+#[derive(Args)]
+pub struct Selection {
+    /// Only the function of this name, mangled or not; may be repeated
+    #[arg(short, long = "function", value_name = "NAME")]
+    pub functions: Vec<String>,
+}
+
+pub struct Session {
+    /// Never dropped: the process is about to end, and freeing a large module takes a noticeable time.
+    pub db: ManuallyDrop<Database>,
+    /// In the order of the arguments.
+    pub modules: Vec<Module>,
+    /// The modules that had bytes which could not be decoded.
+    pub lossy: Vec<Module>,
+}
+
+impl Inputs {
+    pub fn open(&self) -> Result<Session, Failure> {
+        Session::open(&self.files, self.mode)
+    }
+}
+
+impl Session {
+    pub fn open(paths: &[PathBuf], mode: Mode) -> Result<Self, Failure> {
+        let mut session =
+            Self { db: ManuallyDrop::new(Database::new()), modules: Vec::new(), lossy: Vec::new() };
+        session.db.set_linked(mode.link);
+        session.db.set_as_written(mode.as_written);
+        for path in paths {
+            let Source { name, text, is_lossy } = Source::read(path)?;
+            let module = progress::show("Reading", || session.db.add_module(name, text))?;
+            session.modules.push(module);
+            session.lossy.extend(is_lossy.then_some(module));
+        }
+        Ok(session)
+    }
+
+    pub fn diagnostics(&self, module: Module) -> Result<Vec<Diagnostic>, Failure> {
+        Ok(progress::show("Checking", || self.db.diagnostics(module))?)
+    }
+
+    /// Prints the problems of every module.
+    pub fn check(&self) -> Result<Outcome, Failure> {
+        self.check_up_to(MAX_DIAGNOSTICS)
+    }
+
+    pub fn check_up_to(&self, limit: usize) -> Result<Outcome, Failure> {
+        let mut outcome = Outcome::Success;
+        for &module in &self.modules {
+            outcome = outcome.max(self.report(module, self.diagnostics(module)?, limit)?);
+        }
+        Ok(outcome)
+    }
+
+    fn report(
+        &self,
+        module: Module,
+        mut diagnostics: Vec<Diagnostic>,
+        limit: usize,
+    ) -> Result<Outcome, Failure> {
+        if diagnostics.is_empty() {
+            return Ok(Outcome::Success);
+        }
+        let (name, text) = (self.db.module_name(module)?, self.db.text(module)?);
+        let is_error = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error;
+        let errors = diagnostics.iter().filter(|diagnostic| is_error(diagnostic)).count();
+        if let Some(cause) = (errors > 0).then(|| likely_cause(name, &text)).flatten() {
+            report::error(&format!("{name} {cause}"));
+            return Ok(Outcome::Faulty);
+        }
+        let hidden = diagnostics.len().saturating_sub(limit);
+        if hidden > 0 {
+            // Warnings must not crowd out errors.
+            diagnostics.sort_by_key(|diagnostic| !is_error(diagnostic));
+            diagnostics.truncate(limit);
+            diagnostics.sort_by_key(|diagnostic| diagnostic.range.start);
+        }
+        report::diagnostics(name, &text, &diagnostics);
+        if hidden > 0 {
+            report::note(&format!(
+                "{hidden} more not shown; `attrium check --max-diagnostics N` shows more"
+            ));
+        }
+        if errors == 0 {
+            return Ok(Outcome::Success);
+        }
+        if self.lossy.contains(&module) {
+            report::note(&format!(
+                "{name} has bytes that are not valid UTF-8, which were read as U+FFFD"
+            ));
+        }
+        report::error(&format!("{name} has {}", report::counted(errors, "error")));
+        Ok(Outcome::Faulty)
+    }
+
+    /// The chosen definitions, after printing their problems. With none chosen, that is all of them and every problem.
+    pub fn select(&self, selection: &Selection) -> Result<(Vec<Function>, Outcome), Failure> {
+        let mut functions = Vec::new();
+        if selection.functions.is_empty() {
+            for &module in &self.modules {
+                functions.extend(self.db.functions(module)?);
+            }
+            return Ok((functions, self.check()?));
+        }
+        let mut outcome = Outcome::Success;
+        for name in &selection.functions {
+            for function in self.find(name)? {
+                let diagnostics = self.db.function_diagnostics(function)?;
+                outcome =
+                    outcome.max(self.report(function.module(), diagnostics, MAX_DIAGNOSTICS)?);
+                functions.push(function);
+            }
+        }
+        Ok((functions, outcome))
+    }
+
+    /// The functions called `name`, or else the definitions whose demangled name is that, with or without its
+    /// parameter list. Never empty.
+    pub fn find(&self, name: &str) -> Result<Vec<Function>, Failure> {
+        let mut found = Vec::new();
+        for &module in &self.modules {
+            found.extend(self.db.function(module, name)?);
+        }
+        if found.iter().any(|&function| self.db.is_definition(function) == Ok(true)) {
+            found.retain(|&function| self.db.is_definition(function) == Ok(true));
+        }
+        for &module in if found.is_empty() { &self.modules[..] } else { &[] } {
+            for function in self.db.functions(module)? {
+                let demangled = self.db.function_name(function)?.demangled();
+                let rest = demangled.as_ref().and_then(|demangled| demangled.strip_prefix(name));
+                found.extend(
+                    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('('))
+                        .then_some(function),
+                );
+            }
+        }
+        if found.is_empty() {
+            return Err(Failure::new(format_args!("there is no function named `{name}`")));
+        }
+        Ok(found)
+    }
+
+    /// Asks about each function on all threads, and gives the answers in order.
+    pub fn map_functions<T: Send>(
+        &self,
+        functions: &[Function],
+        ask: impl Fn(&Snapshot, Function) -> attrium::Result<T> + Sync,
+    ) -> Result<Vec<T>, Failure> {
+        let message = format!("Analysing {}", report::counted(functions.len(), "function"));
+        Ok(progress::show(&message, || self.db.map_functions(functions, ask))?)
+    }
+}
+
+/// The name of a function's module, when there are several to tell apart.
+pub fn file_label(db: &Snapshot, function: Function) -> attrium::Result<Option<&str>> {
+    (db.modules().len() > 1).then(|| db.module_name(function.module())).transpose()
+}
+
+/// The line above a function's facts: its name, demangled too if it can be, and its file if there are several.
+pub fn heading(db: &Snapshot, function: Function) -> attrium::Result<String> {
+    let name = db.function_name(function)?;
+    let spelled = name.to_string();
+    let mut line = match name.demangled() {
+        Some(demangled) => {
+            format!("{}  {}", styled(HEADING, printable(&demangled)), printable(&spelled))
+        }
+        None => styled(HEADING, printable(&spelled)).to_string(),
+    };
+    if let Some(file) = file_label(db, function)? {
+        line += &format!("  in {}", printable(file));
+    }
+    Ok(line)
+}
