@@ -1,1 +1,76 @@
-//! Editor features for LLVM IR as plain data, built on Attrium.
+//! Editor features for LLVM IR, as plain data.
+//!
+//! Each feature is a function of a [`Snapshot`](attrium::Snapshot) and a place in a module. Places
+//! are byte offsets, and nothing here knows of any editor or protocol. Every function works on
+//! broken text, and fails with [`Error::Cancelled`](attrium::Error::Cancelled) if an edit is waiting.
+//!
+//! ```
+//! let text = "define i8 @low(i8 %x) {\n  %r = and i8 %x, 7\n  ret i8 %r\n}";
+//! let mut db = attrium::Database::new();
+//! let module = db.add_module("a.ll", text)?;
+//!
+//! let hover = attrium_ide::hover(&db, module, text.rfind("%r").unwrap())?.unwrap();
+//! assert!(hover.markup.to_string().contains("0..=7"));
+//!
+//! let hints = attrium_ide::inlay_hints(&db, module, 0..text.len(), &Default::default())?;
+//! assert_eq!(hints[1].label, "0..=7");
+//! # Ok::<(), attrium::Error>(())
+//! ```
+
+#![warn(missing_docs)]
+
+mod call_hierarchy;
+mod completion;
+mod diagnostics;
+mod folding;
+mod glossary;
+mod hints;
+mod hover;
+mod markup;
+mod navigation;
+mod rename;
+mod shape;
+mod symbols;
+
+use std::ops::Range;
+
+use attrium::Module;
+
+pub use call_hierarchy::{Calls, function_named_at, incoming_calls, outgoing_calls};
+pub use completion::{Completion, Completions, completions};
+pub use diagnostics::{Finding, FindingKind, findings};
+pub use folding::folds;
+pub use glossary::{WordKind, word_kind};
+pub use hints::{HintKind, HintOptions, InlayHint, inlay_hints};
+pub use hover::{Hover, hover};
+pub use markup::{Markup, Paragraph, Span};
+pub use navigation::{declarations, definitions, references, source_location};
+pub use rename::{RenameError, rename, rename_range};
+pub use symbols::{Symbol, SymbolKind, document_symbols, workspace_symbols};
+
+/// Some bytes of a module.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location {
+    /// The module.
+    pub module: Module,
+    /// The bytes.
+    pub range: Range<usize>,
+}
+
+/// A replacement of some text. The edits of one answer do not overlap, and all refer to the text as
+/// it was before any of them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TextEdit {
+    /// What is replaced.
+    pub location: Location,
+    /// What takes its place.
+    pub text: String,
+}
+
+impl TextEdit {
+    fn new(module: Module, range: Range<usize>, text: impl Into<String>) -> Self {
+        Self { location: Location { module, range }, text: text.into() }
+    }
+}

@@ -25,6 +25,7 @@ mod reruns;
 mod snapshot;
 mod source_location;
 mod state;
+pub mod syntax;
 
 pub use annotate::{LlvmGeneration, TextEdit};
 pub use attributes::{

@@ -21,6 +21,11 @@ impl Name {
         Self { sigil: '%', spelling: spelling.clone() }
     }
 
+    /// `text` starts with a sigil.
+    pub(crate) fn with_sigil(text: &str) -> Self {
+        Self { sigil: text.as_bytes()[0].into(), spelling: text[1..].into() }
+    }
+
     /// The name without its sigil or quotes, and with the text's escapes.
     pub fn as_str(&self) -> &str {
         let unquoted = self.spelling.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));

@@ -1,0 +1,95 @@
+//! Formatted text. It is a tree rather than a string, so that no name in a module can pass for markup.
+
+use std::fmt;
+
+use crate::Location;
+
+/// Formatted text. It displays as plain text, without its links.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Markup {
+    /// Its parts, from the top.
+    pub paragraphs: Vec<Paragraph>,
+}
+
+/// A part of some [`Markup`] that starts a line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Paragraph {
+    /// Lines of IR.
+    Code(String),
+    /// Prose.
+    Text(Vec<Span>),
+    /// An item of a list, and how many lists enclose that one.
+    Item(usize, Vec<Span>),
+}
+
+/// A run of text within a line. A renderer must escape it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Span {
+    /// Words.
+    Text(String),
+    /// A name or a piece of IR.
+    Code(String),
+    /// The place that the words before it are about.
+    Link(Location),
+}
+
+impl Markup {
+    pub(crate) fn code(&mut self, code: impl Into<String>) {
+        self.paragraphs.push(Paragraph::Code(code.into()));
+    }
+
+    pub(crate) fn text(&mut self, message: &str) {
+        self.linked_text(message, None);
+    }
+
+    pub(crate) fn linked_text(&mut self, message: &str, link: Option<Location>) {
+        self.paragraphs.push(Paragraph::Text(spans(message, link)));
+    }
+
+    pub(crate) fn item(&mut self, depth: usize, message: &str, link: Option<Location>) {
+        self.paragraphs.push(Paragraph::Item(depth, spans(message, link)));
+    }
+}
+
+/// Messages put code between backticks. A backtick in a name only moves the border between the two.
+fn spans(message: &str, link: Option<Location>) -> Vec<Span> {
+    let has_stray_backtick = message.matches('`').count() % 2 == 1;
+    let pieces = message.splitn(if has_stray_backtick { 1 } else { usize::MAX }, '`');
+    let kinds = [Span::Text, Span::Code].into_iter().cycle();
+    let spans = pieces.zip(kinds).filter(|(piece, _)| !piece.is_empty());
+    spans.map(|(piece, kind)| kind(piece.to_owned())).chain(link.map(Span::Link)).collect()
+}
+
+impl fmt::Display for Markup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for paragraph in &self.paragraphs {
+            let spans = match paragraph {
+                Paragraph::Code(code) => f.write_str(code).map(|()| &[][..]),
+                Paragraph::Text(spans) => Ok(&spans[..]),
+                Paragraph::Item(depth, spans) => {
+                    write!(f, "{}- ", "  ".repeat(*depth)).map(|()| &spans[..])
+                }
+            }?;
+            for span in spans {
+                match span {
+                    Span::Text(text) => f.write_str(text)?,
+                    Span::Code(code) => write!(f, "`{code}`")?,
+                    Span::Link(_) => {}
+                }
+            }
+            writeln!(f)?;
+        }
+        Ok(())
+    }
+}
+
+/// At most `limit` characters of `text`, the last being an ellipsis if some are left out.
+pub(crate) fn shortened(text: &str, limit: usize) -> String {
+    match text.chars().nth(limit) {
+        Some(_) => text.chars().take(limit.saturating_sub(1)).chain(['…']).collect(),
+        None => text.to_owned(),
+    }
+}

@@ -1,0 +1,212 @@
+//! Renaming, which leaves valid IR valid or refuses.
+
+use std::fmt;
+use std::ops::Range;
+
+use attrium::syntax::{Entity, ItemKind, Occurrence, Role, Token, TokenKind};
+use attrium::{Function, Module, Name, Result, Snapshot};
+
+use crate::{TextEdit, shape};
+
+/// Why a rename was refused.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RenameError {
+    /// There is no name at that place.
+    NoName,
+    /// LLVM gives the old or the new name a meaning of its own, as with `@llvm.assume`.
+    Reserved,
+    /// Nothing defines the name, or its definition does not spell it.
+    Undefined,
+    /// The new name is not one that this kind of thing can have.
+    Invalid(String),
+    /// Something else has the new name, or expects it.
+    Taken(String),
+}
+
+impl fmt::Display for RenameError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoName => write!(f, "there is no name here"),
+            Self::Reserved => write!(f, "names that start with `llvm.` belong to LLVM"),
+            Self::Undefined => write!(f, "no definition spells this name"),
+            Self::Invalid(name) => write!(f, "`{name}` cannot be the name of this"),
+            Self::Taken(name) => write!(f, "`{name}` is already in use"),
+        }
+    }
+}
+
+impl std::error::Error for RenameError {}
+
+/// The part of the name at `offset` that a rename replaces: all but its sigil.
+pub fn rename_range(
+    db: &Snapshot,
+    module: Module,
+    offset: usize,
+) -> Result<Result<Range<usize>, RenameError>> {
+    Ok(renamable(db, module, offset)?.map(|(token, _)| without_sigil(token.kind, token.role, token.range)))
+}
+
+/// The edits that rename what is at `offset`, in every linked module. `new_name` may have a sigil,
+/// and is put in quotes if it needs them.
+pub fn rename(
+    db: &Snapshot,
+    module: Module,
+    offset: usize,
+    new_name: &str,
+) -> Result<Result<Vec<TextEdit>, RenameError>> {
+    let (token, entity) = match renamable(db, module, offset)? {
+        Ok(found) => found,
+        Err(error) => return Ok(Err(error)),
+    };
+    let Some((spelling, renamed)) = spell(&token, &entity, new_name) else {
+        return Ok(Err(RenameError::Invalid(new_name.to_owned())));
+    };
+    if renamed == entity {
+        return Ok(Ok(Vec::new()));
+    }
+    if is_reserved(token.kind, &spelling) {
+        return Ok(Err(RenameError::Reserved));
+    }
+    let occurrences = db.occurrences(&entity)?;
+    if is_taken(db, &occurrences, &spelling)? {
+        return Ok(Err(RenameError::Taken(spelling)));
+    }
+
+    let mut edits = Vec::new();
+    for Occurrence { module, range, role, .. } in occurrences {
+        if role != Role::Use && role != Role::Call {
+            edits.extend(keep_comdat(db, module, &range, token.kind, &spelling)?);
+            if is_local(token.kind) && is_number(token.text.trim_start_matches('%')) {
+                let function = db.function_at(module, range.start)?;
+                edits.extend(function.map_or(Ok(Vec::new()), |f| spell_out_numbers(db, f))?);
+            }
+        }
+        edits.push(TextEdit::new(module, without_sigil(token.kind, role, range), &spelling));
+    }
+    edits.sort_by_key(|edit| (edit.location.module, edit.location.range.start));
+    edits.dedup();
+    Ok(Ok(edits))
+}
+
+fn renamable(
+    db: &Snapshot,
+    module: Module,
+    offset: usize,
+) -> Result<Result<(Token<'_>, Entity), RenameError>> {
+    let Some((token, entity)) = db.entity_at(module, offset)? else {
+        return Ok(Err(RenameError::NoName));
+    };
+    Ok(if is_reserved(token.kind, token.text.get(1..).unwrap_or_default()) {
+        Err(RenameError::Reserved)
+    } else if db.definitions(&entity)?.is_empty() {
+        Err(RenameError::Undefined)
+    } else {
+        Ok((token, entity))
+    })
+}
+
+fn without_sigil(kind: TokenKind, role: Role, range: Range<usize>) -> Range<usize> {
+    let is_label = kind == TokenKind::Block && role == Role::Definition;
+    range.start + usize::from(!is_label)..range.end
+}
+
+fn is_local(kind: TokenKind) -> bool {
+    matches!(kind, TokenKind::Parameter | TokenKind::Value | TokenKind::Block)
+}
+
+fn is_number(spelling: &str) -> bool {
+    spelling.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn is_reserved(kind: TokenKind, spelling: &str) -> bool {
+    matches!(kind, TokenKind::Function | TokenKind::Global | TokenKind::Metadata)
+        && spelling.trim_start_matches('"').starts_with("llvm.")
+}
+
+/// What is numbered by nature stays so. Nothing else gets a number, because those must rise.
+fn spell(token: &Token, entity: &Entity, new_name: &str) -> Option<(String, Entity)> {
+    let sigil = if is_local(token.kind) { "%" } else { &token.text[..1] };
+    let name = new_name.trim();
+    let name = name.strip_prefix(sigil).unwrap_or(name);
+    let needs_number = matches!(sigil, "#" | "!") && is_number(&token.text[1..]);
+    let is_fit = if needs_number { name.parse::<u32>().is_ok() } else { !is_number(name) };
+    if !is_fit || name == "\"\"" || name.contains(char::is_control) || name.contains("\\00") {
+        return None;
+    }
+    let quoted = format!("\"{}\"", name.replace('\\', "\\5C").replace('"', "\\22"));
+    [name.to_owned(), quoted].into_iter().find_map(|spelling| {
+        entity.namesake(&spelling).map(|renamed| (spelling, renamed))
+    })
+}
+
+/// Each module is asked, since the new name may be private to one of them.
+fn is_taken(db: &Snapshot, occurrences: &[Occurrence], spelling: &str) -> Result<bool> {
+    for group in occurrences.chunk_by(|a, b| a.module == b.module) {
+        let entity = db.entity_at(group[0].module, group[0].range.start)?;
+        if let Some(renamed) = entity.and_then(|(_, entity)| entity.namesake(spelling))
+            && !db.occurrences(&renamed)?.is_empty()
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// A bare `comdat` means the one that is named like the global, so renaming either must spell it out.
+fn keep_comdat(
+    db: &Snapshot,
+    module: Module,
+    defined: &Range<usize>,
+    kind: TokenKind,
+    spelling: &str,
+) -> Result<Option<TextEdit>> {
+    let old = db.text_in(module, defined.clone())?;
+    let (global, comdat) = match kind {
+        TokenKind::Function | TokenKind::Global => (db.item_at(module, defined.start)?, &old[1..]),
+        TokenKind::Comdat => {
+            let items = db.items(module, 0..db.text_len(module)?)?.into_iter();
+            let mut globals = items.filter(|item| matches!(item.kind, ItemKind::Definition | ItemKind::Global));
+            let is_namesake = |name: &Name| name.as_str() == old[1..].trim_matches('"');
+            (globals.find(|item| item.name.as_ref().is_some_and(|(name, _)| is_namesake(name))), spelling)
+        }
+        _ => return Ok(None),
+    };
+    let tokens = global.map_or(Ok(Vec::new()), |item| db.tokens(module, item.range))?;
+    let mut rest = tokens.iter().skip_while(|t| t.kind != TokenKind::Keyword || t.text != "comdat");
+    let bare = rest.next().filter(|_| rest.next().is_none_or(|next| next.text != "("));
+    Ok(bare.map(|bare| TextEdit::new(module, bare.range.end..bare.range.end, format!("(${comdat})"))))
+}
+
+/// Implicit numbers count on from the last one written, so taking that away would shift them.
+fn spell_out_numbers(db: &Snapshot, function: Function) -> Result<Vec<TextEdit>> {
+    let module = function.module();
+    let insertion = |at: usize, text: String| TextEdit::new(module, at..at, text);
+    let mut edits = Vec::new();
+    for block in db.blocks(function)? {
+        if db.block_name_range(block)?.is_none()
+            && let Some(range) = db.block_range(block)?
+        {
+            let before = db.text_in(module, shape::boundary(db, module, range.start.saturating_sub(16))..range.start)?;
+            let line = before.trim_end_matches([' ', '\t']);
+            let name = db.block_name(block)?;
+            edits.push(match ["\r\n", "\n"].into_iter().find(|end| line.ends_with(end)) {
+                Some(end) => insertion(range.start + line.len() - before.len(), format!("{}:{end}", name.as_str())),
+                None => insertion(range.start, format!("{}: ", name.as_str())),
+            });
+        }
+    }
+    let parameters = shape::header(db, function)?.map(|header| header.parameters).unwrap_or_default();
+    for value in db.values(function)? {
+        if db.value_name_range(value)?.is_some() {
+            continue;
+        }
+        let name = db.value_name(value)?;
+        if let Some(instruction) = value.instruction() {
+            edits.push(insertion(db.instruction_range(instruction)?.start, format!("{name} = ")));
+        } else if let Some(parameter) = value.parameter_index().and_then(|index| parameters.get(index)) {
+            edits.push(insertion(parameter.range.end, format!(" {name}")));
+        }
+    }
+    Ok(edits)
+}

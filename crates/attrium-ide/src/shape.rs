@@ -1,0 +1,124 @@
+//! Where the parts of a function's header and of a call are, found from tokens alone.
+
+use std::ops::Range;
+
+use attrium::syntax::{Role, Token, TokenKind};
+use attrium::{Function, Instruction, Result, Snapshot};
+
+use crate::Location;
+
+/// One entry of a list in parentheses.
+pub(crate) struct Entry {
+    pub range: Range<usize>,
+    /// A parameter's name, and where it starts.
+    pub name: Option<(String, usize)>,
+}
+
+pub(crate) struct Header {
+    pub result_type_start: usize,
+    pub parameters: Vec<Entry>,
+    /// Just after the `)` of the parameters.
+    pub parameters_end: usize,
+}
+
+/// `None` if the list of parameters is missing or never closed.
+pub(crate) fn header(db: &Snapshot, function: Function) -> Result<Option<Header>> {
+    let (whole, name) = (db.function_range(function)?, db.function_name_range(function)?);
+    // Reading a little at first keeps the cost apart from the size of the body.
+    let mut length = 256;
+    loop {
+        let tokens = tokens_near(db, function, whole.start..whole.end.min(name.end + length))?;
+        let (prefix, rest) = tokens.split_at(tokens.partition_point(|t| t.range.start < name.end));
+        if let Some((parameters, parameters_end)) = list(rest) {
+            let result_type_start = result_type_start(prefix).unwrap_or(name.start);
+            return Ok(Some(Header { result_type_start, parameters, parameters_end }));
+        }
+        if name.end + length >= whole.end {
+            return Ok(None);
+        }
+        length *= 4;
+    }
+}
+
+/// The tokens of `range`, whose end may be inside a character, without comments.
+fn tokens_near(db: &Snapshot, function: Function, range: Range<usize>) -> Result<Vec<Token<'_>>> {
+    let module = function.module();
+    let mut tokens = db.tokens(module, range.start..boundary(db, module, range.end))?;
+    tokens.retain(|token| token.kind != TokenKind::Comment);
+    Ok(tokens)
+}
+
+/// The start of the character that holds `offset`.
+pub(crate) fn boundary(db: &Snapshot, module: attrium::Module, offset: usize) -> usize {
+    (0..=offset).rev().find(|&at| db.text_in(module, at..at).is_ok()).unwrap_or(0)
+}
+
+fn result_type_start(prefix: &[Token]) -> Option<usize> {
+    let mut depth = 0;
+    let starts_type = |token: &&Token| {
+        depth += i32::from(token.text == "(") - i32::from(token.text == ")");
+        let is_type = matches!(token.kind, TokenKind::PrimitiveType | TokenKind::Type);
+        depth == 0 && (is_type || matches!(token.text, "<" | "[" | "{"))
+    };
+    prefix.iter().find(starts_type).map(|token| token.range.start)
+}
+
+/// The entries of the list that `tokens` start with, and its end.
+fn list(tokens: &[Token]) -> Option<(Vec<Entry>, usize)> {
+    let (mut entries, mut depth, mut first) = (Vec::new(), 0, 1);
+    tokens.first().filter(|open| open.text == "(")?;
+    for (index, token) in tokens.iter().enumerate().skip(1) {
+        match token.text {
+            "," | ")" if depth == 0 => {
+                if first < index {
+                    let last = &tokens[index - 1];
+                    let name = (last.role == Role::Definition)
+                        .then(|| (last.text.to_owned(), last.range.start));
+                    entries.push(Entry { range: tokens[first].range.start..last.range.end, name });
+                }
+                if token.text == ")" {
+                    return Some((entries, token.range.end));
+                }
+                first = index + 1;
+            }
+            "(" | "[" | "{" | "<" => depth += 1,
+            ")" | "]" | "}" | ">" => depth -= 1,
+            _ => {}
+        }
+    }
+    None
+}
+
+pub(crate) fn instruction_tokens(db: &Snapshot, instruction: Instruction) -> Result<Vec<Token<'_>>> {
+    tokens_near(db, instruction.function(), db.instruction_range(instruction)?)
+}
+
+/// The arguments among the tokens of one instruction; `None` unless it is a call.
+pub(crate) fn call_arguments(tokens: &[Token]) -> Option<Vec<Entry>> {
+    let opcode = tokens.iter().position(|t| matches!(t.text, "call" | "invoke" | "callbr"))?;
+    let is_callee = |pair: &[Token]| {
+        use TokenKind::{Function, Global, Parameter, String, Value};
+        pair[1].text == "(" && matches!(pair[0].kind, Function | Global | Parameter | Value | String)
+    };
+    let callee = opcode + tokens[opcode..].windows(2).position(is_callee)?;
+    list(&tokens[callee + 1..]).map(|(arguments, _)| arguments)
+}
+
+/// The instruction at `offset`, or the one that ends earlier on its line, before its attachments.
+pub(crate) fn instruction_near(
+    db: &Snapshot,
+    function: Function,
+    offset: usize,
+) -> Result<Option<Instruction>> {
+    let all = db.instructions(function)?;
+    let starts_before = |&each: &Instruction| db.instruction_range(each).is_ok_and(|r| r.start <= offset);
+    let Some(&last) = all[..all.partition_point(starts_before)].last() else { return Ok(None) };
+    let end = db.instruction_range(last)?.end;
+    let is_near = offset <= end || !db.text_in(function.module(), end..offset)?.contains('\n');
+    Ok(is_near.then_some(last))
+}
+
+pub(crate) fn instruction_location(db: &Snapshot, instruction: Instruction) -> Result<Location> {
+    let module = instruction.function().module();
+    Ok(Location { module, range: db.instruction_range(instruction)? })
+}

@@ -1,0 +1,194 @@
+//! The text as an editor sees it: items, classified tokens, and what names refer to.
+//!
+//! None of this needs valid IR. Start from [`Snapshot::items`], [`Snapshot::tokens`] or
+//! [`Snapshot::entity_at`].
+
+mod classify;
+mod entity;
+
+use std::ops::Range;
+
+use attrium_syntax as raw;
+
+pub use self::entity::{Entity, Occurrence};
+use crate::state::ItemId;
+use crate::{Module, Name, Result, Snapshot};
+
+/// What a top-level [`Item`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ItemKind {
+    /// `define`.
+    Definition,
+    /// `declare`.
+    Declaration,
+    /// A global variable, an alias or an ifunc.
+    Global,
+    /// A named type.
+    Type,
+    /// `attributes #N`.
+    AttributeGroup,
+    /// `!N`.
+    Metadata,
+    /// `!name`.
+    NamedMetadata,
+    /// `$name`.
+    Comdat,
+    /// Anything else, such as the target triple.
+    Other,
+}
+
+/// A top-level part of a module.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Item {
+    /// What it is.
+    pub kind: ItemKind,
+    /// From its first token to its last.
+    pub range: Range<usize>,
+    /// Its name, and where that is.
+    pub name: Option<(Name, Range<usize>)>,
+}
+
+/// What a [`Token`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TokenKind {
+    /// One line of a comment.
+    Comment,
+    /// An opcode, an attribute or any other bare word.
+    Keyword,
+    /// `i32`, `ptr` and the like.
+    PrimitiveType,
+    /// An integer or a floating-point number.
+    Number,
+    /// Text in quotes. It may span lines.
+    String,
+    /// The `line:` or `argmem:` that names a field.
+    Field,
+    /// `@name` of a function.
+    Function,
+    /// Any other `@name`.
+    Global,
+    /// `%name` of a parameter.
+    Parameter,
+    /// `%name` of an instruction's result.
+    Value,
+    /// `%name` of a block, or its label without the colon.
+    Block,
+    /// `%name` of a type.
+    Type,
+    /// `#N`.
+    AttributeGroup,
+    /// `!N`, or the `!name` that starts named metadata.
+    Metadata,
+    /// Any other `!name`, such as `!dbg` or `!DILocation`.
+    MetadataKind,
+    /// `$name`.
+    Comdat,
+    /// Punctuation, and whatever is not IR.
+    Other,
+}
+
+/// What a name does where it stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Role {
+    /// It is defined here.
+    Definition,
+    /// It names a function or a variable that is defined in another module.
+    Declaration,
+    /// It is the callee of a direct call.
+    Call,
+    /// Anything else, and every token that is not a name.
+    Use,
+}
+
+/// One token or comment.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Token<'a> {
+    /// What it is.
+    pub kind: TokenKind,
+    /// What it does.
+    pub role: Role,
+    /// Where it is in the module.
+    pub range: Range<usize>,
+    /// Its spelling.
+    pub text: &'a str,
+}
+
+impl Snapshot {
+    /// The items that overlap `range`, or whose trailing comments do.
+    pub fn items(&self, module: Module, range: Range<usize>) -> Result<Vec<Item>> {
+        let document = self.document_with(module, &range)?;
+        Ok(document.items_in(range).filter_map(|id| self.public_item(module, id)).collect())
+    }
+
+    /// The item that holds `offset`, or whose trailing comments do.
+    pub fn item_at(&self, module: Module, offset: usize) -> Result<Option<Item>> {
+        let document = &self.module_data(module)?.document;
+        Ok(document.item_at(offset).and_then(|id| self.public_item(module, id)))
+    }
+
+    /// The tokens and comments that overlap `range`. The cost is that of reading from the start of
+    /// the first item to the end of the range.
+    ///
+    /// ```
+    /// use attrium::syntax::TokenKind::{Block, Keyword, PrimitiveType};
+    ///
+    /// let mut db = attrium::Database::new();
+    /// let module = db.add_module("a.ll", "define void @f() { a: br label %a }")?;
+    /// let kinds: Vec<_> = db.tokens(module, 19..33)?.iter().map(|token| token.kind).collect();
+    /// assert_eq!(kinds, [Block, Keyword, PrimitiveType, Block]);
+    /// # Ok::<(), attrium::Error>(())
+    /// ```
+    pub fn tokens(&self, module: Module, range: Range<usize>) -> Result<Vec<Token<'_>>> {
+        let mut tokens = Vec::new();
+        for id in self.document_with(module, &range)?.items_in(range.clone()) {
+            self.check_cancelled()?;
+            let found = classify::tokens(self, module, id, range.end)?;
+            let found = found.into_iter().map(|(token, _)| token);
+            tokens.extend(found.filter(|token| token.range.end > range.start));
+        }
+        Ok(tokens)
+    }
+
+    /// The token that holds `offset`. Where two meet, a name or a word wins over punctuation.
+    pub fn token_at(&self, module: Module, offset: usize) -> Result<Option<Token<'_>>> {
+        Ok(self.classified_at(module, offset)?.map(|(_, (token, _))| token))
+    }
+
+    fn classified_at(
+        &self,
+        module: Module,
+        offset: usize,
+    ) -> Result<Option<(ItemId, classify::Classified<'_>)>> {
+        let Some(id) = self.module_data(module)?.document.item_at(offset) else { return Ok(None) };
+        let tokens = classify::tokens(self, module, id, offset.saturating_add(1))?;
+        let touching = tokens.into_iter().filter(|(token, _)| token.range.end >= offset);
+        Ok(touching.max_by_key(|(token, _)| token.kind != TokenKind::Other).map(|best| (id, best)))
+    }
+
+    fn public_item(&self, module: Module, id: ItemId) -> Option<Item> {
+        let document = &self.module_data(module).ok()?.document;
+        let (item, start) = (document.item(id), document.start_of(id));
+        let kind = match item.kind {
+            raw::ItemKind::Preamble => return None,
+            raw::ItemKind::Define => ItemKind::Definition,
+            raw::ItemKind::Declare => ItemKind::Declaration,
+            raw::ItemKind::Global => ItemKind::Global,
+            raw::ItemKind::Type => ItemKind::Type,
+            raw::ItemKind::AttributeGroup => ItemKind::AttributeGroup,
+            raw::ItemKind::Metadata => ItemKind::Metadata,
+            raw::ItemKind::NamedMetadata => ItemKind::NamedMetadata,
+            raw::ItemKind::Comdat => ItemKind::Comdat,
+            _ => ItemKind::Other,
+        };
+        let name = item.name_range().map(|name| {
+            let range = start + usize::from(name.start())..start + usize::from(name.end());
+            (Name::with_sigil(&item.text()[name]), range)
+        });
+        Some(Item { kind, range: start..start + item.code_len(), name })
+    }
+}
