@@ -1,0 +1,134 @@
+//! Diagnostics, which are computed away from the threads that answer requests.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use attrium::{Module, Result, Severity};
+use attrium_ide::{Finding, FindingKind};
+use crossbeam_channel::Sender;
+use gen_lsp_types as lsp;
+
+use super::Event;
+use super::context::Context;
+use super::transport::Frame;
+
+/// A module of this many bytes takes long enough to get a progress bar, and its errors ahead of the rest.
+pub const LARGE_MODULE: usize = 1 << 20;
+
+/// Editors slow down with more. Errors go first, and faded hints last.
+const MOST_DIAGNOSTICS: usize = 2000;
+
+/// Progress is reported this many times a module.
+const STEPS: usize = 20;
+
+pub struct Report {
+    /// The workspace's revision that it is about.
+    pub revision: u64,
+    pub module: Module,
+    pub news: News,
+}
+
+pub enum News {
+    /// The errors alone, with a digest of them that ignores their places.
+    Errors(Frame, Vec<String>),
+    Percentage(u32),
+    /// Everything; `None` after a panic.
+    Finished(Option<Frame>),
+}
+
+pub struct Background {
+    pool: rayon::ThreadPool,
+    events: Sender<Event>,
+}
+
+impl Background {
+    pub fn new(events: Sender<Event>) -> Self {
+        // One core stays free for requests.
+        let threads = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        Self { pool: pool.expect("threads can be started"), events }
+    }
+
+    /// Checks `modules` until the next edit.
+    pub fn check(&self, context: Context, revision: u64, modules: Vec<Module>) {
+        let events = self.events.clone();
+        self.pool.spawn(move || {
+            for module in modules {
+                let report = |news| drop(events.send(Event::Background(Report { revision, module, news })));
+                match catch_unwind(AssertUnwindSafe(|| check(&context, module, &report))) {
+                    Ok(Ok(frame)) => report(News::Finished(Some(frame))),
+                    Ok(Err(_)) => return,
+                    Err(_) => report(News::Finished(None)),
+                }
+            }
+        });
+    }
+}
+
+fn check(context: &Context, module: Module, report: &dyn Fn(News)) -> Result<Frame> {
+    let db = &context.db;
+    let is_large = db.text_len(module)? >= LARGE_MODULE;
+    let mut problems = db.diagnostics(module)?;
+    problems.sort_by_key(|problem| problem.severity != Severity::Error);
+    problems.truncate(MOST_DIAGNOSTICS);
+    let convert = |problem: &attrium::Diagnostic| {
+        let severity = match problem.severity {
+            Severity::Error => lsp::DiagnosticSeverity::Error,
+            _ => lsp::DiagnosticSeverity::Warning,
+        };
+        Ok(diagnostic(context.range(module, &problem.range)?, severity, &problem.message))
+    };
+    let mut diagnostics = problems.iter().map(convert).collect::<Result<Vec<_>>>()?;
+    if is_large {
+        let digest = problems.into_iter().map(|problem| problem.message).collect();
+        report(News::Errors(publication(context, module, diagnostics.clone())?, digest));
+    }
+
+    let (functions, kinds) = (db.functions(module)?, context.settings.finding_kinds());
+    let mut findings = Vec::new();
+    for (step, batch) in functions.chunks(functions.len().div_ceil(STEPS).max(1)).enumerate() {
+        if is_large {
+            report(News::Percentage((100 * step / STEPS) as u32));
+        }
+        let found = db.map_functions(batch, |db, function| attrium_ide::findings(db, function, &kinds))?;
+        findings.extend(found.into_iter().flatten());
+    }
+    findings.sort_by_key(|finding| finding.kind != FindingKind::Contradiction);
+    for finding in findings.into_iter().take(MOST_DIAGNOSTICS - diagnostics.len()) {
+        db.check_cancelled()?;
+        diagnostics.push(of_finding(context, module, finding)?);
+    }
+    publication(context, module, diagnostics)
+}
+
+fn of_finding(context: &Context, module: Module, finding: Finding) -> Result<lsp::Diagnostic> {
+    let (code, severity) = match finding.kind {
+        FindingKind::Contradiction => ("contradiction", lsp::DiagnosticSeverity::Warning),
+        FindingKind::UnreachableBlock => ("unreachable-block", lsp::DiagnosticSeverity::Hint),
+        _ => ("constant-comparison", lsp::DiagnosticSeverity::Hint),
+    };
+    let related = finding.related.map(|(range, message)| {
+        Ok(vec![lsp::DiagnosticRelatedInformation { location: context.location(module, &range)?, message }])
+    });
+    Ok(lsp::Diagnostic {
+        code: Some(lsp::Code::String(code.to_owned())),
+        tags: (severity == lsp::DiagnosticSeverity::Hint).then(|| vec![lsp::DiagnosticTag::Unnecessary]),
+        related_information: related.transpose()?,
+        ..diagnostic(context.range(module, &finding.range)?, severity, &finding.message)
+    })
+}
+
+fn diagnostic(range: lsp::Range, severity: lsp::DiagnosticSeverity, message: &str) -> lsp::Diagnostic {
+    lsp::Diagnostic {
+        range,
+        severity: Some(severity),
+        source: Some("attrium".to_owned()),
+        message: lsp::Message::String(message.to_owned()),
+        ..Default::default()
+    }
+}
+
+fn publication(context: &Context, module: Module, diagnostics: Vec<lsp::Diagnostic>) -> Result<Frame> {
+    let document = context.document(module)?;
+    let params = lsp::PublishDiagnosticsParams { uri: document.uri.clone(), version: document.version, diagnostics };
+    Ok(Frame::notification::<lsp::PublishDiagnosticsNotification>(params))
+}

@@ -1,0 +1,72 @@
+//! Each request, translated to a call to `attrium-ide` and back.
+
+mod actions;
+mod facts;
+mod navigation;
+mod outline;
+mod tokens;
+
+use lsp_server::{ErrorCode, Request, ResponseError};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+pub use self::actions::ACTION_KINDS;
+pub use self::tokens::legend;
+use super::context::Context;
+use super::transport::failure;
+
+pub enum Failure {
+    Engine(attrium::Error),
+    Refused(ResponseError),
+}
+
+impl From<attrium::Error> for Failure {
+    fn from(error: attrium::Error) -> Self {
+        Self::Engine(error)
+    }
+}
+
+fn refusal(code: ErrorCode, message: impl ToString) -> Failure {
+    Failure::Refused(failure(code, message))
+}
+
+type Outcome<T> = Result<T, Failure>;
+
+pub fn handle(context: &Context, request: &Request) -> Outcome<Value> {
+    let call = Call { context, params: &request.params };
+    match request.method.as_str() {
+        "textDocument/hover" => call.to(facts::hover),
+        "textDocument/inlayHint" => call.to(facts::inlay_hints),
+        "textDocument/codeAction" => call.to(actions::code_actions),
+        "codeAction/resolve" => call.to(actions::resolve),
+        "textDocument/definition" => call.to(navigation::definition),
+        "textDocument/declaration" => call.to(navigation::declaration),
+        "textDocument/references" => call.to(navigation::references),
+        "textDocument/documentHighlight" => call.to(navigation::highlights),
+        "textDocument/prepareRename" => call.to(navigation::prepare_rename),
+        "textDocument/rename" => call.to(navigation::rename),
+        "textDocument/completion" => call.to(navigation::completion),
+        "textDocument/documentSymbol" => call.to(outline::document_symbols),
+        "workspace/symbol" => call.to(outline::workspace_symbols),
+        "textDocument/foldingRange" => call.to(outline::folding_ranges),
+        "textDocument/prepareCallHierarchy" => call.to(outline::prepare_call_hierarchy),
+        "callHierarchy/incomingCalls" => call.to(outline::incoming_calls),
+        "callHierarchy/outgoingCalls" => call.to(outline::outgoing_calls),
+        "textDocument/semanticTokens/full" => call.to(tokens::full),
+        "textDocument/semanticTokens/range" => call.to(tokens::range),
+        method => Err(refusal(ErrorCode::MethodNotFound, format!("attrium has no method {method}"))),
+    }
+}
+
+struct Call<'a> {
+    context: &'a Context,
+    params: &'a Value,
+}
+
+impl Call<'_> {
+    fn to<P: DeserializeOwned, R: Serialize>(self, handler: fn(&Context, P) -> Outcome<R>) -> Outcome<Value> {
+        let params = P::deserialize(self.params).map_err(|error| refusal(ErrorCode::InvalidParams, error))?;
+        Ok(json!(handler(self.context, params)?))
+    }
+}

@@ -1,0 +1,101 @@
+//! Renders a hover as Markdown, in which nothing from a module is markup, or as plain text.
+
+use attrium::{Module, Result};
+use attrium_ide::{Location, Markup, Paragraph, Span};
+use gen_lsp_types as lsp;
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
+use super::context::Context;
+use super::documents::module_name;
+
+/// Links to other modules than `here` name their file.
+pub fn render(context: &Context, here: Module, markup: &Markup) -> Result<lsp::MarkupContent> {
+    let is_markdown = context.support.reads_markdown;
+    let line = |spans: &[Span]| -> Result<String> {
+        let span = |span: &Span| match span {
+            Span::Text(text) if is_markdown => Ok(escaped(text)),
+            Span::Text(text) => Ok(one_line(text)),
+            Span::Code(code) if is_markdown => Ok(code_span(code)),
+            Span::Code(code) => Ok(one_line(code)),
+            Span::Link(location) => link(context, here, location),
+            _ => Ok(String::new()),
+        };
+        spans.iter().map(span).collect()
+    };
+    let mut value = String::new();
+    let mut is_in_list = false;
+    for paragraph in &markup.paragraphs {
+        let was_in_list = std::mem::replace(&mut is_in_list, matches!(paragraph, Paragraph::Item(..)));
+        if !value.is_empty() {
+            value += if was_in_list && is_in_list { "\n" } else { "\n\n" };
+        }
+        value += &match paragraph {
+            Paragraph::Code(code) if is_markdown => code_block(code),
+            Paragraph::Code(code) => printable(code),
+            Paragraph::Text(spans) => line(spans)?,
+            Paragraph::Item(depth, spans) => format!("{}- {}", "  ".repeat(*depth), line(spans)?),
+            _ => continue,
+        };
+    }
+    let kind = if is_markdown { lsp::MarkupKind::Markdown } else { lsp::MarkupKind::PlainText };
+    Ok(lsp::MarkupContent { kind, value })
+}
+
+fn link(context: &Context, here: Module, location: &Location) -> Result<String> {
+    const ENDS_A_LINK: &AsciiSet = &CONTROLS.add(b' ').add(b'(').add(b')').add(b'<').add(b'>').add(b'\\').add(b'`');
+    let uri = &context.document(location.module)?.uri;
+    let line = context.position(location.module, location.range.start)?.line + 1;
+    let label = match location.module == here {
+        true => format!("line {line}"),
+        false => format!("{}:{line}", module_name(uri).rsplit(['/', '\\']).next().unwrap_or_default()),
+    };
+    Ok(match context.support.reads_markdown {
+        true => format!(" ([{}]({}#L{line}))", escaped(&label), utf8_percent_encode(&uri.0, ENDS_A_LINK)),
+        false => format!(" ({})", one_line(&label)),
+    })
+}
+
+/// Some editors are terminals.
+fn printable(text: &str) -> String {
+    text.replace("\r\n", "\n").replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{FFFD}")
+}
+
+fn one_line(text: &str) -> String {
+    printable(text).replace('\n', " ")
+}
+
+/// Terminal editors show the backslashes, so only what could start markup gets one.
+fn escaped(text: &str) -> String {
+    let text = one_line(text);
+    let mut result = String::new();
+    for (at, character) in text.char_indices() {
+        let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
+        let is_inside_word = before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
+        let is_markup = match character {
+            '\\' | '`' | '*' | '[' | ']' | '<' | '&' | '~' | '|' | '$' => true,
+            '_' => !is_inside_word,
+            '#' | '>' | '-' | '+' => before.trim_start().is_empty(),
+            // A bare address becomes a link in some dialects.
+            ':' => after.starts_with("//"),
+            '.' => before.ends_with("www"),
+            _ => false,
+        };
+        result.extend(is_markup.then_some('\\').into_iter().chain([character]));
+    }
+    result
+}
+
+fn longer_fence(code: &str, shortest: usize) -> String {
+    let longest_run = code.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(shortest.max(longest_run + 1))
+}
+
+fn code_span(code: &str) -> String {
+    let (fence, padding) = (longer_fence(code, 1), if code.contains('`') { " " } else { "" });
+    format!("{fence}{padding}{}{padding}{fence}", one_line(code))
+}
+
+fn code_block(code: &str) -> String {
+    let fence = longer_fence(code, 3);
+    format!("{fence}llvm\n{}\n{fence}", printable(code))
+}

@@ -1,0 +1,109 @@
+//! What the user has asked for, and what the editor can do.
+
+use attrium::ColumnUnit;
+use attrium_ide::{FindingKind, HintOptions};
+use serde::Deserialize;
+use serde_json::Value;
+
+/// Described in `docs/editors.md`.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Settings {
+    pub link: bool,
+    pub as_written: bool,
+    pub ignore_tbaa: bool,
+    hints: Hints,
+    diagnostics: Diagnostics,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+struct Hints {
+    attributes: Option<bool>,
+    ranges: Option<bool>,
+    equivalences: Option<bool>,
+    obvious: Option<bool>,
+    max_length: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+struct Diagnostics {
+    contradictions: Option<bool>,
+    unreachable_blocks: Option<bool>,
+    constant_comparisons: Option<bool>,
+}
+
+impl Settings {
+    /// Editors send the settings bare, or under the key `attrium`. `None` if there are none.
+    pub fn parse(value: &Value) -> Option<serde_json::Result<Self>> {
+        let own = value.get("attrium").unwrap_or(value);
+        // Lua has one empty table for both lists and objects.
+        let is_empty = own.is_null() || own.as_array().is_some_and(Vec::is_empty);
+        (!is_empty).then(|| Self::deserialize(own))
+    }
+
+    pub fn hint_options(&self) -> HintOptions {
+        let (mut options, hints) = (HintOptions::default(), &self.hints);
+        options.attributes = hints.attributes.unwrap_or(options.attributes);
+        options.ranges = hints.ranges.unwrap_or(options.ranges);
+        options.equivalences = hints.equivalences.unwrap_or(options.equivalences);
+        options.obvious = hints.obvious.unwrap_or(options.obvious);
+        options.max_length = hints.max_length.unwrap_or(options.max_length);
+        options
+    }
+
+    pub fn finding_kinds(&self) -> Vec<FindingKind> {
+        let switches = [
+            (FindingKind::Contradiction, self.diagnostics.contradictions),
+            (FindingKind::UnreachableBlock, self.diagnostics.unreachable_blocks),
+            (FindingKind::ConstantComparison, self.diagnostics.constant_comparisons),
+        ];
+        switches.into_iter().filter(|(_, is_on)| *is_on != Some(false)).map(|(kind, _)| kind).collect()
+    }
+}
+
+/// The client capabilities that change what the server sends.
+#[derive(Clone, Copy, Debug)]
+pub struct ClientSupport {
+    pub unit: ColumnUnit,
+    pub encoding_name: &'static str,
+    pub reads_markdown: bool,
+    pub nests_symbols: bool,
+    pub prepares_renames: bool,
+    pub versions_edits: bool,
+    pub resolves_edits: bool,
+    pub shows_progress: bool,
+    pub refreshes_hints: bool,
+    pub answers_configuration: bool,
+    pub watches_files: bool,
+}
+
+impl ClientSupport {
+    pub fn new(capabilities: &Value) -> Self {
+        let at = |path| capabilities.pointer(path).unwrap_or(&Value::Null);
+        let is_set = |path| at(path) == true;
+        let list = |path| at(path).as_array().into_iter().flatten();
+        let encoding = list("/general/positionEncodings").find_map(|name| match name.as_str()? {
+            "utf-8" => Some((ColumnUnit::Utf8, "utf-8")),
+            "utf-16" => Some((ColumnUnit::Utf16, "utf-16")),
+            "utf-32" => Some((ColumnUnit::Char, "utf-32")),
+            _ => None,
+        });
+        let (unit, encoding_name) = encoding.unwrap_or((ColumnUnit::Utf16, "utf-16"));
+        Self {
+            unit,
+            encoding_name,
+            reads_markdown: at("/textDocument/hover/contentFormat/0") == "markdown",
+            nests_symbols: is_set("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
+            prepares_renames: is_set("/textDocument/rename/prepareSupport"),
+            versions_edits: is_set("/workspace/workspaceEdit/documentChanges"),
+            resolves_edits: is_set("/textDocument/codeAction/dataSupport")
+                && list("/textDocument/codeAction/resolveSupport/properties").any(|name| name == "edit"),
+            shows_progress: is_set("/window/workDoneProgress"),
+            refreshes_hints: is_set("/workspace/inlayHint/refreshSupport"),
+            answers_configuration: is_set("/workspace/configuration"),
+            watches_files: is_set("/workspace/didChangeWatchedFiles/dynamicRegistration"),
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! Facts to show between the lines' own words.
+
+use std::ops::Range;
+
+use attrium::{
+    AttributeSet, ConstraintKind, EquivalenceReason, Function, Instruction, Leader, Module, Operand,
+    Point, Result, Snapshot, Value,
+};
+
+use crate::markup::shortened;
+use crate::shape;
+
+/// Which hints to give. By default that is every kind, without the obvious ones.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct HintOptions {
+    /// Deduced attributes that a definition's header does not have yet.
+    pub attributes: bool,
+    /// The ranges of integers where they are defined.
+    pub ranges: bool,
+    /// What redundant values equal.
+    pub equivalences: bool,
+    /// Also what the instruction itself tells: the range of an extension or of a pointer, and what a
+    /// load from a stack slot reads back.
+    pub obvious: bool,
+    /// A longer label is cut to this many characters.
+    pub max_length: usize,
+}
+
+impl Default for HintOptions {
+    fn default() -> Self {
+        Self { attributes: true, ranges: true, equivalences: true, obvious: false, max_length: 100 }
+    }
+}
+
+/// What an [`InlayHint`] shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum HintKind {
+    /// Attributes of a function, its result or a parameter.
+    Attributes,
+    /// The range of a value.
+    Range,
+    /// What a value equals.
+    Equivalence,
+}
+
+/// A fact, and the place for it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct InlayHint {
+    /// Where it goes.
+    pub offset: usize,
+    /// It goes right before a token, and so needs a space after it instead of before.
+    pub is_prefix: bool,
+    /// What it shows.
+    pub kind: HintKind,
+    /// One line.
+    pub label: String,
+    /// The reason for an equivalence, or the whole of a label that was cut.
+    pub tooltip: Option<String>,
+}
+
+/// The hints whose places are in `range` or at its end, in the order of the text. Only the functions
+/// there, and what they depend on, are analysed.
+pub fn inlay_hints(db: &Snapshot, module: Module, range: Range<usize>, options: &HintOptions) -> Result<Vec<InlayHint>> {
+    let mut hints = Hints { db, options, range: range.clone(), found: Vec::new() };
+    for function in db.functions_in(module, range)? {
+        if db.function_range(function)?.end >= hints.range.start && !db.is_broken(function)? {
+            hints.function(function)?;
+        }
+    }
+    hints.found.sort_by_key(|hint| hint.offset);
+    Ok(hints.found)
+}
+
+struct Hints<'a> {
+    db: &'a Snapshot,
+    options: &'a HintOptions,
+    range: Range<usize>,
+    found: Vec<InlayHint>,
+}
+
+impl Hints<'_> {
+    fn function(&mut self, function: Function) -> Result<()> {
+        let db = self.db;
+        let Some(header) = shape::header(db, function)? else { return Ok(()) };
+        if self.options.attributes && header.parameters_end >= self.range.start {
+            self.attributes(function, &header)?;
+        }
+        if !self.options.ranges && !self.options.equivalences {
+            return Ok(());
+        }
+        // Reading each instruction's tokens apart would start from the header every time.
+        let tokens = db.tokens(function.module(), db.function_range(function)?)?;
+        let is_extension = |instruction: Instruction| -> Result<bool> {
+            let start = db.instruction_range(instruction)?.start;
+            let own = &tokens[tokens.partition_point(|token| token.range.start < start)..];
+            Ok(own.iter().take(3).any(|token| matches!(token.text, "zext" | "sext")))
+        };
+        for value in db.values(function)? {
+            let offset = match (value.instruction(), value.parameter_index()) {
+                (Some(instruction), _) => Some(db.instruction_range(instruction)?.end),
+                (_, index) => index.and_then(|index| Some(header.parameters.get(index)?.range.end)),
+            };
+            if let Some(offset) = offset.filter(|&offset| self.is_wanted(offset)) {
+                self.value(value, offset, value.instruction().map_or(Ok(false), is_extension)?)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn attributes(&mut self, function: Function, header: &shape::Header) -> Result<()> {
+        let new = self.db.deduce_attrs(function)?.beyond(&self.db.written_attrs(function)?);
+        let mut add = |offset, is_prefix, set: &AttributeSet| {
+            if !set.is_empty() {
+                self.add(offset, is_prefix, HintKind::Attributes, set.to_string(), None);
+            }
+        };
+        add(header.result_type_start, true, new.result());
+        for (parameter, set) in header.parameters.iter().zip(new.parameters()) {
+            let name_start = parameter.name.as_ref().map(|(_, start)| *start);
+            add(name_start.unwrap_or(parameter.range.end), name_start.is_some(), set);
+        }
+        add(header.parameters_end, false, new.function());
+        Ok(())
+    }
+
+    fn value(&mut self, value: Value, offset: usize, is_extension: bool) -> Result<()> {
+        let (db, options) = (self.db, self.options);
+        let equivalence = if options.equivalences { db.equivalence(value)? } else { None };
+        if let Some(found) = equivalence {
+            if found.reason == EquivalenceReason::StackSlot && !options.obvious {
+                return Ok(());
+            }
+            let label = format!("= {}", db.leader_text(&found.leader)?);
+            let unless = if found.leader_may_be_poison { " (unless that is poison)" } else { "" };
+            let tooltip = format!("{label}{unless}: {}", found.reason);
+            self.add(offset, false, HintKind::Equivalence, label, Some(tooltip));
+            if matches!(found.leader, Leader::Existing(Operand::Constant(_))) {
+                return Ok(());
+            }
+        }
+        if options.ranges {
+            let constraint = db.constraint(value, Point::Definition)?;
+            let is_obvious = is_extension || constraint.is_null().is_some();
+            let says_nothing = matches!(constraint.kind(), ConstraintKind::Unknown | ConstraintKind::Unreachable);
+            if !says_nothing && (options.obvious || !is_obvious) {
+                let label = constraint.constant().map_or(constraint.to_string(), |it| format!("= {it}"));
+                self.add(offset, false, HintKind::Range, label, None);
+            }
+        }
+        Ok(())
+    }
+
+    fn is_wanted(&self, offset: usize) -> bool {
+        (self.range.start..=self.range.end).contains(&offset)
+    }
+
+    fn add(&mut self, offset: usize, is_prefix: bool, kind: HintKind, text: String, tooltip: Option<String>) {
+        if self.is_wanted(offset) {
+            let label = shortened(&text, self.options.max_length).replace(char::is_control, " ");
+            let tooltip = tooltip.or((label != text).then_some(text));
+            self.found.push(InlayHint { offset, is_prefix, kind, label, tooltip });
+        }
+    }
+}

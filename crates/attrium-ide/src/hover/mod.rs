@@ -1,0 +1,100 @@
+//! What is known about the thing under the cursor.
+
+mod function;
+mod missing;
+mod value;
+
+use std::ops::Range;
+
+use attrium::syntax::{Role, Token, TokenKind};
+use attrium::{AttributeSet, Module, Result, Snapshot};
+
+use crate::markup::shortened;
+use crate::{Location, Markup, definitions, glossary, shape};
+
+/// How much of a definition is quoted, in characters.
+const LONGEST_QUOTE: usize = 400;
+
+/// What to show for one token.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hover {
+    /// The token.
+    pub range: Range<usize>,
+    /// What is known of it.
+    pub markup: Markup,
+}
+
+/// The facts about the function, call or value at `offset`, and why others are missing; the
+/// definition of any other name; or the meaning of an opcode or attribute.
+pub fn hover(db: &Snapshot, module: Module, offset: usize) -> Result<Option<Hover>> {
+    let Some(token) = db.token_at(module, offset)? else { return Ok(None) };
+    let mut markup = Markup::default();
+    match token.kind {
+        TokenKind::Function => {
+            if let Some(function) = db.function(module, token.text)? {
+                function::describe(db, function, &mut markup)?;
+            }
+            if token.role == Role::Call {
+                function::describe_call(db, module, &token, &mut markup)?;
+            }
+        }
+        TokenKind::Parameter | TokenKind::Value => value::describe(db, module, &token, &mut markup)?,
+        TokenKind::Block => describe_block(db, module, &token, &mut markup)?,
+        TokenKind::Keyword => {
+            if let Some((_, meaning)) = glossary::look_up(token.text) {
+                markup.code(token.text);
+                markup.text(meaning);
+            }
+            if matches!(token.text, "call" | "invoke" | "callbr") {
+                function::describe_call(db, module, &token, &mut markup)?;
+            }
+        }
+        TokenKind::MetadataKind if token.text == "!dbg" => {
+            if let Some(source) = crate::source_location(db, module, offset)? {
+                markup.text(&format!("Compiled from `{source}`"));
+            }
+        }
+        _ if token.role == Role::Definition => {}
+        _ => quote_definition(db, module, &token, &mut markup)?,
+    }
+    Ok((!markup.paragraphs.is_empty()).then_some(Hover { range: token.range, markup }))
+}
+
+fn quote_definition(db: &Snapshot, module: Module, token: &Token, markup: &mut Markup) -> Result<()> {
+    let places = definitions(db, module, token.range.start)?;
+    if let Some(place) = places.first().filter(|_| token.kind != TokenKind::Other)
+        && let Some(item) = db.item_at(place.module, place.range.start)?
+    {
+        markup.code(quote(db, Location { module: place.module, range: item.range })?);
+        if let Some(demangled) = item.name.and_then(|(name, _)| name.demangled()) {
+            markup.text(&format!("`{demangled}`"));
+        }
+    }
+    Ok(())
+}
+
+fn describe_block(db: &Snapshot, module: Module, token: &Token, markup: &mut Markup) -> Result<()> {
+    // Going by the definition finds the block of a `blockaddress` in its own function.
+    let Some(place) = definitions(db, module, token.range.start)?.pop() else { return Ok(()) };
+    let Some(function) = db.function_at(module, place.range.start)? else { return Ok(()) };
+    if let Some(block) = db.block(function, token.text)? {
+        markup.code(format!("label {}", db.block_name(block)?));
+        if !db.is_reachable(block)? {
+            markup.text("No execution with defined behaviour enters this block.");
+        }
+    }
+    Ok(())
+}
+
+fn quote(db: &Snapshot, Location { module, range }: Location) -> Result<String> {
+    let end = shape::boundary(db, module, range.end.min(range.start + 4 * (LONGEST_QUOTE + 2)));
+    Ok(shortened(&db.text_in(module, range.start..end)?, LONGEST_QUOTE))
+}
+
+/// Adds a line such as "result: `nonnull`", unless the set is empty.
+fn list_attributes(markup: &mut Markup, subject: &str, set: &AttributeSet) {
+    if !set.is_empty() {
+        markup.item(0, &format!("{subject}: `{set}`"), None);
+    }
+}

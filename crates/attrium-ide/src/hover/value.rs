@@ -1,0 +1,105 @@
+//! The hover of a parameter or of an instruction's result, at its definition or at a use.
+
+use attrium::syntax::{Role, Token, TokenKind};
+use attrium::{AttributeKind as Kind, Instruction, Module, Point, Position, Result, Snapshot, Value};
+
+use super::{list_attributes, missing, quote};
+use crate::{Location, Markup, shape};
+
+const MOST_REASONS: usize = 5;
+
+/// What one hopes for of a pointer.
+const PROMISES: [Kind; 3] = [Kind::Captures, Kind::ReadOnly, Kind::NoFree];
+
+pub(super) fn describe(db: &Snapshot, module: Module, token: &Token, markup: &mut Markup) -> Result<()> {
+    let Some(function) = db.function_at(module, token.range.start)? else { return Ok(()) };
+    let Some(value) = db.value(function, token.text)? else { return Ok(()) };
+    if let Some(definition) = definition(db, value)? {
+        markup.code(quote(db, definition)?);
+    }
+    if db.is_broken(function)? {
+        markup.text("Its function has errors, so nothing is deduced.");
+        return Ok(());
+    }
+
+    let user = db.instruction_at(function, token.range.start)?.filter(|_| token.role != Role::Definition);
+    let tokens = user.map_or(Ok(Vec::new()), |user| shape::instruction_tokens(db, user))?;
+    let arguments = shape::call_arguments(&tokens).unwrap_or_default();
+    let argument = user.zip(arguments.iter().position(|each| each.range.contains(&token.range.start)));
+    let position = Position::Value(value);
+    list_attributes(markup, "attributes", &db.attributes(position)?);
+    if let Some((call, index)) = argument {
+        list_attributes(markup, "in this call", &db.attributes(Position::CallArgument(call, index))?);
+    }
+    let point = user.map_or(Ok(Point::Definition), |user| point_of_use(db, user, &tokens, token))?;
+    describe_range(db, value, point, markup)?;
+    describe_equivalence(db, value, markup)?;
+
+    // Of most pointers in a body nobody asks whether they escape.
+    let is_stack_slot = || -> Result<bool> {
+        let tokens = value.instruction().map_or(Ok(Vec::new()), |it| shape::instruction_tokens(db, it))?;
+        Ok(tokens.iter().any(|token| token.text == "alloca"))
+    };
+    match argument {
+        Some((call, index)) => missing::in_full(db, Position::CallArgument(call, index), &PROMISES, markup),
+        None if value.parameter_index().is_some() => missing::in_full(db, position, &PROMISES, markup),
+        None if is_stack_slot()? => missing::in_full(db, position, &[Kind::Captures], markup),
+        None => Ok(()),
+    }
+}
+
+fn definition(db: &Snapshot, value: Value) -> Result<Option<Location>> {
+    if let Some(instruction) = value.instruction() {
+        return shape::instruction_location(db, instruction).map(Some);
+    }
+    let header = shape::header(db, value.function())?;
+    let parameter = header.and_then(|header| header.parameters.into_iter().nth(value.parameter_index()?));
+    Ok(parameter.map(|it| Location { module: value.function().module(), range: it.range }))
+}
+
+/// A phi uses each input on the edge that it comes by.
+fn point_of_use(db: &Snapshot, user: Instruction, tokens: &[Token], used: &Token) -> Result<Point> {
+    if !tokens.iter().any(|token| token.text == "phi") {
+        return Ok(Point::Instruction(user));
+    }
+    let label = tokens.iter().find(|it| it.range.start > used.range.start && it.kind == TokenKind::Block);
+    let from = label.map_or(Ok(None), |label| db.block(user.function(), label.text))?;
+    Ok(from.zip(db.instruction_block(user)?).map_or(Point::Definition, |(from, to)| Point::Edge(from, to)))
+}
+
+fn describe_range(db: &Snapshot, value: Value, point: Point, markup: &mut Markup) -> Result<()> {
+    let constraint = db.constraint(value, point)?;
+    if constraint.is_unknown() {
+        return Ok(());
+    }
+    let heading = match point {
+        Point::Definition => "range",
+        Point::Edge(..) => "range on this edge",
+        _ => "range here",
+    };
+    markup.item(0, &format!("{heading}: `{constraint}`"), None);
+    for reason in db.explain_constraint(value, point)?.iter().take(MOST_REASONS) {
+        markup.item(reason.depth + 1, &reason.message, link(db, reason.instruction)?);
+    }
+    Ok(())
+}
+
+fn describe_equivalence(db: &Snapshot, value: Value, markup: &mut Markup) -> Result<()> {
+    let Some(found) = db.equivalence(value)? else { return Ok(()) };
+    let leader = db.leader_text(&found.leader)?;
+    let unless = if found.leader_may_be_poison { ", unless that is poison" } else { "" };
+    let leader_place = match found.leader {
+        attrium::Leader::Existing(attrium::Operand::Value(leader)) => definition(db, leader)?,
+        _ => None,
+    };
+    markup.item(0, &format!("equals `{leader}`{unless}"), leader_place);
+    markup.item(1, &found.reason.to_string(), link(db, found.write.or(found.condition))?);
+    if found.write.is_some() && found.condition.is_some() {
+        markup.item(1, "it rests on a dominating condition", link(db, found.condition)?);
+    }
+    Ok(())
+}
+
+fn link(db: &Snapshot, instruction: Option<Instruction>) -> Result<Option<Location>> {
+    instruction.map(|instruction| shape::instruction_location(db, instruction)).transpose()
+}
