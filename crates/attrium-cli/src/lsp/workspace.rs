@@ -155,6 +155,7 @@ impl Workspace {
         self.db.set_linked(settings.link);
         self.record(|recorder| {
             recorder.set_as_written(settings.as_written);
+            recorder.set_ignores_tbaa(settings.ignore_tbaa);
             recorder.set_linked(settings.link);
         });
         self.revision += 1;

@@ -1,0 +1,167 @@
+//! Hovers, hints and findings.
+
+use attrium::ColumnUnit;
+use attrium_ide::{FindingKind, HintOptions, Paragraph, Span};
+use expect_test::{Expect, expect};
+
+use crate::fixture::Fixture;
+
+/// Shows each link as the number of its line.
+fn check_hover(text: &str, expected: Expect) {
+    let it = Fixture::new(text);
+    let Some(mut hover) = attrium_ide::hover(&it.db, it.module, it.offset).unwrap() else {
+        return expected.assert_eq("nothing");
+    };
+    for paragraph in &mut hover.markup.paragraphs {
+        if let Paragraph::Text(spans) | Paragraph::Item(_, spans) = paragraph
+            && let Some(Span::Link(to)) = spans.last()
+        {
+            let place = it.db.line_column(to.module, to.range.start, ColumnUnit::Utf8).unwrap();
+            spans.push(Span::Text(format!(" [{}]", place.line + 1)));
+        }
+    }
+    expected.assert_eq(&hover.markup.to_string());
+}
+
+fn hinted(it: &Fixture, range: std::ops::Range<usize>, options: &HintOptions) -> String {
+    let hints = attrium_ide::inlay_hints(&it.db, it.module, range, options).unwrap();
+    let insertion = |hint: attrium_ide::InlayHint| {
+        let text = if hint.is_prefix { format!("«{}» ", hint.label) } else { format!(" «{}»", hint.label) };
+        (it.module, hint.offset..hint.offset, text)
+    };
+    it.replaced(hints.into_iter().map(insertion).collect())
+}
+
+const CALLS: &str = "@kept = global ptr null
+define void @keep(ptr %q) {
+  store ptr %q, ptr @kept
+  ret void
+}
+define i8 @f(ptr %p, ptr %r) {
+  call void @keep(ptr %p)
+  %v = load i8, ptr %r
+  ret i8 %v
+}";
+
+#[test]
+fn a_function_shows_its_attributes_and_what_defeats_the_rest() {
+    check_hover(&CALLS.replace("@f", "@$0f"), expect![[""]]);
+    check_hover("declare void @_Z$01gPi(ptr readonly) nounwind", expect![[""]]);
+    check_hover("declare void @$0f()\n---\ndefine void @f() { ret void }", expect![[""]]);
+}
+
+#[test]
+fn a_body_that_may_be_replaced_or_is_broken_proves_nothing() {
+    check_hover("define weak void @$0f() { ret void }", expect![[""]]);
+    check_hover("define void @$0f() nofree { ret i8 }", expect![[""]]);
+}
+
+#[test]
+fn a_parameter_shows_the_chain_to_the_cause() {
+    check_hover(&CALLS.replace("%p,", "%$0p,"), expect![[""]]);
+}
+
+#[test]
+fn a_call_and_its_arguments_have_facts_of_their_own() {
+    check_hover(&CALLS.replace("call", "$0call"), expect![[""]]);
+    check_hover(&CALLS.replace("%p)", "%$0p)"), expect![[""]]);
+}
+
+const BRANCH: &str = "define i8 @f(i8 %x, i8 %y) {
+entry:
+  %small = icmp ult i8 %x, 16
+  %a = add i8 %y, 1
+  br i1 %small, label %then, label %exit
+then:
+  %b = add i8 1, %y
+  %c = mul i8 %x, 2
+  br label %exit
+exit:
+  %r = phi i8 [ %x, %entry ], [ %c, %then ]
+  ret i8 %r
+}";
+
+#[test]
+fn a_value_shows_its_range_at_that_point() {
+    check_hover(&BRANCH.replace("ult i8 %x", "ult i8 %$0x"), expect![[""]]);
+    check_hover(&BRANCH.replace("mul i8 %x", "mul i8 %$0x"), expect![[""]]);
+    check_hover(&BRANCH.replace("[ %x", "[ %$0x"), expect![[""]]);
+}
+
+#[test]
+fn a_value_shows_what_it_equals() {
+    check_hover(&BRANCH.replace("%b", "%$0b"), expect![[""]]);
+}
+
+#[test]
+fn words_are_explained_and_other_names_quoted() {
+    check_hover(&BRANCH.replace("phi", "p$0hi"), expect![[""]]);
+    check_hover("declare void @f() no$0sync", expect![[""]]);
+    check_hover("declare void @f() #$01\nattributes #1 = { cold }", expect![[""]]);
+    check_hover("declare void @f() ; no$0sync", expect![[""]]);
+}
+
+const HINTED: &str = "define ptr @f(ptr readonly %p, i8 %x, ptr) nounwind {
+  %slot = alloca i8
+  store i8 %x, ptr %slot
+  %again = load i8, ptr %slot
+  %wide = zext i8 %x to i32
+  %low = and i32 %wide, 7
+  %twin = and i32 7, %wide, !note !{}
+  %none = sub i32 %low, %twin
+  %v = load i8, ptr %p
+  ret ptr @f
+}";
+
+#[test]
+fn hints_leave_out_what_is_written_or_obvious() {
+    let it = Fixture::new(HINTED);
+    expect![[""]].assert_eq(&hinted(&it, it.whole(), &HintOptions::default()));
+}
+
+#[test]
+fn hints_follow_their_options_and_range() {
+    let it = Fixture::new(HINTED);
+    let mut options = HintOptions::default();
+    (options.attributes, options.obvious, options.max_length) = (false, true, 6);
+    expect![[""]].assert_eq(&hinted(&it, 0..HINTED.find("%twin").unwrap(), &options));
+}
+
+#[test]
+fn hints_analyse_only_the_functions_in_range() {
+    let text = "define void @f() { ret void }\ndefine void @far() { ret void }";
+    let mut it = Fixture::new(text);
+    it.db.record_reruns(true);
+    assert_eq!(hinted(&it, 0..20, &HintOptions::default()).matches('«').count(), 1);
+    let reruns = format!("{:?}", it.db.take_reruns());
+    assert!(reruns.contains("summary") && !reruns.contains("far"), "{reruns}");
+}
+
+#[test]
+fn findings_are_contradictions_and_dead_code_but_not_unproved_promises() {
+    let it = Fixture::new(
+        "declare void @unknown(ptr)
+         define void @$0f(ptr readonly %p, ptr readonly %q, i8 %x) {
+           store i8 0, ptr %p
+           call void @unknown(ptr %q)
+           %low = and i8 %x, 7
+           %fits = icmp ult i8 %low, 8
+           br i1 %fits, label %exit, label %dead
+         dead:
+           br label %meant
+         meant:
+           unreachable
+         exit:
+           ret void
+         }",
+    );
+    let function = it.db.function_at(it.module, it.offset).unwrap().unwrap();
+    let kinds = [FindingKind::Contradiction, FindingKind::UnreachableBlock, FindingKind::ConstantComparison];
+    let mut lines = String::new();
+    for finding in attrium_ide::findings(&it.db, function, &kinds).unwrap() {
+        let ranges = finding.related.map(|(range, _)| range).into_iter().chain([finding.range]);
+        lines += &format!("{}\n{}", finding.message, it.marked(ranges.map(|range| (it.module, range))));
+    }
+    expect![[""]].assert_eq(&lines);
+    assert_eq!(attrium_ide::findings(&it.db, function, &kinds[1..2]).unwrap().len(), 1);
+}
