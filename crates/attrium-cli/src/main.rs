@@ -2,6 +2,7 @@
 
 mod commands;
 mod failure;
+mod lsp;
 mod output;
 mod progress;
 mod report;

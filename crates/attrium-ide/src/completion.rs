@@ -37,20 +37,25 @@ pub struct Completion {
 
 /// The names in scope that fit what ends at `offset`. After a bare letter, opcodes and attributes.
 pub fn completions(db: &Snapshot, module: Module, offset: usize) -> Result<Completions> {
-    let Some(item) = db.item_at(module, offset.saturating_sub(1))? else { return Ok(Completions::default()) };
+    let Some(item) = db.item_at(module, offset.saturating_sub(1))? else {
+        return Ok(Completions::default());
+    };
     let tokens = db.tokens(module, item.range.start..item.range.end.max(offset))?;
     let index = tokens.partition_point(|token| token.range.end < offset);
     let Some(current) = tokens.get(index).filter(|token| token.range.start < offset) else {
         return Ok(Completions::default());
     };
     let typed = &current.text[..offset - current.range.start];
-    let wants_block = index > 0 && tokens[index - 1].text == "label" || current.kind == TokenKind::Block;
+    let wants_block =
+        index > 0 && tokens[index - 1].text == "label" || current.kind == TokenKind::Block;
     let mut candidates = match typed.as_bytes()[0] {
         b'%' if wants_block => locals(&tokens, current, |kind| kind == TokenKind::Block),
         b'%' => {
             // A phi that is still being typed does not show that it wants a block.
-            let may_be_block = tokens[..index].iter().rev().nth(2).is_some_and(|open| open.text == "[");
-            let mut found = locals(&tokens, current, |kind| may_be_block || kind != TokenKind::Block);
+            let may_be_block =
+                tokens[..index].iter().rev().nth(2).is_some_and(|open| open.text == "[");
+            let mut found =
+                locals(&tokens, current, |kind| may_be_block || kind != TokenKind::Block);
             found.extend(top_level(db, module, typed)?);
             found
         }
@@ -73,7 +78,11 @@ pub fn completions(db: &Snapshot, module: Module, offset: usize) -> Result<Compl
     Ok(Completions { range: current.range.start..offset, items: candidates, is_partial })
 }
 
-fn locals(tokens: &[Token], current: &Token, is_wanted: impl Fn(TokenKind) -> bool) -> Vec<Completion> {
+fn locals(
+    tokens: &[Token],
+    current: &Token,
+    is_wanted: impl Fn(TokenKind) -> bool,
+) -> Vec<Completion> {
     let defined = tokens.iter().filter(|token| token.role == Role::Definition && *token != current);
     let completion = |token: &Token| {
         let text = match token.kind {

@@ -65,11 +65,19 @@ fn of_ranges(db: &Snapshot, finding: RangeFinding) -> Result<Option<Finding>> {
         RangeFinding::UnreachableBlock(block) => {
             // A block that holds nothing but `unreachable` is meant to be.
             let is_meant = |range: &Range<usize>| match db.block_instructions(block).as_deref() {
-                Ok([_]) => db.text_in(block.function().module(), range.clone()).is_ok_and(|text| text.ends_with(" unreachable")),
+                Ok([_]) => db
+                    .text_in(block.function().module(), range.clone())
+                    .is_ok_and(|text| text.ends_with(" unreachable")),
                 _ => false,
             };
-            let Some(range) = db.block_range(block)?.filter(|range| !is_meant(range)) else { return Ok(None) };
-            (FindingKind::UnreachableBlock, range, format!("`{}` is never reached", db.block_name(block)?))
+            let Some(range) = db.block_range(block)?.filter(|range| !is_meant(range)) else {
+                return Ok(None);
+            };
+            (
+                FindingKind::UnreachableBlock,
+                range,
+                format!("`{}` is never reached", db.block_name(block)?),
+            )
         }
         _ => return Ok(None),
     };
@@ -83,12 +91,16 @@ fn written_at(db: &Snapshot, contradiction: &Contradiction) -> Result<Range<usiz
     let Some(header) = shape::header(db, function)? else { return Ok(name) };
     let part = match contradiction.position {
         Position::Result(_) => whole.start..name.start,
-        Position::Parameter(_, index) => header.parameters.get(index).map_or(name.clone(), |it| it.range.clone()),
+        Position::Parameter(_, index) => {
+            header.parameters.get(index).map_or(name.clone(), |it| it.range.clone())
+        }
         _ => header.parameters_end..db.instruction_range(contradiction.instruction)?.start,
     };
     let tokens = db.tokens(function.module(), part)?;
-    let is_body = |text: &str| text == "{" && matches!(contradiction.position, Position::Function(_));
+    let is_body =
+        |text: &str| text == "{" && matches!(contradiction.position, Position::Function(_));
     let mut before_body = tokens.into_iter().take_while(|token| !is_body(token.text));
-    let keyword = before_body.find(|token| AttributeKind::from_keyword(token.text) == Some(contradiction.attribute));
+    let keyword = before_body
+        .find(|token| AttributeKind::from_keyword(token.text) == Some(contradiction.attribute));
     Ok(keyword.map_or(name, |token| token.range))
 }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use attrium::{
-    AttributeSet, ConstraintKind, EquivalenceReason, Function, Instruction, Leader, Module, Operand,
-    Point, Result, Snapshot, Value,
+    AttributeSet, ConstraintKind, EquivalenceReason, Function, Instruction, Leader, Module,
+    Operand, Point, Result, Snapshot, Value,
 };
 
 use crate::markup::shortened;
@@ -63,7 +63,12 @@ pub struct InlayHint {
 
 /// The hints whose places are in `range` or at its end, in the order of the text. Only the functions
 /// there, and what they depend on, are analysed.
-pub fn inlay_hints(db: &Snapshot, module: Module, range: Range<usize>, options: &HintOptions) -> Result<Vec<InlayHint>> {
+pub fn inlay_hints(
+    db: &Snapshot,
+    module: Module,
+    range: Range<usize>,
+    options: &HintOptions,
+) -> Result<Vec<InlayHint>> {
     let mut hints = Hints { db, options, range: range.clone(), found: Vec::new() };
     for function in db.functions_in(module, range)? {
         if db.function_range(function)?.end >= hints.range.start && !db.is_broken(function)? {
@@ -144,9 +149,11 @@ impl Hints<'_> {
         if options.ranges {
             let constraint = db.constraint(value, Point::Definition)?;
             let is_obvious = is_extension || constraint.is_null().is_some();
-            let says_nothing = matches!(constraint.kind(), ConstraintKind::Unknown | ConstraintKind::Unreachable);
+            let says_nothing =
+                matches!(constraint.kind(), ConstraintKind::Unknown | ConstraintKind::Unreachable);
             if !says_nothing && (options.obvious || !is_obvious) {
-                let label = constraint.constant().map_or(constraint.to_string(), |it| format!("= {it}"));
+                let label =
+                    constraint.constant().map_or(constraint.to_string(), |it| format!("= {it}"));
                 self.add(offset, false, HintKind::Range, label, None);
             }
         }
@@ -157,7 +164,14 @@ impl Hints<'_> {
         (self.range.start..=self.range.end).contains(&offset)
     }
 
-    fn add(&mut self, offset: usize, is_prefix: bool, kind: HintKind, text: String, tooltip: Option<String>) {
+    fn add(
+        &mut self,
+        offset: usize,
+        is_prefix: bool,
+        kind: HintKind,
+        text: String,
+        tooltip: Option<String>,
+    ) {
         if self.is_wanted(offset) {
             let label = shortened(&text, self.options.max_length).replace(char::is_control, " ");
             let tooltip = tooltip.or((label != text).then_some(text));

@@ -19,6 +19,7 @@
 
 #![warn(missing_docs)]
 
+mod actions;
 mod call_hierarchy;
 mod completion;
 mod diagnostics;
@@ -36,6 +37,7 @@ use std::ops::Range;
 
 use attrium::Module;
 
+pub use actions::{annotatable_function, annotate_function, annotate_module};
 pub use call_hierarchy::{Calls, function_named_at, incoming_calls, outgoing_calls};
 pub use completion::{Completion, Completions, completions};
 pub use diagnostics::{Finding, FindingKind, findings};

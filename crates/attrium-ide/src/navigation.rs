@@ -21,9 +21,14 @@ pub fn references(db: &Snapshot, module: Module, offset: usize) -> Result<Vec<Oc
 }
 
 /// The line of the source program that the instruction at `offset` was compiled from.
-pub fn source_location(db: &Snapshot, module: Module, offset: usize) -> Result<Option<SourceLocation>> {
+pub fn source_location(
+    db: &Snapshot,
+    module: Module,
+    offset: usize,
+) -> Result<Option<SourceLocation>> {
     let Some(function) = db.function_at(module, offset)? else { return Ok(None) };
-    shape::instruction_near(db, function, offset)?.map_or(Ok(None), |found| db.source_location(found))
+    shape::instruction_near(db, function, offset)?
+        .map_or(Ok(None), |found| db.source_location(found))
 }
 
 fn places(db: &Snapshot, module: Module, offset: usize, preferred: Role) -> Result<Vec<Location>> {
@@ -31,7 +36,10 @@ fn places(db: &Snapshot, module: Module, offset: usize, preferred: Role) -> Resu
     let mut found = db.definitions(&entity)?;
     if found.is_empty() {
         let start = implicit_definition(db, module, &token)?;
-        return Ok(start.map(|start| Location { module, range: start..start }).into_iter().collect());
+        return Ok(start
+            .map(|start| Location { module, range: start..start })
+            .into_iter()
+            .collect());
     }
     if found.iter().any(|place| place.role == preferred) {
         found.retain(|place| place.role == preferred);
@@ -40,7 +48,10 @@ fn places(db: &Snapshot, module: Module, offset: usize, preferred: Role) -> Resu
     if found.iter().any(|place| place.module == module) {
         found.retain(|place| place.module == module);
     }
-    Ok(found.into_iter().map(|place| Location { module: place.module, range: place.range }).collect())
+    Ok(found
+        .into_iter()
+        .map(|place| Location { module: place.module, range: place.range })
+        .collect())
 }
 
 /// Where the block, instruction or parameter starts that has the token's number without saying so.

@@ -44,7 +44,8 @@ pub fn rename_range(
     module: Module,
     offset: usize,
 ) -> Result<Result<Range<usize>, RenameError>> {
-    Ok(renamable(db, module, offset)?.map(|(token, _)| without_sigil(token.kind, token.role, token.range)))
+    Ok(renamable(db, module, offset)?
+        .map(|(token, _)| without_sigil(token.kind, token.role, token.range)))
 }
 
 /// The edits that rename what is at `offset`, in every linked module. `new_name` may have a sigil,
@@ -135,9 +136,9 @@ fn spell(token: &Token, entity: &Entity, new_name: &str) -> Option<(String, Enti
         return None;
     }
     let quoted = format!("\"{}\"", name.replace('\\', "\\5C").replace('"', "\\22"));
-    [name.to_owned(), quoted].into_iter().find_map(|spelling| {
-        entity.namesake(&spelling).map(|renamed| (spelling, renamed))
-    })
+    [name.to_owned(), quoted]
+        .into_iter()
+        .find_map(|spelling| entity.namesake(&spelling).map(|renamed| (spelling, renamed)))
 }
 
 /// Each module is asked, since the new name may be private to one of them.
@@ -166,16 +167,21 @@ fn keep_comdat(
         TokenKind::Function | TokenKind::Global => (db.item_at(module, defined.start)?, &old[1..]),
         TokenKind::Comdat => {
             let items = db.items(module, 0..db.text_len(module)?)?.into_iter();
-            let mut globals = items.filter(|item| matches!(item.kind, ItemKind::Definition | ItemKind::Global));
+            let mut globals =
+                items.filter(|item| matches!(item.kind, ItemKind::Definition | ItemKind::Global));
             let is_namesake = |name: &Name| name.as_str() == old[1..].trim_matches('"');
-            (globals.find(|item| item.name.as_ref().is_some_and(|(name, _)| is_namesake(name))), spelling)
+            (
+                globals.find(|item| item.name.as_ref().is_some_and(|(name, _)| is_namesake(name))),
+                spelling,
+            )
         }
         _ => return Ok(None),
     };
     let tokens = global.map_or(Ok(Vec::new()), |item| db.tokens(module, item.range))?;
     let mut rest = tokens.iter().skip_while(|t| t.kind != TokenKind::Keyword || t.text != "comdat");
     let bare = rest.next().filter(|_| rest.next().is_none_or(|next| next.text != "("));
-    Ok(bare.map(|bare| TextEdit::new(module, bare.range.end..bare.range.end, format!("(${comdat})"))))
+    Ok(bare
+        .map(|bare| TextEdit::new(module, bare.range.end..bare.range.end, format!("(${comdat})"))))
 }
 
 /// Implicit numbers count on from the last one written, so taking that away would shift them.
@@ -187,16 +193,23 @@ fn spell_out_numbers(db: &Snapshot, function: Function) -> Result<Vec<TextEdit>>
         if db.block_name_range(block)?.is_none()
             && let Some(range) = db.block_range(block)?
         {
-            let before = db.text_in(module, shape::boundary(db, module, range.start.saturating_sub(16))..range.start)?;
+            let before = db.text_in(
+                module,
+                shape::boundary(db, module, range.start.saturating_sub(16))..range.start,
+            )?;
             let line = before.trim_end_matches([' ', '\t']);
             let name = db.block_name(block)?;
             edits.push(match ["\r\n", "\n"].into_iter().find(|end| line.ends_with(end)) {
-                Some(end) => insertion(range.start + line.len() - before.len(), format!("{}:{end}", name.as_str())),
+                Some(end) => insertion(
+                    range.start + line.len() - before.len(),
+                    format!("{}:{end}", name.as_str()),
+                ),
                 None => insertion(range.start, format!("{}: ", name.as_str())),
             });
         }
     }
-    let parameters = shape::header(db, function)?.map(|header| header.parameters).unwrap_or_default();
+    let parameters =
+        shape::header(db, function)?.map(|header| header.parameters).unwrap_or_default();
     for value in db.values(function)? {
         if db.value_name_range(value)?.is_some() {
             continue;
@@ -204,7 +217,9 @@ fn spell_out_numbers(db: &Snapshot, function: Function) -> Result<Vec<TextEdit>>
         let name = db.value_name(value)?;
         if let Some(instruction) = value.instruction() {
             edits.push(insertion(db.instruction_range(instruction)?.start, format!("{name} = ")));
-        } else if let Some(parameter) = value.parameter_index().and_then(|index| parameters.get(index)) {
+        } else if let Some(parameter) =
+            value.parameter_index().and_then(|index| parameters.get(index))
+        {
             edits.push(insertion(parameter.range.end, format!(" {name}")));
         }
     }

@@ -89,7 +89,10 @@ fn list(tokens: &[Token]) -> Option<(Vec<Entry>, usize)> {
     None
 }
 
-pub(crate) fn instruction_tokens(db: &Snapshot, instruction: Instruction) -> Result<Vec<Token<'_>>> {
+pub(crate) fn instruction_tokens(
+    db: &Snapshot,
+    instruction: Instruction,
+) -> Result<Vec<Token<'_>>> {
     tokens_near(db, instruction.function(), db.instruction_range(instruction)?)
 }
 
@@ -98,7 +101,8 @@ pub(crate) fn call_arguments(tokens: &[Token]) -> Option<Vec<Entry>> {
     let opcode = tokens.iter().position(|t| matches!(t.text, "call" | "invoke" | "callbr"))?;
     let is_callee = |pair: &[Token]| {
         use TokenKind::{Function, Global, Parameter, String, Value};
-        pair[1].text == "(" && matches!(pair[0].kind, Function | Global | Parameter | Value | String)
+        pair[1].text == "("
+            && matches!(pair[0].kind, Function | Global | Parameter | Value | String)
     };
     let callee = opcode + tokens[opcode..].windows(2).position(is_callee)?;
     list(&tokens[callee + 1..]).map(|(arguments, _)| arguments)
@@ -111,7 +115,8 @@ pub(crate) fn instruction_near(
     offset: usize,
 ) -> Result<Option<Instruction>> {
     let all = db.instructions(function)?;
-    let starts_before = |&each: &Instruction| db.instruction_range(each).is_ok_and(|r| r.start <= offset);
+    let starts_before =
+        |&each: &Instruction| db.instruction_range(each).is_ok_and(|r| r.start <= offset);
     let Some(&last) = all[..all.partition_point(starts_before)].last() else { return Ok(None) };
     let end = db.instruction_range(last)?.end;
     let is_near = offset <= end || !db.text_in(function.module(), end..offset)?.contains('\n');

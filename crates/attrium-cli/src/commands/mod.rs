@@ -4,6 +4,7 @@ mod annotate;
 mod attrs;
 mod check;
 mod completions;
+mod lsp;
 
 use clap::Subcommand;
 
@@ -14,6 +15,7 @@ pub enum Command {
     Attrs(attrs::Attrs),
     Annotate(annotate::Annotate),
     Check(check::Check),
+    Lsp(lsp::Lsp),
     Completions(completions::Completions),
 }
 
@@ -23,6 +25,7 @@ impl Command {
             Self::Attrs(command) => command.run(),
             Self::Annotate(command) => command.run(),
             Self::Check(command) => command.run(),
+            Self::Lsp(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

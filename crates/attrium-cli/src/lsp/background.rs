@@ -43,7 +43,8 @@ pub struct Background {
 impl Background {
     pub fn new(events: Sender<Event>) -> Self {
         // One core stays free for requests.
-        let threads = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
+        let threads =
+            std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         Self { pool: pool.expect("threads can be started"), events }
     }
@@ -53,7 +54,8 @@ impl Background {
         let events = self.events.clone();
         self.pool.spawn(move || {
             for module in modules {
-                let report = |news| drop(events.send(Event::Background(Report { revision, module, news })));
+                let report =
+                    |news| drop(events.send(Event::Background(Report { revision, module, news })));
                 match catch_unwind(AssertUnwindSafe(|| check(&context, module, &report))) {
                     Ok(Ok(frame)) => report(News::Finished(Some(frame))),
                     Ok(Err(_)) => return,
@@ -89,7 +91,8 @@ fn check(context: &Context, module: Module, report: &dyn Fn(News)) -> Result<Fra
         if is_large {
             report(News::Percentage((100 * step / STEPS) as u32));
         }
-        let found = db.map_functions(batch, |db, function| attrium_ide::findings(db, function, &kinds))?;
+        let found =
+            db.map_functions(batch, |db, function| attrium_ide::findings(db, function, &kinds))?;
         findings.extend(found.into_iter().flatten());
     }
     findings.sort_by_key(|finding| finding.kind != FindingKind::Contradiction);
@@ -107,17 +110,25 @@ fn of_finding(context: &Context, module: Module, finding: Finding) -> Result<lsp
         _ => ("constant-comparison", lsp::DiagnosticSeverity::Hint),
     };
     let related = finding.related.map(|(range, message)| {
-        Ok(vec![lsp::DiagnosticRelatedInformation { location: context.location(module, &range)?, message }])
+        Ok(vec![lsp::DiagnosticRelatedInformation {
+            location: context.location(module, &range)?,
+            message,
+        }])
     });
     Ok(lsp::Diagnostic {
         code: Some(lsp::Code::String(code.to_owned())),
-        tags: (severity == lsp::DiagnosticSeverity::Hint).then(|| vec![lsp::DiagnosticTag::Unnecessary]),
+        tags: (severity == lsp::DiagnosticSeverity::Hint)
+            .then(|| vec![lsp::DiagnosticTag::Unnecessary]),
         related_information: related.transpose()?,
         ..diagnostic(context.range(module, &finding.range)?, severity, &finding.message)
     })
 }
 
-fn diagnostic(range: lsp::Range, severity: lsp::DiagnosticSeverity, message: &str) -> lsp::Diagnostic {
+fn diagnostic(
+    range: lsp::Range,
+    severity: lsp::DiagnosticSeverity,
+    message: &str,
+) -> lsp::Diagnostic {
     lsp::Diagnostic {
         range,
         severity: Some(severity),
@@ -127,8 +138,16 @@ fn diagnostic(range: lsp::Range, severity: lsp::DiagnosticSeverity, message: &st
     }
 }
 
-fn publication(context: &Context, module: Module, diagnostics: Vec<lsp::Diagnostic>) -> Result<Frame> {
+fn publication(
+    context: &Context,
+    module: Module,
+    diagnostics: Vec<lsp::Diagnostic>,
+) -> Result<Frame> {
     let document = context.document(module)?;
-    let params = lsp::PublishDiagnosticsParams { uri: document.uri.clone(), version: document.version, diagnostics };
+    let params = lsp::PublishDiagnosticsParams {
+        uri: document.uri.clone(),
+        version: document.version,
+        diagnostics,
+    };
     Ok(Frame::notification::<lsp::PublishDiagnosticsNotification>(params))
 }

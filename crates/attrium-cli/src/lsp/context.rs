@@ -35,7 +35,11 @@ impl Context {
 
     /// A position past the end of its line or of the text means that end.
     pub fn offset(&self, module: Module, position: lsp::Position) -> Result<usize> {
-        self.db.offset(module, LineColumn::new(position.line, position.character), self.support.unit)
+        self.db.offset(
+            module,
+            LineColumn::new(position.line, position.character),
+            self.support.unit,
+        )
     }
 
     pub fn offsets(&self, module: Module, range: lsp::Range) -> Result<Range<usize>> {
@@ -49,11 +53,17 @@ impl Context {
     }
 
     pub fn range(&self, module: Module, range: &Range<usize>) -> Result<lsp::Range> {
-        Ok(lsp::Range { start: self.position(module, range.start)?, end: self.position(module, range.end)? })
+        Ok(lsp::Range {
+            start: self.position(module, range.start)?,
+            end: self.position(module, range.end)?,
+        })
     }
 
     pub fn location(&self, module: Module, range: &Range<usize>) -> Result<lsp::Location> {
-        Ok(lsp::Location { uri: self.document(module)?.uri.clone(), range: self.range(module, range)? })
+        Ok(lsp::Location {
+            uri: self.document(module)?.uri.clone(),
+            range: self.range(module, range)?,
+        })
     }
 
     /// With versions where the editor takes them, so that it refuses edits to text that has moved on.
@@ -61,17 +71,26 @@ impl Context {
         let mut by_module: BTreeMap<Module, Vec<lsp::TextEdit>> = BTreeMap::new();
         for TextEdit { location, text, .. } in edits {
             let range = self.range(location.module, &location.range)?;
-            by_module.entry(location.module).or_default().push(lsp::TextEdit { range, new_text: text });
+            by_module
+                .entry(location.module)
+                .or_default()
+                .push(lsp::TextEdit { range, new_text: text });
         }
         let (mut versioned, mut plain) = (Vec::new(), BTreeMap::new());
         for (module, edits) in by_module {
             let Document { uri, version, .. } = self.document(module)?;
             if self.support.versions_edits {
-                versioned.push(json!({ "textDocument": { "uri": uri, "version": version }, "edits": edits }));
+                versioned.push(
+                    json!({ "textDocument": { "uri": uri, "version": version }, "edits": edits }),
+                );
             } else {
                 plain.insert(&uri.0, edits);
             }
         }
-        Ok(if self.support.versions_edits { json!({ "documentChanges": versioned }) } else { json!({ "changes": plain }) })
+        Ok(if self.support.versions_edits {
+            json!({ "documentChanges": versioned })
+        } else {
+            json!({ "changes": plain })
+        })
     }
 }

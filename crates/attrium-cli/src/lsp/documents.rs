@@ -60,7 +60,8 @@ pub fn path_of(uri: &Uri) -> Option<PathBuf> {
 
 /// `path` is absolute.
 pub fn uri_of(path: &Path) -> Uri {
-    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
     let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     Uri(format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED)))
 }

@@ -25,7 +25,8 @@ pub fn render(context: &Context, here: Module, markup: &Markup) -> Result<lsp::M
     let mut value = String::new();
     let mut is_in_list = false;
     for paragraph in &markup.paragraphs {
-        let was_in_list = std::mem::replace(&mut is_in_list, matches!(paragraph, Paragraph::Item(..)));
+        let was_in_list =
+            std::mem::replace(&mut is_in_list, matches!(paragraph, Paragraph::Item(..)));
         if !value.is_empty() {
             value += if was_in_list && is_in_list { "\n" } else { "\n\n" };
         }
@@ -42,22 +43,30 @@ pub fn render(context: &Context, here: Module, markup: &Markup) -> Result<lsp::M
 }
 
 fn link(context: &Context, here: Module, location: &Location) -> Result<String> {
-    const ENDS_A_LINK: &AsciiSet = &CONTROLS.add(b' ').add(b'(').add(b')').add(b'<').add(b'>').add(b'\\').add(b'`');
+    const ENDS_A_LINK: &AsciiSet =
+        &CONTROLS.add(b' ').add(b'(').add(b')').add(b'<').add(b'>').add(b'\\').add(b'`');
     let uri = &context.document(location.module)?.uri;
     let line = context.position(location.module, location.range.start)?.line + 1;
     let label = match location.module == here {
         true => format!("line {line}"),
-        false => format!("{}:{line}", module_name(uri).rsplit(['/', '\\']).next().unwrap_or_default()),
+        false => {
+            format!("{}:{line}", module_name(uri).rsplit(['/', '\\']).next().unwrap_or_default())
+        }
     };
     Ok(match context.support.reads_markdown {
-        true => format!(" ([{}]({}#L{line}))", escaped(&label), utf8_percent_encode(&uri.0, ENDS_A_LINK)),
+        true => format!(
+            " ([{}]({}#L{line}))",
+            escaped(&label),
+            utf8_percent_encode(&uri.0, ENDS_A_LINK)
+        ),
         false => format!(" ({})", one_line(&label)),
     })
 }
 
 /// Some editors are terminals.
 fn printable(text: &str) -> String {
-    text.replace("\r\n", "\n").replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{FFFD}")
+    text.replace("\r\n", "\n")
+        .replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{FFFD}")
 }
 
 fn one_line(text: &str) -> String {
@@ -70,7 +79,8 @@ fn escaped(text: &str) -> String {
     let mut result = String::new();
     for (at, character) in text.char_indices() {
         let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
-        let is_inside_word = before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
+        let is_inside_word =
+            before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
         let is_markup = match character {
             '\\' | '`' | '*' | '[' | ']' | '<' | '&' | '~' | '|' | '$' => true,
             '_' => !is_inside_word,

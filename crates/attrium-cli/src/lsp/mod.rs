@@ -16,7 +16,6 @@ mod workers;
 mod workspace;
 
 use std::fs::File;
-use std::process::ExitCode;
 
 use lsp_server::{ErrorCode, Message, Request, RequestId};
 use serde_json::{Value, json};
@@ -24,6 +23,7 @@ use serde_json::{Value, json};
 use self::server::Server;
 use self::settings::ClientSupport;
 use self::transport::Client;
+use crate::failure::Outcome;
 
 /// What the main loop waits for.
 enum Event {
@@ -35,7 +35,7 @@ enum Event {
 }
 
 /// Serves one client on standard input and output, and appends the session to `recording`.
-pub fn serve(recording: Option<File>) -> ExitCode {
+pub fn serve(recording: Option<File>) -> Outcome {
     let client = Client::new(std::io::stdout());
     let (sender, events) = crossbeam_channel::unbounded();
     transport::spawn_reader(client.clone(), sender.clone());
@@ -52,8 +52,10 @@ pub fn serve(recording: Option<File>) -> ExitCode {
                     return Server::new(client, support, sender, &params, recording).run(&events);
                 }
             }
-            Ok(Event::Message(Message::Notification(it))) if it.method == "exit" => return ExitCode::FAILURE,
-            Ok(Event::EndOfInput) | Err(_) => return ExitCode::FAILURE,
+            Ok(Event::Message(Message::Notification(it))) if it.method == "exit" => {
+                return Outcome::Faulty;
+            }
+            Ok(Event::EndOfInput) | Err(_) => return Outcome::Faulty,
             Ok(_) => {}
         }
     }

@@ -18,7 +18,8 @@ pub struct Progress {
 
 impl Progress {
     pub fn create(client: Client, token: RequestId, title: String) -> Self {
-        client.request::<lsp::WorkDoneProgressCreateRequest>(&token, Some(json!({ "token": token })));
+        client
+            .request::<lsp::WorkDoneProgressCreateRequest>(&token, Some(json!({ "token": token })));
         Self { client, token, title, percentage: None }
     }
 
@@ -38,7 +39,8 @@ impl Progress {
     }
 
     fn send(&self, value: Value) {
-        self.client.notify::<lsp::ProgressNotification>(json!({ "token": self.token, "value": value }));
+        self.client
+            .notify::<lsp::ProgressNotification>(json!({ "token": self.token, "value": value }));
     }
 }
 

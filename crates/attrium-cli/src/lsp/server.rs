@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::error::Error;
 use std::fs::File;
-use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -21,6 +20,7 @@ use super::settings::{ClientSupport, Settings};
 use super::transport::Client;
 use super::workers::{Pending, Workers};
 use super::workspace::Workspace;
+use crate::failure::Outcome;
 
 /// Diagnostics wait for this long a pause in the edits, so that typing finds nothing to cancel.
 const PAUSE: Duration = Duration::from_millis(150);
@@ -74,7 +74,7 @@ impl Server {
         server
     }
 
-    pub fn run(mut self, events: &Receiver<Event>) -> ExitCode {
+    pub fn run(mut self, events: &Receiver<Event>) -> Outcome {
         loop {
             let event = match self.deadline {
                 // Editors ask for a lot, and that must not put diagnostics off for ever.
@@ -98,10 +98,10 @@ impl Server {
             }
         }
         self.finish_requests();
-        let code = if self.is_shut_down { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+        let outcome = if self.is_shut_down { Outcome::Success } else { Outcome::Faulty };
         // Freeing a large database would only keep the editor waiting.
         std::mem::forget(self);
-        code
+        outcome
     }
 
     fn request(&mut self, request: Request) {
@@ -120,7 +120,8 @@ impl Server {
                     self.workspace.visit(&uri);
                     self.workspace.record_request(method, &uri, &request.params);
                 }
-                let pending = Pending { request: Arc::new(request), revision: self.workspace.revision };
+                let pending =
+                    Pending { request: Arc::new(request), revision: self.workspace.revision };
                 return self.workers.start(pending, self.workspace.context());
             }
         };
@@ -130,14 +131,22 @@ impl Server {
     /// A request's positions still mean the same unless its own document has changed.
     fn retry(&mut self, id: RequestId) {
         let Some(Pending { request, revision }) = self.workers.pending(&id) else { return };
-        let has_changed = |uri| self.workspace.documents().get(&uri).is_none_or(|it| it.revision > revision);
+        let has_changed =
+            |uri| self.workspace.documents().get(&uri).is_none_or(|it| it.revision > revision);
         if revision == self.workspace.revision {
             // No edit stopped it, so it was waiting for a query that panicked on another thread.
-            self.workers.abandon(id, ErrorCode::InternalError, "attrium has a bug; its standard error says where");
+            self.workers.abandon(
+                id,
+                ErrorCode::InternalError,
+                "attrium has a bug; its standard error says where",
+            );
         } else if subject(&request).is_some_and(has_changed) {
             self.workers.abandon(id, ErrorCode::ContentModified, "the document has changed");
         } else {
-            self.workers.start(Pending { request, revision: self.workspace.revision }, self.workspace.context());
+            self.workers.start(
+                Pending { request, revision: self.workspace.revision },
+                self.workspace.context(),
+            );
         }
     }
 
@@ -148,7 +157,9 @@ impl Server {
     }
 
     fn notification(&mut self, Notification { method, params }: Notification) {
-        if !self.is_shut_down && let Err(error) = self.try_notification(&method, params) {
+        if !self.is_shut_down
+            && let Err(error) = self.try_notification(&method, params)
+        {
             self.client.log(format!("{method} was ignored: {error}"));
         }
     }
@@ -164,13 +175,21 @@ impl Server {
                 let id = RequestId::deserialize(&params["id"])?;
                 self.workers.abandon(id, ErrorCode::RequestCanceled, "the request was cancelled");
             }
-            "textDocument/didOpen" => self.open(from_value::<lsp::DidOpenTextDocumentParams>(params)?.text_document)?,
+            "textDocument/didOpen" => {
+                self.open(from_value::<lsp::DidOpenTextDocumentParams>(params)?.text_document)?
+            }
             "textDocument/didChange" => {
                 let uri = Uri::deserialize(&params["textDocument"]["uri"])?;
                 let version = i32::deserialize(&params["textDocument"]["version"])?;
-                self.workspace.change(uri, version, from_value(params["contentChanges"].take())?)?;
+                self.workspace.change(
+                    uri,
+                    version,
+                    from_value(params["contentChanges"].take())?,
+                )?;
             }
-            "textDocument/didClose" => self.close(Uri::deserialize(&params["textDocument"]["uri"])?),
+            "textDocument/didClose" => {
+                self.close(Uri::deserialize(&params["textDocument"]["uri"])?)
+            }
             "workspace/didChangeConfiguration" => {
                 if !self.configure(&params["settings"]) {
                     self.ask_for_configuration();
@@ -180,7 +199,10 @@ impl Server {
                 uris(&params["changes"]).for_each(|uri| self.workspace.file_changed(&uri));
             }
             "workspace/didChangeWorkspaceFolders" => {
-                self.workspace.change_folders(uris(&params["event"]["added"]), uris(&params["event"]["removed"]));
+                self.workspace.change_folders(
+                    uris(&params["event"]["added"]),
+                    uris(&params["event"]["removed"]),
+                );
             }
             _ => {}
         }
@@ -193,7 +215,8 @@ impl Server {
         let module = self.workspace.context().module(&document.uri)?;
         if is_large && self.support.shows_progress {
             let name = super::documents::module_name(&document.uri);
-            let title = format!("Analysing {}", name.rsplit(['/', '\\']).next().unwrap_or_default());
+            let title =
+                format!("Analysing {}", name.rsplit(['/', '\\']).next().unwrap_or_default());
             let progress = Progress::create(self.client.clone(), self.next_request_id(), title);
             self.progress.insert(module, progress);
         }
@@ -205,14 +228,19 @@ impl Server {
         self.progress.remove(&module);
         self.published_errors.remove(&module);
         self.workspace.close(&uri);
-        self.client.notify::<lsp::PublishDiagnosticsNotification>(json!({ "uri": uri, "diagnostics": [] }));
+        self.client.notify::<lsp::PublishDiagnosticsNotification>(
+            json!({ "uri": uri, "diagnostics": [] }),
+        );
     }
 
     fn response(&mut self, Response { id, response_result }: Response) {
         let Ok(result) = response_result else { return };
-        if self.configuration_request.take_if(|asked| *asked == id).is_some() && !self.is_shut_down {
+        if self.configuration_request.take_if(|asked| *asked == id).is_some() && !self.is_shut_down
+        {
             self.configure(&result[0]);
-        } else if let Some(progress) = self.progress.values_mut().find(|progress| progress.token == id) {
+        } else if let Some(progress) =
+            self.progress.values_mut().find(|progress| progress.token == id)
+        {
             progress.begin();
         }
     }
@@ -221,7 +249,9 @@ impl Server {
     fn configure(&mut self, value: &Value) -> bool {
         match Settings::parse(value) {
             Some(Ok(settings)) => self.workspace.configure(settings),
-            Some(Err(error)) => self.client.warn(format!("attrium's settings were ignored: {error}")),
+            Some(Err(error)) => {
+                self.client.warn(format!("attrium's settings were ignored: {error}"))
+            }
             None => return false,
         }
         self.watch_files();
@@ -230,7 +260,8 @@ impl Server {
 
     fn ask_for_configuration(&mut self) {
         if self.support.answers_configuration {
-            let (id, params) = (self.next_request_id(), json!({ "items": [{ "section": "attrium" }] }));
+            let (id, params) =
+                (self.next_request_id(), json!({ "items": [{ "section": "attrium" }] }));
             self.client.request::<lsp::ConfigurationRequest>(&id, Some(params));
             self.configuration_request = Some(id);
         }
@@ -238,7 +269,11 @@ impl Server {
 
     /// Watching costs the editor something, so it waits until closed files matter.
     fn watch_files(&mut self) {
-        if self.is_initialized && self.workspace.is_linked() && self.support.watches_files && !self.is_watching_files {
+        if self.is_initialized
+            && self.workspace.is_linked()
+            && self.support.watches_files
+            && !self.is_watching_files
+        {
             self.is_watching_files = true;
             let registration = json!({
                 "id": "ll-files",
@@ -246,14 +281,18 @@ impl Server {
                 "registerOptions": { "watchers": [{ "globPattern": "**/*.ll" }] },
             });
             let id = self.next_request_id();
-            self.client.request::<lsp::RegistrationRequest>(&id, Some(json!({ "registrations": [registration] })));
+            self.client.request::<lsp::RegistrationRequest>(
+                &id,
+                Some(json!({ "registrations": [registration] })),
+            );
         }
     }
 
     fn start_checks(&mut self) {
         self.deadline = None;
         let context = self.workspace.context();
-        let is_open = |module: &Module| context.documents.of(*module).is_some_and(|it| it.version.is_some());
+        let is_open =
+            |module: &Module| context.documents.of(*module).is_some_and(|it| it.version.is_some());
         self.workspace.unchecked.retain(is_open);
         let modules: Vec<Module> = self.workspace.unchecked.iter().copied().collect();
         if modules.is_empty() {
@@ -288,7 +327,9 @@ impl Server {
             News::Finished(frame) => {
                 match frame {
                     Some(frame) => self.client.send(&frame),
-                    None => self.client.log("diagnostics failed; attrium's standard error says where"),
+                    None => {
+                        self.client.log("diagnostics failed; attrium's standard error says where")
+                    }
                 }
                 self.workspace.unchecked.remove(&module);
                 self.progress.remove(&module);
@@ -304,7 +345,8 @@ impl Server {
 
 /// The document that a request is about.
 fn subject(request: &Request) -> Option<Uri> {
-    let holder = ["textDocument", "item", "data"].into_iter().find_map(|key| request.params.get(key))?;
+    let holder =
+        ["textDocument", "item", "data"].into_iter().find_map(|key| request.params.get(key))?;
     Uri::deserialize(&holder["uri"]).ok()
 }
 

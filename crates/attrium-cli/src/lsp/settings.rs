@@ -59,7 +59,11 @@ impl Settings {
             (FindingKind::UnreachableBlock, self.diagnostics.unreachable_blocks),
             (FindingKind::ConstantComparison, self.diagnostics.constant_comparisons),
         ];
-        switches.into_iter().filter(|(_, is_on)| *is_on != Some(false)).map(|(kind, _)| kind).collect()
+        switches
+            .into_iter()
+            .filter(|(_, is_on)| *is_on != Some(false))
+            .map(|(kind, _)| kind)
+            .collect()
     }
 }
 
@@ -99,7 +103,8 @@ impl ClientSupport {
             prepares_renames: is_set("/textDocument/rename/prepareSupport"),
             versions_edits: is_set("/workspace/workspaceEdit/documentChanges"),
             resolves_edits: is_set("/textDocument/codeAction/dataSupport")
-                && list("/textDocument/codeAction/resolveSupport/properties").any(|name| name == "edit"),
+                && list("/textDocument/codeAction/resolveSupport/properties")
+                    .any(|name| name == "edit"),
             shows_progress: is_set("/window/workDoneProgress"),
             refreshes_hints: is_set("/workspace/inlayHint/refreshSupport"),
             answers_configuration: is_set("/workspace/configuration"),

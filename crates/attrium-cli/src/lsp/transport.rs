@@ -131,14 +131,16 @@ fn read_body(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
 
 /// `None` for a response that no request of ours can have caused. An error comes with the id to answer.
 fn parse(body: &[u8]) -> Result<Option<Message>, (Option<RequestId>, ResponseError)> {
-    let mut value: Value =
-        serde_json::from_slice(body).map_err(|error| (None, failure(ErrorCode::ParseError, error)))?;
+    let mut value: Value = serde_json::from_slice(body)
+        .map_err(|error| (None, failure(ErrorCode::ParseError, error)))?;
     let id = value.get("id").map(|id| serde_json::from_value::<RequestId>(id.clone()).ok());
     let params = value.get_mut("params").map(Value::take).unwrap_or_default();
     let is_response = value.get("result").or(value.get("error")).is_some();
     match (value["method"].as_str().map(str::to_owned), id) {
         (Some(method), None) => Ok(Some(lsp_server::Notification { method, params }.into())),
-        (Some(method), Some(Some(id))) => Ok(Some(lsp_server::Request { id, method, params }.into())),
+        (Some(method), Some(Some(id))) => {
+            Ok(Some(lsp_server::Request { id, method, params }.into()))
+        }
         (None, _) if is_response => Ok(serde_json::from_value(value).ok().map(Message::Response)),
         (_, id) => {
             let message = "expected a `method`, and an `id` that is a string or a 32-bit integer";

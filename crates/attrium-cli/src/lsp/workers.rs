@@ -43,7 +43,9 @@ impl Workers {
         let (jobs, queue) = crossbeam_channel::unbounded();
         let spawn = |_| {
             let (desk, queue) = (desk.clone(), queue.clone());
-            std::thread::spawn(move || queue.iter().for_each(|(id, context)| desk.work(id, context)))
+            std::thread::spawn(move || {
+                queue.iter().for_each(|(id, context)| desk.work(id, context))
+            })
         };
         let threads = (0..WORKERS).map(spawn).collect();
         Self { desk, jobs, threads }
@@ -115,7 +117,10 @@ fn guarded(handler: impl FnOnce() -> Result<serde_json::Value, Failure>) -> Opti
         Ok(Err(Failure::Engine(attrium::Error::ModuleRemoved))) => Ok(serde_json::Value::Null),
         Ok(Err(Failure::Engine(error))) => Err(failure(ErrorCode::RequestFailed, error)),
         Ok(Err(Failure::Refused(error))) => Err(error),
-        Err(_) => Err(failure(ErrorCode::InternalError, "attrium has a bug; its standard error says where")),
+        Err(_) => Err(failure(
+            ErrorCode::InternalError,
+            "attrium has a bug; its standard error says where",
+        )),
     })
 }
 

@@ -16,6 +16,8 @@ use super::context::Context;
 use super::documents::{Document, Documents, module_name, path_of, uri_of};
 use super::settings::{ClientSupport, Settings};
 use super::transport::Client;
+use crate::failure::Failure;
+use crate::source::Source;
 
 /// Without a range, it replaces the whole text.
 #[derive(Deserialize)]
@@ -127,15 +129,24 @@ impl Workspace {
     /// Makes a file available to a request even if it is not open, as the protocol expects.
     pub fn visit(&mut self, uri: &Uri) {
         let is_closed = self.documents.get(uri).is_none_or(|document| document.version.is_none());
-        if is_closed && !self.is_linked() && let Some(path) = path_of(uri).filter(|path| is_ir_file(path)) {
-            if let Some(earlier) = self.visitor.replace(uri.clone()).filter(|earlier| earlier != uri) {
+        if is_closed
+            && !self.is_linked()
+            && let Some(path) = path_of(uri).filter(|path| is_ir_file(path))
+        {
+            if let Some(earlier) =
+                self.visitor.replace(uri.clone()).filter(|earlier| earlier != uri)
+            {
                 self.file_changed(&earlier);
             }
             self.read(uri, &path);
         }
     }
 
-    pub fn change_folders(&mut self, added: impl Iterator<Item = Uri>, removed: impl Iterator<Item = Uri>) {
+    pub fn change_folders(
+        &mut self,
+        added: impl Iterator<Item = Uri>,
+        removed: impl Iterator<Item = Uri>,
+    ) {
         let removed: Vec<PathBuf> = removed.filter_map(|uri| path_of(&uri)).collect();
         self.folders.retain(|folder| !removed.contains(folder));
         self.folders.extend(added.filter_map(|uri| path_of(&uri)));
@@ -168,11 +179,13 @@ impl Workspace {
         let (module, context) = (self.documents.get(uri)?.module, self.context());
         let functions = match method {
             "textDocument/hover" => {
-                let offset = context.offset(module, Deserialize::deserialize(&params["position"]).ok()?);
+                let offset =
+                    context.offset(module, Deserialize::deserialize(&params["position"]).ok()?);
                 Vec::from_iter(self.db.function_at(module, offset.ok()?).ok()?)
             }
             "textDocument/inlayHint" => {
-                let range = context.offsets(module, Deserialize::deserialize(&params["range"]).ok()?);
+                let range =
+                    context.offsets(module, Deserialize::deserialize(&params["range"]).ok()?);
                 self.db.functions_in(module, range.ok()?).ok()?
             }
             _ => return None,
@@ -187,7 +200,9 @@ impl Workspace {
     }
 
     pub fn record_check(&mut self, document: &Document) {
-        self.record(|recorder| recorder.ask(&module_name(&document.uri), Question::Diagnostics, None));
+        self.record(|recorder| {
+            recorder.ask(&module_name(&document.uri), Question::Diagnostics, None)
+        });
     }
 
     /// Brings the closed files in line with the folders and with whether they are linked.
@@ -198,9 +213,13 @@ impl Workspace {
                 self.remove(&uri);
             }
         }
-        for folder in self.folders.clone().into_iter().filter(|_| self.settings.link).collect::<Vec<_>>() {
+        for folder in
+            self.folders.clone().into_iter().filter(|_| self.settings.link).collect::<Vec<_>>()
+        {
             let walk = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
-            for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name())) {
+            for entry in
+                walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name()))
+            {
                 match entry {
                     Ok(entry) if is_ir_file(entry.path()) => {
                         let uri = uri_of(entry.path());
@@ -216,15 +235,16 @@ impl Workspace {
     }
 
     fn is_linked_file(&self, path: &Path) -> bool {
-        let is_inside = |folder| path.strip_prefix(folder).is_ok_and(|rest| !rest.iter().any(is_hidden));
+        let is_inside =
+            |folder| path.strip_prefix(folder).is_ok_and(|rest| !rest.iter().any(is_hidden));
         self.is_linked() && self.folders.iter().any(is_inside) && is_ir_file(path)
     }
 
     fn read(&mut self, uri: &Uri, path: &Path) {
-        let text = std::fs::read_to_string(path).map_err(|error| error.to_string());
-        let loaded = text.and_then(|text| self.load(uri.clone(), None, text).map_err(|error| error.to_string()));
-        if let Err(error) = loaded {
-            self.client.log(format!("cannot read {}: {error}", path.display()));
+        let loaded =
+            Source::read(path).and_then(|source| Ok(self.load(uri.clone(), None, source.text)?));
+        if let Err(Failure::Message(message)) = loaded {
+            self.client.log(message);
             self.remove(uri);
         }
     }

@@ -36,7 +36,9 @@ pub fn word_kind(word: &str) -> Option<WordKind> {
 
 pub(crate) fn look_up(word: &str) -> Option<(WordKind, &'static str)> {
     static INDEX: LazyLock<HashMap<&str, (WordKind, &str)>> = LazyLock::new(|| {
-        let entries = |(kind, table): (_, Table)| table.iter().map(move |&(word, meaning)| (word, (kind, meaning)));
+        let entries = |(kind, table): (_, Table)| {
+            table.iter().map(move |&(word, meaning)| (word, (kind, meaning)))
+        };
         TABLES.into_iter().flat_map(entries).collect()
     });
     INDEX.get(word).copied()

@@ -24,8 +24,10 @@ pub(super) fn describe(db: &Snapshot, function: Function, markup: &mut Markup) -
     }
 
     let attributes = db.deduce_attrs(function)?;
-    let parameters = shape::header(db, function)?.map(|header| header.parameters).unwrap_or_default();
-    let parameter_name = |index: usize| match parameters.get(index).and_then(|it| it.name.as_ref()) {
+    let parameters =
+        shape::header(db, function)?.map(|header| header.parameters).unwrap_or_default();
+    let parameter_name = |index: usize| match parameters.get(index).and_then(|it| it.name.as_ref())
+    {
         Some((name, _)) => format!("`{name}`"),
         None => format!("parameter {}", index + 1),
     };
@@ -43,8 +45,8 @@ pub(super) fn describe(db: &Snapshot, function: Function, markup: &mut Markup) -
         markup.text("These facts trust bodies that the linker may replace.");
     }
     let own = PROMISES.map(|kind| (Position::Function(function), kind));
-    let captures =
-        (0..attributes.parameters().len()).map(|index| (Position::Parameter(function, index), Kind::Captures));
+    let captures = (0..attributes.parameters().len())
+        .map(|index| (Position::Parameter(function, index), Kind::Captures));
     let subject = |position| match position {
         Position::Parameter(_, index) => Some(parameter_name(index)),
         _ => None,
@@ -53,10 +55,16 @@ pub(super) fn describe(db: &Snapshot, function: Function, markup: &mut Markup) -
 }
 
 /// `token` is the opcode or the callee.
-pub(super) fn describe_call(db: &Snapshot, module: Module, token: &Token, markup: &mut Markup) -> Result<()> {
+pub(super) fn describe_call(
+    db: &Snapshot,
+    module: Module,
+    token: &Token,
+    markup: &mut Markup,
+) -> Result<()> {
     let Some(caller) = db.function_at(module, token.range.start)? else { return Ok(()) };
     let Some(call) = db.instruction_at(caller, token.range.start)? else { return Ok(()) };
-    let arguments = shape::call_arguments(&shape::instruction_tokens(db, call)?).unwrap_or_default();
+    let arguments =
+        shape::call_arguments(&shape::instruction_tokens(db, call)?).unwrap_or_default();
     let mut facts = Markup::default();
     list_attributes(&mut facts, "call", &db.attributes(Position::Call(call))?);
     list_attributes(&mut facts, "result", &db.attributes(Position::CallResult(call))?);

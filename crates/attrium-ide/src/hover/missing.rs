@@ -20,7 +20,12 @@ pub(super) fn briefly(
 }
 
 /// Follows each failure into callees, down to its cause.
-pub(super) fn in_full(db: &Snapshot, position: Position, kinds: &[Kind], markup: &mut Markup) -> Result<()> {
+pub(super) fn in_full(
+    db: &Snapshot,
+    position: Position,
+    kinds: &[Kind],
+    markup: &mut Markup,
+) -> Result<()> {
     let mut explanations = Vec::new();
     for (position, kind) in failing(db, kinds.iter().map(|&kind| (position, kind)))? {
         explanations.extend(db.explain(position, kind)?);
@@ -28,7 +33,10 @@ pub(super) fn in_full(db: &Snapshot, position: Position, kinds: &[Kind], markup:
     describe(db, &explanations, |_| None, markup)
 }
 
-fn failing(db: &Snapshot, questions: impl IntoIterator<Item = (Position, Kind)>) -> Result<Vec<(Position, Kind)>> {
+fn failing(
+    db: &Snapshot,
+    questions: impl IntoIterator<Item = (Position, Kind)>,
+) -> Result<Vec<(Position, Kind)>> {
     let mut failing = Vec::new();
     for (position, kind) in questions {
         if !db.attributes(position)?.holds(kind) {
@@ -85,7 +93,8 @@ fn chain(db: &Snapshot, heading: &str, steps: &[Step], markup: &mut Markup) -> R
             markup.item(0, &format!("{heading}{}", step.message), Some(place(db, step)?));
         } else if hidden.len() < 2 || !hidden.contains(&index) {
             let function = db.function_name(step.function)?;
-            let is_elsewhere = step.function != steps[index - 1].function && step.instruction.is_some();
+            let is_elsewhere =
+                step.function != steps[index - 1].function && step.instruction.is_some();
             let within = if is_elsewhere { format!("in `{function}`, ") } else { String::new() };
             markup.item(1, &format!("{within}{}", step.message), Some(place(db, step)?));
         } else if index == hidden.start {
@@ -98,6 +107,9 @@ fn chain(db: &Snapshot, heading: &str, steps: &[Step], markup: &mut Markup) -> R
 fn place(db: &Snapshot, step: &Step) -> Result<Location> {
     match step.instruction {
         Some(instruction) => shape::instruction_location(db, instruction),
-        None => Ok(Location { module: step.function.module(), range: db.function_name_range(step.function)? }),
+        None => Ok(Location {
+            module: step.function.module(),
+            range: db.function_name_range(step.function)?,
+        }),
     }
 }

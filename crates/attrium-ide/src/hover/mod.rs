@@ -39,7 +39,9 @@ pub fn hover(db: &Snapshot, module: Module, offset: usize) -> Result<Option<Hove
                 function::describe_call(db, module, &token, &mut markup)?;
             }
         }
-        TokenKind::Parameter | TokenKind::Value => value::describe(db, module, &token, &mut markup)?,
+        TokenKind::Parameter | TokenKind::Value => {
+            value::describe(db, module, &token, &mut markup)?
+        }
         TokenKind::Block => describe_block(db, module, &token, &mut markup)?,
         TokenKind::Keyword => {
             if let Some((_, meaning)) = glossary::look_up(token.text) {
@@ -61,7 +63,12 @@ pub fn hover(db: &Snapshot, module: Module, offset: usize) -> Result<Option<Hove
     Ok((!markup.paragraphs.is_empty()).then_some(Hover { range: token.range, markup }))
 }
 
-fn quote_definition(db: &Snapshot, module: Module, token: &Token, markup: &mut Markup) -> Result<()> {
+fn quote_definition(
+    db: &Snapshot,
+    module: Module,
+    token: &Token,
+    markup: &mut Markup,
+) -> Result<()> {
     let places = definitions(db, module, token.range.start)?;
     if let Some(place) = places.first().filter(|_| token.kind != TokenKind::Other)
         && let Some(item) = db.item_at(place.module, place.range.start)?

@@ -1,7 +1,9 @@
 //! The hover of a parameter or of an instruction's result, at its definition or at a use.
 
 use attrium::syntax::{Role, Token, TokenKind};
-use attrium::{AttributeKind as Kind, Instruction, Module, Point, Position, Result, Snapshot, Value};
+use attrium::{
+    AttributeKind as Kind, Instruction, Module, Point, Position, Result, Snapshot, Value,
+};
 
 use super::{list_attributes, missing, quote};
 use crate::{Location, Markup, shape};
@@ -11,7 +13,12 @@ const MOST_REASONS: usize = 5;
 /// What one hopes for of a pointer.
 const PROMISES: [Kind; 3] = [Kind::Captures, Kind::ReadOnly, Kind::NoFree];
 
-pub(super) fn describe(db: &Snapshot, module: Module, token: &Token, markup: &mut Markup) -> Result<()> {
+pub(super) fn describe(
+    db: &Snapshot,
+    module: Module,
+    token: &Token,
+    markup: &mut Markup,
+) -> Result<()> {
     let Some(function) = db.function_at(module, token.range.start)? else { return Ok(()) };
     let Some(value) = db.value(function, token.text)? else { return Ok(()) };
     if let Some(definition) = definition(db, value)? {
@@ -22,27 +29,39 @@ pub(super) fn describe(db: &Snapshot, module: Module, token: &Token, markup: &mu
         return Ok(());
     }
 
-    let user = db.instruction_at(function, token.range.start)?.filter(|_| token.role != Role::Definition);
+    let user =
+        db.instruction_at(function, token.range.start)?.filter(|_| token.role != Role::Definition);
     let tokens = user.map_or(Ok(Vec::new()), |user| shape::instruction_tokens(db, user))?;
     let arguments = shape::call_arguments(&tokens).unwrap_or_default();
-    let argument = user.zip(arguments.iter().position(|each| each.range.contains(&token.range.start)));
+    let argument =
+        user.zip(arguments.iter().position(|each| each.range.contains(&token.range.start)));
     let position = Position::Value(value);
     list_attributes(markup, "attributes", &db.attributes(position)?);
     if let Some((call, index)) = argument {
-        list_attributes(markup, "in this call", &db.attributes(Position::CallArgument(call, index))?);
+        list_attributes(
+            markup,
+            "in this call",
+            &db.attributes(Position::CallArgument(call, index))?,
+        );
     }
-    let point = user.map_or(Ok(Point::Definition), |user| point_of_use(db, user, &tokens, token))?;
+    let point =
+        user.map_or(Ok(Point::Definition), |user| point_of_use(db, user, &tokens, token))?;
     describe_range(db, value, point, markup)?;
     describe_equivalence(db, value, markup)?;
 
     // Of most pointers in a body nobody asks whether they escape.
     let is_stack_slot = || -> Result<bool> {
-        let tokens = value.instruction().map_or(Ok(Vec::new()), |it| shape::instruction_tokens(db, it))?;
+        let tokens =
+            value.instruction().map_or(Ok(Vec::new()), |it| shape::instruction_tokens(db, it))?;
         Ok(tokens.iter().any(|token| token.text == "alloca"))
     };
     match argument {
-        Some((call, index)) => missing::in_full(db, Position::CallArgument(call, index), &PROMISES, markup),
-        None if value.parameter_index().is_some() => missing::in_full(db, position, &PROMISES, markup),
+        Some((call, index)) => {
+            missing::in_full(db, Position::CallArgument(call, index), &PROMISES, markup)
+        }
+        None if value.parameter_index().is_some() => {
+            missing::in_full(db, position, &PROMISES, markup)
+        }
         None if is_stack_slot()? => missing::in_full(db, position, &[Kind::Captures], markup),
         None => Ok(()),
     }
@@ -53,7 +72,8 @@ fn definition(db: &Snapshot, value: Value) -> Result<Option<Location>> {
         return shape::instruction_location(db, instruction).map(Some);
     }
     let header = shape::header(db, value.function())?;
-    let parameter = header.and_then(|header| header.parameters.into_iter().nth(value.parameter_index()?));
+    let parameter =
+        header.and_then(|header| header.parameters.into_iter().nth(value.parameter_index()?));
     Ok(parameter.map(|it| Location { module: value.function().module(), range: it.range }))
 }
 
@@ -62,9 +82,12 @@ fn point_of_use(db: &Snapshot, user: Instruction, tokens: &[Token], used: &Token
     if !tokens.iter().any(|token| token.text == "phi") {
         return Ok(Point::Instruction(user));
     }
-    let label = tokens.iter().find(|it| it.range.start > used.range.start && it.kind == TokenKind::Block);
+    let label =
+        tokens.iter().find(|it| it.range.start > used.range.start && it.kind == TokenKind::Block);
     let from = label.map_or(Ok(None), |label| db.block(user.function(), label.text))?;
-    Ok(from.zip(db.instruction_block(user)?).map_or(Point::Definition, |(from, to)| Point::Edge(from, to)))
+    Ok(from
+        .zip(db.instruction_block(user)?)
+        .map_or(Point::Definition, |(from, to)| Point::Edge(from, to)))
 }
 
 fn describe_range(db: &Snapshot, value: Value, point: Point, markup: &mut Markup) -> Result<()> {

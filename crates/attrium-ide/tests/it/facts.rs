@@ -26,7 +26,11 @@ fn check_hover(text: &str, expected: Expect) {
 fn hinted(it: &Fixture, range: std::ops::Range<usize>, options: &HintOptions) -> String {
     let hints = attrium_ide::inlay_hints(&it.db, it.module, range, options).unwrap();
     let insertion = |hint: attrium_ide::InlayHint| {
-        let text = if hint.is_prefix { format!("«{}» ", hint.label) } else { format!(" «{}»", hint.label) };
+        let text = if hint.is_prefix {
+            format!("«{}» ", hint.label)
+        } else {
+            format!(" «{}»", hint.label)
+        };
         (it.module, hint.offset..hint.offset, text)
     };
     it.replaced(hints.into_iter().map(insertion).collect())
@@ -131,7 +135,7 @@ fn hints_follow_their_options_and_range() {
 fn hints_analyse_only_the_functions_in_range() {
     let text = "define void @f() { ret void }\ndefine void @far() { ret void }";
     let mut it = Fixture::new(text);
-    it.db.record_reruns(true);
+    it.db.log_reruns(true);
     assert_eq!(hinted(&it, 0..20, &HintOptions::default()).matches('«').count(), 1);
     let reruns = format!("{:?}", it.db.take_reruns());
     assert!(reruns.contains("summary") && !reruns.contains("far"), "{reruns}");
@@ -156,11 +160,16 @@ fn findings_are_contradictions_and_dead_code_but_not_unproved_promises() {
          }",
     );
     let function = it.db.function_at(it.module, it.offset).unwrap().unwrap();
-    let kinds = [FindingKind::Contradiction, FindingKind::UnreachableBlock, FindingKind::ConstantComparison];
+    let kinds = [
+        FindingKind::Contradiction,
+        FindingKind::UnreachableBlock,
+        FindingKind::ConstantComparison,
+    ];
     let mut lines = String::new();
     for finding in attrium_ide::findings(&it.db, function, &kinds).unwrap() {
         let ranges = finding.related.map(|(range, _)| range).into_iter().chain([finding.range]);
-        lines += &format!("{}\n{}", finding.message, it.marked(ranges.map(|range| (it.module, range))));
+        lines +=
+            &format!("{}\n{}", finding.message, it.marked(ranges.map(|range| (it.module, range))));
     }
     expect![[""]].assert_eq(&lines);
     assert_eq!(attrium_ide::findings(&it.db, function, &kinds[1..2]).unwrap().len(), 1);

@@ -146,7 +146,11 @@ fn an_instruction_leads_to_its_source_line() {
 
 #[test]
 fn a_rename_quotes_what_it_must() {
-    check_rename("define void @f() { a: br label %b b: br label %$0b }", "my \"loop\"", expect![[""]]);
+    check_rename(
+        "define void @f() { a: br label %b b: br label %$0b }",
+        "my \"loop\"",
+        expect![[""]],
+    );
     check_rename("%T$0 = type {} @g = global %T zeroinitializer", "%U", expect![[""]]);
     check_rename("declare void @f() #$01 attributes #1 = { cold }", "7", expect![[""]]);
     check_rename("declare void @$0f()\n---\ndefine void @f() { ret void }", "g", expect![[""]]);
@@ -172,7 +176,11 @@ fn a_rename_that_would_change_the_meaning_is_refused() {
     check_rename("!$01 = !{}", "name", expect![[""]]);
     check_rename("declare void @$0llvm.trap()", "trap", expect![[""]]);
     check_rename("declare void @$0trap()", "llvm.trap", expect![[""]]);
-    check_rename("define void $0@f() { ret void }\n---\ndeclare void @f()\n@g = private global i8 0", "g", expect![[""]]);
+    check_rename(
+        "define void $0@f() { ret void }\n---\ndeclare void @f()\n@g = private global i8 0",
+        "g",
+        expect![[""]],
+    );
     check_rename("define void @f() { re$0t void }", "g", expect![[""]]);
 }
 

@@ -67,13 +67,20 @@ fn folds() {
 
 #[test]
 fn only_direct_calls_are_in_the_hierarchy() {
-    let it = Fixture::new(&format!("{MODULE}---\ndeclare void @main(ptr)\ndefine void @start() {{ call void @main(ptr null) ret void }}"));
+    let it = Fixture::new(&format!(
+        "{MODULE}---\ndeclare void @main(ptr)\ndefine void @start() {{ call void @main(ptr null) ret void }}"
+    ));
     let counts = |found: Vec<Calls>| {
         format!("{:?}", Vec::from_iter(found.iter().map(|it| (&it.function.name, it.sites.len()))))
     };
-    expect![[""]].assert_eq(&counts(attrium_ide::incoming_calls(&it.db, it.module, it.offset).unwrap()));
-    expect![[""]].assert_eq(&counts(attrium_ide::outgoing_calls(&it.db, it.module, it.offset).unwrap()));
-    assert_eq!(attrium_ide::function_named_at(&it.db, it.module, MODULE.find("@a").unwrap()), Ok(None));
+    expect![[""]]
+        .assert_eq(&counts(attrium_ide::incoming_calls(&it.db, it.module, it.offset).unwrap()));
+    expect![[""]]
+        .assert_eq(&counts(attrium_ide::outgoing_calls(&it.db, it.module, it.offset).unwrap()));
+    assert_eq!(
+        attrium_ide::function_named_at(&it.db, it.module, MODULE.find("@a").unwrap()),
+        Ok(None)
+    );
 }
 
 #[test]

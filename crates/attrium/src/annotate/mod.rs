@@ -38,6 +38,15 @@ impl Snapshot {
         self.edits_for(function.module(), &[function], generation)
     }
 
+    /// The [annotation edits](Self::annotation_edits) of every definition, as one list.
+    pub fn module_annotation_edits(
+        &self,
+        module: Module,
+        generation: LlvmGeneration,
+    ) -> Result<Vec<TextEdit>> {
+        self.edits_for(module, &self.functions(module)?, generation)
+    }
+
     /// The module's text with the [annotation edits](Self::annotation_edits) of every definition made.
     ///
     /// ```
@@ -48,7 +57,7 @@ impl Snapshot {
     /// # Ok::<(), attrium::Error>(())
     /// ```
     pub fn annotated_text(&self, module: Module, generation: LlvmGeneration) -> Result<String> {
-        let edits = self.edits_for(module, &self.functions(module)?, generation)?;
+        let edits = self.module_annotation_edits(module, generation)?;
         let document = &self.module_data(module)?.document;
         let added: usize = edits.iter().map(|edit| edit.text.len()).sum();
         let (mut text, mut copied) = (String::with_capacity(document.len() + added), 0);

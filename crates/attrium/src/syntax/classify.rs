@@ -65,7 +65,10 @@ fn is_primitive_type(word: &str) -> bool {
     let is_width = |digits: &str| !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit());
     word.strip_prefix('i').is_some_and(is_width)
         || matches!(word, "ptr" | "void" | "label" | "metadata" | "token" | "x86_amx" | "x86_mmx")
-        || matches!(word, "half" | "bfloat" | "float" | "double" | "fp128" | "x86_fp80" | "ppc_fp128")
+        || matches!(
+            word,
+            "half" | "bfloat" | "float" | "double" | "fp128" | "x86_fp80" | "ppc_fp128"
+        )
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -108,7 +111,14 @@ impl<'a> Classifier<'a> {
         }
     }
 
-    fn push(&mut self, kind: TokenKind, role: Role, at: usize, text: &'a str, owner: Option<&'a str>) {
+    fn push(
+        &mut self,
+        kind: TokenKind,
+        role: Role,
+        at: usize,
+        text: &'a str,
+        owner: Option<&'a str>,
+    ) {
         let range = self.start + at..self.start + at + text.len();
         self.found.push((Token { kind, role, range, text }, owner));
     }

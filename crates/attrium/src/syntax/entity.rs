@@ -52,7 +52,12 @@ impl Entity {
         let token = Lexer::new(&text).next_token();
         let is_name = matches!(
             token.kind,
-            Raw::Global | Raw::Local | Raw::Comdat | Raw::AttributeGroup | Raw::MetadataId | Raw::MetadataName
+            Raw::Global
+                | Raw::Local
+                | Raw::Comdat
+                | Raw::AttributeGroup
+                | Raw::MetadataId
+                | Raw::MetadataName
         );
         (is_name && token.end as usize == text.len())
             .then(|| Entity { name: canonical_name(spelling).into(), ..*self })
@@ -87,7 +92,12 @@ impl Entity {
 }
 
 /// `start` is where the token's item starts.
-fn entity_of(module: Module, data: &ModuleData, start: usize, found: &Classified) -> Option<Entity> {
+fn entity_of(
+    module: Module,
+    data: &ModuleData,
+    start: usize,
+    found: &Classified,
+) -> Option<Entity> {
     let (token, owner) = found;
     let namespace = match (token.kind, owner) {
         (TokenKind::Function | TokenKind::Global, _) => Namespace::Global,
@@ -201,7 +211,11 @@ impl Snapshot {
     fn modules_seeing(&self, entity: &Entity) -> Result<Vec<Module>> {
         let is_external = |data: &ModuleData| {
             let linkage = |&id: &ItemId| classify::linkage(data.document.item(id));
-            !entity.items(data).iter().map(linkage).any(|word| matches!(word, "internal" | "private"))
+            !entity
+                .items(data)
+                .iter()
+                .map(linkage)
+                .any(|word| matches!(word, "internal" | "private"))
         };
         let mut modules = vec![entity.module];
         let is_named = !entity.name.starts_with(|first: char| first.is_ascii_digit());

@@ -5,16 +5,23 @@ use gen_lsp_types as lsp;
 use super::{Context, Outcome};
 use crate::lsp::markdown;
 
-pub fn hover(context: &Context, params: lsp::TextDocumentPositionParams) -> Outcome<Option<lsp::Hover>> {
+pub fn hover(
+    context: &Context,
+    params: lsp::TextDocumentPositionParams,
+) -> Outcome<Option<lsp::Hover>> {
     let (module, offset) = context.place(&params)?;
     let Some(hover) = attrium_ide::hover(&context.db, module, offset)? else { return Ok(None) };
     let contents = lsp::Contents::MarkupContent(markdown::render(context, module, &hover.markup)?);
     Ok(Some(lsp::Hover { contents, range: Some(context.range(module, &hover.range)?) }))
 }
 
-pub fn inlay_hints(context: &Context, params: lsp::InlayHintParams) -> Outcome<Vec<lsp::InlayHint>> {
+pub fn inlay_hints(
+    context: &Context,
+    params: lsp::InlayHintParams,
+) -> Outcome<Vec<lsp::InlayHint>> {
     let module = context.module(&params.text_document.uri)?;
-    let (range, options) = (context.offsets(module, params.range)?, context.settings.hint_options());
+    let (range, options) =
+        (context.offsets(module, params.range)?, context.settings.hint_options());
     let convert = |hint: attrium_ide::InlayHint| {
         Ok(lsp::InlayHint {
             position: context.position(module, hint.offset)?,
@@ -27,5 +34,8 @@ pub fn inlay_hints(context: &Context, params: lsp::InlayHintParams) -> Outcome<V
             data: None,
         })
     };
-    attrium_ide::inlay_hints(&context.db, module, range, &options)?.into_iter().map(convert).collect()
+    attrium_ide::inlay_hints(&context.db, module, range, &options)?
+        .into_iter()
+        .map(convert)
+        .collect()
 }

@@ -55,7 +55,9 @@ pub fn handle(context: &Context, request: &Request) -> Outcome<Value> {
         "callHierarchy/outgoingCalls" => call.to(outline::outgoing_calls),
         "textDocument/semanticTokens/full" => call.to(tokens::full),
         "textDocument/semanticTokens/range" => call.to(tokens::range),
-        method => Err(refusal(ErrorCode::MethodNotFound, format!("attrium has no method {method}"))),
+        method => {
+            Err(refusal(ErrorCode::MethodNotFound, format!("attrium has no method {method}")))
+        }
     }
 }
 
@@ -65,8 +67,12 @@ struct Call<'a> {
 }
 
 impl Call<'_> {
-    fn to<P: DeserializeOwned, R: Serialize>(self, handler: fn(&Context, P) -> Outcome<R>) -> Outcome<Value> {
-        let params = P::deserialize(self.params).map_err(|error| refusal(ErrorCode::InvalidParams, error))?;
+    fn to<P: DeserializeOwned, R: Serialize>(
+        self,
+        handler: fn(&Context, P) -> Outcome<R>,
+    ) -> Outcome<Value> {
+        let params = P::deserialize(self.params)
+            .map_err(|error| refusal(ErrorCode::InvalidParams, error))?;
         Ok(json!(handler(self.context, params)?))
     }
 }

@@ -32,18 +32,27 @@ fn locations(context: &Context, found: Vec<Location>) -> Outcome<Vec<lsp::Locati
 }
 
 /// A path that is still relative after the compiler's directory is taken from the module's own.
-fn source_line(context: &Context, module: Module, source: &SourceLocation) -> Option<lsp::Location> {
+fn source_line(
+    context: &Context,
+    module: Module,
+    source: &SourceLocation,
+) -> Option<lsp::Location> {
     let own = path_of(&context.document(module).ok()?.uri);
     let base = own.as_deref().and_then(|path| path.parent()).map(PathBuf::from).unwrap_or_default();
     let path: PathBuf = base.join(&source.directory).join(&source.file).components().collect();
-    let start = lsp::Position { line: source.line.saturating_sub(1), character: source.column.saturating_sub(1) };
-    path.has_root().then(|| lsp::Location { uri: uri_of(&path), range: lsp::Range { start, end: start } })
+    let start = lsp::Position {
+        line: source.line.saturating_sub(1),
+        character: source.column.saturating_sub(1),
+    };
+    path.has_root()
+        .then(|| lsp::Location { uri: uri_of(&path), range: lsp::Range { start, end: start } })
 }
 
 pub fn references(context: &Context, params: lsp::ReferenceParams) -> Outcome<Vec<lsp::Location>> {
     let (module, offset) = context.place(&params.text_document_position_params)?;
     let found = attrium_ide::references(&context.db, module, offset)?;
-    let wanted = found.iter().filter(|it| params.context.include_declaration || !introduces(it.role));
+    let wanted =
+        found.iter().filter(|it| params.context.include_declaration || !introduces(it.role));
     wanted.map(|it| Ok(context.location(it.module, &it.range)?)).collect()
 }
 
@@ -91,10 +100,18 @@ pub fn completion(context: &Context, params: Place) -> Outcome<lsp::CompletionLi
             _ => Kind::Reference,
         }),
         detail: completion.detail,
-        text_edit: Some(lsp::CompletionItemTextEdit::TextEdit(lsp::TextEdit { range, new_text: completion.text.clone() })),
+        text_edit: Some(lsp::CompletionItemTextEdit::TextEdit(lsp::TextEdit {
+            range,
+            new_text: completion.text.clone(),
+        })),
         label: completion.text,
         ..Default::default()
     };
     let items = found.items.into_iter().map(item).collect();
-    Ok(lsp::CompletionList { is_incomplete: found.is_partial, items, item_defaults: None, apply_kind: None })
+    Ok(lsp::CompletionList {
+        is_incomplete: found.is_partial,
+        items,
+        item_defaults: None,
+        apply_kind: None,
+    })
 }

@@ -39,7 +39,8 @@ fn entry(context: &Context, symbol: &Symbol) -> Outcome<Value> {
 fn nested(context: &Context, symbol: &Symbol) -> Outcome<Value> {
     let mut entry = entry(context, symbol)?;
     if !symbol.children.is_empty() {
-        entry["children"] = symbol.children.iter().map(|child| nested(context, child)).collect::<Outcome<_>>()?;
+        entry["children"] =
+            symbol.children.iter().map(|child| nested(context, child)).collect::<Outcome<_>>()?;
     }
     Ok(entry)
 }
@@ -49,25 +50,43 @@ fn flat(context: &Context, symbol: &Symbol) -> Outcome<Value> {
     Ok(json!({ "name": symbol.name, "kind": kind(symbol), "location": location }))
 }
 
-pub fn document_symbols(context: &Context, params: lsp::DocumentSymbolParams) -> Outcome<Vec<Value>> {
-    let symbols = attrium_ide::document_symbols(&context.db, context.module(&params.text_document.uri)?)?;
+pub fn document_symbols(
+    context: &Context,
+    params: lsp::DocumentSymbolParams,
+) -> Outcome<Vec<Value>> {
+    let symbols =
+        attrium_ide::document_symbols(&context.db, context.module(&params.text_document.uri)?)?;
     let convert = if context.support.nests_symbols { nested } else { flat };
-    symbols.iter().map(|symbol| context.db.check_cancelled().map(|()| convert(context, symbol))?).collect()
+    symbols
+        .iter()
+        .map(|symbol| context.db.check_cancelled().map(|()| convert(context, symbol))?)
+        .collect()
 }
 
-pub fn workspace_symbols(context: &Context, params: lsp::WorkspaceSymbolParams) -> Outcome<Vec<Value>> {
-    let symbols = attrium_ide::workspace_symbols(&context.db, &params.query, MOST_WORKSPACE_SYMBOLS)?;
+pub fn workspace_symbols(
+    context: &Context,
+    params: lsp::WorkspaceSymbolParams,
+) -> Outcome<Vec<Value>> {
+    let symbols =
+        attrium_ide::workspace_symbols(&context.db, &params.query, MOST_WORKSPACE_SYMBOLS)?;
     symbols.iter().map(|symbol| flat(context, symbol)).collect()
 }
 
-pub fn folding_ranges(context: &Context, params: lsp::FoldingRangeParams) -> Outcome<Vec<lsp::FoldingRange>> {
+pub fn folding_ranges(
+    context: &Context,
+    params: lsp::FoldingRangeParams,
+) -> Outcome<Vec<lsp::FoldingRange>> {
     let module = context.module(&params.text_document.uri)?;
     let mut folds = Vec::new();
     for range in attrium_ide::folds(&context.db, module)? {
         context.db.check_cancelled()?;
         let lsp::Range { start, end } = context.range(module, &range)?;
         if start.line < end.line {
-            folds.push(lsp::FoldingRange { start_line: start.line, end_line: end.line, ..Default::default() });
+            folds.push(lsp::FoldingRange {
+                start_line: start.line,
+                end_line: end.line,
+                ..Default::default()
+            });
         }
     }
     Ok(folds)
@@ -90,25 +109,35 @@ fn item_place(context: &Context, item: &lsp::CallHierarchyItem) -> Outcome<(Modu
     })
 }
 
-pub fn prepare_call_hierarchy(context: &Context, params: lsp::TextDocumentPositionParams) -> Outcome<Option<[Value; 1]>> {
+pub fn prepare_call_hierarchy(
+    context: &Context,
+    params: lsp::TextDocumentPositionParams,
+) -> Outcome<Option<[Value; 1]>> {
     let (module, offset) = context.place(&params)?;
     let function = attrium_ide::function_named_at(&context.db, module, offset)?;
     function.map(|function| Ok([hierarchy_item(context, &function)?])).transpose()
 }
 
-pub fn incoming_calls(context: &Context, params: lsp::CallHierarchyIncomingCallsParams) -> Outcome<Vec<Value>> {
+pub fn incoming_calls(
+    context: &Context,
+    params: lsp::CallHierarchyIncomingCallsParams,
+) -> Outcome<Vec<Value>> {
     let (module, offset) = item_place(context, &params.item)?;
     let found = attrium_ide::incoming_calls(&context.db, module, offset)?;
     found.iter().map(|calls| edge(context, "from", calls, calls.function.location.module)).collect()
 }
 
-pub fn outgoing_calls(context: &Context, params: lsp::CallHierarchyOutgoingCallsParams) -> Outcome<Vec<Value>> {
+pub fn outgoing_calls(
+    context: &Context,
+    params: lsp::CallHierarchyOutgoingCallsParams,
+) -> Outcome<Vec<Value>> {
     let (module, offset) = item_place(context, &params.item)?;
     let found = attrium_ide::outgoing_calls(&context.db, module, offset)?;
     found.iter().map(|calls| edge(context, "to", calls, module)).collect()
 }
 
 fn edge(context: &Context, end: &str, calls: &Calls, caller: Module) -> Outcome<Value> {
-    let sites: attrium::Result<Vec<_>> = calls.sites.iter().map(|site| context.range(caller, site)).collect();
+    let sites: attrium::Result<Vec<_>> =
+        calls.sites.iter().map(|site| context.range(caller, site)).collect();
     Ok(json!({ end: hierarchy_item(context, &calls.function)?, "fromRanges": sites? }))
 }

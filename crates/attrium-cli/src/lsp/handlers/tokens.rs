@@ -15,8 +15,20 @@ const LARGEST_WHOLE_MODULE: usize = 4 << 20;
 
 /// The protocol's predefined types, which every theme knows.
 const TYPES: [&str; 14] = [
-    "comment", "keyword", "type", "number", "string", "property", "function", "variable",
-    "parameter", "namespace", "struct", "decorator", "modifier", "enumMember",
+    "comment",
+    "keyword",
+    "type",
+    "number",
+    "string",
+    "property",
+    "function",
+    "variable",
+    "parameter",
+    "namespace",
+    "struct",
+    "decorator",
+    "modifier",
+    "enumMember",
 ];
 
 pub fn legend() -> Value {
@@ -63,7 +75,9 @@ pub fn range(context: &Context, params: lsp::SemanticTokensRangeParams) -> Outco
 /// Each token is measured from the one before, so a long line costs no more than its length.
 fn encode(context: &Context, module: Module, range: Range<usize>) -> Outcome<Value> {
     let tokens = context.db.tokens(module, range)?;
-    let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else { return Ok(json!({ "data": [] })) };
+    let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else {
+        return Ok(json!({ "data": [] }));
+    };
     let origin = first.range.start;
     let text = context.db.text_in(module, origin..last.range.end)?;
     let width = |text: &str| match context.support.unit {
@@ -82,7 +96,8 @@ fn encode(context: &Context, module: Module, range: Range<usize>) -> Outcome<Val
                 let gap = &text[previous..start];
                 let rest = gap.rsplit(['\r', '\n']).next().unwrap_or_default();
                 if rest.len() < gap.len() {
-                    line += (gap.matches(['\r', '\n']).count() - gap.matches("\r\n").count()) as u32;
+                    line +=
+                        (gap.matches(['\r', '\n']).count() - gap.matches("\r\n").count()) as u32;
                     character = 0;
                 }
                 data.extend([line, character + width(rest), width(piece), kind, modifiers]);
