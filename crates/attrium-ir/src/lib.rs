@@ -12,6 +12,7 @@ mod resolve;
 mod tbaa;
 mod verify;
 
+pub use attrium_domain as domain;
 pub use diagnostic::{Diagnostic, Severity};
 pub use model::*;
 pub use module::{Module, ModuleSymbol};

@@ -1,0 +1,338 @@
+//! Valid, mostly defined programs, as text.
+//!
+//! Pointers are kept usable by a loose discipline of [`Kind`]s. Each program draws on a random few of
+//! the [`Feature`]s: one that used them all would call unknown code everywhere, and leave nothing
+//! to claim.
+
+mod arithmetic;
+mod builder;
+mod calls;
+mod control;
+mod memory;
+mod pointers;
+mod signature;
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+use fastrand::Rng;
+
+use builder::Builder;
+use signature::Signature;
+
+/// What a value is good for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    Int(u32),
+    /// Points to a [`NODE`].
+    Node,
+    /// Points to a place that holds a `Node`.
+    Slot,
+    /// Points to a place that holds a `Slot`.
+    SlotOfSlot,
+    /// Points to four bytes of integer data.
+    Cell,
+    /// Points to a function of type `i32 (ptr, i32)`.
+    Code,
+}
+
+impl std::fmt::Display for Kind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Int(bits) => write!(f, "i{bits}"),
+            _ => f.write_str("ptr"),
+        }
+    }
+}
+
+const I1: Kind = Kind::Int(1);
+const I32: Kind = Kind::Int(32);
+const I64: Kind = Kind::Int(64);
+
+/// Two nodes, two integers and a function. The machine's host builds its inputs in this shape.
+const NODE: &str = "{ ptr, ptr, i32, i32, ptr }";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Feature {
+    Arithmetic,
+    Comparisons,
+    Intrinsics,
+    Repeats,
+    Assumes,
+    Loads,
+    Stores,
+    PointerStores,
+    Variables,
+    StackNodes,
+    Heap,
+    Frees,
+    BlockCopies,
+    PointerChoices,
+    Aggregates,
+    Calls,
+    IndirectCalls,
+    Branches,
+    Switches,
+    Loops,
+    Tangles,
+    // The rest make a program's behaviour depend on its surroundings.
+    Addresses,
+    Atomics,
+    ExternalCalls,
+    // The rest are never a statement of their own.
+    Volatile,
+    Undef,
+    Exceptions,
+    Attributes,
+    Globals,
+    Flags,
+    Recursion,
+    Spills,
+}
+
+/// Each feature, the percentage of programs that have it, and its weight among their statements.
+const FEATURES: [(Feature, u32, usize); 32] = [
+    (Feature::Arithmetic, 60, 5),
+    (Feature::Comparisons, 40, 2),
+    (Feature::Intrinsics, 25, 3),
+    (Feature::Repeats, 60, 4),
+    (Feature::Assumes, 15, 1),
+    (Feature::Loads, 65, 4),
+    (Feature::Stores, 50, 3),
+    (Feature::PointerStores, 35, 2),
+    (Feature::Variables, 40, 3),
+    (Feature::StackNodes, 20, 1),
+    (Feature::Heap, 20, 2),
+    (Feature::Frees, 15, 1),
+    (Feature::BlockCopies, 20, 2),
+    (Feature::PointerChoices, 35, 2),
+    (Feature::Aggregates, 12, 2),
+    (Feature::Calls, 75, 4),
+    (Feature::IndirectCalls, 15, 2),
+    (Feature::Branches, 70, 3),
+    (Feature::Switches, 20, 1),
+    (Feature::Loops, 35, 2),
+    (Feature::Tangles, 6, 1),
+    (Feature::Addresses, 25, 2),
+    (Feature::Atomics, 12, 2),
+    (Feature::ExternalCalls, 35, 3),
+    (Feature::Volatile, 8, 0),
+    (Feature::Undef, 15, 0),
+    (Feature::Exceptions, 20, 0),
+    (Feature::Attributes, 35, 0),
+    (Feature::Globals, 45, 0),
+    (Feature::Flags, 50, 0),
+    (Feature::Recursion, 30, 0),
+    (Feature::Spills, 25, 0),
+];
+
+/// A program that any caller may call into, and that calls unknown code.
+pub fn open_program(seed: u64) -> String {
+    Program::new(seed, false).write()
+}
+
+/// A program whose `@run` passes every integer that it computes to `@print`, and calls nothing else
+/// outside the C library. Any correct implementation of LLVM IR prints the same.
+pub fn closed_program(seed: u64) -> String {
+    Program::new(seed, true).write()
+}
+
+struct Program {
+    rng: Rng,
+    is_closed: bool,
+    features: u64,
+    /// The enabled features, each as often as its weight.
+    statements: Vec<Feature>,
+    widths: [u32; 2],
+    /// A few numbers that recur, so that bounds and values meet.
+    favourites: [i128; 3],
+    definitions: Vec<Signature>,
+    externals: Vec<Signature>,
+    /// Top-level lines that the bodies turned out to need.
+    needs: BTreeSet<String>,
+}
+
+impl Program {
+    fn new(seed: u64, is_closed: bool) -> Self {
+        use Feature::{Addresses, Atomics, Attributes, Exceptions, ExternalCalls, Undef, Volatile};
+        let open_only =
+            [Addresses, Atomics, Attributes, Exceptions, ExternalCalls, Undef, Volatile];
+        let mut rng = Rng::with_seed(seed);
+        let mut features = 0;
+        let mut statements = vec![Feature::Arithmetic];
+        for (feature, percent, weight) in FEATURES {
+            if rng.u32(..100) < percent && !(is_closed && open_only.contains(&feature)) {
+                features |= 1 << feature as u32;
+                statements.extend(std::iter::repeat_n(feature, weight));
+            }
+        }
+        let widths =
+            [[8, 8, 8, 4, 3, 16][rng.usize(..6)], [32, 32, 32, 8, 64, 128][rng.usize(..6)]];
+        let favourites = [rng.i128(0..12), rng.i128(-8..40), rng.i128(-130..260)];
+        Self {
+            rng,
+            is_closed,
+            features,
+            statements,
+            widths,
+            favourites,
+            definitions: Vec::new(),
+            externals: Vec::new(),
+            needs: BTreeSet::new(),
+        }
+    }
+
+    fn write(mut self) -> String {
+        let calls = self.has(Feature::Calls) || self.has(Feature::IndirectCalls);
+        for index in 0..if calls { self.rng.usize(2..=4) } else { 1 } {
+            let definition = self.definition(index);
+            self.definitions.push(definition);
+        }
+        for index in 0..self.rng.usize(1..=3) {
+            let external = self.external(index);
+            self.externals.push(external);
+        }
+        let mut bodies = String::new();
+        for index in 0..self.definitions.len() {
+            bodies += &Builder::new(&mut self, index).function();
+        }
+        let mut text = String::from("target datalayout = \"e-i64:64-i128:128\"\n");
+        text += "target triple = \"x86_64-unknown-linux-gnu\"\n\n";
+        for line in &self.needs {
+            let _ = writeln!(text, "{line}");
+        }
+        text + &bodies
+    }
+
+    fn has(&self, feature: Feature) -> bool {
+        self.features & 1 << feature as u32 != 0
+    }
+
+    fn chance(&mut self, percent: u32) -> bool {
+        self.rng.u32(..100) < percent
+    }
+
+    /// True that often in programs that have `feature`, and never in others.
+    fn sometimes(&mut self, feature: Feature, percent: u32) -> bool {
+        self.has(feature) && self.chance(percent)
+    }
+
+    fn one_of<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.rng.usize(..choices.len())]
+    }
+
+    fn need(&mut self, line: &str) {
+        if !self.needs.contains(line) {
+            self.needs.insert(line.to_owned());
+        }
+    }
+
+    fn width(&mut self) -> u32 {
+        self.one_of(&[self.widths[0], self.widths[0], self.widths[1], 32])
+    }
+
+    fn kind(&mut self) -> Kind {
+        match self.rng.u32(..20) {
+            0..=6 => Kind::Node,
+            7 => Kind::Slot,
+            8 => Kind::Cell,
+            9 => I1,
+            _ => Kind::Int(self.width()),
+        }
+    }
+
+    /// A signed number that fits in `bits`, most often small or at a boundary.
+    fn number(&mut self, bits: u32) -> i128 {
+        let number = match self.rng.u32(..12) {
+            0..=3 => self.rng.i128(-1..4),
+            4..=7 => self.one_of(&{ self.favourites }) + self.one_of(&[0, 0, 0, 1, -1]),
+            8 => (1i128 << (bits - 1)).wrapping_add(self.rng.i128(-2..2)),
+            9 => (1i128 << self.rng.u32(..bits)).wrapping_sub(self.rng.i128(0..2)),
+            10 => self.rng.i128(-20..20),
+            _ => self.rng.i128(..),
+        };
+        number << (128 - bits) >> (128 - bits)
+    }
+
+    /// `range(...)`, wide enough that most values lie in it.
+    fn range(&mut self, bits: u32) -> String {
+        let lower = self.one_of(&[0, 0, 1, -1, -2]);
+        let upper = self.number(bits);
+        let upper = if upper == lower { 3 } else { upper };
+        format!("range(i{bits} {lower}, {upper})")
+    }
+
+    /// A function of type `i32 (ptr, i32)`, if possible one defined after the function `caller`.
+    fn handler(&mut self, caller: usize) -> String {
+        let first = if self.sometimes(Feature::Recursion, 30) { 0 } else { caller + 1 };
+        let later = self.definitions.iter().skip(first).filter(|function| function.is_handler());
+        let names: Vec<_> = later.map(|function| function.name.clone()).collect();
+        match self.rng.choice(names) {
+            Some(name) if !self.sometimes(Feature::ExternalCalls, 10) => name,
+            _ if self.sometimes(Feature::ExternalCalls, 50) => {
+                self.need("declare i32 @foreign(ptr, i32)");
+                "@foreign".into()
+            }
+            _ => self.idle_handler(),
+        }
+    }
+
+    fn idle_handler(&mut self) -> String {
+        self.need("define internal i32 @idle(ptr %p, i32 %n) {\n  ret i32 7\n}");
+        "@idle".into()
+    }
+
+    /// The address of a global variable that is good as a `kind`.
+    fn global(&mut self, kind: Kind) -> String {
+        let index = self.rng.usize(..2);
+        let linkage = ["", "internal "][index];
+        let (name, contents) = match kind {
+            Kind::Node => {
+                let code = self.idle_handler();
+                let fields =
+                    format!("ptr @node{index}, ptr @node{index}, i32 1, i32 2, ptr {code}");
+                ("node", format!("{NODE} {{ {fields} }}"))
+            }
+            Kind::Slot => ("slot", self.pointer_to_global(Kind::Node, "slot", index)),
+            Kind::SlotOfSlot => ("outer", self.pointer_to_global(Kind::Slot, "outer", index)),
+            _ => ("cell", "i32 3".into()),
+        };
+        if !self.defines(&format!("@{name}{index}")) {
+            self.need(&format!("@{name}{index} = {linkage}global {contents}"));
+        }
+        format!("@{name}{index}")
+    }
+
+    fn pointer_to_global(&mut self, kind: Kind, holder: &str, index: usize) -> String {
+        if self.defines(&format!("@{holder}{index}")) {
+            return String::new();
+        }
+        format!("ptr {}", self.global(kind))
+    }
+
+    fn defines(&self, name: &str) -> bool {
+        self.needs
+            .iter()
+            .any(|line| line.strip_prefix(name).is_some_and(|rest| rest.starts_with(' ')))
+    }
+
+    /// A global array of four `kind`s, which is most often constant.
+    fn table(&mut self, kind: Kind, user: usize) -> String {
+        let name = match kind {
+            Kind::Int(bits) => format!("@numbers{bits}"),
+            Kind::Code => format!("@handlers{user}"),
+            _ => "@nodes".into(),
+        };
+        if !self.defines(&name) {
+            let elements = [(); 4].map(|()| match kind {
+                Kind::Int(bits) => format!("{kind} {}", self.number(bits)),
+                Kind::Code => format!("ptr {}", self.handler(user)),
+                _ if self.chance(10) => "ptr null".into(),
+                _ => format!("ptr {}", self.global(Kind::Node)),
+            });
+            let storage = self.one_of(&["constant", "internal constant", "constant", "global"]);
+            self.need(&format!("{name} = {storage} [4 x {kind}] [{}]", elements.join(", ")));
+        }
+        name
+    }
+}

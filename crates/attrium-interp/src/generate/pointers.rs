@@ -1,0 +1,110 @@
+//! The ways in which a pointer travels outside memory, and in which its address shows.
+
+use super::builder::Builder;
+use super::{Feature, I1, I32, I64, Kind};
+
+impl Builder<'_> {
+    pub fn pointer_choice(&mut self) {
+        let kind = self.one_of(&[Kind::Node, Kind::Node, Kind::Node, Kind::Slot, Kind::Cell]);
+        let pointer = self.value(kind);
+        match self.rng.u32(..10) {
+            0 => _ = self.define(kind, format!("getelementptr i8, ptr {pointer}, i64 0")),
+            1 if !self.is_closed => _ = self.define(kind, format!("freeze ptr {pointer}")),
+            2 => {
+                let (out, back) = (self.gep_flags(), self.one_of(&["", " inbounds"]));
+                let moved =
+                    self.temporary(format_args!("getelementptr{out} i8, ptr {pointer}, i64 4"));
+                self.define(kind, format!("getelementptr{back} i8, ptr {moved}, i64 -4"));
+            }
+            3 => {
+                self.need("declare ptr @llvm.ptrmask.p0.i64(ptr, i64)");
+                let mask = if self.is_closed { -1 } else { self.one_of(&[-4, -4, -4, 0, 0xff0]) };
+                self.define(
+                    kind,
+                    format!("call ptr @llvm.ptrmask.p0.i64(ptr {pointer}, i64 {mask})"),
+                );
+            }
+            _ => self.select(kind),
+        }
+    }
+
+    pub fn through_aggregate(&mut self) {
+        let kind = self.kind();
+        let (first, second, index) = (self.operand(kind), self.operand(kind), self.rng.u32(..2));
+        let base = self.one_of(&["poison", "undef", "zeroinitializer"]);
+        if self.chance(50) {
+            let ty = format!("{{ {kind}, {kind} }}");
+            let half = self.temporary(format_args!("insertvalue {ty} {base}, {kind} {first}, 0"));
+            let whole = self.temporary(format_args!("insertvalue {ty} {half}, {kind} {second}, 1"));
+            self.define(kind, format!("extractvalue {ty} {whole}, {index}"));
+            self.repeats.push((kind, format!("extractvalue {ty} {whole}, {}", 1 - index)));
+        } else {
+            let ty = format!("<2 x {kind}>");
+            let half =
+                self.temporary(format_args!("insertelement {ty} {base}, {kind} {first}, i32 0"));
+            let whole =
+                self.temporary(format_args!("insertelement {ty} {half}, {kind} {second}, i32 1"));
+            let lane = self.index_below(2);
+            self.define(kind, format!("extractelement {ty} {whole}, {lane}"));
+        }
+    }
+
+    pub fn null_test(&mut self) -> String {
+        let kind = self.one_of(&[Kind::Node, Kind::Node, Kind::Node, Kind::Cell]);
+        let (pointer, predicate) = (self.value(kind), self.one_of(&["eq", "ne"]));
+        self.values.push((kind, pointer.clone()));
+        self.define(I1, format!("icmp {predicate} ptr {pointer}, null"))
+    }
+
+    pub fn pointer_comparison(&mut self) -> String {
+        let kind = self.one_of(&[Kind::Node, Kind::Node, Kind::Node, Kind::Cell, Kind::Slot]);
+        let (mut left, mut right) = (self.value(kind), self.operand(kind));
+        match self.rng.u32(..8) {
+            0 => {
+                // The same address as `right`, with the provenance of `left`.
+                let from = self.temporary(format_args!("ptrtoaddr ptr {left} to i64"));
+                let to = self.temporary(format_args!("ptrtoaddr ptr {right} to i64"));
+                let distance = self.temporary(format_args!("sub i64 {to}, {from}"));
+                left = self.temporary(format_args!("getelementptr i8, ptr {left}, i64 {distance}"));
+                self.repeats.push((kind, format!("getelementptr i8, ptr {left}, i64 0")));
+            }
+            1 => {
+                let offset = self.value(I32);
+                left = self.temporary(format_args!("getelementptr i8, ptr {left}, i32 {offset}"));
+                right = "null".into();
+            }
+            2 if self.has(Feature::Globals) => {
+                self.need("@optional = extern_weak global i32");
+                (left, right) = ("@optional".into(), "null".into());
+                self.values.push((Kind::Cell, left.clone()));
+            }
+            _ => {}
+        }
+        let predicate = if self.chance(75) { self.one_of(&["eq", "ne"]) } else { self.predicate() };
+        let condition = self.define(I1, format!("icmp {predicate} ptr {left}, {right}"));
+        self.repeats.push((kind, format!("select i1 {condition}, ptr {left}, ptr {right}")));
+        condition
+    }
+
+    pub fn inspect_address(&mut self) {
+        let kind = self.one_of(&[Kind::Node, Kind::Node, Kind::Cell]);
+        let pointer = self.value(kind);
+        match self.rng.u32(..6) {
+            0..=1 => _ = self.pointer_comparison(),
+            2 => {
+                let address = self.define(I64, format!("ptrtoint ptr {pointer} to i64"));
+                self.define(kind, format!("inttoptr i64 {address} to ptr"));
+            }
+            3 => {
+                let slot = self.value(Kind::Slot);
+                let address = self.load(I64, &slot);
+                self.cast(&address, 64, 32);
+            }
+            _ => {
+                let op = self.one_of(&["ptrtoint", "ptrtoaddr"]);
+                let address = self.define(I64, format!("{op} ptr {pointer} to i64"));
+                self.cast(&address, 64, 32);
+            }
+        }
+    }
+}

@@ -1,0 +1,283 @@
+//! Control flow within one body, and the checks of claims about its values.
+
+use attrium_ir::{BlockId, Body, FunctionFlags, Index, InstFlags, InstId, Op, SymbolId, Value};
+
+use super::call::{NO_ATTRS, Promises, Site};
+use super::integer::compare;
+use super::judge::can_replace;
+use super::memory::width;
+use super::value::{Datum, Scalar, State};
+use super::{Machine, Stop};
+use crate::claims::{Claim, Fact, FunctionClaims, Operand, ValueClaim};
+
+pub struct Frame<'a> {
+    pub function: SymbolId,
+    pub body: &'a Body,
+    claims: Option<&'a FunctionClaims>,
+    /// The parameters, the instructions, and then the phis that only claims mention.
+    locals: Vec<Datum>,
+}
+
+impl Frame<'_> {
+    fn set(&mut self, inst: InstId, datum: Datum) {
+        self.locals[self.body.header.params.len() + inst.index()] = datum;
+    }
+}
+
+enum Flow {
+    Jump(BlockId),
+    Return(Datum),
+}
+
+impl<'a> Machine<'a> {
+    pub(super) fn run_body(
+        &mut self,
+        function: SymbolId,
+        body: &'a Body,
+        site: &Site<'a>,
+    ) -> Result<Datum, Stop> {
+        let claims = self.claims.of(function);
+        let mut locals = vec![
+            Scalar::POISON.into();
+            body.local_count() + claims.map_or(0, |it| it.new_phis.len())
+        ];
+        for (local, (_, argument)) in
+            locals[..body.header.params.len()].iter_mut().zip(&site.arguments)
+        {
+            *local = argument.clone();
+        }
+        let mut frame = Frame { function, body, claims, locals };
+        let (mut block, mut jumps, mut earlier) = (body.entry(), 0u32, None);
+        loop {
+            let next = match self.run_block(&mut frame, block)? {
+                Flow::Jump(next) => next,
+                Flow::Return(result) => return Ok(result),
+            };
+            self.take_edge(&mut frame, block, next)?;
+            block = next;
+            // Brent's cycle detection: a state that comes round again will do so for ever.
+            jumps += 1;
+            if matches!(&earlier, Some((at, changes, locals)) if (*at, *changes) == (block, self.changes) && *locals == frame.locals)
+            {
+                let must_end = body.header.attrs.flags.contains(FunctionFlags::MUSTPROGRESS)
+                    || body
+                        .insts
+                        .values()
+                        .any(|inst| inst.flags.contains(InstFlags::LOOP_MUSTPROGRESS));
+                return Err(if must_end { Stop::Undefined("mustprogress") } else { Stop::Halted });
+            }
+            if jumps >= 16 && jumps.is_power_of_two() {
+                earlier = Some((block, self.changes, frame.locals.clone()));
+            }
+        }
+    }
+
+    fn take_edge(&mut self, frame: &mut Frame<'a>, from: BlockId, to: BlockId) -> Result<(), Stop> {
+        let body = frame.body;
+        self.check(frame, body.terminator(from), |claims| claims.edges.get(&(from, to)))?;
+        let mut updates = Vec::new();
+        for phi in body.phis(to) {
+            let (_, value) =
+                body.incoming(phi).find(|(block, _)| *block == from).ok_or(Stop::Unsupported)?;
+            updates.push((body.header.params.len() + phi.index(), self.datum(frame, value)?));
+        }
+        let new_phis =
+            frame.claims.into_iter().flat_map(|claims| claims.new_phis.iter().enumerate());
+        for (index, phi) in new_phis.filter(|(_, phi)| phi.block == to) {
+            // An edge that the claim leaves out gives poison, which equals nothing.
+            let incoming = phi.incoming.iter().find(|(block, _)| *block == from);
+            let datum = incoming
+                .map_or(Ok(Scalar::POISON.into()), |(_, operand)| self.operand(frame, operand))?;
+            updates.push((body.local_count() + index, datum));
+        }
+        for (index, datum) in updates {
+            frame.locals[index] = datum;
+        }
+        Ok(())
+    }
+
+    fn run_block(&mut self, frame: &mut Frame<'a>, block: BlockId) -> Result<Flow, Stop> {
+        let body = frame.body;
+        for inst in body.block_insts(block) {
+            self.fuel = self.fuel.checked_sub(1).ok_or(Stop::OutOfFuel)?;
+            self.check(frame, inst, |claims| claims.before.get(inst.index()))?;
+            let (operands, targets) = (body.operands(inst), body.targets(inst));
+            let datum = match body.insts[inst].op {
+                Op::Phi => None,
+                Op::Call(_) | Op::Invoke(_) => match self.call_at(frame, inst) {
+                    Err(Stop::Unwinding)
+                        if !targets.is_empty() && self.lands(body, targets[1])? =>
+                    {
+                        return Ok(Flow::Jump(targets[1]));
+                    }
+                    outcome => Some(outcome?),
+                },
+                Op::Ret => {
+                    let result = operands
+                        .first()
+                        .map_or(Ok(Datum::NOTHING), |&value| self.datum(frame, value));
+                    return result.map(Flow::Return);
+                }
+                Op::Jump => return Ok(Flow::Jump(targets[0])),
+                Op::Branch | Op::Switch => {
+                    return Ok(Flow::Jump(targets[self.successor(frame, inst)?]));
+                }
+                Op::Resume => return Err(Stop::Unwinding),
+                Op::Unreachable => return Err(Stop::Undefined("unreachable")),
+                _ => Some(self.evaluate(frame, inst)?),
+            };
+            if let Some(datum) = datum {
+                frame.set(inst, datum);
+            }
+            self.check(frame, inst, |claims| claims.after.get(inst.index()))?;
+        }
+        // Only an `invoke` that returned gets here.
+        Ok(Flow::Jump(body.successors(block)[0]))
+    }
+
+    /// Whether an exception stops at this landing pad.
+    fn lands(&mut self, body: &Body, pad: BlockId) -> Result<bool, Stop> {
+        let mut ops = body.block_insts(pad).map(|inst| body.insts[inst].op);
+        match ops.find(|op| *op != Op::Phi) {
+            Some(Op::LandingPad { is_cleanup, catches_all }) => {
+                Ok(is_cleanup || catches_all || self.choose().bool())
+            }
+            _ => Err(Stop::Unsupported),
+        }
+    }
+
+    fn successor(&mut self, frame: &Frame<'a>, inst: InstId) -> Result<usize, Stop> {
+        let (body, operands) = (frame.body, frame.body.operands(inst));
+        // LangRef makes this undefined, but tests use it to mean "either way", and so does Attrium.
+        if body.as_const(operands[0]) == Some(&attrium_ir::Const::Undef) {
+            return Ok(self.choose().usize(..body.targets(inst).len()));
+        }
+        let condition = self.scalar(frame, operands[0])?;
+        if !condition.is_defined() {
+            return Err(Stop::Undefined("branch on an undefined value"));
+        }
+        if body.insts[inst].op == Op::Branch {
+            return Ok(usize::from(condition.bits == 0));
+        }
+        let is_case =
+            |&case| body.as_int(case).and_then(|case| case.to_u128()) == Some(condition.bits);
+        Ok(operands[1..].iter().position(is_case).map_or(0, |case| case + 1))
+    }
+
+    fn call_at(&mut self, frame: &Frame<'a>, inst: InstId) -> Result<Datum, Stop> {
+        let (body, operands) = (frame.body, frame.body.operands(inst));
+        let call = &body.calls[body.insts[inst].op.call().ok_or(Stop::Unsupported)?];
+        for bundle in &call.bundles {
+            let ("nonnull", &[pointer]) = (&*bundle.tag, &operands[bundle.operands.indices()])
+            else {
+                return Err(Stop::Unsupported);
+            };
+            let pointer = self.scalar(frame, pointer)?;
+            if pointer.bits == 0 || !pointer.is_defined() {
+                return Err(Stop::Undefined("false assumption"));
+            }
+        }
+        let arguments = body
+            .arguments(inst)
+            .iter()
+            .map(|&value| Ok((body.type_of(value), self.datum(frame, value)?)));
+        let arguments = arguments.collect::<Result<_, _>>()?;
+        let result = body.written_attrs(Value::Inst(inst)).unwrap_or(NO_ATTRS);
+        let written = Promises { function: call.attrs, result, params: body.argument_attrs(call) };
+        let callee = self.scalar(frame, operands[operands.len() - 1])?;
+        self.call(
+            callee,
+            Site {
+                origin: Some((frame.function, inst)),
+                written,
+                result: &body.insts[inst].ty,
+                arguments,
+            },
+        )
+    }
+
+    pub(super) fn datum(&mut self, frame: &Frame<'a>, value: Value) -> Result<Datum, Stop> {
+        match value {
+            Value::Const(id) => self.constant(&|id| &frame.body.consts[id], id),
+            Value::Param(index) => Ok(frame.locals[index as usize].clone()),
+            Value::Inst(inst) => {
+                Ok(frame.locals[frame.body.header.params.len() + inst.index()].clone())
+            }
+        }
+    }
+
+    pub(super) fn scalar(&mut self, frame: &Frame<'a>, value: Value) -> Result<Scalar, Stop> {
+        self.datum(frame, value)?.as_scalar().ok_or(Stop::Unsupported)
+    }
+
+    fn operand(&mut self, frame: &Frame<'a>, operand: &Operand) -> Result<Datum, Stop> {
+        Ok(match *operand {
+            Operand::Value(value) => self.datum(frame, value)?,
+            Operand::NewPhi(index) => frame.locals[frame.body.local_count() + index].clone(),
+            Operand::Bits(bits) => Scalar::new(bits).into(),
+            Operand::Address(symbol, offset) => self.address_of(symbol, offset).into(),
+            Operand::Undef => Scalar::UNDEF.into(),
+            Operand::Poison => Scalar::POISON.into(),
+        })
+    }
+
+    fn check(
+        &mut self,
+        frame: &Frame<'a>,
+        at: InstId,
+        select: impl Fn(&'a FunctionClaims) -> Option<&'a Vec<ValueClaim>>,
+    ) -> Result<(), Stop> {
+        for claim @ (value, fact) in frame.claims.and_then(select).into_iter().flatten() {
+            if *fact == Fact::Unreached || !self.holds(frame, *value, fact)? {
+                let actual = frame
+                    .body
+                    .local_index(*value)
+                    .and_then(|index| frame.locals[index].as_scalar());
+                let actual = actual.filter(|scalar| scalar.is_defined()).map(|scalar| scalar.bits);
+                self.refute(frame.function, Claim::Value { at, claim: claim.clone(), actual });
+            }
+        }
+        Ok(())
+    }
+
+    fn holds(&mut self, frame: &Frame<'a>, value: Value, fact: &Fact) -> Result<bool, Stop> {
+        let (actual, ty) = (self.datum(frame, value)?, frame.body.type_of(value));
+        Ok(match (fact, actual.as_scalar()) {
+            (_, Some(scalar)) if scalar.state == State::Poison => true,
+            (Fact::Within(range), Some(scalar)) => range.admits(scalar),
+            (Fact::Dereferenceable(size), Some(pointer)) => {
+                self.place(pointer, (*size).into()).is_ok()
+            }
+            (Fact::Compares(predicate, other, outcome), Some(left)) => match self
+                .operand(frame, other)?
+            {
+                Datum::Scalar(right) if left.state.max(right.state) <= State::Unsettled => {
+                    let holds =
+                        compare(*predicate, InstFlags::empty(), left.bits, right.bits, width(ty)?);
+                    holds == Some((*outcome).into())
+                }
+                _ => true,
+            },
+            (Fact::Equals(other) | Fact::EqualsUnlessPoison(other), _) => {
+                let other = self.operand(frame, other)?;
+                matches!(fact, Fact::EqualsUnlessPoison(_)) && other.state() == State::Poison
+                    || is_equal(&actual, &other, !ty.is_pointer())
+            }
+            _ => true,
+        })
+    }
+}
+
+fn is_equal(value: &Datum, other: &Datum, is_integer: bool) -> bool {
+    match (value, other) {
+        (Datum::Aggregate(values), Datum::Aggregate(others)) => {
+            values.iter().zip(&**others).all(|(value, other)| is_equal(value, other, is_integer))
+        }
+        (Datum::Aggregate(values), _) => {
+            values.iter().all(|value| is_equal(value, other, is_integer))
+        }
+        (Datum::Scalar(value), _) => {
+            other.as_scalar().is_some_and(|other| can_replace(*value, other, is_integer))
+        }
+    }
+}

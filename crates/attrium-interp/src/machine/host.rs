@@ -1,0 +1,136 @@
+//! The world around a module: its globals' first contents, and the inputs that it is called with.
+
+use attrium_ir::{Linkage, SymbolKind, Type};
+use fastrand::Rng;
+
+use super::call::{Promises, Site};
+use super::integer::mask;
+use super::memory::{Byte, Storage, width};
+use super::value::{Datum, Scalar};
+use super::{Machine, Stop};
+
+/// A node is two pointers to nodes, two `i32`s and a pointer to a function.
+pub const NODE_SIZE: usize = 32;
+
+impl<'a> Machine<'a> {
+    /// Gives each symbol an object, and makes the nodes that serve as inputs.
+    pub(super) fn set_up(&mut self) -> Result<(), Stop> {
+        let program = self.program;
+        for (id, symbol) in program.symbols() {
+            let object = match &symbol.header.kind {
+                _ if symbol.header.linkage == Linkage::ExternWeak && self.rng.bool() => {
+                    Scalar::new(0)
+                }
+                SymbolKind::Function(_) => self.allocate(0, Storage::Code(Some(id)))?,
+                SymbolKind::Variable(variable) => {
+                    let storage =
+                        if variable.is_constant { Storage::Constant } else { Storage::Global };
+                    let object = self.allocate(variable.size.unwrap_or(0).into(), storage)?;
+                    if symbol.header.linkage != Linkage::Local {
+                        self.visible_globals.push(object.provenance.object);
+                    }
+                    object
+                }
+                SymbolKind::Alias(_) | SymbolKind::IFunc => return Err(Stop::Unsupported),
+            };
+            self.symbols[id.0 as usize] = object.provenance.object;
+        }
+        for (id, symbol) in program.symbols() {
+            let object = usize::from(self.symbols[id.0 as usize]);
+            let mut bytes = std::mem::take(&mut self.objects[object].bytes);
+            match &symbol.initializer {
+                Some(initializer) => {
+                    let contents =
+                        self.constant(&|id| &initializer.consts[id], initializer.root)?;
+                    self.encode(&mut bytes, &initializer.consts[initializer.root].0, &contents)?;
+                }
+                None => bytes.fill(Byte::of(Scalar::new(self.rng.u8(..2).into()), 0)),
+            }
+            self.objects[object].bytes = bytes;
+        }
+        if self.is_open {
+            let mut rng = self.rng.fork();
+            for _ in 0..3 {
+                let node = self.new_node(&mut rng, self.nodes.last().copied())?;
+                self.nodes.push(node);
+            }
+        }
+        Ok(())
+    }
+
+    /// A node on the heap, which points to `next` or to itself.
+    pub(super) fn new_node(&mut self, rng: &mut Rng, next: Option<Scalar>) -> Result<Scalar, Stop> {
+        let node = self.allocate(NODE_SIZE as u128, Storage::Heap)?;
+        let handler = rng.choice(self.program.handlers()).filter(|_| rng.bool());
+        let code = match handler {
+            Some(&symbol) => self.address_of(symbol, 0),
+            None => self.allocate(0, Storage::Code(None))?,
+        };
+        let links = [(); 2].map(|()| match rng.u8(..12) {
+            0 => Scalar::new(0),
+            1 => node,
+            _ => next.unwrap_or(node),
+        });
+        let numbers = [(); 2].map(|()| Scalar::new(self.integer_from(rng, 32)));
+        let fields = [(links[0], 8), (links[1], 8), (numbers[0], 4), (numbers[1], 4), (code, 8)];
+        let bytes = fields
+            .into_iter()
+            .flat_map(|(field, size)| (0..size).map(move |index| Byte::of(field, index)));
+        self.object_mut(node.provenance).bytes = bytes.collect();
+        Ok(node)
+    }
+
+    /// Calls a function with random arguments. Its pointers are null or among `nodes`.
+    pub(super) fn call_from_outside(
+        &mut self,
+        callee: Scalar,
+        nodes: &[Scalar],
+        rng: &mut Rng,
+    ) -> Result<Datum, Stop> {
+        let Storage::Code(Some(symbol)) = self.object(callee.provenance).storage else {
+            return Err(Stop::Unsupported);
+        };
+        let header = self.program.symbol(symbol).function().ok_or(Stop::Unsupported)?;
+        let mut arguments = Vec::new();
+        for (index, ty) in header.ty.params.iter().enumerate() {
+            let argument = match ty {
+                // Only the first call may get these: LLVM may merge calls of unknown code.
+                _ if self.calls == 0 && self.is_open && rng.u8(..50) == 0 => {
+                    *rng.choice(&[Scalar::UNDEF, Scalar::POISON]).expect("not empty")
+                }
+                Type::Ptr(_) => rng
+                    .choice(nodes)
+                    .copied()
+                    .filter(|_| rng.u8(..8) != 0)
+                    .unwrap_or(Scalar::new(0)),
+                // Generated functions recurse only while their last argument is small.
+                Type::Int(32) if index + 1 == header.ty.params.len() && rng.u8(..3) == 0 => {
+                    Scalar::new(rng.u128(..4))
+                }
+                _ => Scalar::new(self.integer_from(rng, width(ty)?)),
+            };
+            width(ty)?;
+            arguments.push((ty, argument.into()));
+        }
+        self.call(
+            callee,
+            Site { origin: None, written: Promises::NONE, result: &header.ty.result, arguments },
+        )
+    }
+
+    pub(super) fn any_integer(&mut self, width: u32) -> u128 {
+        let mut rng = self.choose().fork();
+        self.integer_from(&mut rng, width)
+    }
+
+    /// Most often a number that is small, at a boundary, or next to one in the program's text.
+    pub(super) fn integer_from(&self, rng: &mut Rng, width: u32) -> u128 {
+        let near = match rng.u8(..10) {
+            0..=1 => rng.u128(..4),
+            2..=6 => rng.choice(self.program.numbers()).copied().unwrap_or(0),
+            7 => 1 << (width - 1),
+            _ => rng.u128(..),
+        };
+        near.wrapping_add_signed(*rng.choice(&[0, 0, 1, -1]).expect("not empty")) & mask(width)
+    }
+}

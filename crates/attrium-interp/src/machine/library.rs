@@ -1,0 +1,233 @@
+//! Intrinsics, and the few C library functions whose behaviour the machine knows.
+
+use attrium_ir::domain::{Access, Location};
+use attrium_ir::{FunctionFlags, Type};
+
+use super::call::{Promises, Site};
+use super::instruction::computed;
+use super::integer::{self, mask};
+use super::memory::{Byte, Storage, width};
+use super::value::{Datum, Scalar, State};
+use super::{Machine, Stop};
+
+/// The C functions that are run rather than mimicked, each with its result and parameters.
+const SIGNATURES: [(&str, &str); 11] = [
+    ("malloc", "pl"),
+    ("calloc", "pll"),
+    ("realloc", "ppl"),
+    ("free", "vp"),
+    ("memcpy", "pppl"),
+    ("memmove", "pppl"),
+    ("memset", "ppil"),
+    ("memcmp", "ippl"),
+    ("abort", "v"),
+    ("exit", "vi"),
+    ("print", "vl"),
+];
+
+fn letter(ty: &Type) -> char {
+    match ty {
+        Type::Void => 'v',
+        Type::Ptr(0) => 'p',
+        Type::Int(32) => 'i',
+        Type::Int(64) => 'l',
+        _ => '?',
+    }
+}
+
+impl<'a> Machine<'a> {
+    /// `None` if `name` is unknown code.
+    pub(super) fn call_library(
+        &mut self,
+        name: &str,
+        site: &Site<'a>,
+        written: [Promises<'a>; 2],
+    ) -> Result<Option<Datum>, Stop> {
+        let arguments = || -> Result<Vec<_>, _> {
+            site.arguments
+                .iter()
+                .map(|(_, datum)| datum.as_scalar().ok_or(Stop::Unsupported))
+                .collect()
+        };
+        if let Some(name) = name.strip_prefix("llvm.") {
+            return self.call_intrinsic(without_types(name), site, arguments()?).map(Some);
+        }
+        let signature =
+            [site.result].into_iter().chain(site.arguments.iter().map(|(ty, _)| *ty)).map(letter);
+        let is_known = SIGNATURES
+            .iter()
+            .any(|(known, letters)| *known == name && letters.chars().eq(signature.clone()));
+        if !is_known
+            || written.iter().any(|it| it.function.flags.contains(FunctionFlags::NOBUILTIN))
+        {
+            return Ok(None);
+        }
+        Ok(Some(self.call_c(name, &arguments()?)?.into()))
+    }
+
+    fn call_c(&mut self, name: &str, arguments: &[Scalar]) -> Result<Scalar, Stop> {
+        if let ("print", [value]) = (name, arguments) {
+            self.observe_hidden(Location::Inaccessible, Access::WRITE);
+            self.printed.push(value.is_defined().then_some(value.bits as u64));
+            return Ok(*value);
+        }
+        if !arguments.iter().all(|argument| argument.is_defined()) {
+            return Err(Stop::Undefined("undefined argument of a C function"));
+        }
+        if !name.starts_with("mem") {
+            self.observe_hidden(Location::Inaccessible, Access::all());
+        }
+        let null = Scalar::new(0);
+        match (name, arguments) {
+            ("malloc" | "calloc" | "realloc", _) if self.is_open && self.choose().u8(..16) == 0 => {
+                Ok(null)
+            }
+            ("malloc", [size]) => self.allocate(size.bits, Storage::Heap),
+            ("calloc", [count, size]) => {
+                let object = self.allocate(count.bits * size.bits, Storage::Heap)?;
+                self.fill(object, null, count.bits * size.bits).map(|()| object)
+            }
+            ("realloc", &[old, size]) => {
+                let new = self.allocate(size.bits, Storage::Heap)?;
+                if self.true_address(old) != 0 {
+                    let old_size = self.object(old.provenance).bytes.len() as u128;
+                    self.copy(new, old, old_size.min(size.bits), false)?;
+                    self.free(old)?;
+                }
+                Ok(new)
+            }
+            ("free", &[pointer]) if self.true_address(pointer) == 0 => Ok(null),
+            ("free", &[pointer]) => self.free(pointer).map(|()| null),
+            ("memset", &[target, byte, size]) => {
+                self.fill(target, byte, size.bits).map(|()| target)
+            }
+            ("memcmp", &[_, _, size]) if size.bits == 0 => Ok(null),
+            ("memcmp", &[left, right, size]) => {
+                let both = [self.read(left, size.bits, true)?, self.read(right, size.bits, true)?];
+                both.iter().for_each(|bytes| self.observe_bytes(bytes));
+                if both.iter().flatten().any(|byte| byte.state != State::Defined) {
+                    return Err(Stop::Undefined("memcmp of undefined bytes"));
+                }
+                let differences = both[0]
+                    .iter()
+                    .zip(&both[1])
+                    .map(|(a, b)| i32::from(a.value) - i32::from(b.value));
+                Ok(Scalar::new(
+                    (differences.into_iter().find(|&it| it != 0).unwrap_or(0) as u32).into(),
+                ))
+            }
+            ("memcpy" | "memmove", &[target, source, size]) => {
+                self.copy(target, source, size.bits, name == "memmove").map(|()| target)
+            }
+            _ => Err(Stop::Halted),
+        }
+    }
+
+    fn call_intrinsic(
+        &mut self,
+        name: &str,
+        site: &Site<'a>,
+        mut arguments: Vec<Scalar>,
+    ) -> Result<Datum, Stop> {
+        match (name, &arguments[..]) {
+            ("trap", []) => return Err(Stop::Halted),
+            ("assume", [condition]) if condition.is_defined() && condition.bits == 1 => {}
+            ("assume", _) => return Err(Stop::Undefined("false assumption")),
+            ("lifetime.start" | "lifetime.end", &[.., pointer]) => {
+                self.changes += 1;
+                let object = self.object_mut(pointer.provenance);
+                if object.storage != Storage::Stack {
+                    return Err(Stop::Unsupported);
+                }
+                object.is_live = name == "lifetime.start";
+                object.bytes.fill(Byte::of(Scalar::UNDEF, 0));
+            }
+            ("memcpy" | "memmove" | "memset", &[target, source, size, is_volatile]) => {
+                if !size.is_defined() {
+                    return Err(Stop::Undefined("undefined length"));
+                }
+                if is_volatile.bits == 1 && size.bits != 0 {
+                    self.observe_volatile(target);
+                    self.observe_volatile(source);
+                }
+                match name {
+                    "memset" => self.fill(target, source, size.bits)?,
+                    _ => self.copy(target, source, size.bits, name == "memmove")?,
+                }
+            }
+            ("ptrmask", &[pointer, kept]) => {
+                let pointer = self.settle(pointer, 64);
+                // A probe's shift must stay a plain offset, or accesses would land elsewhere.
+                let cleared = u128::from(self.true_address(pointer)) & !kept.bits;
+                return Ok(Scalar {
+                    bits: pointer.bits.wrapping_sub(cleared) & mask(64),
+                    ..pointer
+                }
+                .into());
+            }
+            _ => {
+                let operand_width = width(site.arguments.first().ok_or(Stop::Unsupported)?.0)?;
+                for argument in &mut arguments {
+                    *argument = self.settle(*argument, operand_width);
+                }
+                return arithmetic(name, &arguments, operand_width, site.result);
+            }
+        }
+        Ok(Datum::NOTHING)
+    }
+
+    fn copy(
+        &mut self,
+        target: Scalar,
+        source: Scalar,
+        size: u128,
+        may_overlap: bool,
+    ) -> Result<(), Stop> {
+        if size == 0 {
+            return Ok(());
+        }
+        let distance = u128::from(self.true_address(target).abs_diff(self.true_address(source)));
+        if !may_overlap && (1..size).contains(&distance) {
+            return Err(Stop::Undefined("overlapping memcpy"));
+        }
+        let bytes = self.read(source, size, true)?;
+        self.write(target, &bytes)
+    }
+
+    fn fill(&mut self, target: Scalar, byte: Scalar, size: u128) -> Result<(), Stop> {
+        if size == 0 {
+            return Ok(());
+        }
+        let length = self.place(target, size)?.range.len();
+        self.write(target, &vec![Byte::of(byte, 0); length])
+    }
+}
+
+fn arithmetic(
+    name: &str,
+    arguments: &[Scalar],
+    operand_width: u32,
+    result: &Type,
+) -> Result<Datum, Stop> {
+    let bits: Vec<_> = arguments.iter().map(|argument| argument.bits).collect();
+    if let (Some(name), &[left, right]) = (name.strip_suffix(".with.overflow"), &bits[..]) {
+        let (wrapped, overflows) =
+            integer::with_overflow(name, left, right, operand_width).ok_or(Stop::Unsupported)?;
+        return Ok(Datum::pair(
+            computed(Some(wrapped), arguments),
+            computed(Some(overflows.into()), arguments),
+        ));
+    }
+    let (bits, kept) = (integer::intrinsic(name, &bits, operand_width)?, mask(width(result)?));
+    Ok(computed(bits.map(|bits| bits & kept), arguments).into())
+}
+
+/// `memcpy` for `memcpy.p0.p0.i64`.
+fn without_types(mut name: &str) -> &str {
+    while let Some((rest, last)) = name.rsplit_once('.')
+        && last.as_bytes().get(1).is_some_and(u8::is_ascii_digit)
+    {
+        name = rest;
+    }
+    name
+}

@@ -1,0 +1,231 @@
+//! Objects, their bytes, and checked access to them.
+
+use std::ops::Range;
+
+use attrium_ir::domain::Access;
+use attrium_ir::{SymbolId, Type};
+
+use super::integer::mask;
+use super::value::{Datum, Provenance, Scalar, State};
+use super::{Machine, Stop};
+
+const LARGEST_OBJECT: u128 = 4096;
+const MOST_OBJECTS: usize = 2000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    Global,
+    Constant,
+    Stack,
+    Heap,
+    /// A function; `None` is one that the module does not declare.
+    Code(Option<SymbolId>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Byte {
+    pub value: u8,
+    pub state: State,
+    pub provenance: Provenance,
+    /// How many calls had begun when it was last written.
+    pub written: u16,
+}
+
+impl Byte {
+    pub fn of(scalar: Scalar, index: usize) -> Self {
+        let Scalar { bits, state, provenance } = scalar;
+        Self { value: (bits >> (8 * index)) as u8, state, provenance, written: 0 }
+    }
+}
+
+pub struct Object {
+    pub address: u64,
+    pub bytes: Vec<Byte>,
+    pub storage: Storage,
+    pub is_live: bool,
+    /// How many calls had begun when it was allocated.
+    pub born: u16,
+}
+
+/// Bytes that may be accessed.
+pub struct Place {
+    pub provenance: Provenance,
+    pub range: Range<usize>,
+}
+
+pub fn width(ty: &Type) -> Result<u32, Stop> {
+    match ty {
+        Type::Int(width @ ..=128) => Ok(*width),
+        Type::Ptr(0) => Ok(64),
+        _ => Err(Stop::Unsupported),
+    }
+}
+
+impl<'a> Machine<'a> {
+    pub(super) fn allocate(&mut self, size: u128, storage: Storage) -> Result<Scalar, Stop> {
+        if size > LARGEST_OBJECT || self.objects.len() > MOST_OBJECTS {
+            return Err(Stop::Unsupported);
+        }
+        self.changes += 1;
+        // Addresses are never reused, and their order differs from run to run.
+        let object = self.objects.len() as u16;
+        let rank = u64::from(object ^ self.seed as u16);
+        let address = (rank + 1) << 16 | (self.seed >> 16).wrapping_mul(rank) & 0xff0;
+        let bytes = vec![Byte::of(Scalar::UNDEF, 0); size as usize];
+        self.objects.push(Object { address, bytes, storage, is_live: true, born: self.calls });
+        Ok(self.start_of(object))
+    }
+
+    pub(super) fn start_of(&self, object: u16) -> Scalar {
+        let bits = self.objects[usize::from(object)].address.into();
+        Scalar { bits, state: State::Defined, provenance: Provenance { object, tag: 0 } }
+    }
+
+    pub(super) fn object(&self, provenance: Provenance) -> &Object {
+        &self.objects[usize::from(provenance.object)]
+    }
+
+    pub(super) fn object_mut(&mut self, provenance: Provenance) -> &mut Object {
+        &mut self.objects[usize::from(provenance.object)]
+    }
+
+    /// The address as it would be if no probe had moved it.
+    pub(super) fn true_address(&self, pointer: Scalar) -> u64 {
+        (pointer.bits as u64).wrapping_sub(self.tags[usize::from(pointer.provenance.tag)].shift)
+    }
+
+    pub(super) fn offset(&self, pointer: Scalar) -> u64 {
+        self.true_address(pointer).wrapping_sub(self.object(pointer.provenance).address)
+    }
+
+    pub(super) fn place(&self, pointer: Scalar, size: u128) -> Result<Place, Stop> {
+        let (object, start) = (self.object(pointer.provenance), u128::from(self.offset(pointer)));
+        if !pointer.is_defined() {
+            Err(Stop::Undefined("access through an undefined pointer"))
+        } else if pointer.provenance.object == 0 && !self.is_null_valid() {
+            Err(Stop::Undefined("access without provenance"))
+        } else if !object.is_live {
+            Err(Stop::Undefined("access to a dead object"))
+        } else if start.saturating_add(size) > object.bytes.len() as u128 {
+            Err(Stop::Undefined("access out of bounds"))
+        } else {
+            Ok(Place {
+                provenance: pointer.provenance,
+                range: start as usize..(start + size) as usize,
+            })
+        }
+    }
+
+    /// `counts` is false for a load whose result has no use.
+    pub(super) fn read(
+        &mut self,
+        pointer: Scalar,
+        size: u128,
+        counts: bool,
+    ) -> Result<Vec<Byte>, Stop> {
+        let place = self.place(pointer, size)?;
+        self.observe_access(&place, Access::READ, counts)?;
+        Ok(self.object(place.provenance).bytes[place.range].to_vec())
+    }
+
+    pub(super) fn may_write(&self, provenance: Provenance) -> bool {
+        self.object(provenance).storage != Storage::Constant
+            && self.bases(provenance).all(|tag| !tag.is_read_only)
+    }
+
+    pub(super) fn write(&mut self, pointer: Scalar, bytes: &[Byte]) -> Result<(), Stop> {
+        let place = self.place(pointer, bytes.len() as u128)?;
+        if !self.may_write(place.provenance) {
+            return Err(Stop::Undefined("write to read-only memory"));
+        }
+        self.observe_access(&place, Access::WRITE, true)?;
+        let (written, mut has_changed, mut has_tag) = (self.calls, false, false);
+        for (old, new) in self.object_mut(place.provenance).bytes[place.range].iter_mut().zip(bytes)
+        {
+            has_changed |=
+                (old.value, old.state, old.provenance) != (new.value, new.state, new.provenance);
+            has_tag |= new.provenance.tag != 0;
+            *old = Byte { written, ..*new };
+        }
+        self.changes += u32::from(has_changed);
+        if has_tag {
+            self.last_tag_store = written;
+        }
+        Ok(())
+    }
+
+    pub(super) fn free(&mut self, pointer: Scalar) -> Result<(), Stop> {
+        let place = self.place(pointer, self.object(pointer.provenance).bytes.len() as u128)?;
+        if self.object(place.provenance).storage != Storage::Heap
+            || !self.may_write(place.provenance)
+        {
+            return Err(Stop::Undefined("invalid free"));
+        }
+        self.observe_access(&place, Access::WRITE, true)?;
+        self.observe_free(place.provenance);
+        self.object_mut(place.provenance).is_live = false;
+        self.changes += 1;
+        Ok(())
+    }
+
+    pub(super) fn load(&mut self, pointer: Scalar, ty: &Type, counts: bool) -> Result<Datum, Stop> {
+        let bytes = self.read(pointer, self.program.store_size(ty)? as u128, counts)?;
+        self.decode(&bytes, ty)
+    }
+
+    pub(super) fn store(&mut self, pointer: Scalar, ty: &Type, datum: &Datum) -> Result<(), Stop> {
+        let mut bytes = vec![Byte::of(Scalar::UNDEF, 0); self.program.store_size(ty)?];
+        self.encode(&mut bytes, ty, datum)?;
+        self.write(pointer, &bytes)
+    }
+
+    pub(super) fn encode(&self, bytes: &mut [Byte], ty: &Type, datum: &Datum) -> Result<(), Stop> {
+        match datum {
+            Datum::Scalar(scalar) => {
+                for (index, byte) in bytes[..width(ty)?.div_ceil(8) as usize].iter_mut().enumerate()
+                {
+                    *byte = Byte::of(*scalar, index);
+                }
+            }
+            Datum::Aggregate(elements) => {
+                for ((offset, ty), element) in
+                    self.program.elements(ty)?.into_iter().zip(&**elements)
+                {
+                    self.encode(&mut bytes[offset..], ty, element)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn decode(&mut self, bytes: &[Byte], ty: &Type) -> Result<Datum, Stop> {
+        let Ok(width) = width(ty) else {
+            let elements = self.program.elements(ty)?.into_iter();
+            let elements = elements.map(|(offset, ty)| self.decode(&bytes[offset..], ty));
+            return Ok(Datum::Aggregate(elements.collect::<Result<_, _>>()?));
+        };
+        let bytes = &bytes[..width.div_ceil(8) as usize];
+        if bytes.iter().all(|byte| byte.state == State::Undef) {
+            return Ok(Scalar::UNDEF.into());
+        }
+        let mut scalar = Scalar::new(0);
+        for (index, byte) in bytes.iter().enumerate() {
+            let (value, state) = match byte.state {
+                State::Undef => (self.choose().u8(..), State::Unsettled),
+                state => (byte.value, state),
+            };
+            scalar.bits |= u128::from(value) << (8 * index);
+            scalar = scalar.at_best(state);
+        }
+        scalar.bits &= mask(width);
+        let is_whole =
+            width == 64 && bytes.iter().all(|byte| byte.provenance == bytes[0].provenance);
+        if is_whole {
+            scalar.provenance = bytes[0].provenance;
+        }
+        if !is_whole || !ty.is_pointer() {
+            self.observe_bytes(bytes);
+        }
+        Ok(scalar.into())
+    }
+}

@@ -1,0 +1,238 @@
+//! A fuel-limited interpreter with provenance, poison, `undef` and undefined behaviour.
+//!
+//! A run must be one that LangRef allows, or it could refute a true claim. So wherever the machine
+//! cannot tell whether behaviour is defined, it gives the run up.
+
+mod call;
+mod frame;
+mod host;
+mod instruction;
+mod integer;
+mod judge;
+mod library;
+mod memory;
+mod observe;
+mod stranger;
+mod value;
+
+use attrium_ir::SymbolId;
+use fastrand::Rng;
+
+use memory::{Byte, Object, Storage};
+use observe::{Activation, Tag};
+use value::Digest;
+pub(crate) use value::{Scalar, State};
+
+use crate::claims::{Claim, Claims};
+use crate::program::Program;
+
+/// How many instructions a run may take.
+const FUEL: u32 = 2000;
+
+/// Why a call did not return.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stop {
+    Unwinding,
+    /// The program exited, or is certain to run for ever.
+    Halted,
+    Undefined(&'static str),
+    OutOfFuel,
+    Unsupported,
+    /// The probed call ended, and left this behind.
+    Probed(Digest),
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ending {
+    Returned,
+    Unwound,
+    /// The program exited, or is certain to run for ever.
+    Halted,
+    /// The run has undefined behaviour, or may have.
+    Undefined(&'static str),
+    OutOfFuel,
+    /// The run met floating point, vector arithmetic or something else that the machine lacks.
+    Unsupported,
+}
+
+impl Ending {
+    /// Only such a run refutes anything: a claim may rest on undefined behaviour that comes later.
+    pub fn is_defined(self) -> bool {
+        matches!(self, Self::Returned | Self::Unwound | Self::Halted)
+    }
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub ending: Ending,
+    /// The first claim that the run contradicts, and the function that it is about.
+    pub refuted: Option<(SymbolId, Claim)>,
+    /// The arguments of `@print`; `None` for one that is not fully defined.
+    pub printed: Vec<Option<u64>>,
+    /// Another correct implementation might have printed something else.
+    pub depends_on_choices: bool,
+}
+
+/// Runs `entry` on inputs drawn from `seed`, in a world that does all it can to refute `claims`.
+pub fn run(program: &Program, claims: &Claims, entry: SymbolId, seed: u64) -> Run {
+    let attempt = |probe| {
+        let mut machine = Machine::new(program, claims, seed, true, probe);
+        let outcome = machine.start(entry);
+        (machine, outcome)
+    };
+    let (mut machine, outcome) = attempt(None);
+    let suspicions = std::mem::take(&mut machine.suspicions);
+    let mut run = machine.finish(outcome);
+    if run.ending.is_defined() && run.refuted.is_none() {
+        // An address is captured if the call does something else when only that address differs.
+        run.refuted = suspicions.into_iter().take(4).find_map(|(probe, function, claim)| {
+            let outcomes = [Probe { shift: 0, ..probe }, probe].map(|probe| attempt(Some(probe)).1);
+            matches!(outcomes, [Err(Stop::Probed(a)), Err(Stop::Probed(b))] if a != b)
+                .then_some((function, claim))
+        });
+    }
+    run
+}
+
+/// Runs `entry` as a real machine would, where allocation succeeds and no definition is replaced.
+/// Its one argument is `argument`.
+pub fn run_closed(program: &Program, entry: SymbolId, argument: u32) -> Run {
+    let claims = Claims::default();
+    let mut machine = Machine::new(program, &claims, 0, false, None);
+    let outcome = machine.set_up().and_then(|()| {
+        let arguments = vec![(&attrium_ir::Type::Int(32), Scalar::new(argument.into()).into())];
+        let site = call::Site {
+            origin: None,
+            written: call::Promises::NONE,
+            result: &attrium_ir::Type::Void,
+            arguments,
+        };
+        machine.call(machine.address_of(entry, 0), site).map(drop)
+    });
+    machine.finish(outcome)
+}
+
+/// A rerun in which one call sees one argument at another address.
+#[derive(Clone, Copy, Debug)]
+struct Probe {
+    call: u16,
+    param: usize,
+    shift: u64,
+}
+
+struct Machine<'a> {
+    program: &'a Program,
+    claims: &'a Claims,
+    seed: u64,
+    rng: Rng,
+    /// There is a world outside the module, and it is hostile.
+    is_open: bool,
+    probe: Option<Probe>,
+    fuel: u32,
+
+    /// The first is what lies at null, for functions where that is valid.
+    objects: Vec<Object>,
+    /// Each symbol's object.
+    symbols: Vec<u16>,
+    visible_globals: Vec<u16>,
+    /// The objects that serve as inputs.
+    nodes: Vec<Scalar>,
+    /// Inaccessible memory: the pointers that unknown code has kept, and a hash of the rest.
+    kept: Vec<Scalar>,
+    world: Digest,
+
+    stack: Vec<Activation>,
+    tags: Vec<Tag>,
+    /// How many calls have begun.
+    calls: u16,
+    /// `calls` when a parameter's copy was last put in memory.
+    last_tag_store: u16,
+    /// Grows whenever memory changes or a choice is made.
+    changes: u32,
+
+    refuted: Option<(SymbolId, Claim)>,
+    /// Claims about addresses that a probe should test.
+    suspicions: Vec<(Probe, SymbolId, Claim)>,
+    printed: Vec<Option<u64>>,
+    depends_on_choices: bool,
+}
+
+impl<'a> Machine<'a> {
+    fn new(
+        program: &'a Program,
+        claims: &'a Claims,
+        seed: u64,
+        is_open: bool,
+        probe: Option<Probe>,
+    ) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let bytes = vec![Byte::of(Scalar::new(0), 0); host::NODE_SIZE];
+        Self {
+            program,
+            claims,
+            seed: rng.u64(..),
+            rng,
+            is_open,
+            probe,
+            fuel: FUEL,
+            objects: vec![Object {
+                address: 0,
+                bytes,
+                storage: Storage::Global,
+                is_live: true,
+                born: 0,
+            }],
+            symbols: vec![0; program.symbol_count()],
+            visible_globals: Vec::new(),
+            nodes: Vec::new(),
+            kept: Vec::new(),
+            world: Digest::default(),
+            stack: Vec::new(),
+            tags: vec![Tag::default()],
+            calls: 0,
+            last_tag_store: 0,
+            changes: 0,
+            refuted: None,
+            suspicions: Vec::new(),
+            printed: Vec::new(),
+            depends_on_choices: false,
+        }
+    }
+
+    fn start(&mut self, entry: SymbolId) -> Result<(), Stop> {
+        self.set_up()?;
+        let (mut rng, nodes) = (self.rng.fork(), self.nodes.clone());
+        self.call_from_outside(self.address_of(entry, 0), &nodes, &mut rng)?;
+        // A second call finds the globals as the first left them.
+        if rng.u8(..6) == 0 {
+            let entry = rng.choice(self.program.entry_points()).map_or(entry, |&other| other);
+            self.call_from_outside(self.address_of(entry, 0), &nodes, &mut rng)?;
+        }
+        Ok(())
+    }
+
+    fn finish(self, outcome: Result<(), Stop>) -> Run {
+        let ending = match outcome {
+            Ok(()) | Err(Stop::Probed(_)) => Ending::Returned,
+            Err(Stop::Unwinding) => Ending::Unwound,
+            Err(Stop::Halted) => Ending::Halted,
+            Err(Stop::Undefined(reason)) => Ending::Undefined(reason),
+            Err(Stop::OutOfFuel) => Ending::OutOfFuel,
+            Err(Stop::Unsupported) => Ending::Unsupported,
+        };
+        let refuted = self.refuted.filter(|_| ending.is_defined());
+        Run { ending, refuted, printed: self.printed, depends_on_choices: self.depends_on_choices }
+    }
+
+    /// The source of every choice that LangRef leaves open.
+    fn choose(&mut self) -> &mut Rng {
+        self.changes += 1;
+        self.depends_on_choices = true;
+        &mut self.rng
+    }
+
+    fn refute(&mut self, function: SymbolId, claim: Claim) {
+        self.refuted.get_or_insert((function, claim));
+    }
+}

@@ -1,0 +1,158 @@
+//! Asks the public API everything about a program, and turns the answers into claims.
+
+use std::collections::HashMap;
+
+use attrium::{
+    AttributeKind, AttributeSet, CapturePart, Database, MemoryLocation, Position, Result,
+};
+use attrium_interp::Program;
+use attrium_interp::claims::{Attrs, Claims, Fact, FunctionClaims, Interval};
+use attrium_ir::domain::{Access, CaptureParts, Captures, Location, MemoryEffects};
+use attrium_ir::{self as ir, Body, FunctionAttrs, FunctionFlags, Index, ValueAttrs, ValueFlags};
+
+pub fn claims(text: &str, program: &Program) -> Result<Claims> {
+    let mut db = Database::new();
+    let module = db.add_module("program.ll", text)?;
+    let mut claims = Claims::default();
+    for (id, symbol) in program.symbols() {
+        let Some(body) = &symbol.body else { continue };
+        let function = db.function(module, &symbol.name)?.expect("both parsers read the same text");
+        let mut asker = Asker::new(&db, program, function, body)?;
+        asker.attributes()?;
+        claims.functions.insert(id, asker.claims);
+    }
+    Ok(claims)
+}
+
+/// One function, under the names of both the API and the machine.
+pub struct Asker<'a> {
+    pub db: &'a Database,
+    pub program: &'a Program,
+    pub function: attrium::Function,
+    pub body: &'a Body,
+    pub instructions: Vec<attrium::Instruction>,
+    pub blocks: Vec<attrium::Block>,
+    pub values: Vec<(attrium::Value, ir::Value)>,
+    pub ids: HashMap<attrium::Value, ir::Value>,
+    pub claims: FunctionClaims,
+}
+
+impl<'a> Asker<'a> {
+    fn new(
+        db: &'a Database,
+        program: &'a Program,
+        function: attrium::Function,
+        body: &'a Body,
+    ) -> Result<Self> {
+        let params = (0..body.header.params.len() as u32).map(ir::Value::Param);
+        let results = body.insts.iter().filter(|(_, inst)| inst.ty != ir::Type::Void);
+        let ids: Vec<_> = params.chain(results.map(|(id, _)| ir::Value::Inst(id))).collect();
+        let (handles, instructions) = (db.values(function)?, db.instructions(function)?);
+        assert_eq!((handles.len(), instructions.len()), (ids.len(), body.insts.len()));
+        let values: Vec<_> = handles.into_iter().zip(ids).collect();
+        let (ids, blocks) = (values.iter().copied().collect(), db.blocks(function)?);
+        Ok(Self {
+            db,
+            program,
+            function,
+            body,
+            instructions,
+            blocks,
+            values,
+            ids,
+            claims: FunctionClaims::none(body),
+        })
+    }
+
+    fn attributes(&mut self) -> Result<()> {
+        let (db, deduced) = (self.db, self.db.deduce_attrs(self.function)?);
+        self.claims.attrs = Some(attrs(deduced.function(), deduced.result(), deduced.parameters()));
+        for (id, _) in self.body.insts.iter().filter(|(_, inst)| inst.op.call().is_some()) {
+            let call = self.instructions[id.index()];
+            let arguments = (0..self.body.arguments(id).len())
+                .map(|index| db.attributes(Position::CallArgument(call, index)));
+            let (whole, result) =
+                (db.attributes(Position::Call(call))?, db.attributes(Position::CallResult(call))?);
+            self.claims
+                .calls
+                .insert(id, attrs(&whole, &result, &arguments.collect::<Result<Vec<_>>>()?));
+        }
+        for &(value, id) in self.values.iter().filter(|(_, id)| self.body.type_of(*id).is_pointer())
+        {
+            let set = db.attributes(Position::Value(value))?;
+            if set.holds(AttributeKind::NonNull) {
+                self.claims.at_definition(id, Fact::Within(NOT_NULL));
+            }
+            if let size @ 1.. = set.dereferenceable_bytes() {
+                self.claims.at_definition(id, Fact::Dereferenceable(size as u32));
+            }
+        }
+        Ok(())
+    }
+}
+
+pub const NOT_NULL: Interval = Interval::Inclusive(1, u64::MAX as u128);
+
+fn attrs(function: &AttributeSet, result: &AttributeSet, params: &[AttributeSet]) -> Attrs {
+    let flags = [
+        (AttributeKind::NoFree, FunctionFlags::NOFREE),
+        (AttributeKind::NoRecurse, FunctionFlags::NORECURSE),
+        (AttributeKind::NoReturn, FunctionFlags::NORETURN),
+        (AttributeKind::NoSync, FunctionFlags::NOSYNC),
+        (AttributeKind::NoUnwind, FunctionFlags::NOUNWIND),
+        (AttributeKind::WillReturn, FunctionFlags::WILLRETURN),
+    ];
+    let locations = [
+        (MemoryLocation::Argument, Location::Argument),
+        (MemoryLocation::Inaccessible, Location::Inaccessible),
+        (MemoryLocation::Other, Location::Other),
+    ];
+    let memory = locations.into_iter().fold(MemoryEffects::ALL, |memory, (theirs, ours)| {
+        memory.with(ours, access(function.memory().access_to(theirs)))
+    });
+    let function = FunctionAttrs { flags: selected(flags, |kind| function.holds(kind)), memory };
+    Attrs {
+        function,
+        result: value_attrs(result),
+        params: params.iter().map(value_attrs).collect(),
+    }
+}
+
+fn value_attrs(set: &AttributeSet) -> ValueAttrs {
+    let flags = [
+        (AttributeKind::NoAlias, ValueFlags::NOALIAS),
+        (AttributeKind::NoFree, ValueFlags::NOFREE),
+        (AttributeKind::NonNull, ValueFlags::NONNULL),
+        (AttributeKind::Returned, ValueFlags::RETURNED),
+    ];
+    let parts = [
+        (CapturePart::AddressIsNull, CaptureParts::ADDRESS_IS_NULL),
+        (CapturePart::Address, CaptureParts::ADDRESS),
+        (CapturePart::ReadProvenance, CaptureParts::READ_PROVENANCE),
+        (CapturePart::Provenance, CaptureParts::PROVENANCE),
+    ];
+    let captures = Captures::new(
+        selected(parts, |part| set.captures().may_capture_outside_result(part)),
+        selected(parts, |part| set.captures().may_capture(part)),
+    );
+    ValueAttrs {
+        flags: selected(flags, |kind| set.holds(kind)),
+        captures,
+        access: access(set.access()),
+        dereferenceable: set.dereferenceable_bytes() as u32,
+        ..ValueAttrs::NONE
+    }
+}
+
+fn access(access: attrium::Access) -> Access {
+    selected([(access.may_read(), Access::READ), (access.may_write(), Access::WRITE)], |holds| {
+        holds
+    })
+}
+
+fn selected<K, F: FromIterator<F>, const N: usize>(
+    pairs: [(K, F); N],
+    holds: impl Fn(K) -> bool,
+) -> F {
+    pairs.into_iter().filter_map(|(key, flag)| holds(key).then_some(flag)).collect()
+}

@@ -1,0 +1,76 @@
+//! No run of a generated program refutes a claim about it.
+//!
+//! `ATTRIUM_SEEDS=FIRST..END` picks other programs. With `ATTRIUM_FAILURES=DIRECTORY` the search goes on
+//! after a refutation, and leaves each shrunk program there.
+
+use std::env;
+use std::ops::Range;
+use std::panic::catch_unwind;
+use std::path::Path;
+
+use attrium_interp::{Program, Refutation, Tally, generate, refute, shrink};
+
+use crate::deduced;
+
+const INPUTS: u64 = 6;
+/// Shrinking must not lose a failure just because the inputs change with the text.
+const INPUTS_TO_SHRINK: u64 = 100;
+const MOST_FAILURES: usize = 12;
+
+pub fn seeds(default: Range<u64>) -> Range<u64> {
+    let Ok(text) = env::var("ATTRIUM_SEEDS") else { return default };
+    let range =
+        text.split_once("..").and_then(|(first, end)| Some(first.parse().ok()?..end.parse().ok()?));
+    range.expect("ATTRIUM_SEEDS should be FIRST..END")
+}
+
+/// The error is why `text` is not valid IR.
+pub fn examine(text: &str, inputs: u64, tally: &mut Tally) -> Result<Option<Refutation>, String> {
+    let program = Program::parse(text)?;
+    Ok(match catch_unwind(|| deduced::claims(text, &program).unwrap()) {
+        Ok(claims) => refute(&program, &claims, inputs, tally),
+        Err(_) => Some(Refutation { kind: "panic", message: "the analysis panicked".into() }),
+    })
+}
+
+/// The smallest form of a failing program, under a comment that says what is wrong.
+fn report(text: &str, mut refutation: Refutation) -> String {
+    let small = shrink(text, |text| match examine(text, INPUTS_TO_SHRINK, &mut Tally::default()) {
+        Ok(Some(found)) if found.kind == refutation.kind => {
+            refutation = found;
+            true
+        }
+        _ => false,
+    });
+    format!("; Refuted: {}\n{small}", refutation.message)
+}
+
+#[test]
+fn no_claim_is_refuted() {
+    let (seeds, mut tally, mut failures) = (seeds(0..2500), Tally::default(), 0);
+    for seed in seeds.clone() {
+        let text = generate::open_program(seed);
+        let outcome = examine(&text, INPUTS, &mut tally);
+        if let Some(refutation) =
+            outcome.unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"))
+        {
+            println!("seed {seed}: {}", refutation.message);
+            let report = report(&text, refutation);
+            let Some(directory) = env::var_os("ATTRIUM_FAILURES") else {
+                panic!("seed {seed}\n{report}")
+            };
+            std::fs::write(Path::new(&directory).join(format!("{seed}.ll")), report).unwrap();
+            failures += 1;
+            assert!(failures < MOST_FAILURES, "stopped at seed {seed}, after {tally:#}");
+        }
+        if (seed + 1 - seeds.start).is_multiple_of(50_000) {
+            println!("{} programs, {tally}", seed + 1 - seeds.start);
+        }
+    }
+    println!("{} programs, {failures} refuted, {tally:#}", seeds.end - seeds.start);
+    assert_eq!(failures, 0);
+    assert!(
+        tally.runs() < 1000 || tally.defined_runs() * 2 > tally.runs(),
+        "most runs should be defined"
+    );
+}

@@ -1,0 +1,3 @@
+mod deduced;
+mod generated;
+mod lli;
