@@ -87,7 +87,6 @@ pub enum Operand {
     /// An integer, a null pointer, or an aggregate that has this in every element.
     Bits(u128),
     Address(SymbolId, i64),
-    Undef,
     Poison,
 }
 

@@ -2,8 +2,8 @@
 
 use attrium_ir::domain::{Access, CaptureParts};
 use attrium_ir::{
-    FunctionAttrs, FunctionFlags, FunctionHeader, InstId, Linkage, SymbolId, Type, ValueAttrs,
-    ValueFlags,
+    FunctionAttrs, FunctionFlags, FunctionHeader, Index, InstId, Linkage, SymbolId, Type,
+    ValueAttrs, ValueFlags,
 };
 
 use super::judge::{self, Broken};
@@ -104,7 +104,11 @@ impl<'a> Machine<'a> {
             Err(_) => return outcome,
         }
         self.enforce(&mut call, written, &outcome, first_tag)?;
+        let is_unused =
+            |(caller, inst): (_, InstId)| !self.program.symbol(caller).is_used[inst.index()];
+        let is_dropped = site.origin.is_some_and(is_unused);
         if self.probe.is_some_and(|probe| probe.call == call.number) {
+            let outcome = outcome.map(|result| if is_dropped { Datum::NOTHING } else { result });
             return Err(Stop::Probed(self.visible_state(call.number, &outcome)));
         }
         if let Some(claimed) = claimed[0] {
@@ -114,6 +118,10 @@ impl<'a> Machine<'a> {
             self.constrain(written[1].result, result)?;
         }
         if let Some(claimed) = claimed[1] {
+            // What a caller drops, this call has not captured.
+            if is_dropped {
+                call.params.iter_mut().for_each(|param| param.in_result = CaptureParts::empty());
+            }
             self.judge_claims(claimed, &call, written, &outcome);
         }
         outcome
@@ -136,7 +144,7 @@ impl<'a> Machine<'a> {
             }
             self.constrain(written[0].param(index), argument)?;
             for (function, inst, promises) in claimed.into_iter().flatten() {
-                if let Some(name) = self.judge_value(promises.param(index), argument) {
+                if let Some(name) = self.judge_value(function, promises.param(index), argument) {
                     self.refute(
                         function,
                         Claim::Attribute { call: inst, param: Some(index), name },
@@ -277,7 +285,7 @@ impl<'a> Machine<'a> {
                 fail((!judge::inspected_beyond(attrs, param).is_empty()).then_some("captures"))?;
                 // LLVM takes `dereferenceable` to hold for the whole call.
                 if attrs.byval_size == 0 {
-                    fail(self.forbids(attrs, &param.argument))?;
+                    fail(self.forbids(attrs, &param.argument, false))?;
                 }
             }
         }
@@ -293,7 +301,7 @@ impl<'a> Machine<'a> {
     ) {
         let claim = |param, name| Claim::Attribute { call: inst, param, name };
         let of_result = outcome.as_ref().ok().and_then(|result| {
-            self.judge_value(promises.result, result)
+            self.judge_value(function, promises.result, result)
                 .or_else(|| self.judge_noalias(promises.result, call, result))
         });
         if let Some(name) = judge::function(promises.function, call, outcome).or(of_result) {

@@ -216,7 +216,6 @@ impl<'a> Machine<'a> {
             Operand::NewPhi(index) => frame.locals[frame.body.local_count() + index].clone(),
             Operand::Bits(bits) => Scalar::new(bits).into(),
             Operand::Address(symbol, offset) => self.address_of(symbol, offset).into(),
-            Operand::Undef => Scalar::UNDEF.into(),
             Operand::Poison => Scalar::POISON.into(),
         })
     }

@@ -4,7 +4,7 @@
 //! behaviour. When a deduced one does, and the run has none, the claim is refuted.
 
 use attrium_ir::domain::{Access, CaptureParts, Location};
-use attrium_ir::{FunctionAttrs, FunctionFlags, ValueAttrs, ValueFlags};
+use attrium_ir::{FunctionAttrs, FunctionFlags, SymbolId, ValueAttrs, ValueFlags};
 
 use super::observe::{Activation, Param};
 use super::value::{Datum, Scalar, State};
@@ -80,20 +80,29 @@ fn poisons(attrs: &ValueAttrs, scalar: Scalar) -> Broken {
 }
 
 impl Machine<'_> {
-    /// An attribute that says something false of `datum`.
-    pub(super) fn judge_value(&self, attrs: &ValueAttrs, datum: &Datum) -> Broken {
+    /// An attribute that says something false of `datum`, when written in `function`.
+    pub(super) fn judge_value(
+        &self,
+        function: SymbolId,
+        attrs: &ValueAttrs,
+        datum: &Datum,
+    ) -> Broken {
+        let header = self.program.symbol(function).function();
+        let is_null_valid =
+            header.is_some_and(|it| it.attrs.flags.contains(FunctionFlags::NULL_POINTER_IS_VALID));
         datum
             .as_scalar()
             .and_then(|scalar| poisons(attrs, scalar))
-            .or_else(|| self.forbids(attrs, datum))
+            .or_else(|| self.forbids(attrs, datum, is_null_valid))
     }
 
     /// An attribute under which `datum` is undefined behaviour.
-    pub(super) fn forbids(&self, attrs: &ValueAttrs, datum: &Datum) -> Broken {
+    pub(super) fn forbids(&self, attrs: &ValueAttrs, datum: &Datum, is_null_valid: bool) -> Broken {
         let lacks = |size: u32, allows_null: bool| match datum {
             Datum::Scalar(pointer) if size > 0 => {
                 let is_null = pointer.is_defined() && pointer.bits == 0;
-                !(allows_null && is_null) && self.place(*pointer, size.into()).is_err()
+                !(allows_null && is_null)
+                    && self.place_given(*pointer, size.into(), is_null_valid).is_err()
             }
             _ => false,
         };
@@ -112,7 +121,7 @@ impl Machine<'_> {
         if datum.as_scalar().is_some_and(|scalar| poisons(attrs, scalar).is_some()) {
             *datum = Scalar::POISON.into();
         }
-        self.forbids(attrs, datum).map_or(Ok(()), |name| Err(Stop::Undefined(name)))
+        self.forbids(attrs, datum, false).map_or(Ok(()), |name| Err(Stop::Undefined(name)))
     }
 
     pub(super) fn judge_noalias(

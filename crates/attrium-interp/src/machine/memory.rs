@@ -99,10 +99,19 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn place(&self, pointer: Scalar, size: u128) -> Result<Place, Stop> {
+        self.place_given(pointer, size, self.is_null_valid())
+    }
+
+    pub(super) fn place_given(
+        &self,
+        pointer: Scalar,
+        size: u128,
+        is_null_valid: bool,
+    ) -> Result<Place, Stop> {
         let (object, start) = (self.object(pointer.provenance), u128::from(self.offset(pointer)));
         if !pointer.is_defined() {
             Err(Stop::Undefined("access through an undefined pointer"))
-        } else if pointer.provenance.object == 0 && !self.is_null_valid() {
+        } else if pointer.provenance.object == 0 && !is_null_valid {
             Err(Stop::Undefined("access without provenance"))
         } else if !object.is_live {
             Err(Stop::Undefined("access to a dead object"))

@@ -1,70 +1,14 @@
-//! Asks the public API everything about a program, and turns the answers into claims.
+//! The attributes of functions, calls and values.
 
-use std::collections::HashMap;
-
-use attrium::{
-    AttributeKind, AttributeSet, CapturePart, Database, MemoryLocation, Position, Result,
-};
-use attrium_interp::Program;
-use attrium_interp::claims::{Attrs, Claims, Fact, FunctionClaims, Interval};
+use attrium::{AttributeKind, AttributeSet, CapturePart, MemoryLocation, Position, Result};
+use attrium_interp::claims::{Attrs, Fact};
 use attrium_ir::domain::{Access, CaptureParts, Captures, Location, MemoryEffects};
-use attrium_ir::{self as ir, Body, FunctionAttrs, FunctionFlags, Index, ValueAttrs, ValueFlags};
+use attrium_ir::{FunctionAttrs, FunctionFlags, Index, ValueAttrs, ValueFlags};
 
-pub fn claims(text: &str, program: &Program) -> Result<Claims> {
-    let mut db = Database::new();
-    let module = db.add_module("program.ll", text)?;
-    let mut claims = Claims::default();
-    for (id, symbol) in program.symbols() {
-        let Some(body) = &symbol.body else { continue };
-        let function = db.function(module, &symbol.name)?.expect("both parsers read the same text");
-        let mut asker = Asker::new(&db, program, function, body)?;
-        asker.attributes()?;
-        claims.functions.insert(id, asker.claims);
-    }
-    Ok(claims)
-}
+use super::{Asker, NOT_NULL};
 
-/// One function, under the names of both the API and the machine.
-pub struct Asker<'a> {
-    pub db: &'a Database,
-    pub program: &'a Program,
-    pub function: attrium::Function,
-    pub body: &'a Body,
-    pub instructions: Vec<attrium::Instruction>,
-    pub blocks: Vec<attrium::Block>,
-    pub values: Vec<(attrium::Value, ir::Value)>,
-    pub ids: HashMap<attrium::Value, ir::Value>,
-    pub claims: FunctionClaims,
-}
-
-impl<'a> Asker<'a> {
-    fn new(
-        db: &'a Database,
-        program: &'a Program,
-        function: attrium::Function,
-        body: &'a Body,
-    ) -> Result<Self> {
-        let params = (0..body.header.params.len() as u32).map(ir::Value::Param);
-        let results = body.insts.iter().filter(|(_, inst)| inst.ty != ir::Type::Void);
-        let ids: Vec<_> = params.chain(results.map(|(id, _)| ir::Value::Inst(id))).collect();
-        let (handles, instructions) = (db.values(function)?, db.instructions(function)?);
-        assert_eq!((handles.len(), instructions.len()), (ids.len(), body.insts.len()));
-        let values: Vec<_> = handles.into_iter().zip(ids).collect();
-        let (ids, blocks) = (values.iter().copied().collect(), db.blocks(function)?);
-        Ok(Self {
-            db,
-            program,
-            function,
-            body,
-            instructions,
-            blocks,
-            values,
-            ids,
-            claims: FunctionClaims::none(body),
-        })
-    }
-
-    fn attributes(&mut self) -> Result<()> {
+impl Asker<'_> {
+    pub fn attributes(&mut self) -> Result<()> {
         let (db, deduced) = (self.db, self.db.deduce_attrs(self.function)?);
         self.claims.attrs = Some(attrs(deduced.function(), deduced.result(), deduced.parameters()));
         for (id, _) in self.body.insts.iter().filter(|(_, inst)| inst.op.call().is_some()) {
@@ -90,8 +34,6 @@ impl<'a> Asker<'a> {
         Ok(())
     }
 }
-
-pub const NOT_NULL: Interval = Interval::Inclusive(1, u64::MAX as u128);
 
 fn attrs(function: &AttributeSet, result: &AttributeSet, params: &[AttributeSet]) -> Attrs {
     let flags = [
