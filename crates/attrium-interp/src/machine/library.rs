@@ -139,8 +139,8 @@ impl<'a> Machine<'a> {
                 if object.storage != Storage::Stack {
                     return Err(Stop::Unsupported);
                 }
-                object.is_live = name == "lifetime.start";
-                object.bytes.fill(Byte::of(Scalar::UNDEF, 0));
+                object.is_dormant = name == "lifetime.end";
+                object.bytes.fill(Byte::of(if object.is_dormant { Scalar::POISON } else { Scalar::UNDEF }, 0));
             }
             ("memcpy" | "memmove" | "memset", &[target, source, size, is_volatile]) => {
                 if !size.is_defined() {

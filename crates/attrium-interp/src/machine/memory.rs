@@ -43,6 +43,8 @@ pub struct Object {
     pub bytes: Vec<Byte>,
     pub storage: Storage,
     pub is_live: bool,
+    /// A stack slot after `llvm.lifetime.end`. It reads as poison, and may not be written.
+    pub is_dormant: bool,
     /// How many calls had begun when it was allocated.
     pub born: u16,
 }
@@ -72,7 +74,7 @@ impl<'a> Machine<'a> {
         let rank = u64::from(object ^ self.seed as u16);
         let address = (rank + 1) << 16 | (self.seed >> 16).wrapping_mul(rank) & 0xff0;
         let bytes = vec![Byte::of(Scalar::UNDEF, 0); size as usize];
-        self.objects.push(Object { address, bytes, storage, is_live: true, born: self.calls });
+        self.objects.push(Object { address, bytes, storage, is_live: true, is_dormant: false, born: self.calls });
         Ok(self.start_of(object))
     }
 
@@ -138,7 +140,8 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn may_write(&self, provenance: Provenance) -> bool {
-        self.object(provenance).storage != Storage::Constant
+        let object = self.object(provenance);
+        object.storage != Storage::Constant && !object.is_dormant
             && self.bases(provenance).all(|tag| !tag.is_read_only)
     }
 

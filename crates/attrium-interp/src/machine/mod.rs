@@ -180,7 +180,7 @@ impl<'a> Machine<'a> {
                 address: 0,
                 bytes,
                 storage: Storage::Global,
-                is_live: true,
+                is_live: true, is_dormant: false,
                 born: 0,
             }],
             symbols: vec![0; program.symbol_count()],
