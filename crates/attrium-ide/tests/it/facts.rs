@@ -49,26 +49,99 @@ define i8 @f(ptr %p, ptr %r) {
 
 #[test]
 fn a_function_shows_its_attributes_and_what_defeats_the_rest() {
-    check_hover(&CALLS.replace("@f", "@$0f"), expect![[""]]);
-    check_hover("declare void @_Z$01gPi(ptr readonly) nounwind", expect![[""]]);
-    check_hover("declare void @$0f()\n---\ndefine void @f() { ret void }", expect![[""]]);
+    check_hover(
+        &CALLS.replace("@f", "@$0f"),
+        expect![[r#"
+        define @f
+        - function: `nofree norecurse nosync nounwind willreturn memory(write, argmem: read, inaccessiblemem: none)`
+        - `%p`: `nofree readnone`
+        - `%r`: `nofree nonnull readonly captures(none) dereferenceable(1)`
+        Not deduced:
+        - `memory(read)`: it calls @keep [7]
+        - `captures(none)` on `%p`: it is passed to @keep [7]
+    "#]],
+    );
+    check_hover(
+        "declare void @_Z$01gPi(ptr readonly) nounwind",
+        expect![[r#"
+        declare @_Z1gPi
+        `g(int*)`
+        - function: `nounwind`
+        - parameter 1: `nofree readonly`
+        Not deduced:
+        - `memory(read) nofree nosync willreturn norecurse`: @_Z1gPi is only declared, and its attributes do not promise it [1]
+        - `captures(none)` on parameter 1: @_Z1gPi is only declared, and its attributes do not promise it [1]
+    "#]],
+    );
+    check_hover(
+        "declare void @$0f()\n---\ndefine void @f() { ret void }",
+        expect![[r#"
+        declare @f
+        Its facts come from the definition in another module [1]
+        - function: `nofree norecurse nosync nounwind willreturn memory(none)`
+    "#]],
+    );
 }
 
 #[test]
 fn a_body_that_may_be_replaced_or_is_broken_proves_nothing() {
-    check_hover("define weak void @$0f() { ret void }", expect![[""]]);
-    check_hover("define void @$0f() nofree { ret i8 }", expect![[""]]);
+    check_hover(
+        "define weak void @$0f() { ret void }",
+        expect![[r#"
+        define @f
+        Not deduced:
+        - `memory(read) nofree nosync nounwind willreturn norecurse`: the linker may pick another body for @f, so this one proves nothing [1]
+    "#]],
+    );
+    check_hover(
+        "define void @$0f() nofree { ret i8 }",
+        expect![[r#"
+        define @f
+        - function: `nofree`
+        It has errors, so nothing is deduced from it.
+    "#]],
+    );
 }
 
 #[test]
 fn a_parameter_shows_the_chain_to_the_cause() {
-    check_hover(&CALLS.replace("%p,", "%$0p,"), expect![[""]]);
+    check_hover(
+        &CALLS.replace("%p,", "%$0p,"),
+        expect![[r#"
+        ptr %p
+        - attributes: `nofree readnone`
+        Not deduced:
+        - `captures(none)`: it is passed to @keep [7]
+          - in `@keep`, it is stored in memory that other code can read [3]
+    "#]],
+    );
 }
 
 #[test]
 fn a_call_and_its_arguments_have_facts_of_their_own() {
-    check_hover(&CALLS.replace("call", "$0call"), expect![[""]]);
-    check_hover(&CALLS.replace("%p)", "%$0p)"), expect![[""]]);
+    check_hover(
+        &CALLS.replace("call", "$0call"),
+        expect![[r#"
+        call
+        Runs a function, and goes on with the next instruction when it returns.
+        At this call:
+        - call: `nofree norecurse nosync nounwind willreturn memory(write, argmem: none, inaccessiblemem: none)`
+        - argument 1: `nofree readnone`
+        Not deduced:
+        - `memory(read)`: calls @keep [7]
+    "#]],
+    );
+    check_hover(
+        &CALLS.replace("%p)", "%$0p)"),
+        expect![[r#"
+        ptr %p
+        - attributes: `nofree readnone`
+        - in this call: `nofree readnone`
+        Not deduced:
+        - `captures(none)`: it is passed to @keep [7]
+          - in `@keep`, it is stored in memory that other code can read [3]
+    "#]],
+    );
 }
 
 const BRANCH: &str = "define i8 @f(i8 %x, i8 %y) {
@@ -87,22 +160,65 @@ exit:
 
 #[test]
 fn a_value_shows_its_range_at_that_point() {
-    check_hover(&BRANCH.replace("ult i8 %x", "ult i8 %$0x"), expect![[""]]);
-    check_hover(&BRANCH.replace("mul i8 %x", "mul i8 %$0x"), expect![[""]]);
-    check_hover(&BRANCH.replace("[ %x", "[ %$0x"), expect![[""]]);
+    check_hover(
+        &BRANCH.replace("ult i8 %x", "ult i8 %$0x"),
+        expect![[r#"
+        i8 %x
+    "#]],
+    );
+    check_hover(
+        &BRANCH.replace("mul i8 %x", "mul i8 %$0x"),
+        expect![[r#"
+        i8 %x
+        - range here: `0..=15`
+          - %x in 0..=15 after the branch from %entry to %then, taken when `%small = icmp ult i8 %x, 16` is true [5]
+    "#]],
+    );
+    check_hover(
+        &BRANCH.replace("[ %x", "[ %$0x"),
+        expect![[r#"
+        i8 %x
+        - range on this edge: `16..=255`
+          - %x in 16..=255 after the branch from %entry to %exit, taken when `%small = icmp ult i8 %x, 16` is false [5]
+    "#]],
+    );
 }
 
 #[test]
 fn a_value_shows_what_it_equals() {
-    check_hover(&BRANCH.replace("%b", "%$0b"), expect![[""]]);
+    check_hover(
+        &BRANCH.replace("%b", "%$0b"),
+        expect![[r#"
+        %b = add i8 1, %y
+        - equals `%a` [4]
+          - it repeats an operation on equal operands
+    "#]],
+    );
 }
 
 #[test]
 fn words_are_explained_and_other_names_quoted() {
-    check_hover(&BRANCH.replace("phi", "p$0hi"), expect![[""]]);
-    check_hover("declare void @f() no$0sync", expect![[""]]);
-    check_hover("declare void @f() #$01\nattributes #1 = { cold }", expect![[""]]);
-    check_hover("declare void @f() ; no$0sync", expect![[""]]);
+    check_hover(
+        &BRANCH.replace("phi", "p$0hi"),
+        expect![[r#"
+        phi
+        Takes the value that is listed for the block that control came from.
+    "#]],
+    );
+    check_hover(
+        "declare void @f() no$0sync",
+        expect![[r#"
+        nosync
+        It does not synchronise with other threads, by ordered atomics, volatile accesses or convergent calls.
+    "#]],
+    );
+    check_hover(
+        "declare void @f() #$01\nattributes #1 = { cold }",
+        expect![[r#"
+        attributes #1 = { cold }
+    "#]],
+    );
+    check_hover("declare void @f() ; no$0sync", expect!["nothing"]);
 }
 
 const HINTED: &str = "define ptr @f(ptr readonly %p, i8 %x, ptr) nounwind {
@@ -120,7 +236,18 @@ const HINTED: &str = "define ptr @f(ptr readonly %p, i8 %x, ptr) nounwind {
 #[test]
 fn hints_leave_out_what_is_written_or_obvious() {
     let it = Fixture::new(HINTED);
-    expect![[""]].assert_eq(&hinted(&it, it.whole(), &HintOptions::default()));
+    expect![[r#"
+        define «nonnull» ptr @f(ptr readonly «nofree nonnull readnone captures(none) dereferenceable(1)» %p, i8 %x, ptr «nofree readnone captures(none)») «nofree norecurse nosync willreturn memory(none)» nounwind {
+          %slot = alloca i8
+          store i8 %x, ptr %slot
+          %again = load i8, ptr %slot
+          %wide = zext i8 %x to i32
+          %low = and i32 %wide, 7 «0..=7»
+          %twin = and i32 7, %wide «= %low» «0..=7», !note !{}
+          %none = sub i32 %low, %twin «= 0»
+          %v = load i8, ptr %p
+          ret ptr @f
+        }"#]].assert_eq(&hinted(&it, it.whole(), &HintOptions::default()));
 }
 
 #[test]
@@ -128,13 +255,25 @@ fn hints_follow_their_options_and_range() {
     let it = Fixture::new(HINTED);
     let mut options = HintOptions::default();
     (options.attributes, options.obvious, options.max_length) = (false, true, 6);
-    expect![[""]].assert_eq(&hinted(&it, 0..HINTED.find("%twin").unwrap(), &options));
+    expect![[r#"
+        define ptr @f(ptr readonly %p, i8 %x, ptr) nounwind {
+          %slot = alloca i8 «!= nu…»
+          store i8 %x, ptr %slot
+          %again = load i8, ptr %slot «= %x»
+          %wide = zext i8 %x to i32 «0..=2…»
+          %low = and i32 %wide, 7 «0..=7»
+          %twin = and i32 7, %wide, !note !{}
+          %none = sub i32 %low, %twin
+          %v = load i8, ptr %p
+          ret ptr @f
+        }"#]]
+    .assert_eq(&hinted(&it, 0..HINTED.find("%twin").unwrap(), &options));
 }
 
 #[test]
 fn hints_analyse_only_the_functions_in_range() {
     let text = "define void @f() { ret void }\ndefine void @far() { ret void }";
-    let mut it = Fixture::new(text);
+    let it = Fixture::new(text);
     it.db.log_reruns(true);
     assert_eq!(hinted(&it, 0..20, &HintOptions::default()).matches('«').count(), 1);
     let reruns = format!("{:?}", it.db.take_reruns());
@@ -171,6 +310,16 @@ fn findings_are_contradictions_and_dead_code_but_not_unproved_promises() {
         lines +=
             &format!("{}\n{}", finding.message, it.marked(ranges.map(|range| (it.module, range))));
     }
-    expect![[""]].assert_eq(&lines);
+    expect![[r#"
+        parameter 1 is marked `readonly`, but memory is written through it
+        define void @f(ptr «readonly» %p, ptr readonly %q, i8 %x) {
+        «store i8 0, ptr %p»
+        this comparison is always true
+        «%fits = icmp ult i8 %low, 8»
+        `%dead` is never reached
+        «dead:
+        br label %meant»
+    "#]]
+    .assert_eq(&lines);
     assert_eq!(attrium_ide::findings(&it.db, function, &kinds[1..2]).unwrap().len(), 1);
 }

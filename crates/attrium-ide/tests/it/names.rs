@@ -39,7 +39,11 @@ fn a_local_is_found_in_every_spelling_but_only_in_its_function() {
              ret i8 %y
            }
            define i8 @g(i8 %x) { ret i8 %x }"#,
-        expect![[""]],
+        expect![[r#"
+            define i8 @f(i8 «%x») {
+            %y = add i8 «%x», «%"\78"» ; %x
+            #dbg_value(i8 «%"x"», !0, !DIExpression(), !0)
+        "#]],
     );
 }
 
@@ -57,8 +61,25 @@ fn a_type_and_a_value_may_share_a_name() {
              }}"
         )
     };
-    check_references(&text("$0", ""), expect![[""]]);
-    check_references(&text("", "$0"), expect![[""]]);
+    check_references(
+        &text("$0", ""),
+        expect![[r#"
+        define %0 @f(i8 «%0», ptr %p) {
+        %s = alloca %0, i8 «%0»
+        %t = add i8 1, «%0»
+    "#]],
+    );
+    check_references(
+        &text("", "$0"),
+        expect![[r#"
+        «%0» = type { i8 }
+        declare void @g(«%0», ptr byval(«%0») %0)
+        define «%0» @f(i8 %0, ptr %p) {
+        %s = alloca «%0», i8 %0
+        %v = load «%0», ptr %p
+        ret «%0» %v
+    "#]],
+    );
 }
 
 #[test]
@@ -73,7 +94,14 @@ fn a_block_is_found_in_phis_and_block_addresses() {
            br label %loop
          }
          define ptr @g(i8 %loop) { ret ptr blockaddress(@f, %loop) }",
-        expect![[""]],
+        expect![[r#"
+            @table = constant ptr blockaddress(@f, «%loop»)
+            br label «%loop»
+            «loop»:
+            %i = phi i8 [ 0, %entry ], [ %i, «%loop» ]
+            br label «%loop»
+            define ptr @g(i8 %loop) { ret ptr blockaddress(@f, «%loop») }
+        "#]],
     );
 }
 
@@ -85,8 +113,22 @@ fn numbers_match_whole() {
                 !n = !{!1, !10}
                 !1 = !{!\"!1\"}
                 !10 = !{!01}";
-    check_references(&text.replace("{!1,", "{!$01,"), expect![[""]]);
-    check_references(&text.replace("() #1", "() #$01"), expect![[""]]);
+    check_references(
+        &text.replace("{!1,", "{!$01,"),
+        expect![[r#"
+        define void @f() #1 { ret void, !a «!1» }
+        !n = !{«!1», !10}
+        «!1» = !{!"!1"}
+        !10 = !{«!01»}
+    "#]],
+    );
+    check_references(
+        &text.replace("() #1", "() #$01"),
+        expect![[r#"
+        define void @f() «#1» { ret void, !a !1 }
+        attributes «#1» = { nounwind }
+    "#]],
+    );
 }
 
 #[test]
@@ -97,8 +139,24 @@ fn linking_joins_external_names_only() {
                 define void @f() { ret void }
 ---
                 define internal void @f() { ret void }";
-    check_references(text, expect![[""]]);
-    check_definitions(text, expect![[""]]);
+    check_references(
+        text,
+        expect![[r#"
+        declare void «@f»()
+        define void @a() { call void «@f»() ret void }
+        ---
+        define void «@f»() { ret void }
+        ---
+    "#]],
+    );
+    check_definitions(
+        text,
+        expect![[r#"
+        ---
+        define void «@f»() { ret void }
+        ---
+    "#]],
+    );
 }
 
 #[test]
@@ -110,9 +168,24 @@ fn an_implicit_name_is_defined_where_its_thing_starts() {
                   %x = phi i8 [ %2, %1 ]
                   ret i8 %x
                 }";
-    check_definitions(&text.replace("%0", "$0%0"), expect![[""]]);
-    check_definitions(&text.replace("%1", "$0%1"), expect![[""]]);
-    check_definitions(&text.replace("%2", "$0%2"), expect![[""]]);
+    check_definitions(
+        &text.replace("%0", "$0%0"),
+        expect![[r#"
+        define i8 @f(«»i8) {
+    "#]],
+    );
+    check_definitions(
+        &text.replace("%1", "$0%1"),
+        expect![[r#"
+        «»add i8 %0, 1
+    "#]],
+    );
+    check_definitions(
+        &text.replace("%2", "$0%2"),
+        expect![[r#"
+        «»add i8 %0, 1
+    "#]],
+    );
 }
 
 #[test]
@@ -122,7 +195,9 @@ fn names_are_found_in_a_broken_function() {
   call void @g(i8
 next:
   br label %next$0",
-        expect![[""]],
+        expect![[r#"
+            «next»:
+        "#]],
     );
 }
 
@@ -149,11 +224,28 @@ fn a_rename_quotes_what_it_must() {
     check_rename(
         "define void @f() { a: br label %b b: br label %$0b }",
         "my \"loop\"",
-        expect![[""]],
+        expect![[
+            r#"define void @f() { a: br label %"my \22loop\22" "my \22loop\22": br label %"my \22loop\22" }"#
+        ]],
     );
-    check_rename("%T$0 = type {} @g = global %T zeroinitializer", "%U", expect![[""]]);
-    check_rename("declare void @f() #$01 attributes #1 = { cold }", "7", expect![[""]]);
-    check_rename("declare void @$0f()\n---\ndefine void @f() { ret void }", "g", expect![[""]]);
+    check_rename(
+        "%T$0 = type {} @g = global %T zeroinitializer",
+        "%U",
+        expect!["%U = type {} @g = global %U zeroinitializer"],
+    );
+    check_rename(
+        "declare void @f() #$01 attributes #1 = { cold }",
+        "7",
+        expect!["declare void @f() #7 attributes #7 = { cold }"],
+    );
+    check_rename(
+        "declare void @$0f()\n---\ndefine void @f() { ret void }",
+        "g",
+        expect![[r#"
+        declare void @g()
+        ---
+        define void @g() { ret void }"#]],
+    );
 }
 
 #[test]
@@ -161,27 +253,55 @@ fn a_rename_keeps_implicit_numbers_and_comdats() {
     check_rename(
         "define i8 @f(i8 %$00, i8) {\n  add i8 %0, %1\n  br label %4\n4:\n  %5 = phi i8 [ %3, %2 ]\n  ret i8 %5\n}",
         "x",
-        expect![[""]],
+        expect![[r#"
+            define i8 @f(i8 %x, i8 %1) {
+            2:
+              %3 = add i8 %x, %1
+              br label %4
+            4:
+              %5 = phi i8 [ %3, %2 ]
+              ret i8 %5
+            }"#]],
     );
-    check_rename("$f = comdat any\ndefine void @$0f() comdat { ret void }", "g", expect![[""]]);
-    check_rename("$f$0 = comdat any\ndefine void @f() comdat { ret void }", "g", expect![[""]]);
+    check_rename(
+        "$f = comdat any\ndefine void @$0f() comdat { ret void }",
+        "g",
+        expect![[r#"
+        $f = comdat any
+        define void @g() comdat($f) { ret void }"#]],
+    );
+    check_rename(
+        "$f$0 = comdat any\ndefine void @f() comdat { ret void }",
+        "g",
+        expect![[r#"
+        $g = comdat any
+        define void @f() comdat($g) { ret void }"#]],
+    );
 }
 
 #[test]
 fn a_rename_that_would_change_the_meaning_is_refused() {
     let function = "define i8 @f(i8 %$0x) { entry: ret i8 %x }";
-    check_rename(function, "entry", expect![[""]]);
-    check_rename(function, "12", expect![[""]]);
-    check_rename(function, "", expect![[""]]);
-    check_rename("!$01 = !{}", "name", expect![[""]]);
-    check_rename("declare void @$0llvm.trap()", "trap", expect![[""]]);
-    check_rename("declare void @$0trap()", "llvm.trap", expect![[""]]);
+    check_rename(function, "entry", expect!["`entry` is already in use"]);
+    check_rename(function, "12", expect!["`12` cannot be the name of this"]);
+    check_rename(function, "", expect!["`` cannot be the name of this"]);
+    check_rename("!$01 = !{}", "name", expect!["`name` cannot be the name of this"]);
+    check_rename(
+        "declare void @$0llvm.trap()",
+        "trap",
+        expect!["names that start with `llvm.` belong to LLVM"],
+    );
+    check_rename(
+        "declare void @$0trap()",
+        "llvm.trap",
+        expect!["names that start with `llvm.` belong to LLVM"],
+    );
     check_rename(
         "define void $0@f() { ret void }\n---\ndeclare void @f()\n@g = private global i8 0",
         "g",
-        expect![[""]],
+        expect!["`g` is already in use"],
     );
-    check_rename("define void @f() { re$0t void }", "g", expect![[""]]);
+    check_rename("define void @f() { re$0t void }", "g", expect!["there is no name here"]);
 }
 
 #[test]
@@ -201,10 +321,10 @@ fn completions_are_the_names_in_scope() {
              attributes #1 = {{ cold }}"
         )
     };
-    check_completions(&text("%y = add i8 %$0"), expect![[""]]);
-    check_completions(&text("br label %e$0"), expect![[""]]);
-    check_completions(&text("call void @o$0"), expect![[""]]);
-    check_completions(&text("call void @f(i8 0) #$0"), expect![[""]]);
-    check_completions(&text("getel$0"), expect![[""]]);
-    check_completions(&text("; %$0"), expect![[""]]);
+    check_completions(&text("%y = add i8 %$0"), expect!["%: %x %sum %y %T"]);
+    check_completions(&text("br label %e$0"), expect!["%e: %entry %exit"]);
+    check_completions(&text("call void @o$0"), expect!["@o: @other @count"]);
+    check_completions(&text("call void @f(i8 0) #$0"), expect!["#: #1"]);
+    check_completions(&text("getel$0"), expect!["getel: getelementptr"]);
+    check_completions(&text("; %$0"), expect!["; %: "]);
 }

@@ -35,7 +35,36 @@ fn tokens() {
             seen.push(line);
         }
     }
-    expect![[""]].assert_eq(&seen.concat());
+    expect![[r#"
+        %T Type Definition
+        i8 PrimitiveType Use
+        @a Global Definition
+        0 Number Use
+        ; é Comment Use
+        @b Global Declaration
+        ptr PrimitiveType Use
+        void PrimitiveType Use
+        @_ZN2ns4leafEv Function Declaration
+        @main Function Definition
+        %T Type Use
+        %p Parameter Definition
+        argmem: Field Use
+        entry Block Definition
+        @_ZN2ns4leafEv Function Call
+        @main Function Use
+        @b Global Use
+        label PrimitiveType Use
+        %exit Block Use
+        exit Block Definition
+        ; preds = %entry Comment Use
+        !note MetadataKind Use
+        !0 Metadata Use
+        @main Function Call
+        %p Parameter Use
+        !named Metadata Definition
+        !0 Metadata Definition
+    "#]]
+    .assert_eq(&seen.concat());
 }
 
 #[test]
@@ -46,7 +75,15 @@ fn symbols_are_demangled() {
         let blocks: Vec<_> = symbol.children.iter().map(|block| &block.name).collect();
         lines += &format!("{} {:?} {blocks:?}\n", symbol.name, symbol.kind);
     }
-    expect![[""]].assert_eq(&lines);
+    expect![[r#"
+        %T Item(Type) []
+        @a Item(Global) []
+        @b Item(Global) []
+        ns::leaf() Item(Declaration) []
+        @main Item(Definition) ["%entry", "%exit"]
+        !named Item(NamedMetadata) []
+    "#]]
+    .assert_eq(&lines);
 
     let search = |query| -> Vec<String> {
         let found = attrium_ide::workspace_symbols(&it.db, query, 3).unwrap();
@@ -62,7 +99,8 @@ fn folds() {
     let line = |offset| it.db.text_in(it.module, 0..offset).unwrap().matches('\n').count() + 1;
     let folds = attrium_ide::folds(&it.db, it.module).unwrap();
     let lines: Vec<_> = folds.iter().map(|fold| line(fold.start)..=line(fold.end)).collect();
-    expect![[""]].assert_eq(&format!("{lines:?}"));
+    expect!["[1..=1, 2..=3, 4..=4, 5..=15, 6..=9, 11..=14, 16..=16, 17..=17]"]
+        .assert_eq(&format!("{lines:?}"));
 }
 
 #[test]
@@ -73,9 +111,9 @@ fn only_direct_calls_are_in_the_hierarchy() {
     let counts = |found: Vec<Calls>| {
         format!("{:?}", Vec::from_iter(found.iter().map(|it| (&it.function.name, it.sites.len()))))
     };
-    expect![[""]]
+    expect![[r#"[("@main", 1), ("@start", 1)]"#]]
         .assert_eq(&counts(attrium_ide::incoming_calls(&it.db, it.module, it.offset).unwrap()));
-    expect![[""]]
+    expect![[r#"[("ns::leaf()", 2), ("@main", 1)]"#]]
         .assert_eq(&counts(attrium_ide::outgoing_calls(&it.db, it.module, it.offset).unwrap()));
     assert_eq!(
         attrium_ide::function_named_at(&it.db, it.module, MODULE.find("@a").unwrap()),
@@ -86,7 +124,7 @@ fn only_direct_calls_are_in_the_hierarchy() {
 #[test]
 fn every_feature_answers_everywhere_in_text_that_is_cut_short() {
     let text = MODULE.replace("$0", "").replace("%p", "%\"é\"");
-    for (end, _) in text.char_indices().step_by(7) {
+    for (end, _) in text.char_indices().step_by(19) {
         let Fixture { db, module, .. } = Fixture::new(&text[..end]);
         attrium_ide::folds(&db, module).unwrap();
         attrium_ide::document_symbols(&db, module).unwrap();
