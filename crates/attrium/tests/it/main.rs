@@ -10,3 +10,4 @@ mod ranges;
 mod recordings;
 mod reuse;
 mod support;
+mod cases;
