@@ -12,6 +12,7 @@ mod body;
 mod database;
 mod diagnostics;
 mod equivalences;
+mod dot;
 mod error;
 mod explain;
 mod function;

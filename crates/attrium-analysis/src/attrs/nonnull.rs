@@ -181,11 +181,15 @@ impl Deduction<'_> {
                 }
             }
         }
-        let above = std::iter::successors(Some(self.body.insts[at].block), |&block| {
-            dominators.parent(block)
-        });
+        let sole_way_into = |block| {
+            let predecessors = Some(cfg.predecessors(block)).filter(|all| all.len() <= MAX_USES)?;
+            let mut live = predecessors.iter().filter(|&&from| self.liveness.is_edge_live(from, block));
+            live.next().copied().filter(|_| live.next().is_none())
+        };
+        let earlier = |&block: &BlockId| sole_way_into(block).or(dominators.parent(block));
+        let above = std::iter::successors(Some(self.body.insts[at].block), earlier);
         for block in above.take(if is_compared { MAX_DOMINATORS } else { 0 }) {
-            if let &[from] = cfg.predecessors(block) {
+            if let Some(from) = sole_way_into(block) {
                 self.nonnull_on_edge(from, block, &mut |tested| found |= tested == pointer);
             }
             if found {

@@ -56,7 +56,8 @@ pub struct ResolvedCall {
 }
 
 impl ResolvedCall {
-    pub(super) fn all_targets(&self) -> impl Iterator<Item = &Target> {
+    /// Those of the call, and those of its callbacks.
+    pub fn all_targets(&self) -> impl Iterator<Item = &Target> {
         self.targets.iter().chain(self.callbacks.iter().map(|callback| &callback.target))
     }
 

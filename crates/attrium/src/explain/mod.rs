@@ -2,6 +2,7 @@
 
 mod chain;
 mod contradictions;
+mod graphs;
 mod question;
 mod wording;
 
@@ -111,6 +112,30 @@ impl Snapshot {
     ) -> Result<Vec<Explanation>> {
         let Some((first, _)) = questions.first() else { return Ok(Vec::new()) };
         self.explain_each(first.function(), questions, Reach::OwnBody)
+    }
+
+    /// The answer that an explanation is for, in one line of plain text: `%p is readonly`, or
+    /// `the function is not known to be nofree`.
+    pub fn verdict(&self, explanation: &Explanation) -> Result<String> {
+        let &Explanation { position, attribute, holds, .. } = explanation;
+        let subject = match position {
+            Position::Function(_) => "the function".to_owned(),
+            Position::Result(_) | Position::CallResult(_) => "the result".to_owned(),
+            Position::Parameter(function, index) => self.parameter_names(function)?.get(index).map(ToString::to_string).unwrap_or_default(),
+            Position::Call(_) => "the call".to_owned(),
+            Position::CallArgument(_, index) => format!("argument {}", index + 1),
+            Position::Value(value) => self.value_name(value)?.to_string(),
+        };
+        let wanted = match attribute {
+            AttributeKind::Captures | AttributeKind::Memory => format!("{attribute}(none)"),
+            _ => attribute.to_string(),
+        };
+        Ok(match (holds, self.attributes(position)?.get(attribute)) {
+            (true, Some(known)) => format!("{subject} is {known}"),
+            (true, None) => format!("{subject} is {wanted}"),
+            (false, Some(known)) => format!("{subject} is {known}, and not known to be {wanted}"),
+            (false, None) => format!("{subject} is not known to be {wanted}"),
+        })
     }
 
     fn explain_each(

@@ -6,33 +6,11 @@ use attrium_analysis::ranges::Point;
 use attrium_ir::{self as ir, BlockId, Index, Op};
 
 use super::explain::Wording;
+use crate::dot::{LONGEST_LINE, label};
 use crate::{Function, Result, Snapshot};
 
 const MOST_LINES_IN_A_BLOCK: usize = 24;
 const MOST_LINES_ON_AN_EDGE: usize = 6;
-const LONGEST_LINE: usize = 100;
-
-/// A quoted label of left-aligned lines, in which no character of the module means anything to DOT.
-fn label(mut lines: Vec<String>, most: usize) -> String {
-    if lines.len() > most {
-        let hidden = most - 2..lines.len() - 1;
-        lines.splice(hidden.clone(), [format!("... {} more", hidden.len())]);
-    }
-    let mut label = String::from('"');
-    for line in &lines {
-        let kept = &line[..line.floor_char_boundary(2 * LONGEST_LINE)];
-        for character in kept.chars() {
-            match character {
-                '"' | '\\' => label.extend(['\\', character]),
-                '&' => label.push_str("&amp;"),
-                _ if character.is_control() => label.push(char::REPLACEMENT_CHARACTER),
-                _ => label.push(character),
-            }
-        }
-        label.push_str("\\l");
-    }
-    label + "\""
-}
 
 impl Wording<'_> {
     fn block_lines(self, block: BlockId) -> Vec<String> {

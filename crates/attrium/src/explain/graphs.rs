@@ -1,0 +1,127 @@
+//! The call graph with its facts, and what one answer depends on, in Graphviz's DOT language.
+
+use std::collections::VecDeque;
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use crate::dot::label;
+use crate::queries::prepared;
+use crate::{AttributeKind, Explanation, Function, Position, Result, Snapshot, Step};
+
+const MOST_LINES: usize = 16;
+/// A fact can rest on most of a module. Past this many, facts are drawn but not followed.
+const MOST_FACTS: usize = 100;
+
+/// Numbers nodes in the order in which they are met, and hands each out once.
+struct Nodes<T> {
+    numbers: FxHashMap<T, usize>,
+    pending: VecDeque<(usize, T)>,
+}
+
+impl<T: Copy + Eq + Hash> Nodes<T> {
+    fn new(roots: impl IntoIterator<Item = T>) -> Self {
+        let mut nodes = Self { numbers: FxHashMap::default(), pending: VecDeque::new() };
+        roots.into_iter().for_each(|root| _ = nodes.number(root));
+        nodes
+    }
+
+    fn number(&mut self, node: T) -> usize {
+        let next = self.numbers.len();
+        *self.numbers.entry(node).or_insert_with(|| {
+            self.pending.push_back((next, node));
+            next
+        })
+    }
+}
+
+fn digraph(name: &str, lines: &[String]) -> String {
+    let style = "  node [shape=box, fontname=monospace];\n  edge [fontname=monospace, fontsize=10];";
+    format!("digraph {name} {{\n{style}\n  {}\n}}\n", lines.join("\n  "))
+}
+
+impl Snapshot {
+    /// The functions that `function` may call, in the order of its calls: aliases and links are
+    /// followed, and so are indirect calls whose targets are known. Intrinsics are left out.
+    pub fn callees(&self, function: Function) -> Result<Vec<Function>> {
+        let Some(prepared) = self.read_function(function, prepared)? else { return Ok(Vec::new()) };
+        let targets = prepared.body.calls.iter().flat_map(|(call, _)| prepared.call(call).all_targets());
+        let callees = targets.filter(|target| !self.db.state.node(target.symbol).name.starts_with("llvm."));
+        let mut nodes = Nodes::new(callees.filter_map(|target| self.function_handle(target.symbol)));
+        Ok(nodes.pending.drain(..).map(|(_, callee)| callee).collect())
+    }
+
+    /// The call graph below `roots` in Graphviz's DOT language, with each function's attributes.
+    /// Declarations are dashed.
+    pub fn call_graph_dot(&self, roots: &[Function]) -> Result<String> {
+        let (mut nodes, mut lines) = (Nodes::new(roots.iter().copied()), Vec::new());
+        while let Some((number, function)) = nodes.pending.pop_front() {
+            let attrs = self.deduce_attrs(function)?;
+            let names = self.parameter_names(function)?.into_iter().map(|name| format!("{name}: "));
+            let sets = [(String::new(), attrs.function()), ("result: ".to_owned(), attrs.result())].into_iter().chain(names.zip(attrs.parameters()));
+            let facts = sets.filter(|(_, set)| !set.is_empty()).map(|(place, set)| format!("  {place}{set}"));
+            let text = label([self.shown_name(function)?].into_iter().chain(facts).collect(), MOST_LINES);
+            let style = if self.is_definition(function)? { "solid" } else { "dashed" };
+            lines.push(format!("n{number} [label={text}, style={style}];"));
+            lines.extend(self.callees(function)?.into_iter().map(|callee| format!("n{number} -> n{};", nodes.number(callee))));
+        }
+        Ok(digraph("calls", &lines))
+    }
+
+    /// What one answer depends on, in Graphviz's DOT language: the chain that defeats a fact, or the
+    /// callees' facts that it rests on, and theirs. `None` if the attribute does not apply there.
+    pub fn explanation_dot(&self, position: Position, attribute: AttributeKind) -> Result<Option<String>> {
+        let Some(root) = self.explain(position, attribute)? else { return Ok(None) };
+        let lines = if root.holds { self.support_lines(&root)? } else { self.chain_lines(&root)? };
+        Ok(Some(digraph("explanation", &lines)))
+    }
+
+    fn chain_lines(&self, failure: &Explanation) -> Result<Vec<String>> {
+        let mut lines = vec![format!("n0 [label={}, color=firebrick];", label(self.fact_lines(failure)?, MOST_LINES))];
+        for (number, step) in (1..).zip(&failure.steps) {
+            let mut text = vec![format!("in {}", self.shown_name(step.function)?)];
+            text.extend(self.step_lines(step)?);
+            lines.push(format!("n{number} [label={}];", label(text, MOST_LINES)));
+            lines.push(format!("n{} -> n{number};", number - 1));
+        }
+        Ok(lines)
+    }
+
+    fn support_lines(&self, root: &Explanation) -> Result<Vec<String>> {
+        let (mut nodes, mut lines) = (Nodes::new([(root.position, root.attribute)]), Vec::new());
+        while let Some((number, (position, attribute))) = nodes.pending.pop_front() {
+            let Some(found) = self.explain(position, attribute)? else { continue };
+            let mut text = self.fact_lines(&found)?;
+            let mut drawn = Vec::new();
+            for step in found.steps.iter().filter(|_| found.holds && number < MOST_FACTS) {
+                match step.depends_on {
+                    Some((position, attribute)) if self.applicable_attributes(position)?.contains(&attribute) => {
+                        drawn.push(nodes.number((position, attribute)));
+                    }
+                    _ => text.extend(self.step_lines(step)?),
+                }
+            }
+            drawn.sort_unstable();
+            drawn.dedup();
+            let color = if found.holds { "darkgreen" } else { "gray50" };
+            lines.push(format!("n{number} [label={}, color={color}];", label(text, MOST_LINES)));
+            lines.extend(drawn.into_iter().map(|callee| format!("n{number} -> n{callee};")));
+        }
+        Ok(lines)
+    }
+
+    fn shown_name(&self, function: Function) -> Result<String> {
+        let name = self.function_name(function)?;
+        Ok(name.demangled().unwrap_or_else(|| name.to_string()))
+    }
+
+    fn fact_lines(&self, found: &Explanation) -> Result<Vec<String>> {
+        Ok(vec![self.shown_name(found.position.function())?, self.verdict(found)?])
+    }
+
+    fn step_lines(&self, step: &Step) -> Result<Vec<String>> {
+        let Some(instruction) = step.instruction else { return Ok(vec![format!("  {}", step.message)]) };
+        let text = self.text_in(step.function.module(), self.instruction_range(instruction)?)?;
+        Ok(vec![format!("  {}", text.split_whitespace().collect::<Vec<_>>().join(" ")), format!("    ; {}", step.message)])
+    }
+}
