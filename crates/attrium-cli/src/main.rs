@@ -8,6 +8,7 @@ mod progress;
 mod report;
 mod session;
 mod source;
+mod subject;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;

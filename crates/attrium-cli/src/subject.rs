@@ -28,7 +28,10 @@ impl Topic {
             ("equivalence", _) => Ok(Self::Equivalence),
             _ => {
                 let known: Vec<_> = AttributeKind::ALL.iter().map(|kind| kind.keyword()).collect();
-                Err(Failure::new(format_args!("`{word}` is not a %value, `ret`, `range`, `equivalence`, or one of {}", known.join(", "))))
+                Err(Failure::new(format_args!(
+                    "`{word}` is not a %value, `ret`, `range`, `equivalence`, or one of {}",
+                    known.join(", ")
+                )))
             }
         }
     }
@@ -36,7 +39,8 @@ impl Topic {
 
 impl Subject {
     pub fn parse(db: &Snapshot, function: Function, words: &[String]) -> Result<Self, Failure> {
-        let mut subject = Self { positions: vec![Position::Function(function)], value: None, topic: None };
+        let mut subject =
+            Self { positions: vec![Position::Function(function)], value: None, topic: None };
         let mut words = words.iter().peekable();
         if words.next_if(|word| *word == "ret").is_some() {
             subject.positions = vec![Position::Result(function)];
@@ -44,17 +48,31 @@ impl Subject {
             let parameters = db.parameter_names(function)?;
             let parameter = parameters.iter().position(|parameter| parameter.to_string() == *name);
             subject.value = db.value(function, name)?;
-            subject.positions = match (subject.value.map(|value| (value, value.instruction())), parameter) {
-                (Some((value, Some(call))), _) => vec![Position::Value(value), Position::CallResult(call), Position::Call(call)],
-                (Some((value, None)), _) => vec![Position::Value(value)],
-                (None, Some(index)) => vec![Position::Parameter(function, index)],
-                (None, None) => return Err(Failure::new(format_args!("{} has no value named `{name}`", db.function_name(function)?))),
-            };
+            subject.positions =
+                match (subject.value.map(|value| (value, value.instruction())), parameter) {
+                    (Some((value, Some(call))), _) => vec![
+                        Position::Value(value),
+                        Position::CallResult(call),
+                        Position::Call(call),
+                    ],
+                    (Some((value, None)), _) => vec![Position::Value(value)],
+                    (None, Some(index)) => vec![Position::Parameter(function, index)],
+                    (None, None) => {
+                        return Err(Failure::new(format_args!(
+                            "{} has no value named `{name}`",
+                            db.function_name(function)?
+                        )));
+                    }
+                };
         }
         subject.topic = words.next().map(|word| Topic::parse(word)).transpose()?;
         match words.next() {
-            Some(extra) => Err(Failure::new(format_args!("unexpected `{extra}` after the attribute"))),
-            None if subject.value.is_none() && matches!(subject.topic, Some(Topic::Range | Topic::Equivalence)) => {
+            Some(extra) => {
+                Err(Failure::new(format_args!("unexpected `{extra}` after the attribute")))
+            }
+            None if subject.value.is_none()
+                && matches!(subject.topic, Some(Topic::Range | Topic::Equivalence)) =>
+            {
                 Err(Failure::new("name the %value whose range or equivalence you mean"))
             }
             None => Ok(subject),
@@ -65,19 +83,27 @@ impl Subject {
     pub fn questions(&self, db: &Snapshot) -> Result<Vec<(Position, AttributeKind)>, Failure> {
         let mut applicable = Vec::new();
         for &position in &self.positions {
-            applicable.extend(db.applicable_attributes(position)?.iter().map(|&kind| (position, kind)));
+            applicable
+                .extend(db.applicable_attributes(position)?.iter().map(|&kind| (position, kind)));
         }
         match self.topic {
-            Some(Topic::Attribute(wanted)) => match applicable.iter().find(|(_, kind)| *kind == wanted) {
-                Some(&question) => Ok(vec![question]),
-                None => Err(Failure::new(format_args!("`{wanted}` does not apply there{}", hint(wanted, self.positions[0])))),
-            },
+            Some(Topic::Attribute(wanted)) => {
+                match applicable.iter().find(|(_, kind)| *kind == wanted) {
+                    Some(&question) => Ok(vec![question]),
+                    None => Err(Failure::new(format_args!(
+                        "`{wanted}` does not apply there{}",
+                        hint(wanted, self.positions[0])
+                    ))),
+                }
+            }
             Some(_) => Ok(Vec::new()),
             None => {
                 // `memory` covers the access kinds of a function, and the other two cover `readnone`.
                 let is_repeat = |&(position, kind): &(Position, AttributeKind)| match kind {
                     AttributeKind::ReadNone => true,
-                    AttributeKind::ReadOnly | AttributeKind::WriteOnly => matches!(position, Position::Function(_) | Position::Call(_)),
+                    AttributeKind::ReadOnly | AttributeKind::WriteOnly => {
+                        matches!(position, Position::Function(_) | Position::Call(_))
+                    }
                     _ => false,
                 };
                 Ok(applicable.into_iter().filter(|question| !is_repeat(question)).collect())

@@ -4,6 +4,7 @@ use attrium_domain::{Access, Location, MemoryEffects};
 use attrium_ir::{Atomicity, CallId, InstFlags, InstId, Op, TailKind};
 
 use super::Deduction;
+use super::control::synchronises;
 use crate::{Behavior, Origins, Usage};
 
 #[derive(Clone, Copy)]
@@ -91,6 +92,11 @@ impl Deduction<'_> {
         effects.add_access(self.origins(pointer), usage);
         if is_volatile {
             effects.memory |= MemoryEffects::only(Location::Inaccessible, Access::all());
+        }
+        // Other threads' writes appear and ours are published, so callers must not move accesses to
+        // shared memory across the call.
+        if synchronises(data) {
+            effects.add_access(Origins::GLOBAL, Usage::READ | Usage::WRITE);
         }
         if data.op == Op::VaArg {
             effects.add_access(Origins::UNKNOWN, Usage::READ);

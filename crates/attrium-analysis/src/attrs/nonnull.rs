@@ -183,7 +183,8 @@ impl Deduction<'_> {
         }
         let sole_way_into = |block| {
             let predecessors = Some(cfg.predecessors(block)).filter(|all| all.len() <= MAX_USES)?;
-            let mut live = predecessors.iter().filter(|&&from| self.liveness.is_edge_live(from, block));
+            let mut live =
+                predecessors.iter().filter(|&&from| self.liveness.is_edge_live(from, block));
             live.next().copied().filter(|_| live.next().is_none())
         };
         let earlier = |&block: &BlockId| sole_way_into(block).or(dominators.parent(block));

@@ -66,14 +66,20 @@ struct Line {
 
 impl Explain {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let session = Session::open(&[vec![self.file.clone()], self.with.clone()].concat(), self.mode)?;
-        let (functions, outcome) = session.select(&Selection { functions: vec![self.function.clone()] })?;
+        let session =
+            Session::open(&[vec![self.file.clone()], self.with.clone()].concat(), self.mode)?;
+        let (functions, outcome) =
+            session.select(&Selection { functions: vec![self.function.clone()] })?;
         let (db, mut pieces) = (&**session.db, Vec::new());
         for function in functions {
             let remark = if self.mode.as_written { "  (as written)" } else { "" };
             pieces.extend((!self.json).then_some(format!("{}{remark}\n", heading(db, function)?)));
             for answer in self.answers(db, function)? {
-                pieces.push(if self.json { answer.json(db, function)? } else { answer.listing(db, function)? });
+                pieces.push(if self.json {
+                    answer.json(db, function)?
+                } else {
+                    answer.listing(db, function)?
+                });
             }
         }
         output::print_all(pieces)?;
@@ -84,21 +90,30 @@ impl Explain {
         let subject = Subject::parse(db, function, &self.words)?;
         let mut answers = Vec::new();
         for (position, kind) in subject.questions(db)? {
-            answers.extend(db.explain(position, kind)?.map(|found| Answer::of_attribute(db, found)).transpose()?);
+            answers.extend(
+                db.explain(position, kind)?
+                    .map(|found| Answer::of_attribute(db, found))
+                    .transpose()?,
+            );
         }
         let Some(value) = subject.value else { return Ok(answers) };
-        let point = match &self.block {
-            None => Point::Definition,
-            Some(name) => Point::Block(db.block(function, name)?.ok_or_else(|| Failure::new(format_args!("there is no block named `{name}`")))?),
-        };
+        let point =
+            match &self.block {
+                None => Point::Definition,
+                Some(name) => Point::Block(db.block(function, name)?.ok_or_else(|| {
+                    Failure::new(format_args!("there is no block named `{name}`"))
+                })?),
+            };
         match subject.topic {
             Some(Topic::Attribute(_)) => {}
             Some(Topic::Range) => answers.push(Answer::of_range(db, value, point)?),
             Some(Topic::Equivalence) => answers.push(Answer::of_equivalence(db, value)?),
             None => {
                 let says_nothing_else = answers.is_empty();
-                let found = [Answer::of_range(db, value, point)?, Answer::of_equivalence(db, value)?];
-                answers.extend(found.into_iter().filter(|answer| answer.holds || says_nothing_else));
+                let found =
+                    [Answer::of_range(db, value, point)?, Answer::of_equivalence(db, value)?];
+                answers
+                    .extend(found.into_iter().filter(|answer| answer.holds || says_nothing_else));
             }
         }
         Ok(answers)
@@ -108,16 +123,32 @@ impl Explain {
 impl Answer {
     fn of_attribute(db: &Snapshot, found: Explanation) -> attrium::Result<Self> {
         let verdict = db.verdict(&found)?;
-        let steps = found.steps.into_iter().map(|step| Line { function: step.function, instruction: step.instruction, message: step.message });
-        Ok(Self { topic: found.attribute.to_string(), verdict, holds: found.holds, steps: steps.collect(), suggestion: found.suggestion })
+        let steps = found.steps.into_iter().map(|step| Line {
+            function: step.function,
+            instruction: step.instruction,
+            message: step.message,
+        });
+        Ok(Self {
+            topic: found.attribute.to_string(),
+            verdict,
+            holds: found.holds,
+            steps: steps.collect(),
+            suggestion: found.suggestion,
+        })
     }
 
     fn of_range(db: &Snapshot, value: Value, point: Point) -> attrium::Result<Self> {
-        let (constraint, name, function) = (db.constraint(value, point)?, db.value_name(value)?, value.function());
+        let (constraint, name, function) =
+            (db.constraint(value, point)?, db.value_name(value)?, value.function());
         let holds = !constraint.is_unknown();
-        let verdict = if holds { constraint.about(name) } else { format!("{name} may be any value") };
+        let verdict =
+            if holds { constraint.about(name) } else { format!("{name} may be any value") };
         let reasons = db.explain_constraint(value, point)?.into_iter();
-        let steps = reasons.map(|reason| Line { function, instruction: reason.instruction, message: reason.message });
+        let steps = reasons.map(|reason| Line {
+            function,
+            instruction: reason.instruction,
+            message: reason.message,
+        });
         Ok(Self { topic: "range".into(), verdict, holds, steps: steps.collect(), suggestion: None })
     }
 
@@ -126,24 +157,41 @@ impl Answer {
         for link in db.explain_equivalence(value)? {
             let message = format!("equals {}: {}", db.leader_text(&link.leader)?, link.reason);
             steps.push(Line { function, instruction: link.value.instruction(), message });
-            for (instruction, message) in [(link.write, "this wrote what is loaded"), (link.condition, "the outcome of this is known there")] {
-                steps.extend(instruction.is_some().then(|| Line { function, instruction, message: message.into() }));
+            for (instruction, message) in [
+                (link.write, "this wrote what is loaded"),
+                (link.condition, "the outcome of this is known there"),
+            ] {
+                steps.extend(instruction.is_some().then(|| Line {
+                    function,
+                    instruction,
+                    message: message.into(),
+                }));
             }
         }
         let found = db.equivalence(value)?;
         let verdict = match &found {
             Some(found) => {
-                let caveat = if found.leader_may_be_poison { ", unless that is poison" } else { "" };
+                let caveat =
+                    if found.leader_may_be_poison { ", unless that is poison" } else { "" };
                 format!("{name} equals {}{caveat}", db.leader_text(&found.leader)?)
             }
             None => format!("{name} is not known to equal an earlier value"),
         };
-        Ok(Self { topic: "equivalence".into(), verdict, holds: found.is_some(), steps, suggestion: None })
+        Ok(Self {
+            topic: "equivalence".into(),
+            verdict,
+            holds: found.is_some(),
+            steps,
+            suggestion: None,
+        })
     }
 
     /// The steps as IR, each with its line number and a comment.
     fn listing(&self, db: &Snapshot, mut current: Function) -> attrium::Result<String> {
-        let mut text = format!("\n{}\n", styled(if self.holds { FACT } else { HEADING }, printable(&self.verdict)));
+        let mut text = format!(
+            "\n{}\n",
+            styled(if self.holds { FACT } else { HEADING }, printable(&self.verdict))
+        );
         for step in &self.steps {
             if step.function != current {
                 current = step.function;
@@ -151,8 +199,19 @@ impl Answer {
             }
             let (line, code) = step.quote(db)?;
             let source = step.source(db)?.map(|source| format!(" ({source})")).unwrap_or_default();
-            let _ = writeln!(text, "  {} {}", styled(FAINT, format_args!("{line:>6} |")), printable(&code));
-            let _ = writeln!(text, "  {}   ; {}{}", styled(FAINT, "       |"), printable(&step.message), printable(&source));
+            let _ = writeln!(
+                text,
+                "  {} {}",
+                styled(FAINT, format_args!("{line:>6} |")),
+                printable(&code)
+            );
+            let _ = writeln!(
+                text,
+                "  {}   ; {}{}",
+                styled(FAINT, "       |"),
+                printable(&step.message),
+                printable(&source)
+            );
         }
         if let Some(suggestion) = &self.suggestion {
             let _ = writeln!(text, "  {}: {}", styled(HEADING, "help"), printable(suggestion));
@@ -163,7 +222,9 @@ impl Answer {
     fn json(&self, db: &Snapshot, function: Function) -> attrium::Result<String> {
         let step = |step: &Line| {
             let ((line, code), function) = (step.quote(db)?, db.function_name(step.function)?);
-            Ok(json!({"function": function.as_str(), "line": line, "code": code, "message": step.message, "source": step.source(db)?}))
+            Ok(
+                json!({"function": function.as_str(), "line": line, "code": code, "message": step.message, "source": step.source(db)?}),
+            )
         };
         let steps = self.steps.iter().map(step).collect::<attrium::Result<Vec<_>>>()?;
         let row = json!({
@@ -183,9 +244,15 @@ impl Line {
     /// The line number, from one, and the instruction or the first line of the header.
     fn quote(&self, db: &Snapshot) -> attrium::Result<(u32, String)> {
         let module = self.function.module();
-        let Range { start, end } = self.instruction.map_or_else(|| db.function_range(self.function), |inst| db.instruction_range(inst))?;
+        let Range { start, end } = self
+            .instruction
+            .map_or_else(|| db.function_range(self.function), |inst| db.instruction_range(inst))?;
         let text = db.text_in(module, start..end)?;
-        let text = if self.instruction.is_some() { &text } else { text.lines().next().unwrap_or_default() };
+        let text = if self.instruction.is_some() {
+            &text
+        } else {
+            text.lines().next().unwrap_or_default()
+        };
         let mut code = text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
         if code.len() > LONGEST_QUOTE {
             code.replace_range(code.floor_char_boundary(LONGEST_QUOTE).., " ...");
@@ -194,7 +261,8 @@ impl Line {
     }
 
     fn source(&self, db: &Snapshot) -> attrium::Result<Option<String>> {
-        let location = self.instruction.map(|instruction| db.source_location(instruction)).transpose()?;
+        let location =
+            self.instruction.map(|instruction| db.source_location(instruction)).transpose()?;
         Ok(location.flatten().map(|location| location.to_string()))
     }
 }

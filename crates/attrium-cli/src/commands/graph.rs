@@ -42,10 +42,15 @@ pub struct Graph {
 
 impl Graph {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let session = Session::open(&[vec![self.file.clone()], self.with.clone()].concat(), self.mode)?;
-        let (functions, outcome) = session.select(&Selection { functions: Vec::from_iter(self.function.clone()) })?;
+        let session =
+            Session::open(&[vec![self.file.clone()], self.with.clone()].concat(), self.mode)?;
+        let (functions, outcome) =
+            session.select(&Selection { functions: Vec::from_iter(self.function.clone()) })?;
         let graphs = if self.cfg || !self.words.is_empty() {
-            functions.iter().map(|&function| self.of_function(&session.db, function)).collect::<Result<_, _>>()?
+            functions
+                .iter()
+                .map(|&function| self.of_function(&session.db, function))
+                .collect::<Result<_, _>>()?
         } else {
             // Deduced on all cores first, so that drawing only reads the answers.
             session.map_functions(&functions, |db, function| db.deduce_attrs(function))?;
@@ -58,12 +63,17 @@ impl Graph {
     /// `None` for a broken function, whose errors have been printed.
     fn of_function(&self, db: &Snapshot, function: Function) -> Result<Option<String>, Failure> {
         if self.cfg && !db.is_definition(function)? {
-            return Err(Failure::new(format_args!("{} is only declared, so it has no blocks", db.function_name(function)?)));
+            return Err(Failure::new(format_args!(
+                "{} is only declared, so it has no blocks",
+                db.function_name(function)?
+            )));
         }
         let subject = Subject::parse(db, function, &self.words)?;
         match (subject.topic, subject.questions(db)?.first()) {
             _ if self.cfg => Ok(db.control_flow_dot(function)?),
-            (Some(Topic::Attribute(_)), Some(&(position, kind))) => Ok(db.explanation_dot(position, kind)?),
+            (Some(Topic::Attribute(_)), Some(&(position, kind))) => {
+                Ok(db.explanation_dot(position, kind)?)
+            }
             _ => Err(Failure::new("name the attribute to draw, or use --cfg for ranges")),
         }
     }

@@ -5,6 +5,8 @@ mod attrs;
 mod check;
 mod completions;
 mod lsp;
+mod explain;
+mod graph;
 
 use clap::Subcommand;
 
@@ -14,6 +16,8 @@ use crate::failure::{Failure, Outcome};
 pub enum Command {
     Attrs(attrs::Attrs),
     Annotate(annotate::Annotate),
+    Explain(explain::Explain),
+    Graph(graph::Graph),
     Check(check::Check),
     Lsp(lsp::Lsp),
     Completions(completions::Completions),
@@ -24,6 +28,8 @@ impl Command {
         match self {
             Self::Attrs(command) => command.run(),
             Self::Annotate(command) => command.run(),
+            Self::Explain(command) => command.run(),
+            Self::Graph(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Lsp(command) => command.run(),
             Self::Completions(command) => command.run(),

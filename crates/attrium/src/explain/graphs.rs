@@ -36,7 +36,8 @@ impl<T: Copy + Eq + Hash> Nodes<T> {
 }
 
 fn digraph(name: &str, lines: &[String]) -> String {
-    let style = "  node [shape=box, fontname=monospace];\n  edge [fontname=monospace, fontsize=10];";
+    let style =
+        "  node [shape=box, fontname=monospace];\n  edge [fontname=monospace, fontsize=10];";
     format!("digraph {name} {{\n{style}\n  {}\n}}\n", lines.join("\n  "))
 }
 
@@ -45,9 +46,12 @@ impl Snapshot {
     /// followed, and so are indirect calls whose targets are known. Intrinsics are left out.
     pub fn callees(&self, function: Function) -> Result<Vec<Function>> {
         let Some(prepared) = self.read_function(function, prepared)? else { return Ok(Vec::new()) };
-        let targets = prepared.body.calls.iter().flat_map(|(call, _)| prepared.call(call).all_targets());
-        let callees = targets.filter(|target| !self.db.state.node(target.symbol).name.starts_with("llvm."));
-        let mut nodes = Nodes::new(callees.filter_map(|target| self.function_handle(target.symbol)));
+        let targets =
+            prepared.body.calls.iter().flat_map(|(call, _)| prepared.call(call).all_targets());
+        let callees =
+            targets.filter(|target| !self.db.state.node(target.symbol).name.starts_with("llvm."));
+        let mut nodes =
+            Nodes::new(callees.filter_map(|target| self.function_handle(target.symbol)));
         Ok(nodes.pending.drain(..).map(|(_, callee)| callee).collect())
     }
 
@@ -58,26 +62,42 @@ impl Snapshot {
         while let Some((number, function)) = nodes.pending.pop_front() {
             let attrs = self.deduce_attrs(function)?;
             let names = self.parameter_names(function)?.into_iter().map(|name| format!("{name}: "));
-            let sets = [(String::new(), attrs.function()), ("result: ".to_owned(), attrs.result())].into_iter().chain(names.zip(attrs.parameters()));
-            let facts = sets.filter(|(_, set)| !set.is_empty()).map(|(place, set)| format!("  {place}{set}"));
-            let text = label([self.shown_name(function)?].into_iter().chain(facts).collect(), MOST_LINES);
+            let sets = [(String::new(), attrs.function()), ("result: ".to_owned(), attrs.result())]
+                .into_iter()
+                .chain(names.zip(attrs.parameters()));
+            let facts = sets
+                .filter(|(_, set)| !set.is_empty())
+                .map(|(place, set)| format!("  {place}{set}"));
+            let text =
+                label([self.shown_name(function)?].into_iter().chain(facts).collect(), MOST_LINES);
             let style = if self.is_definition(function)? { "solid" } else { "dashed" };
             lines.push(format!("n{number} [label={text}, style={style}];"));
-            lines.extend(self.callees(function)?.into_iter().map(|callee| format!("n{number} -> n{};", nodes.number(callee))));
+            lines.extend(
+                self.callees(function)?
+                    .into_iter()
+                    .map(|callee| format!("n{number} -> n{};", nodes.number(callee))),
+            );
         }
         Ok(digraph("calls", &lines))
     }
 
     /// What one answer depends on, in Graphviz's DOT language: the chain that defeats a fact, or the
     /// callees' facts that it rests on, and theirs. `None` if the attribute does not apply there.
-    pub fn explanation_dot(&self, position: Position, attribute: AttributeKind) -> Result<Option<String>> {
+    pub fn explanation_dot(
+        &self,
+        position: Position,
+        attribute: AttributeKind,
+    ) -> Result<Option<String>> {
         let Some(root) = self.explain(position, attribute)? else { return Ok(None) };
         let lines = if root.holds { self.support_lines(&root)? } else { self.chain_lines(&root)? };
         Ok(Some(digraph("explanation", &lines)))
     }
 
     fn chain_lines(&self, failure: &Explanation) -> Result<Vec<String>> {
-        let mut lines = vec![format!("n0 [label={}, color=firebrick];", label(self.fact_lines(failure)?, MOST_LINES))];
+        let mut lines = vec![format!(
+            "n0 [label={}, color=firebrick];",
+            label(self.fact_lines(failure)?, MOST_LINES)
+        )];
         for (number, step) in (1..).zip(&failure.steps) {
             let mut text = vec![format!("in {}", self.shown_name(step.function)?)];
             text.extend(self.step_lines(step)?);
@@ -95,7 +115,9 @@ impl Snapshot {
             let mut drawn = Vec::new();
             for step in found.steps.iter().filter(|_| found.holds && number < MOST_FACTS) {
                 match step.depends_on {
-                    Some((position, attribute)) if self.applicable_attributes(position)?.contains(&attribute) => {
+                    Some((position, attribute))
+                        if self.applicable_attributes(position)?.contains(&attribute) =>
+                    {
                         drawn.push(nodes.number((position, attribute)));
                     }
                     _ => text.extend(self.step_lines(step)?),
@@ -120,8 +142,13 @@ impl Snapshot {
     }
 
     fn step_lines(&self, step: &Step) -> Result<Vec<String>> {
-        let Some(instruction) = step.instruction else { return Ok(vec![format!("  {}", step.message)]) };
+        let Some(instruction) = step.instruction else {
+            return Ok(vec![format!("  {}", step.message)]);
+        };
         let text = self.text_in(step.function.module(), self.instruction_range(instruction)?)?;
-        Ok(vec![format!("  {}", text.split_whitespace().collect::<Vec<_>>().join(" ")), format!("    ; {}", step.message)])
+        Ok(vec![
+            format!("  {}", text.split_whitespace().collect::<Vec<_>>().join(" ")),
+            format!("    ; {}", step.message),
+        ])
     }
 }

@@ -121,7 +121,11 @@ impl Snapshot {
         let subject = match position {
             Position::Function(_) => "the function".to_owned(),
             Position::Result(_) | Position::CallResult(_) => "the result".to_owned(),
-            Position::Parameter(function, index) => self.parameter_names(function)?.get(index).map(ToString::to_string).unwrap_or_default(),
+            Position::Parameter(function, index) => self
+                .parameter_names(function)?
+                .get(index)
+                .map(ToString::to_string)
+                .unwrap_or_default(),
             Position::Call(_) => "the call".to_owned(),
             Position::CallArgument(_, index) => format!("argument {}", index + 1),
             Position::Value(value) => self.value_name(value)?.to_string(),

@@ -26,12 +26,15 @@ fn is_fact(set: &AttributeSet, fact: &str) -> bool {
         "no-write-inaccessiblemem" => !access_to(MemoryLocation::Inaccessible).may_write(),
         "no-read-other" => !access_to(MemoryLocation::Other).may_read(),
         "no-write-other" => !access_to(MemoryLocation::Other).may_write(),
-        _ => set.holds(AttributeKind::from_keyword(fact).unwrap_or_else(|| panic!("no fact `{fact}`"))),
+        _ => set
+            .holds(AttributeKind::from_keyword(fact).unwrap_or_else(|| panic!("no fact `{fact}`"))),
     }
 }
 
 fn is_met(db: &Database, function: Function, verb: &str, words: &[&str]) -> bool {
-    let value = |name: &str| -> Value { db.value(function, name).unwrap().unwrap_or_else(|| panic!("no {name}")) };
+    let value = |name: &str| -> Value {
+        db.value(function, name).unwrap().unwrap_or_else(|| panic!("no {name}"))
+    };
     let range = |name| db.constraint(value(name), Point::Definition).unwrap();
     let number = |word: &str| word.parse::<i128>().unwrap();
     match (verb, words) {
@@ -46,11 +49,14 @@ fn is_met(db: &Database, function: Function, verb: &str, words: &[&str]) -> bool
         ("MAY-BE", [name, wanted]) => range(name).allows(number(wanted)),
         ("WITHIN", [name, low, high]) => range(name).bounds().is_some_and(|(first, last)| {
             let modulus = 1_i128 << first.bits();
-            let above_low = |bound: Option<i128>| (bound.unwrap() - number(low)).rem_euclid(modulus);
+            let above_low =
+                |bound: Option<i128>| (bound.unwrap() - number(low)).rem_euclid(modulus);
             let (first, last) = (above_low(first.to_i128()), above_low(last.to_i128()));
             first <= last && last <= number(high) - number(low)
         }),
-        ("SAME" | "DIFFERENT", [first, second]) => db.are_equal(value(first), value(second)).unwrap() == (verb == "SAME"),
+        ("SAME" | "DIFFERENT", [first, second]) => {
+            db.are_equal(value(first), value(second)).unwrap() == (verb == "SAME")
+        }
         _ => panic!("malformed expectation: {verb} {words:?}"),
     }
 }
@@ -61,7 +67,9 @@ pub fn case_files() -> Vec<(String, String)> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let mut files: Vec<_> = paths
         .filter(|path| path.extension().is_some_and(|extension| extension == "ll"))
-        .map(|path| (path.file_name().unwrap().display().to_string(), fs::read_to_string(path).unwrap()))
+        .map(|path| {
+            (path.file_name().unwrap().display().to_string(), fs::read_to_string(path).unwrap())
+        })
         .collect();
     files.sort();
     files
@@ -75,12 +83,17 @@ fn every_expectation_is_met() {
         let module = db.add_module(&*name, &*text).unwrap();
         assert_eq!(db.diagnostics(module).unwrap(), [], "in {name}");
         for line in text.lines() {
-            let Some((verb, rest)) = line.strip_prefix("; ").and_then(|line| line.split_once(": @")) else { continue };
+            let Some((verb, rest)) =
+                line.strip_prefix("; ").and_then(|line| line.split_once(": @"))
+            else {
+                continue;
+            };
             if verb.contains(char::is_lowercase) {
                 continue;
             }
             let words: Vec<_> = rest.split_whitespace().collect();
-            let function = db.function(module, words[0]).unwrap().unwrap_or_else(|| panic!("{name}: {line}"));
+            let function =
+                db.function(module, words[0]).unwrap().unwrap_or_else(|| panic!("{name}: {line}"));
             total += 1;
             if !is_met(&db, function, verb, &words[1..]) {
                 unmet.push(format!("{name}: {line}"));

@@ -1,5 +1,6 @@
 //! The public API, from IR to text.
 
+mod cases;
 mod cycles;
 mod edits;
 mod equivalences;
@@ -10,4 +11,3 @@ mod ranges;
 mod recordings;
 mod reuse;
 mod support;
-mod cases;
