@@ -13,12 +13,15 @@ const MAX_PARTS: u32 = 1 << 16;
 /// The tag `!number`, if it is in the struct-path form that front ends emit.
 pub fn access_tag(number: u32, resolver: &dyn Resolver) -> Option<AccessTag> {
     let node = resolver.metadata(number)?;
-    let [(_, base), (_, access), (_, offset), ..] = &*node.operands else { return None };
+    let [(_, base), (_, access), (_, offset), rest @ ..] = &*node.operands else {
+        return None;
+    };
     let mut reader = Reader { resolver, types: FxHashMap::default() };
     Some(AccessTag {
         base: reader.read(base, 0)?.0,
         access: reader.read(access, 0)?.0,
         offset: as_offset(offset)?,
+        is_constant: matches!(rest, [(_, flag)] if as_offset(flag) == Some(1)),
     })
 }
 

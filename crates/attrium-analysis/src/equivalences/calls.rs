@@ -64,6 +64,9 @@ impl CallEffects {
             if lets_other_threads_in(prepared, id, known) {
                 memory |= MemoryEffects::only(Location::Other, Access::WRITE);
             }
+            if prepared.call(id).intrinsic == Some(Intrinsic::InvariantStart) {
+                memory = MemoryEffects::NONE;
+            }
             let passed = facts.arguments(call).iter().zip(body.argument_attrs(call));
             for (param, _) in passed.clone().filter(|(_, attrs)| is_passed_in_memory(attrs.flags)) {
                 memory |= MemoryEffects::only(Location::Argument, param.usage.own.access());
@@ -113,8 +116,8 @@ fn is_passed_in_memory(flags: ValueFlags) -> bool {
     flags.intersects(ValueFlags::BYVAL | ValueFlags::IN_PLACE)
 }
 
-/// A callee that touches only a lock can still make another thread's writes visible. Allocators
-/// synchronise only over the memory that they hand out.
+/// A callee that touches only a lock can still make another thread's writes visible. Taking one
+/// counts as a write. Allocators synchronise only over the memory that they hand out.
 fn lets_other_threads_in(prepared: &Prepared, id: CallId, facts: &CallFacts) -> bool {
     let allocator = FunctionFlags::ALLOCATES | FunctionFlags::DEALLOCATES;
     let is_harmless = |target: &Target| {
@@ -122,7 +125,8 @@ fn lets_other_threads_in(prepared: &Prepared, id: CallId, facts: &CallFacts) -> 
             || target.function.intrinsic.is_some()
             || target.function.header.attrs.flags.intersects(allocator)
     };
-    !facts.behavior.contains(Behavior::NOSYNC)
+    facts.memory.any().contains(Access::WRITE)
+        && !facts.behavior.contains(Behavior::NOSYNC)
         && !prepared.call(id).sole_target().is_some_and(is_harmless)
 }
 
@@ -144,7 +148,9 @@ fn role(
         Some(Intrinsic::MemSet) => return Role::Fills,
         Some(Intrinsic::MemCopy) => return Role::Copies,
         Some(Intrinsic::Identity) => return Role::Returns(0),
-        Some(Intrinsic::Lifetime | Intrinsic::Guard) => return Role::Other,
+        Some(Intrinsic::Lifetime | Intrinsic::InvariantStart | Intrinsic::Guard) => {
+            return Role::Other;
+        }
         Some(operation) if call.bundles.is_empty() => return Role::Intrinsic(operation),
         _ => {}
     }

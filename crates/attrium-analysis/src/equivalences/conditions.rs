@@ -27,7 +27,7 @@ pub(super) struct Fact {
     subject: Number,
     relation: Relation,
     other: Number,
-    /// The branch, switch or assume.
+    /// The branch, switch, assume or access.
     site: InstId,
 }
 
@@ -125,6 +125,22 @@ impl Conditions {
             let outcome = range.insert(narrowed).compare(predicate, &terms.range(right)?)?;
             Some((outcome, fact.site))
         })
+    }
+
+    /// Adds that `other` can replace `subject`, unless something already does.
+    pub fn equate(&mut self, subject: Number, other: Number, site: InstId) {
+        if self.about(subject).next().is_none() {
+            self.push(Fact { subject, relation: Relation::Is, other, site });
+        }
+    }
+
+    /// The number that the latest facts replace with `number`, if there is one.
+    pub fn replaced_by(&self, number: Number) -> Option<Number> {
+        let latest = self.stack.iter().rev().take(MAX_FACTS / 4).map(|(fact, _)| fact);
+        latest
+            .filter(|fact| fact.relation == Relation::Is)
+            .find(|fact| fact.other == number)
+            .map(|fact| fact.subject)
     }
 
     /// Adds that `left` and `right` satisfy `predicate`, and all that follows from their terms.

@@ -1,6 +1,6 @@
 //! The number of one instruction, from the numbers of its operands.
 
-use attrium_ir::{Const, ConstId, Gep, GepId, Index, InstFlags, InstId, Op, Type, Value};
+use attrium_ir::{CastOp, Const, ConstId, Gep, GepId, Index, InstFlags, InstId, Op, Type, Value};
 
 use super::Reason;
 use super::calls::Role;
@@ -9,9 +9,17 @@ use super::solver::{Finding, Solver};
 use super::terms::{Kind, Number, Term, Ty};
 
 /// Reads operands for one evaluation, and notes the first condition that helped.
-pub(super) struct Operands {
+struct Operands {
     uses_conditions: bool,
     condition: Option<InstId>,
+    /// The instruction, until one of its operands has been `undef`.
+    undef_user: Option<InstId>,
+}
+
+impl Operands {
+    fn new(inst: InstId, uses_conditions: bool) -> Self {
+        Self { uses_conditions, condition: None, undef_user: Some(inst) }
+    }
 }
 
 impl Solver<'_> {
@@ -55,6 +63,9 @@ impl Solver<'_> {
                 let lane = self.number_of_scalar(lane, lane_type)?;
                 Some(self.terms.intern(Term::new(Kind::Splat, ty, &[lane])))
             }
+            Const::Opaque => {
+                Some(self.terms.intern(Term::new(Kind::Opaque(Value::Const(id)), ty, &[])))
+            }
             scalar => self.number_of_scalar(scalar, ty),
         }
     }
@@ -65,6 +76,10 @@ impl Solver<'_> {
             (&Const::Address { symbol, offset, .. }, Ty::Ptr(space)) => {
                 let symbol = self.terms.intern(Term::new(Kind::Symbol(symbol), ty, &[]));
                 Some(self.terms.offset(symbol, offset, self.index_bits(space)?))
+            }
+            (Const::FromInt(address), _) => {
+                let address = self.terms.int(address.clone());
+                Some(self.terms.cast(CastOp::IntToPtr, address, ty))
             }
             (Const::Int(_) | Const::Float(_) | Const::Null | Const::Zero | Const::Poison, _) => {
                 Some(self.terms.literal(ty, constant.clone()))
@@ -78,8 +93,13 @@ impl Solver<'_> {
         Some(self.layout.index_bits(space)).filter(|bits| (1..=64).contains(bits))
     }
 
-    pub fn operand(&mut self, value: Value, operands: &mut Operands) -> Option<Number> {
-        let number = self.number_of(value)?;
+    fn operand(&mut self, value: Value, operands: &mut Operands) -> Option<Number> {
+        let Some(number) = self.number_of(value) else {
+            let (user, ty) =
+                (operands.undef_user.take()?, self.terms.ty_of(self.body.type_of(value)));
+            let position = self.order.position(user);
+            return Some(self.terms.intern_at(Term::new(Kind::Undef(user), ty, &[]), position));
+        };
         if !operands.uses_conditions {
             return Some(number);
         }
@@ -94,7 +114,7 @@ impl Solver<'_> {
             Type::Void => return None,
             ty => self.terms.ty_of(ty),
         };
-        let mut operands = Operands { uses_conditions: true, condition: None };
+        let mut operands = Operands::new(inst, true);
         let Some((number, reason)) = self.expression(inst, ty, memory, &mut operands) else {
             let term = Term::new(Kind::Opaque(Value::Inst(inst)), ty, &[]);
             let number = self.terms.intern_at(term, self.order.position(inst));
@@ -102,7 +122,7 @@ impl Solver<'_> {
         };
         let mut plain = number;
         if operands.condition.is_some() && self.terms.as_literal(number).is_none() {
-            let mut operands = Operands { uses_conditions: false, condition: None };
+            let mut operands = Operands::new(inst, false);
             plain = self.expression(inst, ty, memory, &mut operands).map_or(number, |(n, _)| n);
         }
         let (number, on_result) = self.conditions.refine(number);
@@ -142,6 +162,13 @@ impl Solver<'_> {
             Op::Gep(gep) => (self.address(gep, ty, values, operands)?, Reason::SameAddress),
             Op::Load { .. } => {
                 let address = self.operand(values[0], operands)?;
+                if operands.uses_conditions
+                    && let Some(contents) = self.group_contents(inst, ty)
+                    && let (known, Some(site)) = self.conditions.refine(contents)
+                {
+                    operands.condition = Some(site);
+                    return Some((known, Reason::Promised));
+                }
                 let read = location.insert(self.aliasing.plain_load(inst)?.at_address(address));
                 self.load(*read, ty, memory)?
             }
@@ -254,9 +281,7 @@ impl Solver<'_> {
 
     fn insertion(&mut self, inst: InstId, ty: Ty, read: &mut Operands) -> Option<(Number, Reason)> {
         let &[whole, part, index] = self.body.operands(inst) else { return None };
-        let whole = self.operand(whole, read).unwrap_or_else(|| {
-            self.terms.intern_at(Term::new(Kind::Undef(inst), ty, &[]), self.order.position(inst))
-        });
+        let whole = self.operand(whole, read)?;
         let part = self.operand(part, read)?;
         let term = match self.body.insts[inst].op {
             Op::InsertValue => Term::new(Kind::InsertValue(self.field(index)?), ty, &[whole, part]),

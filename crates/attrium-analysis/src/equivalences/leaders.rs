@@ -2,15 +2,17 @@
 
 use std::ops::Range;
 
-use attrium_ir::{BlockId, Const, Index, InstId, Op, Type, Value};
+use attrium_domain::Int;
+use attrium_ir::{BlockId, CastOp, Const, Index, InstId, Op, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::memory::Location;
 use super::order::Position;
 use super::phis::Crossing;
 use super::poison::Poisons;
 use super::solver::{Finding, Solver};
-use super::terms::{Kind, Number};
+use super::terms::{Kind, Number, Ty};
 use super::{Equivalence, Leader, Operand, Reason};
 
 /// A new phi lists dead and repeated edges too, but no more than this.
@@ -133,6 +135,9 @@ impl Leaders<'_, '_> {
         let (base, offset) = terms.split_offset(number);
         match terms.kind(base) {
             Kind::Symbol(symbol) => Some(Const::Address { symbol, offset, inbounds: false }),
+            Kind::Cast(CastOp::IntToPtr) if offset == 0 => {
+                terms.as_int(terms.term(base).operands[0]).cloned().map(Const::FromInt)
+            }
             _ => terms.as_literal(number).cloned(),
         }
     }
@@ -165,6 +170,36 @@ impl Leaders<'_, '_> {
         Some((self.operand(safe.unwrap_or(first))?, safe.is_none()))
     }
 
+    /// What a new phi for `inst` can take from one edge, and whether that is no more poisonous.
+    fn available_input(
+        &mut self,
+        inst: InstId,
+        crossing: Crossing,
+        location: Option<&Location>,
+    ) -> Option<(Operand, bool)> {
+        let number = self.solver.findings[inst.index()].number;
+        let (input, reason) = self.solver.translate(number, crossing, location)?;
+        if let Some(constant) = self.constant(input) {
+            return (constant != Const::Poison).then_some((Operand::Constant(constant), true));
+        }
+        let order = self.solver.order;
+        let member = self.member_at(input, order.end(order.edges[crossing.edge].from))?;
+        let is_safe = self.poisons.feeds(self.solver, member, inst, crossing.edge, (input, reason));
+        Some((self.operand(member)?, is_safe))
+    }
+
+    /// The outcome of a comparison that the conditions on one edge decide.
+    fn decided_input(&mut self, number: Number, crossing: Crossing) -> Option<Operand> {
+        if !matches!(self.solver.terms.kind(number), Kind::ICmp(_) | Kind::FCmp(_)) {
+            return None;
+        }
+        let (input, _) = self.solver.translate(number, crossing, None)?;
+        let comparison = Some(self.solver.terms.term(input)).filter(|term| term.ty == Ty::BOOL)?;
+        let (outcome, _) = (self.solver)
+            .on_edge(crossing.edge, |solver| solver.conditions.decide(comparison, &solver.terms))?;
+        Some(Operand::Constant(Const::Int(Int::from_bool(outcome))))
+    }
+
     fn new_phi(&mut self, inst: InstId) -> Option<(Leader, bool)> {
         let Finding { number, reason, .. } = self.solver.findings[inst.index()];
         let (body, prepared) = (self.solver.body, self.solver.inputs.prepared);
@@ -180,17 +215,10 @@ impl Leaders<'_, '_> {
         let mut may_be_poison = false;
         for (edge, memory) in self.solver.live_edges(block) {
             let from = self.solver.order.edges[edge].from;
-            let (input, is_safe) = [false, true].into_iter().find_map(|is_refined| {
-                let crossing = Crossing { edge, memory, is_refined };
-                let (input, reason) = self.solver.translate(number, crossing, location.as_ref())?;
-                if let Some(constant) = self.constant(input) {
-                    return (constant != Const::Poison)
-                        .then_some((Operand::Constant(constant), true));
-                }
-                let member = self.member_at(input, self.solver.order.end(from))?;
-                let is_safe = self.poisons.feeds(self.solver, member, inst, edge, (input, reason));
-                Some((self.operand(member)?, is_safe))
-            })?;
+            let crossings = [false, true].map(|is_refined| Crossing { edge, memory, is_refined });
+            let mut available = |crossing| self.available_input(inst, crossing, location.as_ref());
+            let (input, is_safe) = (crossings.into_iter().find_map(&mut available))
+                .or_else(|| Some((self.decided_input(number, crossings[1])?, true)))?;
             inputs.push((from, input));
             may_be_poison |= !is_safe;
         }

@@ -22,11 +22,18 @@ pub(super) struct PhiInput {
     plain: Number,
     /// With the help of the conditions on the edge.
     refined: Number,
+    /// Another number that those conditions make equal to it.
+    implied: Number,
 }
 
 impl PhiInput {
     /// Such as `undef`, which may be another value each time.
-    pub const UNKNOWN: Self = Self { plain: Number::NONE, refined: Number::NONE };
+    pub const UNKNOWN: Self =
+        Self { plain: Number::NONE, refined: Number::NONE, implied: Number::NONE };
+
+    fn numbers(self) -> [Number; 3] {
+        [self.plain, self.refined, self.implied]
+    }
 }
 
 /// A view of a block's start from one of its live edges.
@@ -43,7 +50,12 @@ impl Solver<'_> {
             let index = self.order.input(phi, edge);
             let input =
                 self.number_of(self.order.inputs[index]).map_or(PhiInput::UNKNOWN, |plain| {
-                    PhiInput { plain, refined: self.conditions.refine(plain).0 }
+                    let refined = self.conditions.refine(plain).0;
+                    let implied = self
+                        .conditions
+                        .replaced_by(refined)
+                        .filter(|&it| self.terms.kind(it) != Kind::GroupContents);
+                    PhiInput { plain, refined, implied: implied.unwrap_or(plain) }
                 });
             self.phi_inputs.write(index, input, &mut self.agenda);
         }
@@ -53,11 +65,11 @@ impl Solver<'_> {
         *self.phi_inputs.read(self.order.input(phi, edge), &mut self.agenda)
     }
 
-    pub fn number_phis(&mut self, block: BlockId) {
+    pub fn number_phis(&mut self, block: BlockId, edges: &[(usize, Position)]) {
         if self.order.phi_count(block) == 0 {
             return;
         }
-        let edges = self.live_edges(block);
+        let mut is_retried = None;
         let mut by_plain_inputs = Vec::new();
         let mut by_refined_inputs = FxHashMap::default();
         let mut inputs = Vec::with_capacity(edges.len());
@@ -69,7 +81,12 @@ impl Solver<'_> {
             let own = self.terms.intern_at(own, self.order.start(block));
             let finding = if self.is_sealed(block) || inputs.contains(&PhiInput::UNKNOWN) {
                 Finding::new(own, Reason::SameInputs)
-            } else if let Some(only) = only_input(&inputs, own) {
+            } else if let Some(only) = self.only_input(block, &inputs, own) {
+                Finding::new(only, Reason::OneInput)
+            } else if let Some(only) = self.only_current_input(phi, edges, &inputs)
+                && *is_retried.get_or_insert_with(|| self.retry(block))
+            {
+                self.agenda.revisit(block);
                 Finding::new(only, Reason::OneInput)
             } else {
                 let (mut plain, mut refined) = (Number::NONE, Number::NONE);
@@ -85,6 +102,44 @@ impl Solver<'_> {
         }
         by_plain_inputs.sort_unstable();
         self.phis.write(block.index(), Some(by_plain_inputs.into()), &mut self.agenda);
+    }
+
+    /// The number that a phi takes from every edge but those on which it keeps its value, `own`, or
+    /// becomes poison.
+    fn only_input(&self, block: BlockId, inputs: &[PhiInput], own: Number) -> Option<Number> {
+        let is_poison = |input: &PhiInput| self.terms.is_poison(input.plain);
+        let others = || inputs.iter().filter(|input| input.plain != own && !is_poison(input));
+        let Some(first) = others().next() else {
+            return inputs.iter().find(|input| is_poison(input)).map(|input| input.plain);
+        };
+        let is_only =
+            |&it: &Number| it != own && others().all(|input| input.numbers().contains(&it));
+        let only = first.numbers().into_iter().find(is_only)?;
+        // A number that comes by every edge is defined before the block. This one need not be.
+        let defined = self.terms.latest(only);
+        let is_before = || {
+            defined < self.order.start(block)
+                && self.inputs.prepared.dominators.dominates(self.order.block_at(defined), block)
+        };
+        (!inputs.iter().any(is_poison) || is_before()).then_some(only)
+    }
+
+    /// When the one input of a loop's phi changes, its backward edges still bring the old number.
+    /// Taking that for a difference would split a class for good, so the new number gets its turn.
+    fn only_current_input(
+        &self,
+        phi: InstId,
+        edges: &[(usize, Position)],
+        inputs: &[PhiInput],
+    ) -> Option<Number> {
+        let old =
+            Some(self.findings[phi.index()]).filter(|old| old.reason == Reason::OneInput)?.number;
+        let is_stale = |edge, input: &PhiInput| self.order.is_backward(edge) && input.plain == old;
+        let current =
+            edges.iter().zip(inputs).filter(|&(&(edge, _), input)| !is_stale(edge, input));
+        let mut numbers = current.map(|(_, input)| input.plain);
+        let first = numbers.next()?;
+        (first != old && numbers.all(|number| number == first)).then_some(first)
     }
 
     /// The block at whose start the last of the number's leaves is defined.
@@ -154,7 +209,11 @@ impl Solver<'_> {
                 let input = if crossing.is_refined { input.refined } else { input.plain };
                 return Some(input).filter(|&input| input != Number::NONE);
             }
-            Kind::Load { .. } | Kind::Call { .. } | Kind::Opaque(_) | Kind::Undef(_) => {
+            Kind::Load { .. }
+            | Kind::Call { .. }
+            | Kind::GroupContents
+            | Kind::Opaque(_)
+            | Kind::Undef(_) => {
                 return None;
             }
             _ => {}
@@ -181,13 +240,4 @@ impl Solver<'_> {
         (inst.op == Op::Phi && inst.block == self.order.edges[edge].to)
             .then(|| self.order.inputs[self.order.input(phi, edge)])
     }
-}
-
-/// The number that a phi takes from every edge but those on which it keeps its own.
-fn only_input(inputs: &[PhiInput], own: Number) -> Option<Number> {
-    let others = || inputs.iter().filter(|input| input.plain != own);
-    let first = others().next()?;
-    [first.plain, first.refined].into_iter().find(|&candidate| {
-        candidate != own && others().all(|input| [input.plain, input.refined].contains(&candidate))
-    })
 }

@@ -34,7 +34,13 @@ impl Poisons {
     }
 
     pub fn leads(&mut self, solver: &Solver<'_>, leader: Value, inst: InstId) -> bool {
-        let is_safe = self.search(solver).reaches(leader, Value::Inst(inst), None);
+        let site = solver.findings[inst.index()].condition;
+        let tested = site.and_then(|site| match solver.body.definition(Value::Inst(site))? {
+            (Op::Branch | Op::Switch | Op::Call(_), operands) => Some(operands[0]),
+            _ => None,
+        });
+        let is_safe =
+            Search { tested, ..self.search(solver) }.reaches(leader, Value::Inst(inst), None);
         if is_safe {
             self.proven[inst.index()] = Some(leader);
         }
@@ -69,6 +75,7 @@ impl Poisons {
             body: solver.body,
             proven: &self.proven,
             assumed: SmallVec::new(),
+            tested: None,
             steps: 0,
         }
     }
@@ -80,6 +87,8 @@ struct Search<'s> {
     proven: &'s [Option<Value>],
     /// The pairs of a phi and a value that are being proven by induction.
     assumed: SmallVec<[(Value, Value); 4]>,
+    /// What a dominating branch, switch or assume tested, which was therefore not poison.
+    tested: Option<Value>,
     steps: u32,
 }
 
@@ -102,7 +111,10 @@ impl Search<'_> {
         let is_known = source == value
             || self.assumed.contains(&(source, value))
             || matches!(value, Value::Inst(inst) if self.proven[inst.index()] == Some(source));
-        if edge.is_none() && is_known || self.solver.is_well_defined(source) {
+        if edge.is_none() && is_known
+            || self.solver.is_well_defined(source)
+            || self.was_tested(source)
+        {
             return true;
         }
         if let Some(original) = self.passed_on(source).filter(|_| !self.adds_poison(source)) {
@@ -112,12 +124,30 @@ impl Search<'_> {
         if let Some(original) = self.passed_on(value) {
             return self.reaches(source, original, edge);
         }
+        let by_both_arms = |search: &mut Self| {
+            matches!(search.body.definition(value), Some((Op::Select, &[_, if_true, if_false]))
+                if search.reaches(source, if_true, edge) && search.reaches(source, if_false, edge))
+        };
         self.is_twin(source, value, edge)
+            || by_both_arms(self)
             || self.spreading_operands(value).iter().any(|&it| self.is_near(source, it, edge))
             || edge.is_none() && self.by_edges(source, value)
             || self.only_spreads(source)
                 && self.operands(source).iter().all(|&it| self.reaches(it, value, edge))
             || self.spreading_operands(value).iter().any(|&it| self.reaches(source, it, edge))
+    }
+
+    /// Whether the condition behind the equivalence has shown that `source` is not poison.
+    fn was_tested(&self, source: Value) -> bool {
+        let mut pending: SmallVec<[Value; 8]> = self.tested.into_iter().collect();
+        for _ in 0..MAX_STEPS / 4 {
+            match pending.pop() {
+                Some(value) if value == source => return true,
+                Some(value) => pending.extend(self.spreading_operands(value)),
+                None => break,
+            }
+        }
+        false
     }
 
     /// A cheap first look, which keeps the search from spending its steps on a far operand.
@@ -145,6 +175,21 @@ impl Search<'_> {
             (Op::Load { .. }, Reason::Written(store)) => {
                 let (op, operands) = self.body.definition(Value::Inst(store))?;
                 matches!(op, Op::Store { .. }).then(|| operands[0])
+            }
+            (Op::ExtractValue, _) => {
+                let &[mut aggregate, field] = self.body.operands(inst) else { return None };
+                for _ in 0..MAX_STEPS {
+                    let (Op::InsertValue, &[rest, part, inserted]) =
+                        self.body.definition(aggregate)?
+                    else {
+                        break;
+                    };
+                    if inserted == field {
+                        return Some(part);
+                    }
+                    aggregate = rest;
+                }
+                None
             }
             _ => match self.solver.inputs.calls.of(self.body, inst)?.role {
                 Role::Returns(index) => Some(self.body.arguments(inst)[index as usize]),
@@ -305,12 +350,15 @@ impl Search<'_> {
         };
         let later = block_of_phi(value).filter(|&block| position(source) < order.start(block));
         let Some(block) = later.or(block_of_phi(source)) else { return false };
+        // Before the edge, the test was about earlier values.
+        let tested = self.tested.take();
         self.assumed.push((source, value));
         let holds = order.incoming(block).all(|edge| {
             let source = self.solver.across(source, edge).unwrap_or(source);
             !self.solver.is_taken(edge) || self.reaches(source, value, Some(edge))
         });
         self.assumed.pop();
+        self.tested = tested;
         holds
     }
 }

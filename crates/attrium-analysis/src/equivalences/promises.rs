@@ -3,15 +3,16 @@
 //! A broken promise makes that operand poison, and with it the comparison. These rules look at
 //! instructions and never at numbers, since another member of the class may promise less.
 
-use attrium_domain::{Predicate, WrappedRange};
+use attrium_domain::{Int, Predicate, WrappedRange};
 use attrium_ir::{
-    BinaryOp, Const, FunctionFlags, InstFlags, Op, SymbolId, Type, Value, ValueFlags,
+    Atomicity, BinaryOp, CastOp, Const, FunctionFlags, InstFlags, InstId, Op, SymbolId, Type,
+    Value, ValueFlags,
 };
 
 use super::calls::Role;
 use super::simplify::implied;
 use super::solver::Solver;
-use super::terms::Kind;
+use super::terms::{Kind, Number, Term, Ty};
 
 /// How many copies and addresses are followed back to a promise.
 const MAX_STEPS: usize = 8;
@@ -22,7 +23,9 @@ impl Solver<'_> {
         let is_promised = |flags: ValueFlags| flags.contains(ValueFlags::NOUNDEF);
         match self.body.as_const(value) {
             Some(Const::Address { offset, inbounds, .. }) => *offset == 0 || !inbounds,
-            Some(Const::Int(_) | Const::Float(_) | Const::Null | Const::Zero) => true,
+            Some(
+                Const::Int(_) | Const::Float(_) | Const::Null | Const::Zero | Const::FromInt(_),
+            ) => true,
             Some(_) => false,
             None => {
                 matches!(self.body.definition(value), Some((Op::Freeze | Op::Alloca { .. }, _)))
@@ -78,10 +81,18 @@ impl Solver<'_> {
         for (value, number, other, relation) in
             [(a, first, second, Predicate::Ugt), (b, second, first, Predicate::Ult)]
         {
-            let is_object = match self.terms.kind(number) {
+            let Term { kind, operands: [source, ..], .. } = self.terms.term(number);
+            let is_object = match kind {
                 Kind::Opaque(leaf) => self.is_non_null(leaf),
                 Kind::Symbol(symbol) => self.has_address(symbol, self.body.type_of(value)),
-                _ => false,
+                Kind::Cast(CastOp::IntToPtr) if *self.body.type_of(value) == Type::Ptr(0) => {
+                    let fits = |int: &Int| int.active_bits() <= self.layout.pointer_bits(0);
+                    self.terms.as_int(source).is_some_and(|int| !int.is_zero() && fits(int))
+                }
+                _ => {
+                    self.null_is_invalid(self.body.type_of(value))
+                        && self.aliasing.object_around(number, true, &self.terms).is_some()
+                }
             };
             if self.terms.is_zero(other) && (is_object || self.is_non_null(value)) {
                 return Some(if self.body.type_of(a) == &Type::Ptr(0) {
@@ -91,7 +102,48 @@ impl Solver<'_> {
                 });
             }
         }
-        self.aliasing.have_distinct_addresses(first, second, &self.terms).then_some(Predicate::Ne)
+        self.aliasing.address_relation(first, second, &self.terms)
+    }
+
+    /// The term that stands for what a load or a store with `!invariant.group` accesses.
+    pub fn group_contents(&mut self, access: InstId, ty: Ty) -> Option<Number> {
+        if self.body.insts[access].flags != InstFlags::INVARIANT_GROUP {
+            return None;
+        }
+        let pointer = self.number_of(*self.body.operands(access).last()?)?;
+        Some(self.terms.intern(Term::new(Kind::GroupContents, ty, &[pointer])))
+    }
+
+    /// Adds what the code after a load or a store may conclude from its having been defined.
+    pub fn assume_accessed(&mut self, access: InstId) -> Option<()> {
+        let body = self.body;
+        let (accessed, size) = match body.insts[access].op {
+            Op::Load { size, atomicity: Atomicity::NotAtomic } => (Value::Inst(access), size),
+            Op::Store { size, atomicity: Atomicity::NotAtomic } => (body.operands(access)[0], size),
+            _ => return None,
+        };
+        if body.insts[access].flags.contains(InstFlags::INVARIANT_GROUP) {
+            let value = self.number_of(accessed)?;
+            let contents = self.group_contents(access, self.terms.ty(value))?;
+            self.conditions.equate(contents, value, access);
+        }
+        let mut pointer = *body.operands(access).last()?;
+        if let Value::Inst(field) = pointer
+            && body.insts[field].flags.contains(InstFlags::INBOUNDS)
+        {
+            pointer = body.operands(field)[0];
+        }
+        // Most pointers are never compared, and would only lengthen the stack of facts.
+        let mut uses = self.inputs.prepared.uses.of(pointer).iter().take(MAX_STEPS);
+        if size? > 0
+            && !self.aliasing.is_volatile(access)
+            && self.null_is_invalid(body.type_of(pointer))
+            && uses.any(|it| matches!(body.insts[it.user].op, Op::ICmp(_)))
+        {
+            let (pointer, null) = (self.number_of(pointer)?, self.terms.zero(Ty::Ptr(0)));
+            self.conditions.assume((Predicate::Ne, pointer, null), access, &mut self.terms);
+        }
+        Some(())
     }
 
     fn null_is_invalid(&self, ty: &Type) -> bool {

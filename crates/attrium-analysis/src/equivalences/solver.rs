@@ -21,6 +21,7 @@ use super::{Inputs, Reason};
 
 /// How many times over the solver may walk the body before it stops making assumptions.
 const WALKS: usize = 16;
+const MAX_RETRIES: u8 = 8;
 
 /// What the last visit found out about an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +48,7 @@ struct BlockState {
     facts: Vec<Fact>,
     /// The facts of a dominator changed, so every block that this one dominates needs a visit.
     has_new_facts: bool,
+    retries: u8,
 }
 
 pub(super) struct Solver<'a> {
@@ -70,7 +72,7 @@ pub(super) struct Solver<'a> {
     /// For each instruction that writes, the write or merge before it.
     pub memory_before: Table<Position>,
 
-    /// Written by visits and never read by them.
+    /// No number rests on these.
     pub findings: Vec<Finding>,
     /// The numbers of the body's parameters and then of its constants, made on first use.
     pub fixed_numbers: Vec<Number>,
@@ -123,7 +125,7 @@ impl<'a> Solver<'a> {
 
     /// Whether one more visit to every live block leaves all findings and edges as they are.
     pub fn is_stable(&mut self) -> bool {
-        let before = (self.findings.clone(), self.taken.clone());
+        let (before, fuel) = ((self.findings.clone(), self.taken.clone()), self.fuel);
         let is_live = |block: &&BlockId| self.blocks[block.index()].is_live;
         let live: Vec<_> = self.order.blocks.iter().filter(is_live).copied().collect();
         live.iter().for_each(|&block| self.agenda.revisit(block));
@@ -132,6 +134,7 @@ impl<'a> Solver<'a> {
                 self.visit(block);
             }
         }
+        self.fuel = fuel;
         self.agenda.next_block().is_none()
             && (&before.0, &before.1) == (&self.findings, &self.taken)
     }
@@ -159,12 +162,14 @@ impl<'a> Solver<'a> {
         if incoming.len() == 1 {
             self.assume_edge(order.edges[incoming.start]);
         }
-        let mut memory = self.merged_memory(block);
-        self.number_phis(block);
+        let edges = self.live_edges(block);
+        let mut memory = self.merged_memory(block, &edges);
+        self.number_phis(block, &edges);
         for inst in body.block_insts(block).skip(order.phi_count(block)) {
             if let Some(finding) = self.evaluate(inst, memory) {
                 self.record(inst, finding);
             }
+            self.assume_accessed(inst);
             if self.aliasing.writes(inst) && !self.stores_what_is_there(inst, memory) {
                 self.memory_before.write(inst.index(), memory, &mut self.agenda);
                 memory = order.position(inst);
@@ -194,12 +199,37 @@ impl<'a> Solver<'a> {
         let top = self.scopes.last().map(|&(top, _)| top);
         let ancestors = std::iter::successors(dominators.parent(block), |&b| dominators.parent(b));
         let missing: Vec<_> = ancestors.take_while(|&above| Some(above) != top).collect();
-        self.spend(missing.len());
         for above in missing.into_iter().rev() {
+            self.spend(1 + self.blocks[above.index()].facts.len());
             self.scopes.push((above, self.conditions.height()));
             self.blocks[above.index()].facts.iter().for_each(|&fact| self.conditions.push(fact));
         }
         self.scopes.push((block, self.conditions.height()));
+    }
+
+    /// Once solving is over, runs `ask` under the conditions of a live edge, while there is fuel.
+    pub fn on_edge<T>(
+        &mut self,
+        edge: usize,
+        ask: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> Option<T> {
+        let edge = Some(self.order.edges[edge]).filter(|_| self.fuel > 0)?;
+        self.enter_scope(edge.from);
+        let facts = &self.blocks[edge.from.index()].facts;
+        facts.iter().for_each(|&fact| self.conditions.push(fact));
+        self.spend(facts.len() + self.body.operands(self.body.terminator(edge.from)).len());
+        let height = self.conditions.height();
+        self.assume_edge(edge);
+        let answer = ask(self);
+        self.conditions.truncate(height);
+        answer
+    }
+
+    /// Whether the block may once more be visited on the strength of inputs that are out of date.
+    pub fn retry(&mut self, block: BlockId) -> bool {
+        let retries = &mut self.blocks[block.index()].retries;
+        *retries = retries.saturating_add(1);
+        *retries <= MAX_RETRIES
     }
 
     /// Facts are read by every block in their scope, so a change revisits all of those.
@@ -332,12 +362,11 @@ impl<'a> Solver<'a> {
     }
 
     /// Memory SSA is built on the way: a block's start stands for a merge of different memories.
-    fn merged_memory(&mut self, block: BlockId) -> Position {
+    fn merged_memory(&self, block: BlockId, edges: &[(usize, Position)]) -> Position {
         let merge = self.order.start(block);
         if self.is_sealed(block) {
             return merge;
         }
-        let edges = self.live_edges(block);
         let mut memories = edges.iter().map(|&(_, memory)| memory).filter(|&m| m != merge);
         let first = memories.next().unwrap_or(merge);
         if memories.all(|memory| memory == first) { first } else { merge }

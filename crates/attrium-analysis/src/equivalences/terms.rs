@@ -40,11 +40,11 @@ impl Ty {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Kind {
-    /// The latest result of a parameter or instruction about which nothing more is known.
+    /// The latest value of a parameter, an instruction or a constant about which nothing more is known.
     Opaque(Value),
     /// The latest result of a phi, and of those in its block that have the same inputs.
     Phi(InstId),
-    /// The `undef` that an instruction inserts into.
+    /// The value that one `undef` operand of this instruction had when it last ran.
     Undef(InstId),
     /// An index into [`Terms::literals`]: an integer, a float, null, zero or poison.
     Literal(u32),
@@ -73,6 +73,8 @@ pub(super) enum Kind {
     Load {
         memory: Position,
     },
+    /// `[pointer]`: what every access through it with `!invariant.group` sees.
+    GroupContents,
     /// `[list of the callee and the arguments]`, with `memory` as for a load.
     Call {
         memory: Position,

@@ -16,6 +16,8 @@ pub enum Intrinsic {
     MemSet,
     /// `lifetime.start` or `lifetime.end`. The pointer is the last argument.
     Lifetime,
+    /// `invariant.start`, which counts as a write only so that stores stay before it.
+    InvariantStart,
     Assume,
     /// `expect` and `ssa.copy`: the result is the first argument.
     Identity,
@@ -150,7 +152,7 @@ fn effectful(name: &str, arity: usize) -> Option<(Option<Intrinsic>, Family, &'s
         }
         "assume" => (Some(Assume), simple.touching(Location::Inaccessible, Access::WRITE), "v:l"),
         "experimental.guard" => (Some(Guard), Family::anywhere(Behavior::empty()), "v:l."),
-        "invariant.start" => (None, simple, "p:lx"),
+        "invariant.start" => (Some(InvariantStart), simple, "p:lx"),
         "invariant.end" => (None, simple, "v:xlx"),
         "launder.invariant.group" => (None, MARKER, "a:N"),
         "strip.invariant.group" | "threadlocal.address" => (None, simple, "a:N"),

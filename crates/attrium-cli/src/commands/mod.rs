@@ -4,6 +4,7 @@ mod annotate;
 mod attrs;
 mod check;
 mod completions;
+mod equivalences;
 mod lsp;
 mod explain;
 mod graph;
@@ -20,6 +21,7 @@ pub enum Command {
     Graph(graph::Graph),
     Check(check::Check),
     Lsp(lsp::Lsp),
+    Equivalences(equivalences::Equivalences),
     Completions(completions::Completions),
 }
 
@@ -32,6 +34,7 @@ impl Command {
             Self::Graph(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Lsp(command) => command.run(),
+            Self::Equivalences(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

@@ -47,7 +47,7 @@ impl<'a> Machine<'a> {
             Const::Bytes(bytes) => Ok(Datum::Aggregate(
                 bytes.iter().map(|&byte| Scalar::new(byte.into()).into()).collect(),
             )),
-            Const::Float(_) | Const::Splat(_) | Const::Opaque | Const::InlineAsm { .. } => {
+            Const::Float(_) | Const::FromInt(_) | Const::Splat(_) | Const::Opaque | Const::InlineAsm { .. } => {
                 Err(Stop::Unsupported)
             }
         }

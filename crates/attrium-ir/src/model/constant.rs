@@ -26,6 +26,8 @@ pub enum Const {
         /// Every step was `inbounds`.
         inbounds: bool,
     },
+    /// `inttoptr` of an integer.
+    FromInt(Int),
     /// The elements of a struct, array or vector.
     Aggregate(Box<[ConstId]>),
     /// `c"..."`.

@@ -39,6 +39,8 @@ bitflags::bitflags! {
         const LOOP_MUSTPROGRESS = 1 << 11;
         /// An `inalloca` or `swifterror` alloca.
         const SPECIAL_SLOT = 1 << 12;
+        /// A load or a store with `!invariant.group`.
+        const INVARIANT_GROUP = 1 << 15;
     }
 }
 

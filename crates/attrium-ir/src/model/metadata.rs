@@ -32,6 +32,8 @@ pub struct AccessTag {
     pub base: Arc<TbaaType>,
     pub access: Arc<TbaaType>,
     pub offset: u64,
+    /// The accessed memory never changes.
+    pub is_constant: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -264,7 +264,11 @@ impl Parser<'_> {
         if !is_valid_cast(op, &from, &to) {
             return Err(self.invalid_cast(keyword, &from, &to));
         }
-        let constant = if op == CastOp::BitCast && from == to { operand } else { Const::Opaque };
+        let constant = match (op, operand) {
+            (CastOp::BitCast, operand) if from == to => operand,
+            (CastOp::IntToPtr, Const::Int(address)) => Const::FromInt(address),
+            _ => Const::Opaque,
+        };
         Ok((Some(to), constant))
     }
 

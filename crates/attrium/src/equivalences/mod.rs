@@ -201,24 +201,26 @@ impl<'db> Numbering<'db> {
     }
 
     fn spelling(&self, constant: &Const, row: &analysis::Equivalence) -> String {
-        let &Const::Address { symbol, offset, .. } = constant else {
-            return match constant {
-                Const::Int(int) => int.to_string(),
-                Const::Float(literal) => literal.to_string(),
-                Const::Null => "null".to_owned(),
-                Const::Zero => "zeroinitializer".to_owned(),
-                _ => "poison".to_owned(),
-            };
+        let pointer = || match self.body.map(|body| &body.insts[row.value].ty) {
+            Some(Type::Ptr(space @ 1..)) => format!("ptr addrspace({space})"),
+            _ => "ptr".to_owned(),
         };
-        let state = self.db.state();
-        let spelling = state.item_of(symbol).and_then(|item| item.spelling());
-        let name = Name::global(spelling.unwrap_or(&state.node(symbol).name));
-        match (offset, self.body.map(|body| &body.insts[row.value].ty)) {
-            (0, _) => name.to_string(),
-            (_, Some(Type::Ptr(space @ 1..))) => {
-                format!("getelementptr (i8, ptr addrspace({space}) {name}, i64 {offset})")
+        match constant {
+            Const::Int(int) => int.to_string(),
+            Const::Float(literal) => literal.to_string(),
+            Const::Null => "null".to_owned(),
+            Const::Zero => "zeroinitializer".to_owned(),
+            Const::FromInt(int) => format!("inttoptr (i{} {int} to {})", int.bits(), pointer()),
+            &Const::Address { symbol, offset, .. } => {
+                let state = self.db.state();
+                let spelling = state.item_of(symbol).and_then(|item| item.spelling());
+                let name = Name::global(spelling.unwrap_or(&state.node(symbol).name));
+                match offset {
+                    0 => name.to_string(),
+                    _ => format!("getelementptr (i8, {} {name}, i64 {offset})", pointer()),
+                }
             }
-            _ => format!("getelementptr (i8, ptr {name}, i64 {offset})"),
+            _ => "poison".to_owned(),
         }
     }
 

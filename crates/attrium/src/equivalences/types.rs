@@ -19,7 +19,7 @@ pub struct Equivalence {
     pub reason: EquivalenceReason,
     /// The store or call whose bytes a load reads.
     pub write: Option<Instruction>,
-    /// A dominating branch, switch or call to `llvm.assume` that the equivalence rests on.
+    /// A dominating branch, switch, call to `llvm.assume` or memory access that the equivalence rests on.
     pub condition: Option<Instruction>,
 }
 
@@ -63,7 +63,7 @@ pub enum EquivalenceReason {
     SameAddress,
     /// Constant folding, or an algebraic identity.
     Simplified,
-    /// A comparison that the flags, attributes or objects of its operands decide.
+    /// Flags, attributes, metadata or the objects that its operands point to decide it.
     Promised,
     /// A dominating [condition](Equivalence::condition) implies it.
     Condition,
@@ -101,7 +101,7 @@ impl EquivalenceReason {
             }
             Self::Simplified => ("simplified", "it simplifies to that"),
             Self::Promised => {
-                ("promised", "the flags, attributes or objects of its operands decide it")
+                ("promised", "flags, attributes, metadata or the objects involved decide it")
             }
             Self::Condition => ("condition", "a dominating condition implies it"),
             Self::SameMemory => {

@@ -1,8 +1,8 @@
 //! Whether two accesses can touch the same bytes.
 
-use attrium_domain::{Access, Location as Memory, MemoryEffects};
+use attrium_domain::{Access, Location as Memory, MemoryEffects, Predicate};
 use attrium_ir::{
-    Atomicity, Body, FunctionFlags, Index, Inst, InstFlags, InstId, Op, SymbolId, Type, Value,
+    Atomicity, Body, FunctionFlags, Gep, Index, Inst, InstFlags, InstId, Op, SymbolId, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -23,6 +23,8 @@ pub struct Location {
     pub address: Number,
     /// `None` for any bytes of the object, before the address too.
     pub size: Option<u32>,
+    /// The accessed object has at least this many bytes.
+    pub(super) extent: u64,
     pub(super) origin: Origin,
     pub(super) tag: Option<u32>,
     pub(super) position: Position,
@@ -91,7 +93,20 @@ impl<'a> Aliasing<'a> {
             origin => origin,
         };
         let tag = self.tags[inst.index()];
-        Location { size, origin, tag, ..self.shared(inst) }
+        let extent =
+            size.map_or(0, |size| self.inbounds_offset(pointer).unwrap_or(0) + u64::from(size));
+        Location { size, extent, origin, tag, ..self.shared(inst) }
+    }
+
+    /// How far `pointer` is from another pointer into its object, if that is a positive constant.
+    fn inbounds_offset(&self, pointer: Value) -> Option<u64> {
+        let Value::Inst(inst) = pointer else { return None };
+        let Inst { op: Op::Gep(gep), flags, .. } = self.body.insts[inst] else { return None };
+        let Gep::Bytes { offset, scales, .. } = &self.body.geps[gep] else { return None };
+        (*offset)
+            .try_into()
+            .ok()
+            .filter(|_| scales.is_empty() && flags.contains(InstFlags::INBOUNDS))
     }
 
     /// All memory that `inst` could reach without being handed a pointer.
@@ -99,6 +114,7 @@ impl<'a> Aliasing<'a> {
         Location {
             address: Number::NONE,
             size: None,
+            extent: 0,
             origin: Origin::Anywhere,
             tag: None,
             position: self.order.position(inst),
@@ -111,7 +127,8 @@ impl<'a> Aliasing<'a> {
         let Op::Load { size, atomicity: Atomicity::NotAtomic } = self.body.insts[inst].op else {
             return None;
         };
-        let is_invariant = self.body.insts[inst].flags.contains(InstFlags::INVARIANT_LOAD);
+        let is_invariant = self.body.insts[inst].flags.contains(InstFlags::INVARIANT_LOAD)
+            || self.tags[inst.index()].is_some_and(|tag| self.inputs.tags.is_constant(tag));
         let location = self.through(inst, self.body.operands(inst)[0], size);
         (!self.is_volatile(inst)).then_some(Location { is_invariant, ..location })
     }
@@ -158,22 +175,32 @@ impl<'a> Aliasing<'a> {
         }
     }
 
-    /// Whether both point strictly inside objects that are always apart. Stack slots are not apart
-    /// from each other, since those with disjoint lifetimes may share an address.
-    pub fn have_distinct_addresses(&self, first: Number, second: Number, terms: &Terms) -> bool {
-        let inside = |pointer| {
-            let (base, offset) = terms.split_offset(pointer);
-            let origin = match terms.kind(base) {
-                Kind::Symbol(symbol) => Origin::Global(symbol),
-                Kind::Opaque(local) => Origin::Local(local),
-                _ => return None,
-            };
-            (u64::try_from(offset).ok()? < self.size_of(origin)?).then_some(origin)
+    /// Where in an object `pointer` lies, if it is certain to be inside, or at the end if `may_be_end`.
+    pub fn object_around(&self, pointer: Number, may_be_end: bool, terms: &Terms) -> Option<u64> {
+        let (base, offset) = terms.split_offset(pointer);
+        let size = match terms.kind(base) {
+            Kind::Symbol(symbol) => self.size_of(Origin::Global(symbol))?,
+            Kind::Opaque(local) => self.size_of(Origin::Local(local))?,
+            _ => return None,
         };
-        match (inside(first), inside(second)) {
-            (Some(Origin::Local(_)), Some(Origin::Local(_))) | (None, _) | (_, None) => false,
-            (first, second) => first != second,
+        u64::try_from(offset).ok().filter(|&offset| offset < size + u64::from(may_be_end))
+    }
+
+    /// How two addresses compare, going by the objects that they are in. An object does not wrap
+    /// around. Two stack slots with disjoint lifetimes may share an address.
+    pub fn address_relation(&self, a: Number, b: Number, terms: &Terms) -> Option<Predicate> {
+        let is_one_object = terms.root(a) == terms.root(b);
+        let first = self.object_around(a, is_one_object, terms)?;
+        let second = self.object_around(b, is_one_object, terms)?;
+        if is_one_object {
+            return (first != second).then_some(if first < second {
+                Predicate::Ult
+            } else {
+                Predicate::Ugt
+            });
         }
+        let is_global = |pointer| matches!(terms.kind(terms.root(pointer)), Kind::Symbol(_));
+        (is_global(a) || is_global(b)).then_some(Predicate::Ne)
     }
 
     pub(super) fn may_alias(&mut self, a: &Location, b: &Location, terms: &Terms) -> bool {
@@ -216,8 +243,7 @@ impl<'a> Aliasing<'a> {
             }
             _ => true,
         };
-        let too_large = |size| self.size_of(object).is_some_and(|all| all < u64::from(size));
-        is_same_kind && !access.size.is_some_and(too_large)
+        is_same_kind && self.size_of(object).is_none_or(|size| size >= access.extent)
     }
 
     /// How far `to` lies after `from`, if that is a constant.

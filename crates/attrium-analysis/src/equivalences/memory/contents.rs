@@ -1,11 +1,10 @@
-//! What a load sees: what a store, a `memset` or a `memcpy` left, or a constant's initializer.
+//! What a load sees: what a store, a `memset` or a `memcpy` left there.
 
 use attrium_domain::Int;
-use attrium_ir::{
-    Atomicity, BinaryOp, CastOp, Const, ConstId, Index, Initializer, InstId, Op, Type, Value,
-};
+use attrium_ir::{Atomicity, BinaryOp, CastOp, Index, InstId, Op, Type, Value};
 
 use super::Location;
+use super::constants::Constant;
 use super::walk::Footprint;
 use crate::equivalences::Reason;
 use crate::equivalences::calls::Role;
@@ -15,8 +14,6 @@ use crate::equivalences::terms::{Kind, Number, Term, Ty};
 
 /// How many `memcpy` calls a load is followed through.
 const MAX_COPIES: usize = 3;
-/// The widest integer, in bytes, that is put together from single bytes.
-const MAX_ASSEMBLED: u32 = 32;
 
 enum Written {
     Value(Number),
@@ -105,6 +102,14 @@ impl Solver<'_> {
                 return Some(Written::Value(stored));
             }
             let offset = self.inside(read, operands[1], size)?;
+            if let Value::Const(constant) = operands[0]
+                && matches!(self.terms.kind(stored), Kind::Aggregate(_) | Kind::Splat)
+            {
+                let whole = Constant { parts: &self.body.consts, id: constant };
+                return self
+                    .part_of_constant(whole, offset.into(), ty, read.size?)
+                    .map(Written::Value);
+            }
             return self.part_of(stored, size?, offset, ty, read.size?).map(Written::Value);
         }
         match self.inputs.calls.of(self.body, write)?.role {
@@ -131,17 +136,6 @@ impl Solver<'_> {
                 let address =
                     self.terms.offset(source.address, offset.into(), self.index_bits(space)?);
                 Some(Written::CopyOf(source.at_address(address)))
-            }
-            _ => None,
-        }
-    }
-
-    fn repeated(&mut self, byte: u8, ty: Ty, size: u32) -> Option<Number> {
-        match ty {
-            Ty::Ptr(1..) => None,
-            _ if byte == 0 => Some(self.terms.zero(ty)),
-            Ty::Int(bits) if size <= MAX_ASSEMBLED && bits == size * 8 => {
-                Some(self.terms.int(Int::from_le_bytes(bits, &vec![byte; size as usize])))
             }
             _ => None,
         }
@@ -175,88 +169,6 @@ impl Solver<'_> {
                 };
                 (converts(from, to) || converts(to, from))
                     .then(|| self.terms.cast(CastOp::BitCast, whole, ty))
-            }
-            _ => None,
-        }
-    }
-
-    fn initial_contents(&mut self, read: &Location, ty: Ty) -> Option<Number> {
-        let Kind::Symbol(symbol) = self.terms.kind(self.terms.root(read.address)) else {
-            return None;
-        };
-        let initializer = self
-            .aliasing
-            .global(symbol)
-            .has_known_contents
-            .then(|| self.inputs.symbols.initializer(symbol))??;
-        let (base, offset) = self.terms.split_offset(read.address);
-        let size = read.size?;
-        if initializer.consts[initializer.root].1 == Const::Zero {
-            return self.repeated(0, ty, size);
-        }
-        if base != self.terms.root(base) {
-            return None;
-        }
-        let offset = u64::try_from(offset).ok()?;
-        if let Some((leaf, 0)) = self.leaf_at(initializer, offset)
-            && let (leaf_type, leaf) = &initializer.consts[leaf]
-            && self.terms.ty_of(leaf_type) == ty
-        {
-            return self.number_of_scalar(leaf, ty);
-        }
-        if size > MAX_ASSEMBLED {
-            return None;
-        }
-        let bytes = (0..size).map(|n| self.byte_at(initializer, offset + u64::from(n)));
-        let mut bytes: Vec<u8> = bytes.collect::<Option<_>>()?;
-        if self.layout.big_endian {
-            bytes.reverse();
-        }
-        match ty {
-            Ty::Int(bits) if bits == size * 8 => {
-                Some(self.terms.int(Int::from_le_bytes(bits, &bytes)))
-            }
-            _ => bytes.iter().all(|&byte| byte == 0).then(|| self.repeated(0, ty, size))?,
-        }
-    }
-
-    /// The innermost constant that holds the byte at `offset`, and where in it that is.
-    fn leaf_at(&self, initializer: &Initializer, mut offset: u64) -> Option<(ConstId, u64)> {
-        let mut id = initializer.root;
-        loop {
-            let (ty, constant) = &initializer.consts[id];
-            if offset >= self.layout.store_size(ty)? {
-                return None;
-            }
-            let Const::Aggregate(parts) = constant else { return Some((id, offset)) };
-            let (index, start) = match ty {
-                Type::Array(array) => {
-                    let stride = self.layout.size(&array.element)?;
-                    let index = offset.checked_div(stride)?;
-                    (index as usize, index * stride)
-                }
-                Type::Struct(fields) => {
-                    let starts = &fields.layout.as_ref()?.offsets;
-                    let index = starts.partition_point(|&start| start <= offset).checked_sub(1)?;
-                    (index, starts[index])
-                }
-                _ => return None,
-            };
-            (id, offset) = (*parts.get(index)?, offset - start);
-        }
-    }
-
-    fn byte_at(&self, initializer: &Initializer, offset: u64) -> Option<u8> {
-        let (leaf, offset) = self.leaf_at(initializer, offset)?;
-        match &initializer.consts[leaf] {
-            (_, Const::Zero) | (Type::Ptr(0), Const::Null) => Some(0),
-            (_, Const::Bytes(bytes)) => bytes.get(offset as usize).copied(),
-            (_, Const::Int(int)) if int.bits() % 8 == 0 => {
-                let bytes = int.to_le_bytes();
-                let last = bytes.len() - 1;
-                let index =
-                    if self.layout.big_endian { last - offset as usize } else { offset as usize };
-                bytes.get(index).copied()
             }
             _ => None,
         }

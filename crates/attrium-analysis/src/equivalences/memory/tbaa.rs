@@ -35,6 +35,10 @@ impl AccessTags {
         Some(self.tagged[found].1)
     }
 
+    pub(super) fn is_constant(&self, tag: u32) -> bool {
+        self.tags[tag as usize].is_constant
+    }
+
     pub(super) fn may_alias(&self, first: u32, second: u32) -> bool {
         let (first, second) = (&self.tags[first as usize], &self.tags[second as usize]);
         // Types under different roots come from type systems that know nothing of each other.

@@ -98,6 +98,7 @@ impl<'a> Builder<'a> {
             ("!noundef", _) if is_load => attrs.flags |= ValueFlags::NOUNDEF,
             ("!align" | "!nofpclass", _) if is_load => attrs.flags |= ValueFlags::MAY_POISON,
             ("!invariant.load", _) if is_load => self.flags |= InstFlags::INVARIANT_LOAD,
+            ("!invariant.group", None) => self.flags |= InstFlags::INVARIANT_GROUP,
             ("!fpmath", _) => self.flags |= InstFlags::FAST_MATH,
             _ => {}
         }

@@ -45,10 +45,16 @@ fn a_callee_that_takes_a_lock_lets_other_writes_in() {
           %old = atomicrmw xchg ptr %flag, i8 1 acquire
           ret void
         }
+        define void @wait(ptr %flag) {
+          %seen = load atomic i8, ptr %flag acquire, align 1
+          ret void
+        }
         define void @f(ptr %p, ptr noalias %flag) {
           %before = load i8, ptr %p
           call void @lock(ptr %flag)
           %other = load i8, ptr %p
+          call void @wait(ptr %flag)
+          %other.waited = load i8, ptr %p
           ret void
         }",
         expect![[""]],

@@ -52,6 +52,7 @@ fn switches_and_assumes() {
           ret void
         }
         declare void @may_exit()
+        declare void @llvm.assume(i1)
         define void @assume(i8 %x) {
           %other = add i8 %x, 1
           call void @may_exit()
@@ -105,6 +106,41 @@ fn a_condition_says_nothing_about_the_next_iteration() {
           %other.small = icmp ult i8 %i, 10
           br i1 %other.small, label %loop, label %out
         out:
+          ret void
+        }",
+        expect![[""]],
+    );
+}
+
+#[test]
+fn pointers_that_cannot_be_null() {
+    check(
+        "@g = global [2 x i8] zeroinitializer
+        @h = global i8 0
+        @maybe = extern_weak global i8
+        define void @f(ptr %p, ptr %q, ptr %r) {
+          %slot = alloca [4 x i8]
+          %end = getelementptr i8, ptr %slot, i64 4
+          %beyond = getelementptr i8, ptr %slot, i64 5
+          %below = icmp ult ptr %slot, %end
+          %other.beyond = icmp ult ptr %slot, %beyond
+          %apart = icmp eq ptr @g, @h
+          %other.adjacent = icmp eq ptr getelementptr (i8, ptr @g, i64 2), @h
+          %other.weak = icmp eq ptr @maybe, null
+          %dangling = icmp eq ptr inttoptr (i64 8 to ptr), null
+          %other.before = icmp ugt ptr %p, null
+          store i8 0, ptr %p
+          %accessed = icmp eq ptr %p, null
+          store volatile i8 0, ptr %q
+          %other.volatile = icmp eq ptr %q, null
+          %plain = getelementptr i8, ptr %r, i64 1
+          store i8 0, ptr %plain
+          %other.plain = icmp eq ptr %r, null
+          ret void
+        }
+        define void @null_is_valid(ptr %p) null_pointer_is_valid {
+          store i8 0, ptr %p
+          %other = icmp eq ptr %p, null
           ret void
         }",
         expect![[""]],

@@ -122,6 +122,8 @@ fn parts_of_stores_and_constants() {
     check(
         r#"target datalayout = "E"
         @table = constant { i16, [2 x i8], ptr } { i16 258, [2 x i8] c"AB", ptr @table }
+        declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
+        declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
         @replaceable = weak constant i8 1
         define void @f(ptr noalias %p, ptr noalias %q, ptr %pointer) {
           %high = load i8, ptr @table
@@ -203,5 +205,41 @@ fn type_tags_keep_fields_apart() {
         expect![[r#"
             @f %after = %before (same-memory)
         "#]],
+    );
+}
+
+#[test]
+fn invariant_memory_and_small_objects() {
+    check(
+        "@small = global i32 0
+        declare void @unknown(ptr)
+        declare ptr @llvm.launder.invariant.group.p0(ptr)
+        define void @invariant(ptr %p, ptr %q) {
+          store i8 1, ptr %p, !invariant.group !{}
+          %first = load i8, ptr %q, !invariant.load !{}
+          call void @unknown(ptr %p)
+          %grouped = load i8, ptr %p, !invariant.group !{}
+          %second = load i8, ptr %q, !invariant.load !{}
+          %laundered = call ptr @llvm.launder.invariant.group.p0(ptr %p)
+          %other = load i8, ptr %laundered, !invariant.group !{}
+          ret void
+        }
+        define void @sizes(ptr %p) {
+          %before = load i32, ptr @small
+          %field = getelementptr inbounds i8, ptr %p, i64 4
+          store i8 0, ptr %field
+          %after = load i32, ptr @small
+          %wrapping = getelementptr i8, ptr %p, i64 8
+          store i8 0, ptr %wrapping
+          %other = load i32, ptr @small
+          ret void
+        }
+        define void @lanes(ptr %p) {
+          store <2 x i8> <i8 1, i8 undef>, ptr %p
+          %first = load i8, ptr %p
+          %other.both = load i16, ptr %p
+          ret void
+        }",
+        expect![[""]],
     );
 }

@@ -135,3 +135,63 @@ fn an_irreducible_loop_entered_from_its_far_side() {
         expect![[""]],
     );
 }
+
+#[test]
+fn inner_phis_follow_an_outer_one_that_stops_being_constant() {
+    check(
+        "define void @f(i1 %c) {
+        entry:
+          br label %outer
+        outer:
+          %x = phi i8 [ 0, %entry ], [ 1, %next ]
+          br label %middle
+        middle:
+          %y = phi i8 [ %x, %outer ], [ %z, %inner ]
+          br label %inner
+        inner:
+          %z = phi i8 [ %y, %middle ], [ %z, %inner ]
+          switch i1 %c, label %inner [ i1 0, label %middle  i1 1, label %next ]
+        next:
+          br label %outer
+        }",
+        expect![[""]],
+    );
+}
+
+#[test]
+fn poison_inputs_are_ignored_if_the_other_is_defined_first() {
+    check(
+        "define void @f(i1 %c, i8 %x) {
+        entry:
+          br label %loop
+        loop:
+          %same = phi i8 [ poison, %entry ], [ %x, %loop ]
+          %other.previous = phi i8 [ poison, %entry ], [ %other.fresh, %loop ]
+          %other.fresh = freeze i8 poison
+          br i1 %c, label %loop, label %out
+        out:
+          ret void
+        }",
+        expect![[""]],
+    );
+}
+
+#[test]
+fn conditions_on_an_edge_speak_for_its_inputs() {
+    check(
+        "define void @f(i8 %x, i8 %y) {
+        entry:
+          %zero = icmp eq i8 %x, 0
+          br i1 %zero, label %reset, label %join
+        reset:
+          br label %join
+        join:
+          %same = phi i8 [ 0, %reset ], [ %x, %entry ]
+          %other = phi i8 [ %x, %reset ], [ 1, %entry ]
+          %positive = phi i8 [ 7, %reset ], [ %x, %entry ]
+          %is_zero = icmp eq i8 %positive, 0
+          ret void
+        }",
+        expect![[""]],
+    );
+}

@@ -1,0 +1,105 @@
+//! `attrium equivalences`
+
+use std::fmt::Write;
+
+use attrium::{Function, Leader, Snapshot};
+use clap::Args;
+use serde_json::json;
+
+use crate::failure::{Failure, Outcome};
+use crate::output::{self, FACT, FAINT, printable, styled};
+use crate::report;
+use crate::session::{Inputs, Selection, file_label, heading};
+
+const EXAMPLES: &str = "\
+Examples:
+  attrium equivalences module.ll
+  attrium equivalences module.ll --function main --json
+  attrium equivalences module.ll --ignore-tbaa";
+
+/// Show the values that are redundant, and what they equal
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Equivalences {
+    #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
+    selection: Selection,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    /// Do not trust `!tbaa`, for code that breaks its language's aliasing rules
+    #[arg(long)]
+    ignore_tbaa: bool,
+}
+
+impl Equivalences {
+    pub fn run(self) -> Result<Outcome, Failure> {
+        let mut session = self.inputs.open()?;
+        session.db.set_ignores_tbaa(self.ignore_tbaa);
+        let (functions, outcome) = session.select(&self.selection)?;
+        let pieces =
+            session.map_functions(&functions, if self.json { json_rows } else { listing })?;
+        if !self.json && pieces.iter().all(String::is_empty) {
+            report::note("no value is known to be redundant");
+        }
+        output::print_all(pieces)?;
+        Ok(outcome)
+    }
+}
+
+fn listing(db: &Snapshot, function: Function) -> attrium::Result<String> {
+    let equivalences = db.equivalences(function)?;
+    if equivalences.is_empty() {
+        return Ok(String::new());
+    }
+    let mut text = heading(db, function)?;
+    if db.is_as_written() {
+        let _ = write!(text, "  {}", styled(FAINT, "(as written)"));
+    }
+    text.push('\n');
+    for found in equivalences {
+        let (value, leader) =
+            (db.value_name(found.value)?.to_string(), db.leader_text(&found.leader)?);
+        let caveat = if found.leader_may_be_poison { ", unless that is poison" } else { "" };
+        let _ = writeln!(
+            text,
+            "  {} = {}{caveat}  {}",
+            printable(&value),
+            styled(FACT, printable(&leader)),
+            styled(FAINT, format_args!("({})", found.reason.keyword())),
+        );
+    }
+    Ok(text)
+}
+
+fn json_rows(db: &Snapshot, function: Function) -> attrium::Result<String> {
+    let mut start = format!(r#"{{"function":{}"#, json!(db.function_name(function)?.as_str()));
+    if let Some(file) = file_label(db, function)? {
+        let _ = write!(start, r#","file":{}"#, json!(file));
+    }
+    if db.is_as_written() {
+        start += r#","as_written":true"#;
+    }
+    let mut rows = String::new();
+    for found in db.equivalences(function)? {
+        let _ = write!(rows, r#"{start},"value":{}"#, json!(db.value_name(found.value)?.as_str()));
+        if let Leader::Phi(phi) = &found.leader {
+            let block = |block| db.block_name(block).map(|name| json!(name.as_str()));
+            let _ = write!(rows, r#","phi":{{"block":{},"incoming":["#, block(phi.block)?);
+            for (index, (from, input)) in phi.incoming.iter().enumerate() {
+                let (from, input) = (block(*from)?, json!(db.operand_text(input)?));
+                let separator = if index == 0 { "" } else { "," };
+                let _ = write!(rows, r#"{separator}{{"block":{from},"value":{input}}}"#);
+            }
+            rows += "]}";
+        } else {
+            let _ = write!(rows, r#","equals":{}"#, json!(db.leader_text(&found.leader)?));
+        }
+        if found.leader_may_be_poison {
+            rows += r#","leader_may_be_poison":true"#;
+        }
+        let _ = writeln!(rows, r#","reason":"{}"}}"#, found.reason.keyword());
+    }
+    Ok(rows)
+}
