@@ -4,10 +4,12 @@ mod annotate;
 mod attrs;
 mod check;
 mod completions;
+mod diff;
 mod equivalences;
-mod lsp;
 mod explain;
 mod graph;
+mod lsp;
+mod replay;
 
 use clap::Subcommand;
 
@@ -20,6 +22,8 @@ pub enum Command {
     Explain(explain::Explain),
     Graph(graph::Graph),
     Check(check::Check),
+    Diff(diff::Diff),
+    Replay(replay::Replay),
     Lsp(lsp::Lsp),
     Equivalences(equivalences::Equivalences),
     Completions(completions::Completions),
@@ -33,6 +37,8 @@ impl Command {
             Self::Explain(command) => command.run(),
             Self::Graph(command) => command.run(),
             Self::Check(command) => command.run(),
+            Self::Diff(command) => command.run(),
+            Self::Replay(command) => command.run(),
             Self::Lsp(command) => command.run(),
             Self::Equivalences(command) => command.run(),
             Self::Completions(command) => command.run(),
