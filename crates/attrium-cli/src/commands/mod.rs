@@ -10,6 +10,7 @@ mod explain;
 mod graph;
 mod lsp;
 mod replay;
+mod ranges;
 
 use clap::Subcommand;
 
@@ -18,6 +19,7 @@ use crate::failure::{Failure, Outcome};
 #[derive(Subcommand)]
 pub enum Command {
     Attrs(attrs::Attrs),
+    Ranges(ranges::Ranges),
     Annotate(annotate::Annotate),
     Explain(explain::Explain),
     Graph(graph::Graph),
@@ -33,6 +35,7 @@ impl Command {
     pub fn run(self) -> Result<Outcome, Failure> {
         match self {
             Self::Attrs(command) => command.run(),
+            Self::Ranges(command) => command.run(),
             Self::Annotate(command) => command.run(),
             Self::Explain(command) => command.run(),
             Self::Graph(command) => command.run(),
