@@ -103,3 +103,11 @@ define ptr @written_through_holder(ptr %p) {
   %back = load ptr, ptr %inner
   ret ptr %back
 }
+
+; An intrinsic needs no declaration.
+; HOLDS: @undeclared_fill %p no-capture-address
+; HOLDS: @undeclared_fill no-write-other
+define void @undeclared_fill(ptr %p) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 4, i1 false)
+  ret void
+}

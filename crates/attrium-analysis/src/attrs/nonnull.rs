@@ -1,6 +1,6 @@
 //! Whether a pointer is non-null, or poison, at some point.
 
-use attrium_domain::Predicate;
+use attrium_domain::{Int, Predicate};
 use attrium_ir::{BinaryOp, BlockId, CastOp, Const, InstFlags, InstId, Op, Value, ValueFlags};
 use rustc_hash::FxHashSet;
 
@@ -12,6 +12,11 @@ use crate::{Address, Calls, Intrinsic, ParamSet, Prepared};
 const MAX_DOMINATORS: usize = 128;
 const MAX_USES: usize = 64;
 const MAX_CONDITION_DEPTH: u32 = 5;
+
+/// Only the low bits are sure to survive, whatever the width of a pointer.
+fn is_nonzero_address(address: &Int) -> bool {
+    !address.is_zero() && address.trailing_zeros() < 16
+}
 
 /// Whether what defines `value` settles the matter, wherever it is used.
 pub(crate) fn is_nonnull_by_definition(prepared: &Prepared, calls: &Calls, value: Value) -> bool {
@@ -27,6 +32,7 @@ pub(crate) fn is_nonnull_by_definition(prepared: &Prepared, calls: &Calls, value
         || match value {
             Value::Param(_) => false,
             Value::Const(constant) => match body.consts[constant].1 {
+                Const::FromInt(ref address) => is_nonzero_address(address),
                 Const::Address { symbol, offset, inbounds } => {
                     let object = prepared.object(symbol);
                     let stays_inside = (0..=i64::from(object.size)).contains(&offset) || inbounds;
@@ -43,9 +49,7 @@ pub(crate) fn is_nonnull_by_definition(prepared: &Prepared, calls: &Calls, value
                     cannot_wrap && step.offset.is_some_and(|offset| offset != 0)
                 }),
                 Op::Cast(CastOp::IntToPtr) => {
-                    let address =
-                        body.as_int(body.operands(inst)[0]).and_then(|address| address.to_u64());
-                    address.is_some_and(|address| address as u16 != 0)
+                    body.as_int(body.operands(inst)[0]).is_some_and(is_nonzero_address)
                 }
                 Op::Call(call) | Op::Invoke(call) => {
                     calls.facts(call).result.as_ref().is_some_and(|result| result.is_nonnull())

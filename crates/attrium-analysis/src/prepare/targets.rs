@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use attrium_ir::{Body, Call, Const, FunctionFlags, Index, InstId, Op, SymbolId, Value};
+use attrium_ir::{
+    Body, Call, CastOp, Const, FunctionFlags, FunctionType, Index, InstId, Op, SymbolId, Type,
+    Value,
+};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -133,7 +136,16 @@ pub(super) fn resolve_direct_calls(
         };
         resolved.returns_twice |=
             mentioned[found].1.function.as_ref().is_some_and(|f| f.returns_twice);
-        if let Some(target) = called(body, inst, call, symbols, mentioned[found]) {
+        let implied = mentioned[found].1.undeclared_intrinsic.as_ref().map(|name| {
+            let fixed = body.arguments(inst)[..call.fixed_args as usize].iter();
+            let params = fixed.map(|&argument| body.type_of(argument).clone()).collect();
+            SymbolFacts::of_intrinsic(
+                name,
+                FunctionType { result: data.ty.clone(), params, variadic: call.variadic },
+            )
+        });
+        let facts = implied.as_ref().unwrap_or(mentioned[found].1);
+        if let Some(target) = called(body, inst, call, symbols, (symbol, facts)) {
             resolved.returns_twice |= target.function.returns_twice;
             resolved.intrinsic = target.function.intrinsic;
             resolved.targets.push(target);
@@ -181,9 +193,9 @@ fn possible_symbols(
         if !seen.insert(value) {
             continue;
         }
-        let may_skip_null = !null_is_valid && *body.type_of(value) == attrium_ir::Type::Ptr(0);
+        let may_skip_null = !null_is_valid && *body.type_of(value) == Type::Ptr(0);
         match (value, body.definition(value)) {
-            (_, Some((Op::Phi | Op::Copy | Op::Cast(attrium_ir::CastOp::BitCast), operands))) => {
+            (_, Some((Op::Phi | Op::Copy | Op::Cast(CastOp::BitCast), operands))) => {
                 pending.extend(operands);
             }
             (_, Some((Op::Select, operands))) => pending.extend(&operands[1..]),

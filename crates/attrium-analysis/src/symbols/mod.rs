@@ -8,8 +8,8 @@ mod signature;
 use std::sync::Arc;
 
 use attrium_ir::{
-    DataLayout, FunctionFlags, FunctionHeader, Initializer, Linkage, SymbolHeader, SymbolId,
-    SymbolKind,
+    DataLayout, FunctionAttrs, FunctionFlags, FunctionHeader, FunctionType, Initializer, Linkage,
+    SymbolHeader, SymbolId, SymbolKind, ValueAttrs,
 };
 use smol_str::SmolStr;
 
@@ -48,6 +48,8 @@ pub struct SymbolFacts {
     /// The symbol that this one is certain to stand for: an alias's target, or a linked definition.
     pub forwards_to: Option<SymbolId>,
     pub function: Option<Arc<FunctionFacts>>,
+    /// Its name, if it is an intrinsic that the module calls without declaring it.
+    pub undeclared_intrinsic: Option<SmolStr>,
 }
 
 /// A symbol as a piece of memory.
@@ -89,6 +91,28 @@ pub struct FunctionFacts {
 }
 
 impl SymbolFacts {
+    /// The facts of an undeclared intrinsic, whose type is that of its call.
+    pub(crate) fn of_intrinsic(name: &str, ty: FunctionType) -> Self {
+        let function = FunctionHeader {
+            params: vec![ValueAttrs::NONE; ty.params.len()].into(),
+            ty,
+            calling_convention: 0,
+            attrs: FunctionAttrs::default(),
+            result: ValueAttrs::NONE,
+            callbacks: Box::default(),
+            has_prologue: false,
+        };
+        let header = SymbolHeader {
+            linkage: Linkage::External,
+            dso_local: false,
+            unnamed_addr: false,
+            address_space: 0,
+            is_definition: false,
+            kind: SymbolKind::Function(Arc::new(function)),
+        };
+        Self::new(name, Some(&header), &ModuleTraits::default(), None)
+    }
+
     /// `header` is `None` for a name that is undefined, defined twice or broken.
     pub fn new(
         name: &str,
@@ -96,7 +120,13 @@ impl SymbolFacts {
         traits: &ModuleTraits,
         linked_definition: Option<SymbolId>,
     ) -> Self {
-        let mut facts = Self { object: ObjectFacts::default(), forwards_to: None, function: None };
+        let is_intrinsic = header.is_none() && name.starts_with("llvm.");
+        let mut facts = Self {
+            object: ObjectFacts::default(),
+            forwards_to: None,
+            function: None,
+            undeclared_intrinsic: is_intrinsic.then(|| name.into()),
+        };
         let Some(header) = header else { return facts };
         let is_interposable = matches!(header.linkage, Linkage::Weak | Linkage::ExternWeak)
             || (traits.semantic_interposition && !header.dso_local);

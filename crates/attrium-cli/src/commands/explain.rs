@@ -44,6 +44,9 @@ pub struct Explain {
     with: Vec<PathBuf>,
     #[command(flatten)]
     mode: Mode,
+    /// Do not trust `!tbaa` when finding equivalences
+    #[arg(long)]
+    ignore_tbaa: bool,
     /// Print one JSON object for each answer
     #[arg(long)]
     json: bool,
@@ -66,8 +69,9 @@ struct Line {
 
 impl Explain {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let session =
+        let mut session =
             Session::open(&[vec![self.file.clone()], self.with.clone()].concat(), self.mode)?;
+        session.db.set_ignores_tbaa(self.ignore_tbaa);
         let (functions, outcome) =
             session.select(&Selection { functions: vec![self.function.clone()] })?;
         let (db, mut pieces) = (&**session.db, Vec::new());

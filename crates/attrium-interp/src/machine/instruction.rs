@@ -47,9 +47,11 @@ impl<'a> Machine<'a> {
             Const::Bytes(bytes) => Ok(Datum::Aggregate(
                 bytes.iter().map(|&byte| Scalar::new(byte.into()).into()).collect(),
             )),
-            Const::Float(_) | Const::FromInt(_) | Const::Splat(_) | Const::Opaque | Const::InlineAsm { .. } => {
-                Err(Stop::Unsupported)
-            }
+            Const::Float(_)
+            | Const::FromInt(_)
+            | Const::Splat(_)
+            | Const::Opaque
+            | Const::InlineAsm { .. } => Err(Stop::Unsupported),
         }
     }
 

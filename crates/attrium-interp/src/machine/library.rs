@@ -140,7 +140,10 @@ impl<'a> Machine<'a> {
                     return Err(Stop::Unsupported);
                 }
                 object.is_dormant = name == "lifetime.end";
-                object.bytes.fill(Byte::of(if object.is_dormant { Scalar::POISON } else { Scalar::UNDEF }, 0));
+                object.bytes.fill(Byte::of(
+                    if object.is_dormant { Scalar::POISON } else { Scalar::UNDEF },
+                    0,
+                ));
             }
             ("memcpy" | "memmove" | "memset", &[target, source, size, is_volatile]) => {
                 if !size.is_defined() {

@@ -74,7 +74,14 @@ impl<'a> Machine<'a> {
         let rank = u64::from(object ^ self.seed as u16);
         let address = (rank + 1) << 16 | (self.seed >> 16).wrapping_mul(rank) & 0xff0;
         let bytes = vec![Byte::of(Scalar::UNDEF, 0); size as usize];
-        self.objects.push(Object { address, bytes, storage, is_live: true, is_dormant: false, born: self.calls });
+        self.objects.push(Object {
+            address,
+            bytes,
+            storage,
+            is_live: true,
+            is_dormant: false,
+            born: self.calls,
+        });
         Ok(self.start_of(object))
     }
 
@@ -141,7 +148,8 @@ impl<'a> Machine<'a> {
 
     pub(super) fn may_write(&self, provenance: Provenance) -> bool {
         let object = self.object(provenance);
-        object.storage != Storage::Constant && !object.is_dormant
+        object.storage != Storage::Constant
+            && !object.is_dormant
             && self.bases(provenance).all(|tag| !tag.is_read_only)
     }
 

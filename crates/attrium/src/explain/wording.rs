@@ -22,7 +22,14 @@ enum Standing {
 }
 
 fn standing(db: &dyn Db, function: Symbol) -> Standing {
-    let Some(facts) = &facts(db, function).function else { return Standing::Broken };
+    let symbol = facts(db, function);
+    let Some(facts) = &symbol.function else {
+        return if symbol.undeclared_intrinsic.is_some() {
+            Standing::Known
+        } else {
+            Standing::Broken
+        };
+    };
     if facts.is_known {
         Standing::Known
     } else if !facts.is_definition {

@@ -1,9 +1,11 @@
 //! The public API, from IR to text.
 
+mod attributes;
 mod cases;
 mod cycles;
 mod edits;
 mod equivalences;
+mod explanations;
 mod linking;
 mod random_edits;
 mod random_ir;

@@ -109,7 +109,7 @@ impl Deduction<'_> {
             Defect::NullResult => search.null_result(),
             Defect::SharedResult => search.shared_result(),
             Defect::OtherResult(index) => search.other_result(index),
-            Defect::Unaccessed(_) => search.unaccessed(),
+            Defect::Unaccessed(index) => search.unaccessed(index),
         }
         search.found
     }

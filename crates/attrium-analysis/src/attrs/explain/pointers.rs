@@ -34,20 +34,22 @@ impl Search<'_> {
 
     pub(super) fn pointer(&mut self, value: Value, usage: Usage) {
         let own = self.deduction.usage(value).own;
-        if own.intersects(usage) {
-            self.direct(value, usage);
-        } else if own.contains(Usage::READABLE_COPY)
-            && self.deduction.pointer(value).intersects(usage)
-        {
+        let before = self.found.len();
+        self.direct(value, usage);
+        let copies =
+            (own & Usage::WRITABLE_COPY).with_copies(self.deduction.effects.unknown_accesses);
+        if copies.intersects(usage & Usage::ACCESSES) {
             let text = "a copy escapes, and the function may use it when it goes through a pointer of unknown origin";
             self.found.push(Cause {
                 inst: None,
                 text,
                 next: Next::Here(Defect::Direct(value, Usage::WRITABLE_COPY)),
             });
-        } else if own.intersects(Usage::ESCAPES) && usage.intersects(Usage::RETURNED) {
+        }
+        if !own.intersects(usage) && usage.intersects(Usage::RETURNED) {
             self.direct(value, Usage::ESCAPES);
-        } else {
+        }
+        if self.found.len() == before {
             let text = "an attribute of the parameter, such as `writable` or `inalloca`, counts as an access";
             self.found.push(Cause { inst: None, text, next: Next::End });
         }
@@ -116,11 +118,16 @@ impl Search<'_> {
         };
         let is_fixed =
             body.insts[inst].op.call().is_some_and(|call| index < body.calls[call].fixed_args);
-        if !(facts.usage.own - Usage::RETURNED).intersects(usage)
-            && facts.usage.own.intersects(Usage::RETURNED)
-        {
+        let is_callees_doing = (facts.usage.own - Usage::RETURNED).intersects(usage);
+        let is_done_later =
+            self.deduction.usage(Value::Inst(inst)).own.intersects(before_displacing(usage));
+        if facts.usage.own.intersects(Usage::RETURNED) && (is_done_later || !is_callees_doing) {
             self.through_result(inst, "the callee may hand it back", usage);
-        } else if is_fixed {
+            if !is_callees_doing {
+                return;
+            }
+        }
+        if is_fixed {
             let usage =
                 if (usage - Usage::RETURNED).is_empty() { usage } else { usage - Usage::RETURNED };
             self.blame_callees(

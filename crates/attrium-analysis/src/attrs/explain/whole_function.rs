@@ -18,15 +18,15 @@ impl Search<'_> {
                 self.found.push(Cause::end(inst, self.describe_access(inst)));
                 continue;
             };
-            if overlaps(call.memory.without(Location::Argument)) {
+            let before = self.found.len();
+            let usage = Usage::from_access(unwanted.any()) | Usage::ORDERED;
+            self.blame_arguments(inst, usage, |effects| overlaps(effects.memory));
+            if overlaps(call.memory.without(Location::Argument)) || self.found.len() == before {
                 self.blame_callees(
                     inst,
                     "it calls {}",
                     Defect::Memory(unwanted.without(Location::Argument)),
                 );
-            } else {
-                let usage = Usage::from_access(unwanted.any()) | Usage::ORDERED;
-                self.blame_arguments(inst, usage, |effects| overlaps(effects.memory));
             }
         }
         self.blame_parameters(Usage::from_access(unwanted.get(Location::Argument)));
@@ -65,7 +65,7 @@ impl Search<'_> {
         usage: Usage,
         is_unwanted: impl Fn(Effects) -> bool,
     ) {
-        let (deduction, before) = (self.deduction, self.found.len());
+        let deduction = self.deduction;
         for (index, (facts, &value)) in
             (0..).zip(deduction.arguments(inst).iter().zip(deduction.body.operands(inst)))
         {
@@ -79,18 +79,13 @@ impl Search<'_> {
                 );
             }
         }
-        if self.found.len() == before {
-            self.found.push(Cause::end(
-                inst,
-                "the call passes on operands that are not among its arguments",
-            ));
-        }
     }
 
-    /// The last resort: an access through a copy of a parameter, or one that its attributes imply.
+    /// An access through a copy of a parameter, or one that its attributes imply.
     fn blame_parameters(&mut self, usage: Usage) {
+        let is_last_resort = self.found.iter().all(|cause| matches!(cause.next, Next::Callee(callee, _) if self.summaries.is_in_cycle(callee)));
         for index in 0..self.deduction.body.header.params.len() {
-            if self.found.is_empty() && self.deduction.param_usage(index).own.intersects(usage) {
+            if is_last_resort && self.deduction.param_usage(index).own.intersects(usage) {
                 self.pointer(Value::Param(index as u32), usage);
             }
         }
@@ -99,12 +94,14 @@ impl Search<'_> {
     pub(super) fn frees(&mut self) {
         let deduction = self.deduction;
         for inst in deduction.live_insts().filter(|&inst| deduction.effects_of(inst).frees) {
-            match deduction.call(inst) {
-                None => self.found.push(Cause::end(inst, "this instruction may free memory")),
-                Some(call) if call.unknown_accesses.contains(Usage::FREE) => {
-                    self.blame_callees(inst, "it calls {}", Defect::Breaks(Behavior::NOFREE));
-                }
-                Some(_) => self.blame_arguments(inst, Usage::FREE, |effects| effects.frees),
+            let Some(call) = deduction.call(inst) else {
+                self.found.push(Cause::end(inst, "this instruction may free memory"));
+                continue;
+            };
+            let before = self.found.len();
+            self.blame_arguments(inst, Usage::FREE, |effects| effects.frees);
+            if call.unknown_accesses.contains(Usage::FREE) || self.found.len() == before {
+                self.blame_callees(inst, "it calls {}", Defect::Breaks(Behavior::NOFREE));
             }
         }
         self.blame_parameters(Usage::FREE);
@@ -237,8 +234,18 @@ impl Search<'_> {
     }
 
     /// The first place where the function may stop before it has accessed the pointer.
-    pub(super) fn unaccessed(&mut self) {
+    pub(super) fn unaccessed(&mut self, index: u32) {
         let deduction = self.deduction;
+        let certain = deduction.certain_accesses(deduction.behavior())[index as usize];
+        if certain.rejects_null {
+            let text = match certain.dereferenceable {
+                0 => "it is not null, but no access at a known offset from it is certain to run",
+                _ => {
+                    "it is accessed, but the memory may not stay allocated: the function is not known to be nofree and nosync"
+                }
+            };
+            return self.found.push(Cause { inst: None, text, next: Next::End });
+        }
         let stop = deduction.live_insts().find(|&inst| !deduction.passes_control(inst));
         let text = match stop.map(|inst| deduction.body.insts[inst].op) {
             Some(Op::Ret) => "it can return without having accessed the pointer",
