@@ -34,11 +34,11 @@ impl ColumnUnit {
     }
 }
 
-/// A place in a module's text. Both parts count from zero, and a line ends with a line feed.
+/// A place in a module's text. Both parts count from zero, and `\n`, `\r\n` or `\r` ends a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub struct LineColumn {
-    /// The number of line feeds before it.
+    /// The number of line endings before it.
     pub line: u32,
     /// Its distance from the start of the line, in some [`ColumnUnit`].
     pub column: u32,
@@ -93,7 +93,7 @@ impl Snapshot {
         Ok(self.module_data(module)?.document.len())
     }
 
-    /// One more than the number of line feeds.
+    /// One more than the number of line endings.
     pub fn line_count(&self, module: Module) -> Result<usize> {
         Ok(self.module_data(module)?.document.line_count())
     }
@@ -121,14 +121,10 @@ impl Snapshot {
         let Some(mut offset) = document.line_start(place.line as usize) else {
             return Ok(document.len());
         };
-        let mut characters =
-            document.pieces(offset..document.len()).flat_map(str::chars).peekable();
         let mut column = 0;
-        while let Some(character) = characters.next() {
+        for character in document.pieces(offset..document.len()).flat_map(str::chars) {
             column += unit.width(character);
-            let ends_line =
-                character == '\n' || character == '\r' && characters.peek() == Some(&'\n');
-            if ends_line || column > place.column as usize {
+            if matches!(character, '\n' | '\r') || column > place.column as usize {
                 break;
             }
             offset += character.len_utf8();

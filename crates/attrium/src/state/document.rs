@@ -88,7 +88,7 @@ pub(crate) struct Chunk {
     pub items: Vec<ItemId>,
     pub start: usize,
     len: usize,
-    /// The offset in the chunk just after each line feed.
+    /// The offset in the chunk just after each line ending.
     line_starts: OnceLock<Vec<u32>>,
     diagnostics: Mutex<Option<(u64, Vec<Diagnostic>)>>,
 }
@@ -142,7 +142,7 @@ pub(crate) struct Document {
     chunks: Slab<Chunk>,
     order: Vec<u32>,
     len: usize,
-    /// The number of line feeds before each chunk, then the total.
+    /// The number of line endings before each chunk, then the total.
     lines_before: OnceLock<Vec<usize>>,
     open_comments: BTreeSet<ItemId>,
 }
@@ -317,8 +317,10 @@ impl Document {
             let mut starts = Vec::new();
             for id in &chunk.items {
                 let placed = self.items.get(id.0);
-                let feeds = memchr::memchr_iter(b'\n', placed.item.text().as_bytes());
-                starts.extend(feeds.map(|feed| placed.offset_in_chunk + feed as u32 + 1));
+                let text = placed.item.text().as_bytes();
+                let ends = memchr::memchr2_iter(b'\n', b'\r', text)
+                    .filter(|&end| !text[end..].starts_with(b"\r\n"));
+                starts.extend(ends.map(|end| placed.offset_in_chunk + end as u32 + 1));
             }
             starts
         })
