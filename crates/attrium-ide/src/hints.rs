@@ -20,8 +20,8 @@ pub struct HintOptions {
     pub ranges: bool,
     /// What redundant values equal.
     pub equivalences: bool,
-    /// Also what the instruction itself tells: the range of an extension or of a pointer, and what a
-    /// load from a stack slot reads back.
+    /// Also what the instruction itself tells: the range of an extension, of a pointer or of a
+    /// redundant value, and what a load from a stack slot reads back.
     pub obvious: bool,
     /// A longer label is cut to this many characters.
     pub max_length: usize,
@@ -142,7 +142,7 @@ impl Hints<'_> {
             let unless = if found.leader_may_be_poison { " (unless that is poison)" } else { "" };
             let tooltip = format!("{label}{unless}: {}", found.reason);
             self.add(offset, false, HintKind::Equivalence, label, Some(tooltip));
-            if matches!(found.leader, Leader::Existing(Operand::Constant(_))) {
+            if !options.obvious || matches!(found.leader, Leader::Existing(Operand::Constant(_))) {
                 return Ok(());
             }
         }

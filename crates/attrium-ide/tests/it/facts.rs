@@ -243,7 +243,7 @@ fn hints_leave_out_what_is_written_or_obvious() {
           %again = load i8, ptr %slot
           %wide = zext i8 %x to i32
           %low = and i32 %wide, 7 «0..=7»
-          %twin = and i32 7, %wide «= %low» «0..=7», !note !{}
+          %twin = and i32 7, %wide «= %low», !note !{}
           %none = sub i32 %low, %twin «= 0»
           %v = load i8, ptr %p
           ret ptr @f

@@ -1,0 +1,166 @@
+//! What each request looks like on the wire. `attrium-ide` tests what the answers say.
+
+use expect_test::expect;
+use serde_json::{Value, json};
+
+use super::client::{Client, URI, brief, document, place, range, with};
+
+const MODULE: &str = "define void @leaf(ptr %p) {
+  ret void
+}
+define void @_Z6callerPi(ptr %q) {
+entry:
+  call void @leaf(ptr %q)
+  ret void
+}
+";
+
+fn store_in_leaf(client: &mut Client) {
+    client.change(URI, json!([{ "range": range((1, 0), (1, 0)), "text": "  store ptr %p, ptr inttoptr (i64 64 to ptr)" }]));
+}
+
+fn hints(client: &mut Client, lines: std::ops::Range<u32>) -> Value {
+    client.request("textDocument/inlayHint", with(document(URI), "range", range((lines.start, 0), (lines.end, 0))))
+}
+
+#[test]
+fn hints_in_a_caller_refresh_when_its_callee_changes() {
+    let mut client = Client::with(json!({ "workspace": { "inlayHint": { "refreshSupport": true } } }), MODULE);
+    expect![[""]].assert_eq(&brief(&hints(&mut client, 3..8)));
+    client.incoming("workspace/inlayHint/refresh");
+    store_in_leaf(&mut client);
+    client.incoming("workspace/inlayHint/refresh");
+    expect![[""]].assert_eq(&brief(&hints(&mut client, 3..8)));
+}
+
+#[test]
+fn a_hover_is_markdown_with_links_or_plain_text() {
+    let markdown = json!({ "textDocument": { "hover": { "contentFormat": ["markdown"] } } });
+    let mut hovers = Vec::new();
+    for capabilities in [markdown, json!({})] {
+        let mut client = Client::with(capabilities, MODULE);
+        store_in_leaf(&mut client);
+        hovers.push(client.hover(URI, 3, 30));
+    }
+    expect![[""]].assert_eq(&hovers.join("\n======\n"));
+}
+
+#[test]
+fn names_cannot_inject_markdown() {
+    let name = "@\"```\n# [a](b) <i> *c* https://d \u{1b}\"";
+    let text = format!("define void @f(ptr %\"`x\") {{ call void {name}(ptr %\"`x\") ret void }}\ndeclare void {name}(ptr)");
+    let mut client = Client::with(json!({ "textDocument": { "hover": { "contentFormat": ["markdown"] } } }), &text);
+    expect![[""]].assert_eq(&client.hover(URI, 0, 20));
+    expect![[""]].assert_eq(client.hover(URI, 2, 14).split("\n\n").next().unwrap());
+}
+
+#[test]
+fn diagnostics_follow_the_text_and_go_when_it_is_closed() {
+    let text = "define void @f(ptr readonly %p) {
+  store i8 0, ptr %p
+  ret void
+dead:
+  ret void
+}
+@g = global ptr @missing";
+    let mut client = Client::with(json!({}), text);
+    expect![[""]].assert_eq(&brief(&client.diagnostics()));
+    client.change(URI, json!([{ "text": MODULE }]));
+    assert_eq!(client.diagnostics(), json!([]));
+    client.notify("textDocument/didClose", document(URI));
+    assert_eq!(client.incoming("textDocument/publishDiagnostics")["params"], json!({ "uri": URI, "diagnostics": [] }));
+    assert_eq!(client.hover(URI, 0, 13), "nothing");
+}
+
+#[test]
+fn code_actions_come_with_their_edits_or_resolve_to_them() {
+    let params = |only: Value| {
+        let params = with(document(URI), "range", range((1, 2), (1, 2)));
+        with(params, "context", json!({ "diagnostics": [], "only": only }))
+    };
+    let mut eager = Client::with(json!({}), MODULE);
+    let actions = eager.request("textDocument/codeAction", params(Value::Null));
+    expect![[""]].assert_eq(&brief(&actions));
+
+    let mut lazy = Client::with(
+        json!({
+            "textDocument": { "codeAction": { "dataSupport": true, "resolveSupport": { "properties": ["edit"] } } },
+            "workspace": { "workspaceEdit": { "documentChanges": true } },
+        }),
+        MODULE,
+    );
+    for (kind, action) in ["refactor", "source"].into_iter().zip(actions.as_array().unwrap()) {
+        let offered = lazy.request("textDocument/codeAction", params(json!([kind])));
+        assert_eq!((offered.as_array().unwrap().len(), offered[0].get("edit")), (1, None));
+        let resolved = lazy.request("codeAction/resolve", offered[0].clone());
+        let edits = &action["edit"]["changes"][URI];
+        let expected = json!([{ "textDocument": { "uri": URI, "version": 0 }, "edits": edits }]);
+        assert_eq!(resolved["edit"]["documentChanges"], expected);
+    }
+
+    eager.notify("workspace/didChangeConfiguration", json!({ "settings": { "asWritten": true } }));
+    assert_eq!(eager.request("textDocument/codeAction", params(Value::Null)), json!([]));
+}
+
+#[test]
+fn navigation() {
+    let nesting = json!({ "textDocument": { "documentSymbol": { "hierarchicalDocumentSymbolSupport": true } } });
+    let mut client = Client::with(nesting, MODULE);
+    let leaf = place(URI, 5, 13);
+    let item = client.request("textDocument/prepareCallHierarchy", leaf.clone())[0].take();
+    let mut transcript = String::new();
+    for (method, params) in [
+        ("textDocument/definition", leaf.clone()),
+        ("textDocument/references", with(leaf.clone(), "context", json!({ "includeDeclaration": false }))),
+        ("textDocument/documentHighlight", leaf.clone()),
+        ("textDocument/prepareRename", leaf.clone()),
+        ("textDocument/rename", with(leaf.clone(), "newName", json!("twig"))),
+        ("textDocument/completion", place(URI, 5, 15)),
+        ("textDocument/documentSymbol", document(URI)),
+        ("workspace/symbol", json!({ "query": "caller(" })),
+        ("textDocument/foldingRange", document(URI)),
+        ("callHierarchy/incomingCalls", json!({ "item": item })),
+        ("callHierarchy/outgoingCalls", json!({ "item": item })),
+    ] {
+        transcript += &format!("# {method}\n{}\n", brief(&client.request(method, params)).trim_end());
+    }
+    expect![[""]].assert_eq(&transcript);
+    assert_eq!(client.error_code("textDocument/rename", with(leaf, "newName", json!("_Z6callerPi"))), -32803);
+}
+
+#[test]
+fn semantic_tokens_never_span_lines() {
+    let text = "@\"😀\" = constant [4 x i8] c\"a\r\nb\" ; é\r\n\r\ndeclare void @f() nounwind";
+    let mut client = Client::spawn(&[]);
+    let result = client.initialize(json!({ "capabilities": {} }));
+    let types = &result["capabilities"]["semanticTokensProvider"]["legend"]["tokenTypes"];
+    client.open(URI, text);
+    let decode = |tokens: Value| {
+        let data: Vec<usize> = serde_json::from_value(tokens["data"].clone()).unwrap();
+        let (mut line, mut column, mut decoded) = (0, 0, Vec::new());
+        for token in data.chunks(5) {
+            (line, column) = (line + token[0], if token[0] == 0 { column + token[1] } else { token[1] });
+            let units: Vec<u16> = text.lines().nth(line).unwrap().encode_utf16().collect();
+            let spelling = String::from_utf16(&units[column..column + token[2]]).unwrap();
+            decoded.push(format!("{spelling}/{}", types[token[3]].as_str().unwrap()));
+        }
+        decoded.join(" ")
+    };
+    expect![[""]].assert_eq(&decode(client.request("textDocument/semanticTokens/full", document(URI))));
+    let part = with(document(URI), "range", range((3, 9), (3, 15)));
+    expect![[""]].assert_eq(&decode(client.request("textDocument/semanticTokens/range", part)));
+}
+
+#[test]
+fn settings_are_pushed_or_pulled_and_bad_ones_are_reported() {
+    let mut client = Client::with(json!({ "workspace": { "configuration": true } }), MODULE);
+    let asked = client.incoming("workspace/configuration");
+    client.send(json!({ "id": asked["id"], "result": [{ "hints": { "attributes": false } }] }));
+    assert_eq!(hints(&mut client, 0..9), json!([]));
+
+    let mut push = |settings| client.notify("workspace/didChangeConfiguration", json!({ "settings": { "attrium": settings } }));
+    push(json!({ "hints": { "maxLength": 4 } }));
+    push(json!({ "hints": { "range": false } }));
+    assert_eq!(hints(&mut client, 0..9)[0]["label"], "nof…");
+    expect![[""]].assert_eq(client.incoming("window/showMessage")["params"]["message"].as_str().unwrap());
+}
