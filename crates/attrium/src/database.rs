@@ -57,7 +57,7 @@ impl Database {
 
     /// A database with no modules.
     pub fn new() -> Self {
-        Self { reader: Snapshot { db: RootDatabase::new() } }
+        Self { reader: Snapshot { db: RootDatabase::new(), stop: None } }
     }
 
     /// Adds a module. `name` is a label for messages, such as a path. The text need not be valid IR.

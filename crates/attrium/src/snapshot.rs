@@ -2,6 +2,8 @@
 
 use std::fmt;
 use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::queries::{Db, RootDatabase, Symbol};
 use crate::{Error, Function, Result};
@@ -25,12 +27,32 @@ use crate::{Error, Function, Result};
 /// ```
 pub struct Snapshot {
     pub(crate) db: RootDatabase,
+    pub(crate) stop: Option<Arc<AtomicBool>>,
 }
 
 impl Snapshot {
     /// Another view of the same text, which shares all that has been computed. This is cheap.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot { db: self.db.clone() }
+        Snapshot { db: self.db.clone(), stop: self.stop.clone() }
+    }
+
+    /// A snapshot whose requests also fail with [`Error::Cancelled`] once `stop` is set. The analysis
+    /// of one function, with its callees, is finished first, and other snapshots are not affected.
+    ///
+    /// ```
+    /// use std::sync::{Arc, atomic::AtomicBool, atomic::Ordering};
+    ///
+    /// let mut db = attrium::Database::new();
+    /// let module = db.add_module("a.ll", "declare void @f()")?;
+    /// let stop = Arc::new(AtomicBool::new(false));
+    /// let snapshot = db.snapshot_until(Arc::clone(&stop));
+    /// stop.store(true, Ordering::Relaxed);
+    /// assert_eq!(snapshot.diagnostics(module), Err(attrium::Error::Cancelled));
+    /// assert_eq!(db.diagnostics(module), Ok(vec![]));
+    /// # Ok::<(), attrium::Error>(())
+    /// ```
+    pub fn snapshot_until(&self, stop: Arc<AtomicBool>) -> Snapshot {
+        Snapshot { db: self.db.clone(), stop: Some(stop) }
     }
 
     /// Fails if an edit is waiting. A long loop over a snapshot should call this now and then.
@@ -40,6 +62,9 @@ impl Snapshot {
 
     /// Runs queries. Every public method that does goes through here.
     pub(crate) fn read<'db, T>(&'db self, read: impl FnOnce(&'db dyn Db) -> T) -> Result<T> {
+        if self.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed)) {
+            return Err(Error::Cancelled);
+        }
         salsa::Cancelled::catch(AssertUnwindSafe(|| read(&self.db))).map_err(|_| Error::Cancelled)
     }
 

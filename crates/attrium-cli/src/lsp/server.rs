@@ -120,17 +120,19 @@ impl Server {
                     self.workspace.visit(&uri);
                     self.workspace.record_request(method, &uri, &request.params);
                 }
-                let pending =
-                    Pending { request: Arc::new(request), revision: self.workspace.revision };
-                return self.workers.start(pending, self.workspace.context());
+                return self.start(Arc::new(request));
             }
         };
         self.client.refuse(request.id, ErrorCode::InvalidRequest, refusal);
     }
 
+    fn start(&self, request: Arc<Request>) {
+        self.workers.start(request, self.workspace.revision, self.workspace.context());
+    }
+
     /// A request's positions still mean the same unless its own document has changed.
     fn retry(&mut self, id: RequestId) {
-        let Some(Pending { request, revision }) = self.workers.pending(&id) else { return };
+        let Some(Pending { request, revision, .. }) = self.workers.pending(&id) else { return };
         let has_changed =
             |uri| self.workspace.documents().get(&uri).is_none_or(|it| it.revision > revision);
         if revision == self.workspace.revision {
@@ -143,10 +145,7 @@ impl Server {
         } else if subject(&request).is_some_and(has_changed) {
             self.workers.abandon(id, ErrorCode::ContentModified, "the document has changed");
         } else {
-            self.workers.start(
-                Pending { request, revision: self.workspace.revision },
-                self.workspace.context(),
-            );
+            self.start(request);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
@@ -22,6 +23,7 @@ pub struct Pending {
     pub request: Arc<Request>,
     /// The workspace's revision when it arrived.
     pub revision: u64,
+    is_abandoned: Arc<AtomicBool>,
 }
 
 #[derive(Clone)]
@@ -51,14 +53,11 @@ impl Workers {
         Self { desk, jobs, threads }
     }
 
-    pub fn start(&self, pending: Pending, context: Context) {
-        let id = pending.request.id.clone();
-        self.desk.pending().insert(id.clone(), pending);
-        self.resume(id, context);
-    }
-
     /// Does the work at once if the threads have [stopped](Self::stop).
-    pub fn resume(&self, id: RequestId, context: Context) {
+    pub fn start(&self, request: Arc<Request>, revision: u64, mut context: Context) {
+        let (id, is_abandoned) = (request.id.clone(), Arc::default());
+        context.db = context.db.snapshot_until(Arc::clone(&is_abandoned));
+        self.desk.pending().insert(id.clone(), Pending { request, revision, is_abandoned });
         if let Err(returned) = self.jobs.send((id, context)) {
             let (id, context) = returned.into_inner();
             self.desk.work(id, context);
@@ -69,9 +68,13 @@ impl Workers {
         self.desk.pending().get(id).cloned()
     }
 
-    /// Answers at once. The work is skipped if it has not begun, and its result is dropped if it has.
+    /// Answers at once, and stops the work.
     pub fn abandon(&self, id: RequestId, code: ErrorCode, message: &str) {
+        let pending = self.pending(&id);
         self.desk.answer(id, Err(failure(code, message)));
+        if let Some(pending) = pending {
+            pending.is_abandoned.store(true, Ordering::Relaxed);
+        }
     }
 
     /// Waits for the threads, and returns the requests that were interrupted.

@@ -110,14 +110,18 @@ impl Client {
     }
 
     pub fn open(&mut self, uri: &str, text: &str) {
-        let document = json!({ "uri": uri, "languageId": "llvm", "version": self.version, "text": text });
+        let document =
+            json!({ "uri": uri, "languageId": "llvm", "version": self.version, "text": text });
         self.notify("textDocument/didOpen", json!({ "textDocument": document }));
     }
 
     pub fn change(&mut self, uri: &str, changes: Value) {
         self.version += 1;
         let document = json!({ "uri": uri, "version": self.version });
-        self.notify("textDocument/didChange", json!({ "textDocument": document, "contentChanges": changes }));
+        self.notify(
+            "textDocument/didChange",
+            json!({ "textDocument": document, "contentChanges": changes }),
+        );
     }
 
     pub fn hover(&mut self, uri: &str, line: u32, character: u32) -> String {
@@ -128,7 +132,9 @@ impl Client {
     /// Those of the latest version.
     pub fn diagnostics(&mut self) -> Value {
         let version = self.version;
-        let is_current = |it: &Value| it["method"] == "textDocument/publishDiagnostics" && it["params"]["version"] == version;
+        let is_current = |it: &Value| {
+            it["method"] == "textDocument/publishDiagnostics" && it["params"]["version"] == version
+        };
         self.wait_for(is_current)["params"]["diagnostics"].take()
     }
 
@@ -167,16 +173,25 @@ pub fn with(mut object: Value, key: &str, value: Value) -> Value {
 pub fn brief(value: &Value) -> String {
     fn inline(value: &Value) -> String {
         match value {
-            Value::Array(list) => format!("[{}]", list.iter().map(inline).collect::<Vec<_>>().join(", ")),
-            _ if value.get("character").is_some() => format!("{}:{}", value["line"], value["character"]),
-            _ if value.get("start").is_some() => format!("{}-{}", inline(&value["start"]), inline(&value["end"])),
+            Value::Array(list) => {
+                format!("[{}]", list.iter().map(inline).collect::<Vec<_>>().join(", "))
+            }
+            _ if value.get("character").is_some() => {
+                format!("{}:{}", value["line"], value["character"])
+            }
+            _ if value.get("start").is_some() => {
+                format!("{}-{}", inline(&value["start"]), inline(&value["end"]))
+            }
             Value::Object(fields) => {
-                let mut fields: Vec<_> = fields.iter().map(|(key, it)| format!("{key}={}", inline(it))).collect();
+                let mut fields: Vec<_> =
+                    fields.iter().map(|(key, it)| format!("{key}={}", inline(it))).collect();
                 fields.sort();
                 format!("{{{}}}", fields.join(" "))
             }
             _ => value.to_string(),
         }
     }
-    value.as_array().map_or_else(|| inline(value), |list| list.iter().map(|it| inline(it) + "\n").collect())
+    value
+        .as_array()
+        .map_or_else(|| inline(value), |list| list.iter().map(|it| inline(it) + "\n").collect())
 }

@@ -20,12 +20,16 @@ fn store_in_leaf(client: &mut Client) {
 }
 
 fn hints(client: &mut Client, lines: std::ops::Range<u32>) -> Value {
-    client.request("textDocument/inlayHint", with(document(URI), "range", range((lines.start, 0), (lines.end, 0))))
+    client.request(
+        "textDocument/inlayHint",
+        with(document(URI), "range", range((lines.start, 0), (lines.end, 0))),
+    )
 }
 
 #[test]
 fn hints_in_a_caller_refresh_when_its_callee_changes() {
-    let mut client = Client::with(json!({ "workspace": { "inlayHint": { "refreshSupport": true } } }), MODULE);
+    let mut client =
+        Client::with(json!({ "workspace": { "inlayHint": { "refreshSupport": true } } }), MODULE);
     expect![[""]].assert_eq(&brief(&hints(&mut client, 3..8)));
     client.incoming("workspace/inlayHint/refresh");
     store_in_leaf(&mut client);
@@ -48,8 +52,13 @@ fn a_hover_is_markdown_with_links_or_plain_text() {
 #[test]
 fn names_cannot_inject_markdown() {
     let name = "@\"```\n# [a](b) <i> *c* https://d \u{1b}\"";
-    let text = format!("define void @f(ptr %\"`x\") {{ call void {name}(ptr %\"`x\") ret void }}\ndeclare void {name}(ptr)");
-    let mut client = Client::with(json!({ "textDocument": { "hover": { "contentFormat": ["markdown"] } } }), &text);
+    let text = format!(
+        "define void @f(ptr %\"`x\") {{ call void {name}(ptr %\"`x\") ret void }}\ndeclare void {name}(ptr)"
+    );
+    let mut client = Client::with(
+        json!({ "textDocument": { "hover": { "contentFormat": ["markdown"] } } }),
+        &text,
+    );
     expect![[""]].assert_eq(&client.hover(URI, 0, 20));
     expect![[""]].assert_eq(client.hover(URI, 2, 14).split("\n\n").next().unwrap());
 }
@@ -68,7 +77,10 @@ dead:
     client.change(URI, json!([{ "text": MODULE }]));
     assert_eq!(client.diagnostics(), json!([]));
     client.notify("textDocument/didClose", document(URI));
-    assert_eq!(client.incoming("textDocument/publishDiagnostics")["params"], json!({ "uri": URI, "diagnostics": [] }));
+    assert_eq!(
+        client.incoming("textDocument/publishDiagnostics")["params"],
+        json!({ "uri": URI, "diagnostics": [] })
+    );
     assert_eq!(client.hover(URI, 0, 13), "nothing");
 }
 
@@ -111,7 +123,10 @@ fn navigation() {
     let mut transcript = String::new();
     for (method, params) in [
         ("textDocument/definition", leaf.clone()),
-        ("textDocument/references", with(leaf.clone(), "context", json!({ "includeDeclaration": false }))),
+        (
+            "textDocument/references",
+            with(leaf.clone(), "context", json!({ "includeDeclaration": false })),
+        ),
         ("textDocument/documentHighlight", leaf.clone()),
         ("textDocument/prepareRename", leaf.clone()),
         ("textDocument/rename", with(leaf.clone(), "newName", json!("twig"))),
@@ -122,10 +137,14 @@ fn navigation() {
         ("callHierarchy/incomingCalls", json!({ "item": item })),
         ("callHierarchy/outgoingCalls", json!({ "item": item })),
     ] {
-        transcript += &format!("# {method}\n{}\n", brief(&client.request(method, params)).trim_end());
+        transcript +=
+            &format!("# {method}\n{}\n", brief(&client.request(method, params)).trim_end());
     }
     expect![[""]].assert_eq(&transcript);
-    assert_eq!(client.error_code("textDocument/rename", with(leaf, "newName", json!("_Z6callerPi"))), -32803);
+    assert_eq!(
+        client.error_code("textDocument/rename", with(leaf, "newName", json!("_Z6callerPi"))),
+        -32803
+    );
 }
 
 #[test]
@@ -139,14 +158,16 @@ fn semantic_tokens_never_span_lines() {
         let data: Vec<usize> = serde_json::from_value(tokens["data"].clone()).unwrap();
         let (mut line, mut column, mut decoded) = (0, 0, Vec::new());
         for token in data.chunks(5) {
-            (line, column) = (line + token[0], if token[0] == 0 { column + token[1] } else { token[1] });
+            (line, column) =
+                (line + token[0], if token[0] == 0 { column + token[1] } else { token[1] });
             let units: Vec<u16> = text.lines().nth(line).unwrap().encode_utf16().collect();
             let spelling = String::from_utf16(&units[column..column + token[2]]).unwrap();
             decoded.push(format!("{spelling}/{}", types[token[3]].as_str().unwrap()));
         }
         decoded.join(" ")
     };
-    expect![[""]].assert_eq(&decode(client.request("textDocument/semanticTokens/full", document(URI))));
+    expect![[""]]
+        .assert_eq(&decode(client.request("textDocument/semanticTokens/full", document(URI))));
     let part = with(document(URI), "range", range((3, 9), (3, 15)));
     expect![[""]].assert_eq(&decode(client.request("textDocument/semanticTokens/range", part)));
 }
@@ -158,9 +179,15 @@ fn settings_are_pushed_or_pulled_and_bad_ones_are_reported() {
     client.send(json!({ "id": asked["id"], "result": [{ "hints": { "attributes": false } }] }));
     assert_eq!(hints(&mut client, 0..9), json!([]));
 
-    let mut push = |settings| client.notify("workspace/didChangeConfiguration", json!({ "settings": { "attrium": settings } }));
+    let mut push = |settings| {
+        client.notify(
+            "workspace/didChangeConfiguration",
+            json!({ "settings": { "attrium": settings } }),
+        )
+    };
     push(json!({ "hints": { "maxLength": 4 } }));
     push(json!({ "hints": { "range": false } }));
     assert_eq!(hints(&mut client, 0..9)[0]["label"], "nof…");
-    expect![[""]].assert_eq(client.incoming("window/showMessage")["params"]["message"].as_str().unwrap());
+    expect![[""]]
+        .assert_eq(client.incoming("window/showMessage")["params"]["message"].as_str().unwrap());
 }

@@ -34,8 +34,15 @@ impl Neovim {
         let path = env::join_paths([binaries].into_iter().chain(env::split_paths(&path))).unwrap();
         let socket = folder.join("socket");
         let mut command = Command::new("nvim");
-        command.args(["--headless", "--clean", "-n", "-u", "init.lua", "--listen"]).arg(&socket).arg(file);
-        command.current_dir(folder).env("PATH", path).env("XDG_STATE_HOME", folder).stdin(Stdio::null());
+        command
+            .args(["--headless", "--clean", "-n", "-u", "init.lua", "--listen"])
+            .arg(&socket)
+            .arg(file);
+        command
+            .current_dir(folder)
+            .env("PATH", path)
+            .env("XDG_STATE_HOME", folder)
+            .stdin(Stdio::null());
         Self { process: command.spawn().expect("nvim is on the PATH"), socket }
     }
 
@@ -43,8 +50,12 @@ impl Neovim {
     fn evaluate(&self, lua: &str) -> Value {
         let expression = format!("json_encode(luaeval('{lua}'))");
         let mut command = Command::new("nvim");
-        command.args(["--headless", "--clean", "--server"]).arg(&self.socket).args(["--remote-expr", &expression]);
-        serde_json::from_slice(&command.stdin(Stdio::null()).output().unwrap().stdout).unwrap_or_default()
+        command
+            .args(["--headless", "--clean", "--server"])
+            .arg(&self.socket)
+            .args(["--remote-expr", &expression]);
+        serde_json::from_slice(&command.stdin(Stdio::null()).output().unwrap().stdout)
+            .unwrap_or_default()
     }
 
     fn wait_until(&self, lua: &str, is_done: impl Fn(&Value) -> bool) {
@@ -79,19 +90,29 @@ fn neovim_shows_hints_follows_an_edit_and_saves_valid_attributes() {
         let mut hints = hints.as_array()?.iter().map(|it| &it["inlay_hint"]);
         hints.find(|hint| hint["position"]["line"] == line)?["label"].as_str().map(str::to_owned)
     };
-    editor.wait_until(hints, |hints| first_label_on(4, hints).is_some_and(|it| it.contains("captures(none)")));
+    editor.wait_until(hints, |hints| {
+        first_label_on(4, hints).is_some_and(|it| it.contains("captures(none)"))
+    });
 
     editor.evaluate(r#"vim.fn.append(2, "  store ptr %p, ptr @kept")"#);
-    editor.wait_until(hints, |hints| first_label_on(5, hints).is_some_and(|it| it.starts_with("nofree") && !it.contains("captures")));
+    editor.wait_until(hints, |hints| {
+        first_label_on(5, hints)
+            .is_some_and(|it| it.starts_with("nofree") && !it.contains("captures"))
+    });
 
-    editor.evaluate(r#"vim.lsp.buf.code_action({ apply = true, context = { only = { "source" } } })"#);
-    editor.wait_until("vim.fn.getline(6)", |line| line.as_str().is_some_and(|it| it.contains("nounwind")));
+    editor.evaluate(
+        r#"vim.lsp.buf.code_action({ apply = true, context = { only = { "source" } } })"#,
+    );
+    editor.wait_until("vim.fn.getline(6)", |line| {
+        line.as_str().is_some_and(|it| it.contains("nounwind"))
+    });
     editor.wait_until(hints, |hints| hints.as_array().is_some_and(Vec::is_empty));
     editor.evaluate("vim.cmd.write()");
 
     let saved = fs::read_to_string(&file).unwrap();
     assert_eq!(saved.matches("nounwind").count(), 2, "{saved}");
-    let verified = Command::new("opt-22").args(["-passes=verify", "-disable-output"]).arg(&file).output();
+    let verified =
+        Command::new("opt-22").args(["-passes=verify", "-disable-output"]).arg(&file).output();
     let verified = verified.expect("opt-22 is on the PATH");
     assert!(verified.status.success(), "{saved}\n{verified:?}");
 }

@@ -58,10 +58,14 @@ fn positions_count_in_the_agreed_unit() {
         (json!(["utf-32"]), "utf-32", 19),
     ] {
         let mut client = Client::spawn(&[]);
-        let result = client.initialize(json!({ "capabilities": { "general": { "positionEncodings": offered } } }));
+        let result = client
+            .initialize(json!({ "capabilities": { "general": { "positionEncodings": offered } } }));
         assert_eq!(result["capabilities"]["positionEncoding"], agreed);
         client.open(URI, text);
-        client.change(URI, json!([{ "range": range((0, column + 2), (0, column + 2)), "text": ", i8" }]));
+        client.change(
+            URI,
+            json!([{ "range": range((0, column + 2), (0, column + 2)), "text": ", i8" }]),
+        );
         let found = client.request("textDocument/definition", place(URI, 0, column + 17));
         assert_eq!(found[0]["range"], range((0, column), (0, column + 2)), "{agreed}");
         assert_eq!(client.diagnostics(), json!([]));
@@ -88,8 +92,12 @@ fn every_line_ending_counts_and_positions_out_of_range_mean_the_end() {
 }
 
 fn long_module(functions: usize) -> String {
-    let function = |n: usize| format!("define void @f{n}() {{\n  call void @f{}()\n  ret void\n}}\n", n + 1);
-    (0..functions).map(function).chain([format!("declare void @f{functions}() nounwind\n")]).collect()
+    let function =
+        |n: usize| format!("define void @f{n}() {{\n  call void @f{}()\n  ret void\n}}\n", n + 1);
+    (0..functions)
+        .map(function)
+        .chain([format!("declare void @f{functions}() nounwind\n")])
+        .collect()
 }
 
 #[test]
@@ -101,7 +109,10 @@ fn each_request_is_answered_once_whatever_overtakes_it() {
         let cancelled = client.start("textDocument/inlayHint", hints.clone());
         client.notify("$/cancelRequest", json!({ "id": cancelled }));
         let outdated = client.start("textDocument/inlayHint", hints.clone());
-        client.change(URI, json!([{ "range": range((1, 0), (1, 0)), "text": format!("; {round}\n") }]));
+        client.change(
+            URI,
+            json!([{ "range": range((1, 0), (1, 0)), "text": format!("; {round}\n") }]),
+        );
         allowed.extend([(cancelled, -32800), (outdated, -32801)]);
     }
     // A change to another document interrupts this one, which is then tried again.
@@ -119,7 +130,8 @@ fn each_request_is_answered_once_whatever_overtakes_it() {
 
 #[test]
 fn a_large_file_shows_progress_and_its_errors_first() {
-    let text = format!("define void @f() {{ ret i8 }}\n; {}\n{}", "-".repeat(1 << 20), long_module(40));
+    let text =
+        format!("define void @f() {{ ret i8 }}\n; {}\n{}", "-".repeat(1 << 20), long_module(40));
     let mut client = Client::with(json!({ "window": { "workDoneProgress": true } }), LEAF);
     client.open("untitled:dir/big.ll", &text);
     let create = client.incoming("window/workDoneProgress/create");

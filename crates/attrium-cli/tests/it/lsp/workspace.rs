@@ -7,9 +7,11 @@ use serde_json::json;
 
 use super::client::{Client, URI, document, place, range, with};
 
-const MAIN: &str = "declare void @leaf()\ndefine void @main() {\n  call void @leaf()\n  ret void\n}\n";
+const MAIN: &str =
+    "declare void @leaf()\ndefine void @main() {\n  call void @leaf()\n  ret void\n}\n";
 const QUIET: &str = "define void @leaf() { ret void }\n";
-const THROWING: &str = "define void @leaf() { call void @throw() ret void }\ndeclare void @throw()\n";
+const THROWING: &str =
+    "define void @leaf() { call void @throw() ret void }\ndeclare void @throw()\n";
 
 fn main_is_nounwind(client: &mut Client, main: &str) -> bool {
     let hover = client.hover(main, 1, 13);
@@ -27,7 +29,8 @@ fn linking_crosses_the_folder_and_follows_the_editor_and_the_disk() {
         fs::write(path, QUIET).unwrap();
     }
     let mut client = Client::spawn(&[]);
-    let capabilities = json!({ "workspace": { "didChangeWatchedFiles": { "dynamicRegistration": true } } });
+    let capabilities =
+        json!({ "workspace": { "didChangeWatchedFiles": { "dynamicRegistration": true } } });
     client.initialize(json!({ "rootUri": root, "capabilities": capabilities }));
     client.open(&main, MAIN);
     assert!(!main_is_nounwind(&mut client, &main));
@@ -36,7 +39,8 @@ fn linking_crosses_the_folder_and_follows_the_editor_and_the_disk() {
     client.incoming("client/registerCapability");
     assert!(main_is_nounwind(&mut client, &main));
     assert_eq!(client.request("textDocument/definition", place(&main, 2, 13))[0]["uri"], leaf);
-    let renamed = client.request("textDocument/rename", with(place(&main, 2, 13), "newName", json!("twig")));
+    let renamed =
+        client.request("textDocument/rename", with(place(&main, 2, 13), "newName", json!("twig")));
     assert_eq!(renamed["changes"].as_object().unwrap().len(), 2);
 
     // The same file, though its URI is escaped differently.
@@ -72,7 +76,10 @@ fn a_closed_file_is_read_and_leads_to_its_source() {
     let root = format!("file://{}", folder.path().display());
     let mut client = Client::with(json!({}), "");
     let found = client.request("textDocument/definition", place(&format!("{root}/f.ll"), 1, 9));
-    assert_eq!(found, json!([{ "uri": format!("{root}/f%20%231.c"), "range": range((6, 2), (6, 2)) }]));
+    assert_eq!(
+        found,
+        json!([{ "uri": format!("{root}/f%20%231.c"), "range": range((6, 2), (6, 2)) }])
+    );
     assert_eq!(client.hover(&format!("{root}/missing.ll"), 0, 0), "nothing");
 }
 
@@ -89,7 +96,14 @@ fn a_recorded_session_replays() {
     client.exit();
 
     let recording = fs::read_to_string(&path).unwrap();
-    assert!(recording.contains("edit 20..20 \" nounwind\"\n") && recording.contains("attrs @main\n"), "{recording}");
-    let replay = Command::new(env!("CARGO_BIN_EXE_attrium")).arg("replay").arg(&path).output().unwrap();
-    assert!(replay.status.success() && String::from_utf8_lossy(&replay.stdout).contains("nounwind"), "{replay:?}");
+    assert!(
+        recording.contains("edit 20..20 \" nounwind\"\n") && recording.contains("attrs @main\n"),
+        "{recording}"
+    );
+    let replay =
+        Command::new(env!("CARGO_BIN_EXE_attrium")).arg("replay").arg(&path).output().unwrap();
+    assert!(
+        replay.status.success() && String::from_utf8_lossy(&replay.stdout).contains("nounwind"),
+        "{replay:?}"
+    );
 }

@@ -1,0 +1,3 @@
+//! The `attrium` binary, run as a user would.
+
+mod lsp;
