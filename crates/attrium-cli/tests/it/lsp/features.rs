@@ -30,11 +30,17 @@ fn hints(client: &mut Client, lines: std::ops::Range<u32>) -> Value {
 fn hints_in_a_caller_refresh_when_its_callee_changes() {
     let mut client =
         Client::with(json!({ "workspace": { "inlayHint": { "refreshSupport": true } } }), MODULE);
-    expect![[""]].assert_eq(&brief(&hints(&mut client, 3..8)));
+    expect![[r#"
+        {label="nofree readnone captures(none)" paddingLeft=false paddingRight=true position=3:29}
+        {label="nofree norecurse nosync nounwind willreturn memory(none)" paddingLeft=true paddingRight=false position=3:32}
+    "#]].assert_eq(&brief(&hints(&mut client, 3..8)));
     client.incoming("workspace/inlayHint/refresh");
     store_in_leaf(&mut client);
     client.incoming("workspace/inlayHint/refresh");
-    expect![[""]].assert_eq(&brief(&hints(&mut client, 3..8)));
+    expect![[r#"
+        {label="nofree writeonly" paddingLeft=false paddingRight=true position=3:29}
+        {label="nofree norecurse nosync nounwind willreturn memory(write, inaccessiblemem: none)" paddingLeft=true paddingRight=false position=3:32}
+    "#]].assert_eq(&brief(&hints(&mut client, 3..8)));
 }
 
 #[test]
@@ -46,7 +52,32 @@ fn a_hover_is_markdown_with_links_or_plain_text() {
         store_in_leaf(&mut client);
         hovers.push(client.hover(URI, 3, 30));
     }
-    expect![[""]].assert_eq(&hovers.join("\n======\n"));
+    expect![[r#"
+        ```llvm
+        ptr %q
+        ```
+
+        - attributes: `nofree writeonly`
+
+        Not deduced:
+
+        - `captures(none)`: it is passed to @leaf ([line 6](untitled:a.ll#L6))
+          - in `@leaf`, it is stored in memory that other code can read ([line 2](untitled:a.ll#L2))
+        - `readonly`: it is passed to @leaf ([line 6](untitled:a.ll#L6))
+          - a copy escapes, and the function may use it when it goes through a pointer of unknown origin ([line 1](untitled:a.ll#L1))
+          - it is stored in memory that other code can read ([line 2](untitled:a.ll#L2))
+        ======
+        ptr %q
+
+        - attributes: nofree writeonly
+
+        Not deduced:
+
+        - captures(none): it is passed to @leaf (line 6)
+          - in @leaf, it is stored in memory that other code can read (line 2)
+        - readonly: it is passed to @leaf (line 6)
+          - a copy escapes, and the function may use it when it goes through a pointer of unknown origin (line 1)
+          - it is stored in memory that other code can read (line 2)"#]].assert_eq(&hovers.join("\n======\n"));
 }
 
 #[test]
@@ -59,8 +90,15 @@ fn names_cannot_inject_markdown() {
         json!({ "textDocument": { "hover": { "contentFormat": ["markdown"] } } }),
         &text,
     );
-    expect![[""]].assert_eq(&client.hover(URI, 0, 20));
-    expect![[""]].assert_eq(client.hover(URI, 2, 14).split("\n\n").next().unwrap());
+    let hover = client.hover(URI, 0, 20);
+    expect![[r#"@"\`\`\`\\0A# \[a\](b) \<i> \*c\* https\://d \\1B" ([line 1](untitled:a.ll#L1))"#]]
+        .assert_eq(hover.lines().find_map(|line| Some(line.split_once("passed to ")?.1)).unwrap());
+    expect![[r#"
+        ````llvm
+        declare @"```
+        # [a](b) <i> *c* https://d �"
+        ````"#]]
+    .assert_eq(client.hover(URI, 2, 14).split("\n\n").next().unwrap());
 }
 
 #[test]
@@ -73,7 +111,11 @@ dead:
 }
 @g = global ptr @missing";
     let mut client = Client::with(json!({}), text);
-    expect![[""]].assert_eq(&brief(&client.diagnostics()));
+    expect![[r#"
+        {message="`@missing` is not defined" range=6:16-6:24 severity=1 source="attrium"}
+        {code="contradiction" message="parameter 1 is marked `readonly`, but memory is written through it" range=1:2-1:20 relatedInformation=[{location={range=0:19-0:27 uri="untitled:a.ll"} message="the promise is made here"}] severity=2 source="attrium"}
+        {code="unreachable-block" message="`%dead` is never reached" range=3:0-4:10 severity=4 source="attrium" tags=[1]}
+    "#]].assert_eq(&brief(&client.diagnostics()));
     client.change(URI, json!([{ "text": MODULE }]));
     assert_eq!(client.diagnostics(), json!([]));
     client.notify("textDocument/didClose", document(URI));
@@ -92,7 +134,10 @@ fn code_actions_come_with_their_edits_or_resolve_to_them() {
     };
     let mut eager = Client::with(json!({}), MODULE);
     let actions = eager.request("textDocument/codeAction", params(Value::Null));
-    expect![[""]].assert_eq(&brief(&actions));
+    expect![[r#"
+        {edit={changes={untitled:a.ll=[{newText=" nofree readnone captures(none)" range=0:21-0:21}, {newText=" nofree norecurse nosync nounwind willreturn memory(none)" range=0:25-0:25}]}} kind="refactor.rewrite" title="Write the deduced attributes on @leaf"}
+        {edit={changes={untitled:a.ll=[{newText=" nofree readnone captures(none)" range=0:21-0:21}, {newText=" nofree norecurse nosync nounwind willreturn memory(none)" range=0:25-0:25}, {newText=" nofree readnone captures(none)" range=3:28-3:28}, {newText=" nofree norecurse nosync nounwind willreturn memory(none)" range=3:32-3:32}]}} kind="source.attrium" title="Write the deduced attributes on every function"}
+    "#]].assert_eq(&brief(&actions));
 
     let mut lazy = Client::with(
         json!({
@@ -140,7 +185,34 @@ fn navigation() {
         transcript +=
             &format!("# {method}\n{}\n", brief(&client.request(method, params)).trim_end());
     }
-    expect![[""]].assert_eq(&transcript);
+    expect![[r##"
+        # textDocument/definition
+        {range=0:12-0:17 uri="untitled:a.ll"}
+        # textDocument/references
+        {range=5:12-5:17 uri="untitled:a.ll"}
+        # textDocument/documentHighlight
+        {kind=3 range=0:12-0:17}
+        {kind=2 range=5:12-5:17}
+        # textDocument/prepareRename
+        5:13-5:17
+        # textDocument/rename
+        {changes={untitled:a.ll=[{newText="twig" range=0:13-0:17}, {newText="twig" range=5:13-5:17}]}}
+        # textDocument/completion
+        {isIncomplete=false items=[{kind=3 label="@leaf" textEdit={newText="@leaf" range=5:12-5:15}}, {detail="caller(int*)" kind=3 label="@_Z6callerPi" textEdit={newText="@_Z6callerPi" range=5:12-5:15}}]}
+        # textDocument/documentSymbol
+        {kind=12 name="@leaf" range=0:0-2:1 selectionRange=0:12-0:17}
+        {children=[{kind=3 name="%entry" range=4:0-6:10 selectionRange=4:0-4:5}] detail="@_Z6callerPi" kind=12 name="caller(int*)" range=3:0-7:1 selectionRange=3:12-3:24}
+        # workspace/symbol
+        {kind=12 location={range=3:0-7:1 uri="untitled:a.ll"} name="caller(int*)"}
+        # textDocument/foldingRange
+        {endLine=2 startLine=0}
+        {endLine=7 startLine=3}
+        {endLine=6 startLine=4}
+        # callHierarchy/incomingCalls
+        {from={data="@_Z6callerPi" detail="@_Z6callerPi" kind=12 name="caller(int*)" range=3:0-7:1 selectionRange=3:12-3:24 uri="untitled:a.ll"} fromRanges=[5:12-5:17]}
+        # callHierarchy/outgoingCalls
+
+    "##]].assert_eq(&transcript);
     assert_eq!(
         client.error_code("textDocument/rename", with(leaf, "newName", json!("_Z6callerPi"))),
         -32803
@@ -166,10 +238,11 @@ fn semantic_tokens_never_span_lines() {
         }
         decoded.join(" ")
     };
-    expect![[""]]
+    expect![[r#"@"😀"/variable constant/keyword 4/number x/keyword i8/type c/keyword "a/string b"/string ; é/comment declare/keyword void/type @f/function nounwind/modifier"#]]
         .assert_eq(&decode(client.request("textDocument/semanticTokens/full", document(URI))));
     let part = with(document(URI), "range", range((3, 9), (3, 15)));
-    expect![[""]].assert_eq(&decode(client.request("textDocument/semanticTokens/range", part)));
+    expect!["void/type @f/function"]
+        .assert_eq(&decode(client.request("textDocument/semanticTokens/range", part)));
 }
 
 #[test]
@@ -188,6 +261,6 @@ fn settings_are_pushed_or_pulled_and_bad_ones_are_reported() {
     push(json!({ "hints": { "maxLength": 4 } }));
     push(json!({ "hints": { "range": false } }));
     assert_eq!(hints(&mut client, 0..9)[0]["label"], "nof…");
-    expect![[""]]
+    expect!["attrium's settings were ignored: unknown field `range`, expected one of `attributes`, `ranges`, `equivalences`, `obvious`, `maxLength`"]
         .assert_eq(client.incoming("window/showMessage")["params"]["message"].as_str().unwrap());
 }
