@@ -9,6 +9,8 @@ use crate::queries::{Db, Symbol, facts, mentions, prepared};
 /// How many callers or parameters up the call graph one question may visit. It bounds what an answer
 /// depends on, and keeps a long chain of calls linear.
 const MAX_VISITED: usize = 128;
+/// The same for the calls to those callers, since many functions can share one that is called often.
+const MAX_INDIRECT_CALLS: usize = 1024;
 
 /// The functions that call `function`, if nothing else can. One that is never called is left alone:
 /// anything would hold of it, and none of it would help.
@@ -42,7 +44,7 @@ pub(crate) fn passed_by_callers(
 pub(super) fn is_passed_nonnull(db: &dyn Db, function: Symbol, index: u32) -> bool {
     let mut seen = FxHashSet::from_iter([(function, index)]);
     let mut pending = vec![(function, index)];
-    let mut is_called = false;
+    let (mut is_called, mut indirect_calls) = (false, 0);
     while let Some((callee, index)) = pending.pop() {
         let Some(callers) = passed_by_callers(db, callee, index as usize) else { return false };
         for (caller, passed) in callers {
@@ -56,7 +58,8 @@ pub(super) fn is_passed_nonnull(db: &dyn Db, function: Symbol, index: u32) -> bo
                     .map(|&index| (caller, index))
                     .filter(|&question| seen.insert(question)),
             );
-            if seen.len() > MAX_VISITED {
+            indirect_calls += usize::from(callee != function);
+            if seen.len() > MAX_VISITED || indirect_calls > MAX_INDIRECT_CALLS {
                 return false;
             }
         }
