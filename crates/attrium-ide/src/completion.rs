@@ -95,24 +95,30 @@ fn locals(
     defined.filter(|token| is_wanted(token.kind)).filter_map(completion).collect()
 }
 
+/// What a use of such an item's name is, and its sigil.
+fn name_of(kind: ItemKind) -> Option<(TokenKind, char)> {
+    Some(match kind {
+        ItemKind::Definition | ItemKind::Declaration => (TokenKind::Function, '@'),
+        ItemKind::Global => (TokenKind::Global, '@'),
+        ItemKind::Type => (TokenKind::Type, '%'),
+        ItemKind::AttributeGroup => (TokenKind::AttributeGroup, '#'),
+        ItemKind::Metadata => (TokenKind::Metadata, '!'),
+        ItemKind::Comdat => (TokenKind::Comdat, '$'),
+        _ => return None,
+    })
+}
+
 fn top_level(db: &Snapshot, module: Module, typed: &str) -> Result<Vec<Completion>> {
     let mut found = Vec::new();
-    for item in db.items(module, 0..db.text_len(module)?)? {
-        let (kind, sigil) = match item.kind {
-            ItemKind::Definition | ItemKind::Declaration => (TokenKind::Function, '@'),
-            ItemKind::Global => (TokenKind::Global, '@'),
-            ItemKind::Type => (TokenKind::Type, '%'),
-            ItemKind::AttributeGroup => (TokenKind::AttributeGroup, '#'),
-            ItemKind::Metadata => (TokenKind::Metadata, '!'),
-            ItemKind::Comdat => (TokenKind::Comdat, '$'),
-            _ => continue,
-        };
-        let Some((name, _)) = item.name.filter(|_| typed.starts_with(sigil)) else { continue };
+    let fits = |kind| name_of(kind).is_some_and(|(_, sigil)| typed.starts_with(sigil));
+    for item in db.items(module, fits)? {
+        db.check_cancelled()?;
+        let Some(((name, _), (kind, sigil))) = item.name.zip(name_of(item.kind)) else { continue };
         let detail = match sigil {
             '@' => name.demangled(),
-            // A number says nothing, and only its beginning is worth matching.
+            // Only the beginning of a number is worth matching.
             '!' | '#' if !name.as_str().starts_with(&typed[1..]) => continue,
-            _ if found.len() > MOST_COMPLETIONS => None,
+            '!' if found.len() > MOST_COMPLETIONS => break,
             _ => Some(shortened(&db.text_in(module, item.range)?, 100)),
         };
         found.push(Completion { text: name.to_string(), kind, detail });

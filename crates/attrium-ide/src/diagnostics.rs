@@ -64,15 +64,13 @@ fn of_ranges(db: &Snapshot, finding: RangeFinding) -> Result<Option<Finding>> {
         ),
         RangeFinding::UnreachableBlock(block) => {
             // A block that holds nothing but `unreachable` is meant to be.
-            let is_meant = |range: &Range<usize>| match db.block_instructions(block).as_deref() {
-                Ok([_]) => db
-                    .text_in(block.function().module(), range.clone())
-                    .is_ok_and(|text| text.ends_with(" unreachable")),
-                _ => false,
-            };
-            let Some(range) = db.block_range(block)?.filter(|range| !is_meant(range)) else {
+            if let [only] = db.block_instructions(block)?[..]
+                && db.text_in(block.function().module(), db.instruction_range(only)?)?
+                    == "unreachable"
+            {
                 return Ok(None);
-            };
+            }
+            let Some(range) = db.block_range(block)? else { return Ok(None) };
             (
                 FindingKind::UnreachableBlock,
                 range,

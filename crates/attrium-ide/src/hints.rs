@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use attrium::syntax::{Token, TokenKind};
 use attrium::{
-    AttributeSet, ConstraintKind, EquivalenceReason, Function, Instruction, Leader, Module,
-    Operand, Point, Result, Snapshot, Value,
+    AttributeSet, ConstraintKind, EquivalenceReason, Function, Leader, Module, Operand, Point,
+    Result, Snapshot, Value,
 };
 
 use crate::markup::shortened;
@@ -98,18 +99,19 @@ impl Hints<'_> {
         }
         // Reading each instruction's tokens apart would start from the header every time.
         let tokens = db.tokens(function.module(), db.function_range(function)?)?;
-        let is_extension = |instruction: Instruction| -> Result<bool> {
-            let start = db.instruction_range(instruction)?.start;
-            let own = &tokens[tokens.partition_point(|token| token.range.start < start)..];
-            Ok(own.iter().take(3).any(|token| matches!(token.text, "zext" | "sext")))
-        };
+        let tokens_from = |offset| &tokens[tokens.partition_point(|it| it.range.start < offset)..];
         for value in db.values(function)? {
-            let offset = match (value.instruction(), value.parameter_index()) {
-                (Some(instruction), _) => Some(db.instruction_range(instruction)?.end),
-                (_, index) => index.and_then(|index| Some(header.parameters.get(index)?.range.end)),
-            };
-            if let Some(offset) = offset.filter(|&offset| self.is_wanted(offset)) {
-                self.value(value, offset, value.instruction().map_or(Ok(false), is_extension)?)?;
+            let (mut end, mut is_extension) = (None, false);
+            if let Some(instruction) = value.instruction() {
+                let range = db.instruction_range(instruction)?;
+                let mut first_words = tokens_from(range.start).iter().take(3);
+                is_extension = first_words.any(|token| matches!(token.text, "zext" | "sext"));
+                end = Some(end_of_attachments(tokens_from(range.end)).unwrap_or(range.end));
+            } else if let Some(index) = value.parameter_index() {
+                end = header.parameters.get(index).map(|parameter| parameter.range.end);
+            }
+            if let Some(offset) = end.filter(|&offset| self.is_wanted(offset)) {
+                self.value(value, offset, is_extension)?;
             }
         }
         Ok(())
@@ -178,4 +180,11 @@ impl Hints<'_> {
             self.found.push(InlayHint { offset, is_prefix, kind, label, tooltip });
         }
     }
+}
+
+/// Where the run of `, !kind !N` ends that `tokens` start with.
+fn end_of_attachments(tokens: &[Token]) -> Option<usize> {
+    let is_attachment =
+        |three: &&[Token]| three[0].text == "," && three[2].kind == TokenKind::Metadata;
+    tokens.chunks_exact(3).take_while(is_attachment).last().map(|three| three[2].range.end)
 }

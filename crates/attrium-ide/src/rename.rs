@@ -166,9 +166,8 @@ fn keep_comdat(
     let (global, comdat) = match kind {
         TokenKind::Function | TokenKind::Global => (db.item_at(module, defined.start)?, &old[1..]),
         TokenKind::Comdat => {
-            let items = db.items(module, 0..db.text_len(module)?)?.into_iter();
-            let mut globals =
-                items.filter(|item| matches!(item.kind, ItemKind::Definition | ItemKind::Global));
+            let is_global = |kind| matches!(kind, ItemKind::Definition | ItemKind::Global);
+            let mut globals = db.items(module, is_global)?.into_iter();
             let is_namesake = |name: &Name| name.as_str() == old[1..].trim_matches('"');
             (
                 globals.find(|item| item.name.as_ref().is_some_and(|(name, _)| is_namesake(name))),

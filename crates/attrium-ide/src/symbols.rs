@@ -91,11 +91,9 @@ pub(crate) fn distance(query: &str, name: &str) -> Option<u8> {
 
 fn top_level_symbols(db: &Snapshot, module: Module) -> Result<Vec<Symbol>> {
     let mut symbols = Vec::new();
-    for item in db.items(module, 0..db.text_len(module)?)? {
-        if item.kind != ItemKind::Metadata {
-            db.check_cancelled()?;
-            symbols.extend(Symbol::of_item(module, item));
-        }
+    for item in db.items(module, |kind| kind != ItemKind::Metadata)? {
+        db.check_cancelled()?;
+        symbols.extend(Symbol::of_item(module, item));
     }
     Ok(symbols)
 }

@@ -31,7 +31,7 @@ pub enum News {
     /// The errors alone, with a digest of them that ignores their places.
     Errors(Frame, Vec<String>),
     Percentage(u32),
-    /// Everything; `None` after a panic.
+    /// Everything; `None` after a panic, or an edit, which outdates the report anyway.
     Finished(Option<Frame>),
 }
 
@@ -56,11 +56,8 @@ impl Background {
             for module in modules {
                 let report =
                     |news| drop(events.send(Event::Background(Report { revision, module, news })));
-                match catch_unwind(AssertUnwindSafe(|| check(&context, module, &report))) {
-                    Ok(Ok(frame)) => report(News::Finished(Some(frame))),
-                    Ok(Err(_)) => return,
-                    Err(_) => report(News::Finished(None)),
-                }
+                let outcome = catch_unwind(AssertUnwindSafe(|| check(&context, module, &report)));
+                report(News::Finished(outcome.ok().and_then(Result::ok)));
             }
         });
     }
@@ -97,7 +94,6 @@ fn check(context: &Context, module: Module, report: &dyn Fn(News)) -> Result<Fra
     }
     findings.sort_by_key(|finding| finding.kind != FindingKind::Contradiction);
     for finding in findings.into_iter().take(MOST_DIAGNOSTICS - diagnostics.len()) {
-        db.check_cancelled()?;
         diagnostics.push(of_finding(context, module, finding)?);
     }
     publication(context, module, diagnostics)

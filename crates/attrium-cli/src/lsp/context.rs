@@ -48,6 +48,8 @@ impl Context {
     }
 
     pub fn position(&self, module: Module, offset: usize) -> Result<lsp::Position> {
+        // Long answers spend their time here, and must not hold up an edit.
+        self.db.check_cancelled()?;
         let place = self.db.line_column(module, offset, self.support.unit)?;
         Ok(lsp::Position { line: place.line, character: place.column })
     }

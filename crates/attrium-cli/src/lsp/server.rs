@@ -190,7 +190,11 @@ impl Server {
                 self.close(Uri::deserialize(&params["textDocument"]["uri"])?)
             }
             "workspace/didChangeConfiguration" => {
-                if !self.configure(&params["settings"]) {
+                // Some editors send every server the sections of all of them.
+                let settings = &params["settings"];
+                let is_ours =
+                    settings.get("attrium").is_some() || Settings::deserialize(settings).is_ok();
+                if !(is_ours && self.configure(settings)) {
                     self.ask_for_configuration();
                 }
             }

@@ -3,7 +3,7 @@
 use attrium::ColumnUnit;
 use attrium_ide::{FindingKind, HintOptions};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// Described in `docs/editors.md`.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -39,7 +39,7 @@ impl Settings {
     pub fn parse(value: &Value) -> Option<serde_json::Result<Self>> {
         let own = value.get("attrium").unwrap_or(value);
         // Lua has one empty table for both lists and objects.
-        let is_empty = own.is_null() || own.as_array().is_some_and(Vec::is_empty);
+        let is_empty = own.is_null() || *own == json!([]) || *value == json!({});
         (!is_empty).then(|| Self::deserialize(own))
     }
 

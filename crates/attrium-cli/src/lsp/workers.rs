@@ -95,7 +95,7 @@ impl Desk {
         // The snapshot goes before the answer is written, so that a slow editor holds up no edit.
         let outcome = guarded(move || {
             context.db.check_cancelled()?;
-            handlers::handle(&context, &request)
+            handlers::handle(context, &request)
         });
         match outcome {
             Some(answer) => self.answer(id, answer),

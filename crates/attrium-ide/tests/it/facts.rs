@@ -227,11 +227,12 @@ const HINTED: &str = "define ptr @f(ptr readonly %p, i8 %x, ptr) nounwind {
   %again = load i8, ptr %slot
   %wide = zext i8 %x to i32
   %low = and i32 %wide, 7
-  %twin = and i32 7, %wide, !note !{}
+  %twin = and i32 7, %wide, !note !0
   %none = sub i32 %low, %twin
   %v = load i8, ptr %p
   ret ptr @f
-}";
+}
+!0 = !{}";
 
 #[test]
 fn hints_leave_out_what_is_written_or_obvious() {
@@ -243,11 +244,12 @@ fn hints_leave_out_what_is_written_or_obvious() {
           %again = load i8, ptr %slot
           %wide = zext i8 %x to i32
           %low = and i32 %wide, 7 «0..=7»
-          %twin = and i32 7, %wide «= %low», !note !{}
+          %twin = and i32 7, %wide, !note !0 «= %low»
           %none = sub i32 %low, %twin «= 0»
           %v = load i8, ptr %p
           ret ptr @f
-        }"#]].assert_eq(&hinted(&it, it.whole(), &HintOptions::default()));
+        }
+        !0 = !{}"#]].assert_eq(&hinted(&it, it.whole(), &HintOptions::default()));
 }
 
 #[test]
@@ -262,11 +264,12 @@ fn hints_follow_their_options_and_range() {
           %again = load i8, ptr %slot «= %x»
           %wide = zext i8 %x to i32 «0..=2…»
           %low = and i32 %wide, 7 «0..=7»
-          %twin = and i32 7, %wide, !note !{}
+          %twin = and i32 7, %wide, !note !0
           %none = sub i32 %low, %twin
           %v = load i8, ptr %p
           ret ptr @f
-        }"#]]
+        }
+        !0 = !{}"#]]
     .assert_eq(&hinted(&it, 0..HINTED.find("%twin").unwrap(), &options));
 }
 
@@ -322,4 +325,17 @@ fn findings_are_contradictions_and_dead_code_but_not_unproved_promises() {
     "#]]
     .assert_eq(&lines);
     assert_eq!(attrium_ide::findings(&it.db, function, &kinds[1..2]).unwrap().len(), 1);
+}
+
+#[test]
+fn attributes_are_written_on_one_function_or_on_all() {
+    let it = Fixture::new(&CALLS.replace("store", "$0store"));
+    let function =
+        attrium_ide::annotatable_function(&it.db, it.module, it.offset).unwrap().unwrap();
+    let one = it.edited(attrium_ide::annotate_function(&it.db, function).unwrap());
+    let all = it.edited(attrium_ide::annotate_module(&it.db, it.module).unwrap());
+    assert_eq!([&one, &all].map(|text| text.matches("nounwind").count()), [1, 2]);
+
+    let done = Fixture::new(&one.replace("store", "$0store"));
+    assert_eq!(attrium_ide::annotatable_function(&done.db, done.module, done.offset), Ok(None));
 }

@@ -63,6 +63,10 @@ impl Entity {
             .then(|| Entity { name: canonical_name(spelling).into(), ..*self })
     }
 
+    fn is_number(&self) -> bool {
+        self.name.starts_with(|first: char| first.is_ascii_digit())
+    }
+
     fn sigil(&self) -> char {
         match self.namespace {
             Namespace::Global => '@',
@@ -173,7 +177,7 @@ impl Snapshot {
         let data = self.module_data(module)?;
         let wanted = Entity { module, ..entity.clone() };
         let mut found = Vec::new();
-        for id in self.items_that_may_name(entity, data) {
+        for id in self.items_that_may_name(entity, data)? {
             self.check_cancelled()?;
             let start = data.document.start_of(id);
             for each in classify::tokens(self, module, id, usize::MAX)? {
@@ -186,10 +190,10 @@ impl Snapshot {
     }
 
     /// In the order of the text.
-    fn items_that_may_name(&self, entity: &Entity, data: &ModuleData) -> Vec<ItemId> {
+    fn items_that_may_name(&self, entity: &Entity, data: &ModuleData) -> Result<Vec<ItemId>> {
         let document = &data.document;
         if let Namespace::Local(start) = entity.namespace {
-            let Some(own) = document.item_at(start) else { return Vec::new() };
+            let Some(own) = document.item_at(start) else { return Ok(Vec::new()) };
             let mut items = vec![own];
             if let Some(Key::Symbol(function)) = data.key_of(document.item(own)) {
                 let users = self.db.state.node(function).mentioned_by.iter();
@@ -198,13 +202,19 @@ impl Snapshot {
             }
             items.sort_unstable_by_key(|&id| document.start_of(id));
             items.dedup();
-            return items;
+            return Ok(items);
         }
-        // Any other spelling of a name has quotes or a leading zero.
-        let starts = [&entity.name, "\"", "0"].map(|start| format!("{}{start}", entity.sigil()));
+        // Any other spelling of a name has quotes, and that of a number a leading zero.
+        let other = if entity.is_number() { "0" } else { "\"" };
+        let starts = [&entity.name, other].map(|start| format!("{}{start}", entity.sigil()));
         let finders = starts.each_ref().map(Finder::new);
         let may_name = |text: &str| finders.iter().any(|f| f.find(text.as_bytes()).is_some());
-        document.items().filter(|&id| may_name(document.item(id).text())).collect()
+        let mut items = Vec::new();
+        for chunk in document.chunks() {
+            self.check_cancelled()?;
+            items.extend(chunk.items.iter().filter(|&&id| may_name(document.item(id).text())));
+        }
+        Ok(items)
     }
 
     /// The modules in which the entity's name means the entity.
@@ -218,11 +228,11 @@ impl Snapshot {
                 .any(|word| matches!(word, "internal" | "private"))
         };
         let mut modules = vec![entity.module];
-        let is_named = !entity.name.starts_with(|first: char| first.is_ascii_digit());
+
         if is_external(self.module_data(entity.module)?)
             && self.is_linked()
             && entity.namespace == Namespace::Global
-            && is_named
+            && !entity.is_number()
         {
             for other in self.modules().into_iter().filter(|&other| other != entity.module) {
                 let data = self.module_data(other)?;

@@ -38,6 +38,24 @@ pub enum ItemKind {
     Other,
 }
 
+impl ItemKind {
+    /// `None` for the comments at the top of a module.
+    fn of(kind: raw::ItemKind) -> Option<Self> {
+        Some(match kind {
+            raw::ItemKind::Preamble => return None,
+            raw::ItemKind::Define => Self::Definition,
+            raw::ItemKind::Declare => Self::Declaration,
+            raw::ItemKind::Global => Self::Global,
+            raw::ItemKind::Type => Self::Type,
+            raw::ItemKind::AttributeGroup => Self::AttributeGroup,
+            raw::ItemKind::Metadata => Self::Metadata,
+            raw::ItemKind::NamedMetadata => Self::NamedMetadata,
+            raw::ItemKind::Comdat => Self::Comdat,
+            _ => Self::Other,
+        })
+    }
+}
+
 /// A top-level part of a module.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -119,10 +137,18 @@ pub struct Token<'a> {
 }
 
 impl Snapshot {
-    /// The items that overlap `range`, or whose trailing comments do.
-    pub fn items(&self, module: Module, range: Range<usize>) -> Result<Vec<Item>> {
-        let document = self.document_with(module, &range)?;
-        Ok(document.items_in(range).filter_map(|id| self.public_item(module, id)).collect())
+    /// The module's items of the wanted kinds, in the order of the text. Leaving out metadata saves
+    /// most of the work in a module with debug information.
+    pub fn items(&self, module: Module, is_wanted: impl Fn(ItemKind) -> bool) -> Result<Vec<Item>> {
+        let document = &self.module_data(module)?.document;
+        let mut items = Vec::new();
+        for id in document.items() {
+            if ItemKind::of(document.item(id).kind).is_some_and(&is_wanted) {
+                self.check_cancelled()?;
+                items.extend(self.public_item(module, id));
+            }
+        }
+        Ok(items)
     }
 
     /// The item that holds `offset`, or whose trailing comments do.
@@ -173,18 +199,7 @@ impl Snapshot {
     fn public_item(&self, module: Module, id: ItemId) -> Option<Item> {
         let document = &self.module_data(module).ok()?.document;
         let (item, start) = (document.item(id), document.start_of(id));
-        let kind = match item.kind {
-            raw::ItemKind::Preamble => return None,
-            raw::ItemKind::Define => ItemKind::Definition,
-            raw::ItemKind::Declare => ItemKind::Declaration,
-            raw::ItemKind::Global => ItemKind::Global,
-            raw::ItemKind::Type => ItemKind::Type,
-            raw::ItemKind::AttributeGroup => ItemKind::AttributeGroup,
-            raw::ItemKind::Metadata => ItemKind::Metadata,
-            raw::ItemKind::NamedMetadata => ItemKind::NamedMetadata,
-            raw::ItemKind::Comdat => ItemKind::Comdat,
-            _ => ItemKind::Other,
-        };
+        let kind = ItemKind::of(item.kind)?;
         let name = item.name_range().map(|name| {
             let range = start + usize::from(name.start())..start + usize::from(name.end());
             (Name::with_sigil(&item.text()[name]), range)

@@ -25,7 +25,11 @@ pub fn inlay_hints(
     let convert = |hint: attrium_ide::InlayHint| {
         Ok(lsp::InlayHint {
             position: context.position(module, hint.offset)?,
-            label: lsp::Label::String(hint.label),
+            label: lsp::Label::String(match hint.kind {
+                attrium_ide::HintKind::Attributes => hint.label,
+                // Next to an operand, a bare number would read as part of the instruction.
+                _ => format!("; {}", hint.label),
+            }),
             kind: None,
             text_edits: None,
             tooltip: hint.tooltip.map(lsp::Tooltip::String),

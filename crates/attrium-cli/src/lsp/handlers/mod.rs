@@ -33,7 +33,7 @@ fn refusal(code: ErrorCode, message: impl ToString) -> Failure {
 
 type Outcome<T> = Result<T, Failure>;
 
-pub fn handle(context: &Context, request: &Request) -> Outcome<Value> {
+pub fn handle(context: Context, request: &Request) -> Outcome<Value> {
     let call = Call { context, params: &request.params };
     match request.method.as_str() {
         "textDocument/hover" => call.to(facts::hover),
@@ -62,7 +62,7 @@ pub fn handle(context: &Context, request: &Request) -> Outcome<Value> {
 }
 
 struct Call<'a> {
-    context: &'a Context,
+    context: Context,
     params: &'a Value,
 }
 
@@ -73,6 +73,9 @@ impl Call<'_> {
     ) -> Outcome<Value> {
         let params = P::deserialize(self.params)
             .map_err(|error| refusal(ErrorCode::InvalidParams, error))?;
-        Ok(json!(handler(self.context, params)?))
+        let result = handler(&self.context, params)?;
+        // An edit need not wait while a long answer is serialised.
+        drop(self.context);
+        Ok(json!(result))
     }
 }

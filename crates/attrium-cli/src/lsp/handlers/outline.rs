@@ -57,10 +57,7 @@ pub fn document_symbols(
     let symbols =
         attrium_ide::document_symbols(&context.db, context.module(&params.text_document.uri)?)?;
     let convert = if context.support.nests_symbols { nested } else { flat };
-    symbols
-        .iter()
-        .map(|symbol| context.db.check_cancelled().map(|()| convert(context, symbol))?)
-        .collect()
+    symbols.iter().map(|symbol| convert(context, symbol)).collect()
 }
 
 pub fn workspace_symbols(
@@ -79,7 +76,6 @@ pub fn folding_ranges(
     let module = context.module(&params.text_document.uri)?;
     let mut folds = Vec::new();
     for range in attrium_ide::folds(&context.db, module)? {
-        context.db.check_cancelled()?;
         let lsp::Range { start, end } = context.range(module, &range)?;
         if start.line < end.line {
             folds.push(lsp::FoldingRange {

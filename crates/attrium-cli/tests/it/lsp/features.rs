@@ -260,6 +260,10 @@ fn settings_are_pushed_or_pulled_and_bad_ones_are_reported() {
     };
     push(json!({ "hints": { "maxLength": 4 } }));
     push(json!({ "hints": { "range": false } }));
+    for foreign in [json!({}), json!({ "python": {} })] {
+        client.notify("workspace/didChangeConfiguration", json!({ "settings": foreign }));
+        client.incoming("workspace/configuration");
+    }
     assert_eq!(hints(&mut client, 0..9)[0]["label"], "nof…");
     expect!["attrium's settings were ignored: unknown field `range`, expected one of `attributes`, `ranges`, `equivalences`, `obvious`, `maxLength`"]
         .assert_eq(client.incoming("window/showMessage")["params"]["message"].as_str().unwrap());
