@@ -150,7 +150,7 @@ impl Database {
             let db = &mut self.reader.db;
             let mut changes = db.state_mut().set_linked(is_linked);
             db.fire(&mut changes);
-            db.advance_epoch();
+            db.advance_epoch(None, false);
         }
     }
 
@@ -204,7 +204,7 @@ impl Database {
             db.state_mut().unsettle(edited, &mut changes);
             db.fire(&mut changes);
         } else {
-            db.advance_epoch();
+            db.advance_epoch(Some(module), changes.affects_metadata);
         }
     }
 }

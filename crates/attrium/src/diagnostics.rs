@@ -36,23 +36,43 @@ pub struct Diagnostic {
     pub message: String,
 }
 
+/// The problems in one chunk of text, measured from its start.
+pub(crate) struct CheckedChunk {
+    epoch: u64,
+    /// It is all metadata, and mentions no symbol or type.
+    is_plain_metadata: bool,
+    found: Vec<Diagnostic>,
+}
+
+impl CheckedChunk {
+    fn is_stale(&self, module: &ModuleData) -> bool {
+        self.epoch
+            < if self.is_plain_metadata { module.metadata_changed_in } else { module.changed_in }
+    }
+}
+
 impl Snapshot {
     /// Every problem in the module, in the order of the text.
     pub fn diagnostics(&self, module: Module) -> Result<Vec<Diagnostic>> {
-        let epoch = self.db.state.epoch;
-        let chunks: Vec<&Chunk> = self.module_data(module)?.document.chunks().collect();
-        let is_stale =
-            |chunk: &&Chunk| chunk.diagnostics().as_ref().is_none_or(|(at, _)| *at != epoch);
+        let data = self.module_data(module)?;
+        let chunks: Vec<&Chunk> = data.document.chunks().collect();
+        let is_stale = |chunk: &&Chunk| chunk.checked().as_ref().is_none_or(|it| it.is_stale(data));
         let stale: Vec<&Chunk> = chunks.iter().copied().filter(is_stale).collect();
         self.map_parallel(&stale, |reader, chunk| {
             let found = reader.read(|db| check(db, module.id, &chunk.items, chunk.start))?;
-            *chunk.diagnostics() = Some((epoch, found));
+            let is_plain_metadata =
+                chunk.items.iter().map(|&id| data.document.item(id)).all(|item| {
+                    item.kind == ItemKind::Metadata
+                        && memchr::memchr2(b'@', b'%', item.text().as_bytes()).is_none()
+                });
+            *chunk.checked() =
+                Some(CheckedChunk { epoch: reader.db.state.epoch, is_plain_metadata, found });
             Ok(())
         })?;
 
         let mut all = Vec::new();
         for chunk in chunks {
-            for diagnostic in chunk.diagnostics().iter().flat_map(|(_, found)| found) {
+            for diagnostic in chunk.checked().iter().flat_map(|checked| &checked.found) {
                 let range =
                     chunk.start + diagnostic.range.start..chunk.start + diagnostic.range.end;
                 all.push(Diagnostic { range, ..diagnostic.clone() });
@@ -162,7 +182,7 @@ impl ItemCheck<'_> {
         let place = |other| &db.state().module_of(other).name;
         let (severity, message) = if queries::is_strong_definition(header) {
             let mut others =
-                queries::namesakes(db, symbol, queries::is_strong_definition).into_iter();
+                queries::exporters(db, symbol, queries::is_strong_definition).into_iter();
             let is_readable =
                 |&other: &SymbolId| queries::header(db, Symbol::of(db, other)).is_some();
             let Some(other) = others.find(is_readable) else { return };

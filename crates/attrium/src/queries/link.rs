@@ -27,15 +27,14 @@ fn is_visible_definition(header: &SymbolHeader) -> bool {
 
 /// The symbols of the same name in the other modules whose headers pass `test`. One that cannot be
 /// read counts, since it might.
-pub(crate) fn namesakes(
+pub(crate) fn exporters(
     db: &dyn Db,
     symbol: Symbol,
     test: fn(&SymbolHeader) -> bool,
 ) -> Vec<SymbolId> {
-    symbol.watch_namesakes(db);
+    symbol.watch_exporters(db);
     let state = db.state();
-    let existing = state.namesakes(symbol.id(db)).filter(|&id| state.node(id).scan.kind.is_some());
-    let mut found: Vec<SymbolId> = existing.collect();
+    let mut found: Vec<SymbolId> = state.exporters(symbol.id(db)).collect();
     state.sort_by_name(&mut found);
     found.retain(|&id| header(db, Symbol::of(db, id)).is_none_or(test));
     found
@@ -46,8 +45,8 @@ pub(crate) fn link(db: &dyn Db, declaration: Symbol) -> Link {
     let Some(declared) = header(db, declaration) else { return Link::External };
     let SymbolKind::Function(expected) = &declared.kind else { return Link::External };
     // A linker prefers a strong definition to any number of weak ones.
-    let id = match namesakes(db, declaration, is_strong_definition)[..] {
-        [] if namesakes(db, declaration, is_visible_definition).is_empty() => {
+    let id = match exporters(db, declaration, is_strong_definition)[..] {
+        [] if exporters(db, declaration, is_visible_definition).is_empty() => {
             return Link::External;
         }
         [] => return Link::Inexact,

@@ -23,7 +23,7 @@ use salsa::{Durability, Setter};
 
 pub(crate) use bodies::{body, lowered, mentions, prepared, source_map, undefined_symbols};
 pub(crate) use items::{ModuleResolver, ModuleSymbols, facts, header};
-pub(crate) use link::{Link, is_strong_definition, link, namesakes};
+pub(crate) use link::{Link, exporters, is_strong_definition, link};
 pub(crate) use ranges::{argument_ranges, result_range, value_ranges};
 pub(crate) use settle::{Settled, settled};
 pub(crate) use summaries::{CalleeSummaries, settled_summary};
@@ -89,7 +89,7 @@ pub(crate) struct Symbol {
     #[default]
     watch_mentions: (),
     #[default]
-    watch_namesakes: (),
+    watch_exporters: (),
 }
 
 /// The key of every query about a type name, an attribute group, a metadata node or a target line.
@@ -206,20 +206,20 @@ impl RootDatabase {
                 Signal::Cycle => symbol.set_watch_cycle(self).to(()),
                 Signal::Callees => symbol.set_watch_callees(self).to(()),
                 Signal::Mentions => symbol.set_watch_mentions(self).to(()),
-                Signal::Namesakes => symbol.set_watch_namesakes(self).to(()),
+                Signal::Exporters => symbol.set_watch_exporters(self).to(()),
             }
         }
     }
 
     /// Unsettles every symbol at once. Salsa still reruns only what read something that changed.
-    pub fn advance_epoch(&mut self) {
-        self.state_mut().epoch += 1;
+    pub fn advance_epoch(&mut self, module: Option<ModuleId>, affects_metadata: bool) {
+        self.state_mut().advance_epoch(module, affects_metadata);
         self.settings().set_watch_epoch(self).to(());
     }
 
     pub fn set_as_written(&mut self, is_as_written: bool) {
         self.state_mut().is_as_written = is_as_written;
         self.settings().set_watch_as_written(self).to(());
-        self.advance_epoch();
+        self.advance_epoch(None, false);
     }
 }

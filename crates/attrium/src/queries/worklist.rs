@@ -3,7 +3,8 @@
 //! Every solution starts from the optimistic seed and takes the same steps as a fresh database would,
 //! so none can be stale. What makes an edit cheap is that most of those steps have been taken before.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use attrium_analysis::{Prepared, Summary, summarize};
@@ -13,6 +14,8 @@ use rustc_hash::FxHashMap;
 use super::summaries::Provisional;
 use super::{CalleeSummaries, Db, Symbol, prepared, settled_summary};
 use crate::state::strongly_connected;
+
+const MOST_TRANSFERS_KEPT: usize = 32;
 
 /// One call of [`summarize`], which is a pure function of the prepared body and these summaries.
 struct Transfer {
@@ -50,6 +53,31 @@ struct Member<'db> {
     transfers: Vec<Transfer>,
 }
 
+/// The members that wait to be summarised again. They go in turn, except that much smaller ones go
+/// first, so that a large function is not analysed anew for each small step of its callees.
+#[derive(Default)]
+struct Pending {
+    /// Size class, time of arrival, and place in the list of members.
+    queue: BinaryHeap<Reverse<(u32, u64, usize)>>,
+    arrivals: u64,
+}
+
+impl Pending {
+    fn push(&mut self, place: usize, member: &mut Member) {
+        if !std::mem::replace(&mut member.is_pending, true) {
+            let size_class = member.prepared.body.insts.len().max(1).ilog(4);
+            self.arrivals += 1;
+            self.queue.push(Reverse((size_class, self.arrivals, place)));
+        }
+    }
+
+    fn pop(&mut self, members: &mut [Member]) -> Option<usize> {
+        let Reverse((.., place)) = self.queue.pop()?;
+        members[place].is_pending = false;
+        Some(place)
+    }
+}
+
 /// The summary of one member of a cycle.
 pub(super) fn solved(db: &dyn Db, function: Symbol) -> Option<Arc<Summary>> {
     let first = Symbol::of(db, function.cycle(db)?[0]);
@@ -74,22 +102,24 @@ fn solve_cycle(db: &dyn Db, first: Symbol) -> FxHashMap<SymbolId, Arc<Summary>> 
     }
 
     // Callees tend to come first in this order, which saves rounds.
-    let mut pending = VecDeque::<usize>::new();
+    let mut pending = Pending::default();
     let edges = |caller: usize| callees[caller].iter().copied();
-    strongly_connected(0..members.len(), edges, |found| pending.extend(found.iter().rev()));
-    while let Some(place) = pending.pop_front() {
+    strongly_connected(0..members.len(), edges, |found| {
+        found.iter().rev().for_each(|&place| pending.push(place, &mut members[place]));
+    });
+    while let Some(place) = pending.pop(&mut members) {
         db.unwind_if_revision_cancelled();
         let transfer = transfer(db, &mut members, &places, place);
-        let mut guess = Summary::clone(&members[place].guess);
+        let member = &mut members[place];
+        let mut guess = Summary::clone(&member.guess);
         let has_changed = guess.weaken(&transfer.found);
-        members[place].transfers.push(transfer);
-        members[place].is_pending = false;
+        if member.transfers.len() < MOST_TRANSFERS_KEPT {
+            member.transfers.push(transfer);
+        }
         if has_changed {
-            members[place].guess = Arc::new(guess);
-            for caller in members[place].callers.clone() {
-                if !std::mem::replace(&mut members[caller].is_pending, true) {
-                    pending.push_back(caller);
-                }
+            member.guess = Arc::new(guess);
+            for caller in member.callers.clone() {
+                pending.push(caller, &mut members[caller]);
             }
         }
     }
@@ -132,7 +162,7 @@ impl<'db> Member<'db> {
             prepared,
             callers: Vec::new(),
             guess: Arc::new(Summary::optimistic(&prepared.body.header)),
-            is_pending: true,
+            is_pending: false,
             earlier_transfers: std::mem::take(&mut transfers(db, symbol).lock()),
             transfers: Vec::new(),
         })

@@ -22,7 +22,7 @@ pub(crate) enum Signal {
     Cycle,
     Callees,
     Mentions,
-    Namesakes,
+    Exporters,
 }
 
 #[derive(Default)]
@@ -33,6 +33,8 @@ pub(crate) struct Changes {
     pub edited: Vec<SymbolId>,
     /// Something changed other than the text of a function definition.
     pub is_structural: bool,
+    /// A metadata node changed, or the layout that its constants are read under.
+    pub affects_metadata: bool,
 }
 
 impl Changes {
@@ -76,6 +78,19 @@ impl State {
         changes
     }
 
+    /// Starts an epoch, after a structural edit to `module` or a change of settings.
+    pub fn advance_epoch(&mut self, module: Option<ModuleId>, affects_metadata: bool) {
+        self.epoch += 1;
+        let affected = match module.filter(|_| !self.is_linked) {
+            Some(module) => std::slice::from_mut(&mut self.modules[module.0 as usize]),
+            None => &mut self.modules,
+        };
+        affected.iter_mut().for_each(|data| data.changed_in = self.epoch);
+        if let Some(module) = module.filter(|_| affects_metadata) {
+            self.modules[module.0 as usize].metadata_changed_in = self.epoch;
+        }
+    }
+
     /// The keys that `replacement` touches and that matter to the graph or to a query, each with its
     /// definitions as they are now.
     fn watched_keys(
@@ -91,6 +106,8 @@ impl State {
         let mut watched = FxHashMap::default();
         for item in old.chain(&replacement.items) {
             changes.is_structural |= item.kind != ItemKind::Define;
+            changes.affects_metadata |=
+                matches!(item.kind, ItemKind::Metadata | ItemKind::DataLayout);
             if item.kind == ItemKind::Metadata && entries.is_empty() {
                 continue;
             }
@@ -116,12 +133,12 @@ impl State {
             }
             has_bystanders |= data.bystander_items.remove(&id);
         }
-        let metadata = replacement.items.iter().filter(|item| item.kind == ItemKind::Metadata);
-        data.index.reserve_metadata(metadata.count());
         for id in data.document.splice(replacement.range, replacement.items) {
             let item = data.document.item(id);
             let key = data.key_of(item);
-            if !matches!(key, Some(Key::Symbol(_))) && item.text().contains('@') {
+            if !matches!(key, Some(Key::Symbol(_)))
+                && memchr::memchr(b'@', item.text().as_bytes()).is_some()
+            {
                 has_bystanders |= data.bystander_items.insert(id);
             }
             if let Some(key) = key {
@@ -154,12 +171,6 @@ impl State {
                     may_have_new_edges.push(caller);
                 }
             }
-            for other in self.namesakes(symbol) {
-                if old.kind.is_some() != new.kind.is_some() {
-                    changes.signal(self, other, Signal::Namesakes);
-                }
-                may_have_new_edges.push(other);
-            }
             for (old_list, new_list) in
                 [(&old.called, &new.called), (&old.addressed, &new.addressed)]
             {
@@ -170,6 +181,9 @@ impl State {
                 }
             }
             reverse.note(symbol, &old.mentioned(), &new.mentioned());
+            if old.kind.filter(|_| old.may_export) != new.kind.filter(|_| new.may_export) {
+                may_have_new_edges.extend(self.update_exporter(symbol, changes));
+            }
         }
         reverse.apply(self, |node| &mut node.mentioned_by);
         self.update_edges(may_have_new_edges, changes);
@@ -196,8 +210,8 @@ impl State {
         for ((index, item), (flags, mentions)) in items.iter().zip(found) {
             let scan = &mut scans[*index];
             // A duplicated symbol has no edges, but what it mentions still counts as mentioned.
-            let Scan { called, addressed, .. } = std::mem::take(scan);
-            *scan = Scan { called, addressed, ..flags };
+            let Scan { called, addressed, may_export, .. } = std::mem::take(scan);
+            *scan = Scan { called, addressed, may_export: may_export || flags.may_export, ..flags };
             for mention in mentions {
                 let is_called = mention.is_called && item.kind == ItemKind::Define;
                 let list = if is_called { &mut scan.called } else { &mut scan.addressed };
@@ -209,20 +223,5 @@ impl State {
             scan.addressed = sorted_set(std::mem::take(&mut scan.addressed));
         }
         scans
-    }
-
-    pub fn set_linked(&mut self, is_linked: bool) -> Changes {
-        let mut changes = Changes { is_structural: true, ..Changes::default() };
-        self.is_linked = is_linked;
-        self.namesakes.clear();
-        let symbols: Vec<SymbolId> = (0..self.nodes.len() as u32).map(SymbolId).collect();
-        for &symbol in &symbols {
-            if is_linked && symbol != self.module_of(symbol).bystander {
-                self.namesakes.entry(self.node(symbol).name.clone()).or_default().push(symbol);
-            }
-            changes.signal(self, symbol, Signal::Namesakes);
-        }
-        self.update_edges(symbols, &mut changes);
-        changes
     }
 }

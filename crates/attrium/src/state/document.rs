@@ -7,10 +7,10 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
-use attrium_syntax::{ItemKind, Lexer, TokenKind};
+use attrium_syntax::{ItemKind, Lexer};
 use text_size::TextRange;
 
-use crate::Diagnostic;
+use crate::diagnostics::CheckedChunk;
 
 const CHUNK_ITEMS: usize = 512;
 const CHUNK_BYTES: usize = 64 << 10;
@@ -68,7 +68,7 @@ impl Item {
         if code.ends_with("\n}") {
             return code.len();
         }
-        let tokens = Lexer::starting_at(text, 0).take_while(|token| token.kind != TokenKind::End);
+        let tokens = Lexer::starting_at(text, 0);
         tokens.last().map_or(0, |token| token.end as usize)
     }
 
@@ -90,13 +90,12 @@ pub(crate) struct Chunk {
     len: usize,
     /// The offset in the chunk just after each line ending.
     line_starts: OnceLock<Vec<u32>>,
-    diagnostics: Mutex<Option<(u64, Vec<Diagnostic>)>>,
+    checked: Mutex<Option<CheckedChunk>>,
 }
 
 impl Chunk {
-    /// Measured from the start of the chunk, with the [epoch](super::State::epoch) that they hold in.
-    pub fn diagnostics(&self) -> MutexGuard<'_, Option<(u64, Vec<Diagnostic>)>> {
-        self.diagnostics.lock().expect("no panic under the lock")
+    pub fn checked(&self) -> MutexGuard<'_, Option<CheckedChunk>> {
+        self.checked.lock().expect("no panic under the lock")
     }
 }
 

@@ -67,7 +67,9 @@ impl State {
             }
             Some(ItemKind::Define) => node.scan.called.clone(),
             Some(ItemKind::Declare) => sorted_set(
-                self.namesakes(symbol).filter(|&other| self.node(other).has_body()).collect(),
+                self.exporters(symbol)
+                    .filter(|&other| self.node(other).scan.kind == Some(ItemKind::Define))
+                    .collect(),
             ),
             Some(ItemKind::Global) if !node.scan.is_mutable => node.scan.mentioned(),
             _ => Vec::new(),

@@ -8,6 +8,8 @@ use smol_str::SmolStr;
 
 use super::document::ItemId;
 
+const PAGE: u32 = 32;
+
 /// What an item defines. Names are canonical and have no sigil.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Key {
@@ -23,8 +25,8 @@ pub(crate) enum Key {
 
 #[derive(Default)]
 pub(crate) struct Index {
-    /// Kept apart, and small, because debug information has hundreds of thousands of them.
-    metadata: FxHashMap<u32, ItemId>,
+    /// In pages, because debug information has hundreds of thousands of nodes, numbered in a row.
+    metadata: FxHashMap<u32, Box<[Option<ItemId>; PAGE as usize]>>,
     others: FxHashMap<Key, ItemId>,
     /// The definitions beyond the one in the tables above. No set is empty.
     duplicates: FxHashMap<Key, BTreeSet<ItemId>>,
@@ -38,7 +40,7 @@ impl Index {
 
     pub fn any(&self, key: &Key) -> Option<ItemId> {
         match key {
-            Key::Metadata(number) => self.metadata.get(number).copied(),
+            Key::Metadata(number) => self.metadata.get(&(number / PAGE))?[(number % PAGE) as usize],
             _ => self.others.get(key).copied(),
         }
     }
@@ -50,10 +52,6 @@ impl Index {
 
     pub fn is_duplicated(&self, key: &Key) -> bool {
         self.duplicates.contains_key(key)
-    }
-
-    pub fn reserve_metadata(&mut self, count: usize) {
-        self.metadata.reserve(count);
     }
 
     pub fn insert(&mut self, key: Key, item: ItemId) {
@@ -78,8 +76,10 @@ impl Index {
 
     fn set(&mut self, key: &Key, item: Option<ItemId>) -> Option<ItemId> {
         match (key, item) {
-            (Key::Metadata(number), Some(item)) => self.metadata.insert(*number, item),
-            (Key::Metadata(number), None) => self.metadata.remove(number),
+            (Key::Metadata(number), _) => {
+                let page = self.metadata.entry(number / PAGE).or_default();
+                std::mem::replace(&mut page[(number % PAGE) as usize], item)
+            }
             (_, Some(item)) => self.others.insert(key.clone(), item),
             (_, None) => self.others.remove(key),
         }

@@ -8,6 +8,7 @@ mod components;
 mod document;
 mod graph;
 mod index;
+mod namesakes;
 mod resplit;
 mod scan;
 
@@ -41,7 +42,7 @@ pub(crate) struct State {
     pub is_linked: bool,
     pub is_as_written: bool,
     /// The symbols that each name has in all modules. Empty unless they are linked.
-    namesakes: FxHashMap<SmolStr, Vec<SymbolId>>,
+    namesakes: FxHashMap<SmolStr, namesakes::Namesakes>,
     /// Counts the edits that reached beyond function bodies.
     pub epoch: u64,
 }
@@ -52,6 +53,10 @@ pub(crate) struct ModuleData {
     pub serial: Option<u64>,
     pub document: Document,
     pub index: Index,
+    /// The last epoch that may have changed the diagnostics of an item that was not itself edited.
+    pub changed_in: u64,
+    /// The same, for a metadata node that mentions nothing but other nodes.
+    pub metadata_changed_in: u64,
     symbols: FxHashMap<SmolStr, SymbolId>,
     /// Stands in the call graph for the items that mention symbols but define none: metadata, mostly.
     pub bystander: SymbolId,
@@ -102,12 +107,6 @@ impl State {
         Some(self.module_of(symbol).document.item(self.node(symbol).item?))
     }
 
-    /// The symbols of the same name in the other linked modules.
-    pub fn namesakes(&self, symbol: SymbolId) -> impl Iterator<Item = SymbolId> {
-        let all = self.namesakes.get(&self.node(symbol).name);
-        all.into_iter().flatten().copied().filter(move |&other| other != symbol)
-    }
-
     /// Sorts `symbols` in a way that a fresh database with the same modules would too.
     pub fn sort_by_name(&self, symbols: &mut [SymbolId]) {
         symbols.sort_unstable_by_key(|&symbol| {
@@ -132,6 +131,8 @@ impl State {
             serial: Some(serial),
             document: Document::default(),
             index: Index::default(),
+            changed_in: 0,
+            metadata_changed_in: 0,
             symbols: FxHashMap::default(),
             bystander,
             bystander_items: BTreeSet::new(),
@@ -153,7 +154,7 @@ impl State {
         let name = SmolStr::new(name);
         let symbol = self.add_node(module, name.clone());
         if self.is_linked {
-            self.namesakes.entry(name.clone()).or_default().push(symbol);
+            self.namesakes.entry(name.clone()).or_default().all.push(symbol);
         }
         self.modules[module.0 as usize].symbols.insert(name, symbol);
         symbol

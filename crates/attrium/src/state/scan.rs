@@ -6,7 +6,7 @@ use memchr::memmem;
 
 use super::document::Item;
 
-/// Each flag may be set needlessly, which costs an edge, but is never missing.
+/// Any doubt is settled in favour of more edges.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Scan {
     /// The kind of its item, or of one of them; `None` if nothing declares the symbol.
@@ -17,6 +17,8 @@ pub(crate) struct Scan {
     pub addressed: Vec<SymbolId>,
     pub calls_indirectly: bool,
     pub has_callees_metadata: bool,
+    /// It is a definition that another module may link to.
+    pub may_export: bool,
     /// It has `!callback` metadata.
     pub is_broker: bool,
     /// It is a global variable that is not `constant`, so no analysis trusts its initializer.
@@ -28,20 +30,28 @@ impl Scan {
     pub(super) fn of(item: &Item) -> (Scan, Vec<Mention>) {
         let text = item.text();
         let mut scan = Scan { kind: Some(item.kind), ..Scan::default() };
+        if matches!(item.kind, ItemKind::Define | ItemKind::Declare) {
+            for found in memmem::find_iter(text.as_bytes(), "!call") {
+                scan.has_callees_metadata |= text[found..].starts_with("!callees");
+                scan.is_broker |= text[found..].starts_with("!callback");
+            }
+        }
+        let tokens = Lexer::starting_at(text, 0).filter(|token| token.kind == TokenKind::Word);
+        let mut words = tokens.map(|word| word.text(text)).peekable();
+        let is_hidden =
+            |linkage: &str| matches!(linkage, "internal" | "private" | "available_externally");
         match item.kind {
-            ItemKind::Define | ItemKind::Declare => {
-                for found in memmem::find_iter(text.as_bytes(), "!call") {
-                    scan.has_callees_metadata |= text[found..].starts_with("!callees");
-                    scan.is_broker |= text[found..].starts_with("!callback");
-                }
-                scan.calls_indirectly = item.kind == ItemKind::Define && may_call_indirectly(text);
+            ItemKind::Define => {
+                scan.calls_indirectly = may_call_indirectly(text);
+                scan.may_export = !words.nth(1).is_some_and(is_hidden);
             }
             ItemKind::Global => {
-                let words =
-                    Lexer::starting_at(text, 0).filter(|token| token.kind == TokenKind::Word);
-                let keyword = words
-                    .map(|word| word.text(text))
-                    .find(|word| matches!(*word, "global" | "constant" | "alias" | "ifunc"));
+                let linkage = words.peek().copied().unwrap_or_default();
+                let keyword =
+                    words.find(|word| matches!(*word, "global" | "constant" | "alias" | "ifunc"));
+                let is_variable = matches!(keyword, Some("global" | "constant"));
+                let is_declaration = is_variable && matches!(linkage, "external" | "extern_weak");
+                scan.may_export = !is_hidden(linkage) && !is_declaration;
                 scan.is_mutable = keyword == Some("global");
             }
             _ => {}
