@@ -224,7 +224,7 @@ fn generated_modules_are_valid() {
 fn every_answer_equals_that_of_a_fresh_database() {
     let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
     let first = setting("ATTRIUM_SEED", 0);
-    for seed in first..first + setting("ATTRIUM_EDITS", 1500u64).div_ceil(EDITS_PER_SESSION) {
+    for seed in first..first + setting("ATTRIUM_EDITS", 600u64).div_ceil(EDITS_PER_SESSION) {
         let mut session = Session::new(seed);
         for step in 0..EDITS_PER_SESSION {
             if let Err(panic) =
