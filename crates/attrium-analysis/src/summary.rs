@@ -59,6 +59,8 @@ pub struct ResultFacts {
     pub dereferenceable: u32,
     /// `ARGUMENT` stands for the arguments whose provenance may be returned.
     pub origins: Origins,
+    /// The body makes a choice, so two calls on the same inputs may give different results.
+    pub varies: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -138,6 +140,7 @@ impl ResultFacts {
         constant: None,
         dereferenceable: 0,
         origins: Origins::UNKNOWN,
+        varies: false,
     };
 
     pub fn is_nonnull(&self) -> bool {
@@ -153,6 +156,7 @@ impl ResultFacts {
             constant: self.constant.clone().filter(|_| self.constant == other.constant),
             dereferenceable: self.dereferenceable.min(other.dereferenceable),
             origins: self.origins | other.origins,
+            varies: self.varies || other.varies,
         }
     }
 
@@ -192,6 +196,7 @@ impl ResultFacts {
             constant: None,
             dereferenceable: result.dereferenceable,
             origins: if allocates { Origins::FRESH } else { Origins::UNKNOWN },
+            varies: false,
         })
     }
 }

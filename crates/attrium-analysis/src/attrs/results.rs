@@ -32,7 +32,7 @@ impl Deduction<'_> {
     /// `None` if the function never returns.
     pub(super) fn result(&self) -> Option<ResultFacts> {
         self.live_returns().next()?;
-        let mut facts = ResultFacts::UNKNOWN;
+        let mut facts = ResultFacts { varies: self.makes_choices(), ..ResultFacts::UNKNOWN };
         let Some(returned) = self.returned_values() else { return Some(facts) };
         let (ty, values) = (&self.body.header.ty.result, returned.iter().map(|&(value, _)| value));
         facts.returned = self.returned_param(values.clone());
@@ -54,6 +54,35 @@ impl Deduction<'_> {
             }
         }
         Some(facts)
+    }
+
+    /// Whether what the body does may depend on more than its inputs: on what `freeze` picks, on which
+    /// way a branch on `undef` goes, or on where its stack objects happen to be.
+    fn makes_choices(&self) -> bool {
+        let shows_address = |value| {
+            self.usage(value)
+                .own
+                .intersects((Usage::ADDRESS_LEAKS - Usage::NULLNESS_LEAKS) | Usage::RETURNED)
+        };
+        let chooses = |inst: InstId| match self.body.insts[inst].op {
+            Op::Freeze => true,
+            Op::Alloca { .. } => shows_address(Value::Inst(inst)),
+            Op::Branch | Op::Switch => {
+                matches!(
+                    self.body.as_const(self.body.operands(inst)[0]),
+                    Some(Const::Undef | Const::Poison)
+                )
+            }
+            _ => self
+                .call(inst)
+                .and_then(|call| call.result.as_ref())
+                .is_some_and(|result| result.varies),
+        };
+        let mut copies = (0..)
+            .zip(&self.body.header.params)
+            .filter(|(_, attrs)| attrs.flags.contains(ValueFlags::BYVAL));
+        copies.any(|(index, _)| shows_address(Value::Param(index)))
+            || self.live_insts().any(chooses)
     }
 
     /// The values that `values` may be, or with `through_offsets` be based on.

@@ -182,6 +182,7 @@ fn role(
         || resolved.targets.iter().any(|target| is_convergent(target.function.header.attrs.flags))
         || body.header.attrs.flags.contains(FunctionFlags::PRESPLIT_COROUTINE)
         || result.origins.intersects(Origins::STACK | Origins::FRESH)
+        || result.varies
         || !call.bundles.is_empty()
         || attrs[call.fixed_args as usize..].iter().any(|attrs| is_passed_in_memory(attrs.flags));
     if depends_on_context || memory.any().contains(Access::WRITE) {
