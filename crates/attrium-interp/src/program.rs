@@ -1,10 +1,11 @@
 //! A parsed module, with what the machine looks up in it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use attrium_ir::{
-    Body, Const, FunctionHeader, Index, Initializer, Linkage, Module, Severity, SymbolHeader,
-    SymbolId, SymbolKind, Type, Value,
+    AccessTag, Body, Const, FunctionHeader, Index, Initializer, InstId, Linkage, Module, Severity,
+    SymbolHeader, SymbolId, SymbolKind, Type, Value,
 };
 
 use crate::machine::Stop;
@@ -25,6 +26,7 @@ pub struct Symbol {
     pub(crate) initializer: Option<Initializer>,
     /// Whether each instruction's result has a use.
     pub(crate) is_used: Vec<bool>,
+    pub(crate) type_tags: BTreeMap<InstId, AccessTag>,
 }
 
 impl Symbol {
@@ -67,9 +69,32 @@ impl Program {
                     }
                 }
             }
+            if let Some(SymbolHeader { kind: SymbolKind::Alias(alias), linkage, .. }) =
+                &symbol.header
+                && *linkage != Linkage::Local
+            {
+                let is_defined = |target: &SymbolId| {
+                    module.symbols().any(|(id, it)| id == *target && it.body.is_some())
+                };
+                entry_points.extend(alias.target.filter(is_defined));
+            }
             symbols.push(symbol.header.clone().map(|header| {
                 let (name, body) = (symbol.name.to_string(), symbol.body.clone());
-                Symbol { name, header, body, initializer: symbol.initializer.clone(), is_used }
+                let has_tags =
+                    body.is_some() && module.text_of(id).is_some_and(|text| text.contains("!tbaa"));
+                let type_tags = if has_tags {
+                    module.access_tags(id).into_iter().collect()
+                } else {
+                    BTreeMap::new()
+                };
+                Symbol {
+                    name,
+                    header,
+                    body,
+                    initializer: symbol.initializer.clone(),
+                    is_used,
+                    type_tags,
+                }
             }));
         }
         Ok(Self { module, symbols, entry_points, handlers, numbers })

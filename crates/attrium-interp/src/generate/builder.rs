@@ -21,6 +21,8 @@ pub(super) struct Builder<'a> {
     pub repeats: Vec<(Kind, String)>,
     /// Slots, each with the kind that it holds.
     pub variables: Vec<(Kind, String)>,
+    /// Addresses, each with the field of a node that it names.
+    pub fields: Vec<(String, u32)>,
     pub loops: Vec<Loop>,
     pub has_landing_pad: bool,
     /// How many more statements the function may have.
@@ -57,6 +59,7 @@ impl<'a> Builder<'a> {
             values: Vec::new(),
             repeats: Vec::new(),
             variables: Vec::new(),
+            fields: Vec::new(),
             loops: Vec::new(),
             has_landing_pad: false,
             depth: 0,

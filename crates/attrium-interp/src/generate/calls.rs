@@ -16,7 +16,8 @@ impl Builder<'_> {
     }
 
     pub fn call_definition(&mut self, index: usize) {
-        let callee = self.definitions[index].clone();
+        let mut callee = self.definitions[index].clone();
+        callee.name = self.or_alias(callee.name);
         let depth = self.depth_parameter();
         if index > self.index || self.chance(5) {
             let depth = (self.has(Feature::Recursion) && self.chance(90)).then_some(depth);
@@ -42,6 +43,12 @@ impl Builder<'_> {
             }
             _ => self.value(Kind::Code),
         };
+        if self.sometimes(Feature::ExternalCalls, 40) {
+            self.need("declare !callback !4 void @broker(ptr, ptr, i32)\n!4 = !{!5}\n!5 = !{i64 0, i64 1, i64 2, i1 false}");
+            let (node, number) = (self.operand(Kind::Node), self.operand(I32));
+            return self
+                .line(format_args!("call void @broker(ptr {name}, ptr {node}, i32 {number})"));
+        }
         let callee = Signature {
             name,
             linkage: "",
@@ -94,11 +101,18 @@ impl Builder<'_> {
             _ => String::new(),
         };
         let attrs = self.function_attrs(promises);
+        let mut attachment = String::new();
+        if callee.name.starts_with('%') && self.sometimes(Feature::Attributes, 40) {
+            let listed = self.definitions.iter().filter(|function| function.is_handler());
+            let listed: String =
+                listed.map(|function| format!(", ptr {}", function.name)).collect();
+            attachment = format!(", !callees !{{ptr {}{listed}}}", self.idle_handler());
+        }
         let call = format!("{result_attrs} {ty} {}({}){attrs}", callee.name, arguments.join(", "));
         match callee.result {
             _ if self.sometimes(Feature::Exceptions, 50) => self.invoke(callee.result, &call),
-            Some(kind) => _ = self.define(kind, format!("call{call}")),
-            None => self.line(format_args!("call{call}")),
+            Some(kind) => _ = self.define(kind, format!("call{call}{attachment}")),
+            None => self.line(format_args!("call{call}{attachment}")),
         }
     }
 

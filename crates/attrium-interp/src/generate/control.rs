@@ -212,12 +212,19 @@ impl Builder<'_> {
         }
         self.statements();
         let next = self.back_edge();
+        let mut attachment = "";
+        if self.sometimes(Feature::Attributes, 30) {
+            self.need("!2 = distinct !{!2, !3}\n!3 = !{!\"llvm.loop.mustprogress\"}");
+            attachment = ", !llvm.loop !2";
+        }
         if tests_first {
-            self.line(format_args!("br label %{header}"));
+            self.line(format_args!("br label %{header}{attachment}"));
         } else {
             let tested = if self.chance(75) { &next[0] } else { &names[0] };
             let condition = self.temporary(test.replace("{}", tested));
-            self.line(format_args!("br i1 {condition}, label %{header}, label %{exit}"));
+            self.line(format_args!(
+                "br i1 {condition}, label %{header}, label %{exit}{attachment}"
+            ));
         }
         let finished = self.loops.pop().expect("pushed above");
         if tests_first || finished.has_break {

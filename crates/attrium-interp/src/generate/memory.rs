@@ -5,6 +5,18 @@ use std::fmt::Write;
 use super::builder::Builder;
 use super::{Feature, I1, I32, Kind, NODE};
 
+/// `!15` to `!19` tag accesses of `char`, `int`, a pointer, and a node's two integers.
+const TYPE_TAGS: &str = r#"!10 = !{!"root"}
+!11 = !{!"omnipotent char", !10, i64 0}
+!12 = !{!"int", !11, i64 0}
+!13 = !{!"any pointer", !11, i64 0}
+!14 = !{!"node", !13, i64 0, !13, i64 8, !12, i64 16, !12, i64 20, !13, i64 24}
+!15 = !{!11, !11, i64 0}
+!16 = !{!12, !12, i64 0}
+!17 = !{!13, !13, i64 0}
+!18 = !{!14, !12, i64 16}
+!19 = !{!14, !12, i64 20}"#;
+
 impl Builder<'_> {
     /// A slot in the entry block, which holds `first` from the start.
     pub fn declare_variable(&mut self, kind: Kind, first: Option<String>) -> String {
@@ -82,6 +94,7 @@ impl Builder<'_> {
         }
         let field = first_field + self.rng.u32(..2);
         let address = self.field(&node, field);
+        self.fields.push((address.clone(), field));
         self.offer(kind, &address);
         address
     }
@@ -130,9 +143,24 @@ impl Builder<'_> {
         if self.sometimes(Feature::Volatile, 30) { " volatile" } else { "" }
     }
 
+    fn type_tag(&mut self, kind: Kind, address: &str) -> &'static str {
+        if !self.sometimes(Feature::TypeTags, 85) {
+            return "";
+        }
+        self.need(TYPE_TAGS);
+        let field = self.fields.iter().find(|(name, _)| name == address).map(|(_, field)| *field);
+        match (kind, field) {
+            (I32, Some(2)) => ", !tbaa !18",
+            (I32, Some(3)) => ", !tbaa !19",
+            (I32, _) => ", !tbaa !16",
+            (Kind::Int(_), _) => ", !tbaa !15",
+            _ => ", !tbaa !17",
+        }
+    }
+
     pub fn load(&mut self, kind: Kind, address: &str) -> String {
-        let volatile = self.volatile();
-        let mut text = format!("load{volatile} {kind}, ptr {address}, align 1");
+        let (volatile, tag) = (self.volatile(), self.type_tag(kind, address));
+        let mut text = format!("load{volatile} {kind}, ptr {address}, align 1{tag}");
         if self.sometimes(Feature::Attributes, 15) {
             self.need("!0 = !{}\n!1 = !{i32 0, i32 100}");
             text += match kind {
@@ -145,9 +173,9 @@ impl Builder<'_> {
     }
 
     fn store(&mut self, kind: Kind, value: &str, address: &str) {
-        let volatile = self.volatile();
-        self.line(format_args!("store{volatile} {kind} {value}, ptr {address}, align 1"));
-        self.repeats.push((kind, format!("load {kind}, ptr {address}, align 1")));
+        let (volatile, tag) = (self.volatile(), self.type_tag(kind, address));
+        self.line(format_args!("store{volatile} {kind} {value}, ptr {address}, align 1{tag}"));
+        self.repeats.push((kind, format!("load {kind}, ptr {address}, align 1{tag}")));
     }
 
     /// An integer kind and a place for it, which may be part of a wider integer.

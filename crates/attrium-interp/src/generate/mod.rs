@@ -88,10 +88,12 @@ enum Feature {
     Flags,
     Recursion,
     Spills,
+    TypeTags,
+    Aliases,
 }
 
 /// Each feature, the percentage of programs that have it, and its weight among their statements.
-const FEATURES: [(Feature, u32, usize); 32] = [
+const FEATURES: [(Feature, u32, usize); 34] = [
     (Feature::Arithmetic, 60, 5),
     (Feature::Comparisons, 40, 2),
     (Feature::Intrinsics, 25, 3),
@@ -124,6 +126,8 @@ const FEATURES: [(Feature, u32, usize); 32] = [
     (Feature::Flags, 50, 0),
     (Feature::Recursion, 30, 0),
     (Feature::Spills, 25, 0),
+    (Feature::TypeTags, 15, 0),
+    (Feature::Aliases, 8, 0),
 ];
 
 /// A program that any caller may call into, and that calls unknown code.
@@ -154,9 +158,18 @@ struct Program {
 
 impl Program {
     fn new(seed: u64, is_closed: bool) -> Self {
-        use Feature::{Addresses, Atomics, Attributes, Exceptions, ExternalCalls, Undef, Volatile};
-        let open_only =
-            [Addresses, Atomics, Attributes, Exceptions, ExternalCalls, Undef, Volatile];
+        use Feature::*;
+        let open_only = [
+            Addresses,
+            Atomics,
+            Attributes,
+            Exceptions,
+            ExternalCalls,
+            Undef,
+            Volatile,
+            TypeTags,
+            Aliases,
+        ];
         let mut rng = Rng::with_seed(seed);
         let mut features = 0;
         let mut statements = vec![Feature::Arithmetic];
@@ -300,7 +313,17 @@ impl Program {
         if !self.defines(&format!("@{name}{index}")) {
             self.need(&format!("@{name}{index} = {linkage}global {contents}"));
         }
-        format!("@{name}{index}")
+        self.or_alias(format!("@{name}{index}"))
+    }
+
+    /// `name`, or at times another name for it.
+    fn or_alias(&mut self, name: String) -> String {
+        if !self.sometimes(Feature::Aliases, 40) {
+            return name;
+        }
+        let (suffix, linkage) = self.one_of(&[("public", ""), ("private", "internal ")]);
+        self.need(&format!("{name}.{suffix} = {linkage}alias i8, ptr {name}"));
+        format!("{name}.{suffix}")
     }
 
     fn pointer_to_global(&mut self, kind: Kind, holder: &str, index: usize) -> String {

@@ -249,6 +249,9 @@ impl<'a> Machine<'a> {
             {
                 outcome
             }
+            _ if let Some([callback]) = symbol.function().map(|header| &*header.callbacks) => {
+                self.act_as_broker(id.0 + 1, callback, site, written)
+            }
             _ => self.act_as_stranger(id.0 + 1, site, written),
         }
     }

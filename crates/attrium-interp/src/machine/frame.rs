@@ -185,6 +185,13 @@ impl<'a> Machine<'a> {
         let result = body.written_attrs(Value::Inst(inst)).unwrap_or(NO_ATTRS);
         let written = Promises { function: call.attrs, result, params: body.argument_attrs(call) };
         let callee = self.scalar(frame, operands[operands.len() - 1])?;
+        let listed = &body.operands[call.callees.indices()];
+        let is_callee = |&value| {
+            body.as_symbol(value).is_some_and(|symbol| self.address_of(symbol, 0).is_same(callee))
+        };
+        if !listed.is_empty() && !listed.iter().any(is_callee) {
+            return Err(Stop::Undefined("callee that is not listed"));
+        }
         self.call(
             callee,
             Site {

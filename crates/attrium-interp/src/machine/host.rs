@@ -31,11 +31,27 @@ impl<'a> Machine<'a> {
                     }
                     object
                 }
-                SymbolKind::Alias(_) | SymbolKind::IFunc => return Err(Stop::Unsupported),
+                SymbolKind::Alias(_) => continue,
+                SymbolKind::IFunc => return Err(Stop::Unsupported),
             };
             self.symbols[id.0 as usize] = object.provenance.object;
         }
         for (id, symbol) in program.symbols() {
+            if let SymbolKind::Alias(alias) = &symbol.header.kind {
+                let object = alias
+                    .target
+                    .map(|target| self.symbols[target.0 as usize])
+                    .filter(|&object| object != 0);
+                self.symbols[id.0 as usize] = object.ok_or(Stop::Unsupported)?;
+                if symbol.header.linkage != Linkage::Local {
+                    self.visible_globals.extend(object);
+                }
+            }
+        }
+        for (id, symbol) in program
+            .symbols()
+            .filter(|(_, symbol)| matches!(symbol.header.kind, SymbolKind::Variable(_)))
+        {
             let object = usize::from(self.symbols[id.0 as usize]);
             let mut bytes = std::mem::take(&mut self.objects[object].bytes);
             match &symbol.initializer {
@@ -78,6 +94,22 @@ impl<'a> Machine<'a> {
             .flat_map(|(field, size)| (0..size).map(move |index| Byte::of(field, index)));
         self.object_mut(node.provenance).bytes = bytes.collect();
         Ok(node)
+    }
+
+    /// Changes an integer in a global that other modules can name. No call in this thread has done it.
+    pub(super) fn let_another_thread_write(&mut self) {
+        let mut params = self.stack.iter().flat_map(|call| &call.params);
+        if params.any(|param| param.exclusive.is_some()) {
+            return;
+        }
+        let value = self.choose().u8(..);
+        for &global in &self.visible_globals {
+            let object = &mut self.objects[usize::from(global)];
+            let integer = object.bytes.iter_mut().find(|byte| byte.provenance.object == 0);
+            if let (Storage::Global, Some(byte)) = (object.storage, integer) {
+                byte.value = value;
+            }
+        }
     }
 
     /// Calls a function with random arguments. Its pointers are null or among `nodes`.

@@ -214,6 +214,9 @@ impl<'a> Machine<'a> {
     fn order(&mut self, flags: InstFlags, atomicity: Atomicity) {
         if atomicity > Atomicity::Monotonic && !flags.contains(InstFlags::SINGLE_THREAD) {
             self.observe_synchronization();
+            if atomicity != Atomicity::Release {
+                self.let_another_thread_write();
+            }
         }
     }
 
@@ -228,6 +231,10 @@ impl<'a> Machine<'a> {
         let is_volatile = inst.flags.contains(InstFlags::VOLATILE);
         if is_volatile {
             self.observe_volatile(pointer);
+        }
+        if let Some(tag) = self.program.symbol(frame.function).type_tags.get(&id) {
+            let ty = if inst.ty == Type::Void { body.type_of(operands[0]) } else { &inst.ty };
+            self.access_as(pointer, self.program.store_size(ty)?, tag)?;
         }
         let is_used = self.program.symbol(frame.function).is_used[id.index()];
         let (result, atomicity) = match inst.op {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use attrium_ir::domain::Access;
-use attrium_ir::{SymbolId, Type};
+use attrium_ir::{AccessTag, SymbolId, Type};
 
 use super::integer::mask;
 use super::value::{Datum, Provenance, Scalar, State};
@@ -171,6 +171,35 @@ impl<'a> Machine<'a> {
         if has_tag {
             self.last_tag_store = written;
         }
+        Ok(())
+    }
+
+    /// Two tagged accesses to one byte are undefined unless they plainly agree: one is of `char`, or both
+    /// are of one type, and they do not name different fields.
+    pub(super) fn access_as(
+        &mut self,
+        pointer: Scalar,
+        size: usize,
+        tag: &'a AccessTag,
+    ) -> Result<(), Stop> {
+        let place = self.place(pointer, size as u128)?;
+        let is_char = |tag: &AccessTag| &*tag.access.name == "omnipotent char";
+        let is_field = |tag: &AccessTag| tag.base.name != tag.access.name;
+        let conflicts = |(other_place, other): &(Place, &AccessTag)| {
+            let is_other_field = is_field(tag)
+                && is_field(other)
+                && (&tag.base.name, tag.offset) != (&other.base.name, other.offset);
+            other_place.provenance.object == place.provenance.object
+                && other_place.range.start.max(place.range.start)
+                    < other_place.range.end.min(place.range.end)
+                && (tag.access.name != other.access.name || is_other_field)
+                && !is_char(tag)
+                && !is_char(other)
+        };
+        if self.typed_accesses.iter().any(conflicts) {
+            return Err(Stop::Undefined("access with another type"));
+        }
+        self.typed_accesses.push((place, tag));
         Ok(())
     }
 

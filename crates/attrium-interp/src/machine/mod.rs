@@ -15,10 +15,10 @@ mod observe;
 mod stranger;
 mod value;
 
-use attrium_ir::SymbolId;
+use attrium_ir::{AccessTag, SymbolId};
 use fastrand::Rng;
 
-use memory::{Byte, Object, Storage};
+use memory::{Byte, Object, Place, Storage};
 use observe::{Activation, Tag};
 use value::Digest;
 pub(crate) use value::{Scalar, State};
@@ -141,6 +141,7 @@ struct Machine<'a> {
     /// Inaccessible memory: the pointers that unknown code has kept, and a hash of the rest.
     kept: Vec<Scalar>,
     world: Digest,
+    typed_accesses: Vec<(Place, &'a AccessTag)>,
 
     stack: Vec<Activation>,
     tags: Vec<Tag>,
@@ -189,6 +190,7 @@ impl<'a> Machine<'a> {
             nodes: Vec::new(),
             kept: Vec::new(),
             world: Digest::default(),
+            typed_accesses: Vec::new(),
             stack: Vec::new(),
             tags: vec![Tag::default()],
             calls: 0,

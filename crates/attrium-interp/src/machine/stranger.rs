@@ -4,7 +4,7 @@
 //! the same, and any two others most likely do not.
 
 use attrium_ir::domain::{Access, CaptureParts, Captures, Location, MemoryEffects};
-use attrium_ir::{FunctionFlags, Type, ValueAttrs, ValueFlags};
+use attrium_ir::{Callback, FunctionFlags, Type, ValueAttrs, ValueFlags};
 use fastrand::Rng;
 
 use super::call::{Promises, Site};
@@ -89,6 +89,43 @@ impl<'a> Machine<'a> {
                 self.invent_result(&stranger, &mut rng, site.result, written.map(|it| it.result))
             }
         }
+    }
+
+    /// A broker only passes its callback's arguments on, and calls it any number of times.
+    pub(super) fn act_as_broker(
+        &mut self,
+        identity: u32,
+        callback: &Callback,
+        site: &Site<'a>,
+        written: [Promises<'a>; 2],
+    ) -> Result<Datum, Stop> {
+        let argument = |index: Option<u32>| {
+            index
+                .and_then(|index| site.arguments.get(index as usize))
+                .cloned()
+                .ok_or(Stop::Unsupported)
+        };
+        let callee = argument(Some(callback.callee))?.1.as_scalar().ok_or(Stop::Unsupported)?;
+        let result = match self.object(callee.provenance).storage {
+            Storage::Code(Some(symbol)) => {
+                self.program.symbol(symbol).function().map(|header| &header.ty.result)
+            }
+            _ => None,
+        };
+        for _ in 0..self.choose().u8(..3) {
+            let arguments =
+                callback.payload.iter().map(|&index| argument(index)).collect::<Result<_, _>>()?;
+            self.call(
+                callee,
+                Site {
+                    origin: None,
+                    written: Promises::NONE,
+                    result: result.unwrap_or(&Type::Void),
+                    arguments,
+                },
+            )?;
+        }
+        self.act_as_stranger(identity, &Site { arguments: Vec::new(), ..*site }, written)
     }
 
     /// Returns the `returned` argument.
@@ -206,10 +243,9 @@ impl<'a> Machine<'a> {
                 };
                 stranger.pick(rng, is_freeable).map_or(Ok(()), |pointer| self.free(pointer))?;
             }
-            9 if !stranger.flags.contains(FunctionFlags::NOSYNC)
-                && stranger.memory == MemoryEffects::ALL =>
-            {
+            9 if !stranger.flags.contains(FunctionFlags::NOSYNC) && has_own_state => {
                 self.observe_synchronization();
+                self.let_another_thread_write();
             }
             10..=11
                 if !stranger.flags.contains(FunctionFlags::NOCALLBACK)

@@ -1,6 +1,8 @@
 mod deduced;
+mod fixtures;
 mod generated;
 mod lli;
+mod teeth;
 
 /// The search spends much of its time allocating.
 #[global_allocator]

@@ -1,0 +1,30 @@
+//! No run refutes a claim about a fixture. Those in `refuted/` are programs where one once did.
+
+use std::fs;
+use std::path::Path;
+
+use attrium_interp::Tally;
+
+use crate::generated::examine;
+
+fn examine_directory(name: &str, inputs: u64) -> Vec<Tally> {
+    let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test-fixtures").join(name);
+    let examine_file = |entry: std::io::Result<fs::DirEntry>| {
+        let (path, mut tally) = (entry.unwrap().path(), Tally::default());
+        let outcome = examine(&fs::read_to_string(&path).unwrap(), inputs, &mut tally);
+        assert!(matches!(outcome, Ok(None)), "{}: {outcome:?}", path.display());
+        tally
+    };
+    fs::read_dir(directory).unwrap().map(examine_file).collect()
+}
+
+#[test]
+fn old_refutations_stay_fixed() {
+    assert!(examine_directory("refuted", 200).iter().all(|tally| tally.defined_runs() > 0));
+}
+
+#[test]
+fn no_claim_about_a_case_is_refuted() {
+    let tallies = examine_directory("cases", 20);
+    assert!(tallies.iter().filter(|tally| tally.defined_runs() > 0).count() * 2 > tallies.len());
+}
