@@ -159,5 +159,10 @@ join:
   ret i8 %c
 }";
     let small = shrink(text, |text| text.contains("udiv") && Program::parse(text).is_ok());
-    expect_test::expect![[r#""#]].assert_eq(&small);
+    expect_test::expect![[r#"
+        define i8 @f(i8 %p0, i1 %p1) {
+          %b = udiv i8 %p0, 3
+          ret i8 %p0
+        }
+    "#]].assert_eq(&small);
 }
