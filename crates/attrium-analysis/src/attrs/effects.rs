@@ -1,7 +1,9 @@
 //! Memory effects by location, and whether memory is freed.
 
 use attrium_domain::{Access, Location, MemoryEffects};
-use attrium_ir::{Atomicity, CallId, InstFlags, InstId, Op, TailKind};
+use attrium_ir::{
+    Atomicity, CallId, FunctionAttrs, FunctionFlags, InstFlags, InstId, Op, TailKind,
+};
 
 use super::Deduction;
 use super::control::synchronises;
@@ -112,8 +114,15 @@ impl Deduction<'_> {
             frees: facts.unknown_accesses.contains(Usage::FREE),
         };
         let through_arguments = facts.memory.get(Location::Argument);
+        // Null points to nothing here, but a callee may find memory there.
+        let has_null =
+            |attrs: FunctionAttrs| attrs.flags.contains(FunctionFlags::NULL_POINTER_IS_VALID);
+        let mut targets = self.prepared.call(call).targets.iter();
+        let finds_null = !has_null(self.body.header.attrs)
+            && targets.any(|target| has_null(target.function.header.attrs));
+        let at_null = if finds_null { Origins::GLOBAL } else { Origins::empty() };
         for (argument, &value) in self.arguments(inst).iter().zip(self.body.operands(inst)) {
-            effects.add_access(self.origins(value), argument.usage.own);
+            effects.add_access(self.origins(value) | at_null, argument.usage.own);
         }
         for bundle in &data.bundles {
             for operand in bundle.operands.indices() {

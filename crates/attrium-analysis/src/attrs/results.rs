@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::Deduction;
 use crate::calls::may_hold_pointer;
+use crate::ranges::is_never_undef_or_poison;
 use crate::{Address, Origins, ResultFacts, Usage};
 
 impl Deduction<'_> {
@@ -46,8 +47,9 @@ impl Deduction<'_> {
         if ty.is_pointer() {
             facts.nonnull_given = self.nonnull_given(returned.iter().copied()).ok();
             facts.noalias = self.first_shared_result(values.clone()).is_none();
-            // A slot is gone once the function returns.
-            if !facts.origins.contains(Origins::STACK) {
+            // A slot is gone once the function returns, and `dereferenceable` implies `noundef`.
+            let is_defined = |value| is_never_undef_or_poison(self.body, value);
+            if !facts.origins.contains(Origins::STACK) && values.clone().all(is_defined) {
                 let sources = self.sources(values, false).into_iter();
                 facts.dereferenceable =
                     sources.map(|source| self.permanent_bytes(source)).min().unwrap_or(0);
@@ -140,10 +142,8 @@ impl Deduction<'_> {
 
     /// The parameter that all of `values` are.
     pub(super) fn returned_param(&self, values: impl Iterator<Item = Value>) -> Option<u32> {
-        // Returning the argument in place of an undefined value only makes it more defined.
-        let is_defined = |&value: &Value| {
-            !matches!(self.body.as_const(value), Some(Const::Undef | Const::Poison))
-        };
+        // What callers infer from the argument holds of poison too, but not of `undef`.
+        let is_defined = |&value: &Value| self.body.as_const(value) != Some(&Const::Poison);
         let mut sources = self.sources(values, false).into_iter().filter(is_defined);
         let (Some(Value::Param(index)), None) = (sources.next(), sources.next()) else {
             return None;

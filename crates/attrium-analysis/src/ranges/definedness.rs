@@ -11,7 +11,7 @@ pub(super) fn is_never_undef(body: &Body, value: Value) -> bool {
     is_built_from_defined(body, value, true)
 }
 
-pub(super) fn is_never_undef_or_poison(body: &Body, value: Value) -> bool {
+pub(crate) fn is_never_undef_or_poison(body: &Body, value: Value) -> bool {
     is_built_from_defined(body, value, false)
 }
 

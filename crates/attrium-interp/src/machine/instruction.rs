@@ -207,7 +207,10 @@ impl<'a> Machine<'a> {
                 return Ok(Scalar::POISON);
             }
             // No object lies across null, so the probe that put it there shows nothing.
-            if !flags.is_empty() && !(1..=i128::from(u64::MAX)).contains(&(pointer.bits as i128 + step)) && self.probe.is_some() {
+            if !flags.is_empty()
+                && !(1..=i128::from(u64::MAX)).contains(&(pointer.bits as i128 + step))
+                && self.probe.is_some()
+            {
                 return Err(Stop::Unsupported);
             }
             pointer.bits = pointer.bits.wrapping_add_signed(step) & mask(64);

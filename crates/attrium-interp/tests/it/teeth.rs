@@ -164,5 +164,6 @@ join:
           %b = udiv i8 %p0, 3
           ret i8 %p0
         }
-    "#]].assert_eq(&small);
+    "#]]
+    .assert_eq(&small);
 }
