@@ -120,6 +120,7 @@ impl<'a> Builder<'a> {
             Feature::Stores => self.store_integer(),
             Feature::PointerStores => self.store_pointer(),
             Feature::Variables => self.use_variable(),
+            Feature::Relays => self.relay(),
             Feature::StackNodes => self.stack_node(),
             Feature::Heap => self.heap_node(),
             Feature::Frees => self.free(),

@@ -322,7 +322,7 @@ impl Builder<'_> {
         }
     }
 
-    fn copy(&mut self, target: &str, source: &str, length: &str) {
+    pub fn copy(&mut self, target: &str, source: &str, length: &str) {
         let name = self.one_of(&["memcpy", "memmove"]);
         if self.chance(15) {
             self.need("declare ptr @memmove(ptr, ptr, i64)");

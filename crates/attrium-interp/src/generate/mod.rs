@@ -63,6 +63,7 @@ enum Feature {
     Stores,
     PointerStores,
     Variables,
+    Relays,
     StackNodes,
     Heap,
     Frees,
@@ -93,7 +94,7 @@ enum Feature {
 }
 
 /// Each feature, the percentage of programs that have it, and its weight among their statements.
-const FEATURES: [(Feature, u32, usize); 34] = [
+const FEATURES: [(Feature, u32, usize); 35] = [
     (Feature::Arithmetic, 60, 5),
     (Feature::Comparisons, 40, 2),
     (Feature::Intrinsics, 25, 3),
@@ -103,6 +104,7 @@ const FEATURES: [(Feature, u32, usize); 34] = [
     (Feature::Stores, 50, 3),
     (Feature::PointerStores, 35, 2),
     (Feature::Variables, 40, 3),
+    (Feature::Relays, 15, 2),
     (Feature::StackNodes, 20, 1),
     (Feature::Heap, 20, 2),
     (Feature::Frees, 15, 1),

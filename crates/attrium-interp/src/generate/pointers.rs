@@ -1,4 +1,6 @@
-//! The ways in which a pointer travels outside memory, and in which its address shows.
+//! The ways in which a pointer travels, and in which its address shows.
+
+use std::fmt::Write;
 
 use super::builder::Builder;
 use super::{Feature, I1, I32, I64, Kind};
@@ -26,6 +28,50 @@ impl Builder<'_> {
             }
             _ => self.select(kind),
         }
+    }
+
+    /// Sends a pointer through slots that are hard to see through, and then uses it.
+    pub fn relay(&mut self) {
+        let node = self.value(Kind::Node);
+        let mut slot = self.hidden_slot();
+        self.line(format_args!("store ptr {node}, ptr {slot}"));
+        for _ in 0..self.rng.usize(..=2) {
+            let next = self.hidden_slot();
+            if self.chance(50) {
+                self.copy(&next, &slot, "8");
+                slot = next;
+            } else {
+                self.line(format_args!("store ptr {slot}, ptr {next}"));
+                if self.chance(30) {
+                    self.offer(Kind::SlotOfSlot, &next);
+                }
+                slot = self.temporary(format_args!("load ptr, ptr {next}"));
+            }
+        }
+        match self.rng.u32(..5) {
+            0 => return self.offer(Kind::Slot, &slot),
+            1 if !self.is_closed => {
+                let address = self.temporary(format_args!("load i64, ptr {slot}"));
+                let target = self.global(Kind::Slot);
+                return self.line(format_args!("store i64 {address}, ptr {target}"));
+            }
+            _ => {}
+        }
+        let copy = self.define(Kind::Node, format!("load ptr, ptr {slot}"));
+        let target = self.global(Kind::Slot);
+        match self.rng.u32(..3) {
+            0 => self.line(format_args!("store ptr {copy}, ptr {target}")),
+            1 => self.line(format_args!("store ptr {node}, ptr {copy}")),
+            _ => {}
+        }
+    }
+
+    /// Room for a pointer on the stack, often at an index that keeps it from being promoted.
+    fn hidden_slot(&mut self) -> String {
+        let array = self.name();
+        let _ = writeln!(self.prologue, "  {array} = alloca [2 x ptr]");
+        let index = self.index_below(2);
+        self.temporary(format_args!("getelementptr inbounds ptr, ptr {array}, {index}"))
     }
 
     pub fn through_aggregate(&mut self) {
