@@ -21,8 +21,11 @@ pub fn to_stdout(
     write: impl FnOnce(&mut BufWriter<StdoutLock>) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    write(&mut out)?;
-    Ok(out.flush()?)
+    match write(&mut out).and_then(|()| Ok(out.flush()?)) {
+        // The command goes on to its usual exit status.
+        Err(Failure::ClosedPipe) => Ok(()),
+        result => result,
+    }
 }
 
 /// Prints text that was rendered in pieces, perhaps on many threads.

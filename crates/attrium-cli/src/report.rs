@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use attrium::{Diagnostic, Severity};
 
 use crate::output::{is_unprintable, printable};
@@ -11,13 +11,17 @@ use crate::output::{is_unprintable, printable};
 /// How much of a line is shown on each side of a problem's start, in bytes.
 const CONTEXT: usize = 100;
 
-fn print(group: Group, end: &str) {
+fn render(group: Group) -> String {
+    Renderer::styled().render(&[group])
+}
+
+fn print(text: &str) {
     // There is nowhere left to report a failure to report.
-    let _ = anstream::stderr().write_all((Renderer::styled().render(&[group]) + end).as_bytes());
+    let _ = writeln!(anstream::stderr(), "{text}");
 }
 
 fn message(level: Level, message: &str) {
-    print(Group::with_title(level.primary_title(printable(message))), "\n");
+    print(&render(Group::with_title(level.primary_title(printable(message)))));
 }
 
 pub fn error(text: &str) {
@@ -68,14 +72,12 @@ pub fn diagnostics(name: &str, text: &str, diagnostics: &[Diagnostic]) {
             if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
         let (line, column) = locator.line_and_column(diagnostic.range.start);
         let (excerpt, span) = excerpt(text, diagnostic.range.clone());
-        let snippet = Snippet::source(excerpt)
-            .line_start(line)
-            .annotation(AnnotationKind::Primary.span(span));
-        let title = level.primary_title(printable(&diagnostic.message));
-        print(
-            title.element(Origin::path(&*name).line(line).char_column(column)).element(snippet),
-            "\n\n",
-        );
+        let place = |column| format!("{name}:{line}:{column}");
+        let place_in_excerpt = place(excerpt[..span.start].chars().count() + 1);
+        let snippet = Snippet::source(excerpt).path(&*name).line_start(line).annotation(AnnotationKind::Primary.span(span));
+        let rendered = render(level.primary_title(printable(&diagnostic.message)).element(snippet));
+        // The renderer counts columns from the start of the excerpt, which may not be that of the line.
+        print(&(rendered.replacen(&place_in_excerpt, &place(column), 1) + "\n"));
     }
 }
 

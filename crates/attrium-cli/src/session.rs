@@ -72,24 +72,18 @@ impl Session {
         Ok(session)
     }
 
-    pub fn diagnostics(&self, module: Module) -> Result<Vec<Diagnostic>, Failure> {
-        Ok(progress::show("Checking", || self.db.diagnostics(module))?)
-    }
-
-    /// Prints the problems of every module.
+    /// Prints the problems in the text of every module.
     pub fn check(&self) -> Result<Outcome, Failure> {
-        self.check_up_to(MAX_DIAGNOSTICS)
-    }
-
-    pub fn check_up_to(&self, limit: usize) -> Result<Outcome, Failure> {
         let mut outcome = Outcome::Success;
         for &module in &self.modules {
-            outcome = outcome.max(self.report(module, self.diagnostics(module)?, limit)?);
+            let diagnostics = progress::show("Checking", || self.db.diagnostics(module))?;
+            outcome = outcome.max(self.report(module, diagnostics, MAX_DIAGNOSTICS)?);
         }
         Ok(outcome)
     }
 
-    fn report(
+    /// Prints up to `limit` of a module's diagnostics, which are in the order of its text.
+    pub fn report(
         &self,
         module: Module,
         mut diagnostics: Vec<Diagnostic>,

@@ -2,10 +2,8 @@
 
 /// The size of a module's text, in bytes. Offsets are 32 bits wide.
 pub const MAX_TEXT_BYTES: usize = 2 << 30;
-/// How deeply types, constants and metadata may nest in the text.
+/// How deeply types, constants and metadata may nest. The names in a type count as written out.
 pub const MAX_NESTING: u32 = 256;
-/// How deeply a type may nest once the names in it are written out.
-pub const MAX_TYPE_DEPTH: u32 = 1024;
 /// How many parts a type may have once the names in it are written out. An array counts its element once.
 pub const MAX_TYPE_PARTS: u32 = 1 << 22;
 /// The widest integer type, as in LLVM.

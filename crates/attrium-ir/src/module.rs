@@ -1,6 +1,6 @@
 //! A whole module, parsed at once and without a database. Tests and the interpreter use it.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use attrium_syntax::{Item, ItemKind, mentions, split};
 use rustc_hash::FxHashMap;
@@ -19,6 +19,8 @@ pub struct Module {
     items: FxHashMap<(ItemKind, SmolStr), TextRange>,
     ids: FxHashMap<SmolStr, SymbolId>,
     symbols: Vec<ModuleSymbol>,
+    contained_types: FxHashMap<SmolStr, Option<Box<[SmolStr]>>>,
+    types: Mutex<FxHashMap<SmolStr, Type>>,
     layout: Arc<DataLayout>,
     triple: Option<String>,
     diagnostics: Vec<Diagnostic>,
@@ -82,6 +84,8 @@ impl Module {
         let kind = namespace(item.kind);
         if kind == ItemKind::Global {
             self.intern(&name);
+        } else if kind == ItemKind::Type {
+            self.contained_types.entry(name.clone()).or_insert_with(|| crate::contained_types(&self.text[item.range]));
         }
         let is_first = *self.items.entry((kind, name)).or_insert(item.range) == item.range;
         // LLVM merges these.
@@ -207,7 +211,13 @@ impl Resolver for Module {
     }
 
     fn named_type(&self, name: &str) -> Option<Type> {
-        crate::resolve_named_type(name, self.data_layout(), |name| self.item(ItemKind::Type, name))
+        if let Some(known) = self.types.lock().ok()?.get(name) {
+            return Some(known.clone());
+        }
+        let contained = |name: &str| self.contained_types.get(name)?.as_deref();
+        let ty = crate::resolve_named_type(name, self.item(ItemKind::Type, name)?, self, contained);
+        self.types.lock().ok()?.insert(name.into(), ty.clone());
+        Some(ty)
     }
 
     fn attribute_group(&self, number: u32) -> Option<FunctionAttrs> {

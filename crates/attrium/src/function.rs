@@ -139,8 +139,9 @@ impl Snapshot {
         let document = &self.module_data(module)?.document;
         let items = document.items_in(range).filter(|&id| document.item(id).kind == kind);
         // Of several items with one name, only the first is the function.
+        let mut seen = rustc_hash::FxHashSet::default();
         let own = |id| {
-            let function = self.function_of_item(module, id)?;
+            let function = self.function_of_item(module, id).filter(|&it| seen.insert(it))?;
             (self.function_item(function).ok()?.start == document.start_of(id)).then_some(function)
         };
         Ok(items.filter_map(own).collect())

@@ -39,7 +39,7 @@ pub struct Annotate {
 impl Annotate {
     pub fn run(mut self) -> Result<Outcome, Failure> {
         self.others.insert(0, self.file);
-        let session = Session::open(&self.others, Mode { link: self.link, ..Mode::default() })?;
+        let mut session = Session::open(&self.others, Mode { link: self.link, ..Mode::default() })?;
         let (db, module) = (&session.db, session.modules[0]);
         if session.check()? == Outcome::Faulty {
             return Ok(Outcome::Faulty);
@@ -57,7 +57,8 @@ impl Annotate {
             Some(major) => LlvmGeneration::of_version(major),
             None => db.llvm_generation(module)?,
         };
-        let text = progress::show("Analysing", || db.annotated_text(module, generation))?;
+        progress::show("Analysing", || session.db.annotate(module, generation))?;
+        let text = session.db.text(module)?;
         match self.output.filter(|path| path != Path::new("-")) {
             Some(path) => output::write_file(&path, text.as_bytes())?,
             None => output::print_all([text])?,

@@ -1,18 +1,17 @@
 //! `attrium check`
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use attrium::Severity;
+use attrium::{Contradiction, Diagnostic, Module, Severity, Snapshot};
 use clap::{Args, ValueHint};
 use serde_json::json;
 
 use crate::failure::{Failure, Outcome};
-use crate::output;
+use crate::{output, progress};
 use crate::report::Locator;
 use crate::session::{MAX_DIAGNOSTICS, Mode, Session};
 
-/// Report every error and warning in the text
+/// Report every error in the text, and each written attribute that a body contradicts
 #[derive(Args)]
 #[command(after_help = "Examples:\n  attrium check module.ll\n  attrium check --link a.ll b.ll")]
 pub struct Check {
@@ -33,26 +32,39 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Result<Outcome, Failure> {
         let session = Session::open(&self.files, Mode { link: self.link, ..Mode::default() })?;
-        if !self.json {
-            return session.check_up_to(self.max_diagnostics);
-        }
         let mut outcome = Outcome::Success;
         for &module in &session.modules {
-            let (file, text) = (session.db.module_name(module)?, session.db.text(module)?);
-            let (diagnostics, mut locator) = (session.diagnostics(module)?, Locator::new(&text));
-            output::to_stdout(|out| {
-                for diagnostic in diagnostics {
-                    let is_error = diagnostic.severity == Severity::Error;
-                    outcome = if is_error { Outcome::Faulty } else { outcome };
-                    let severity = if is_error { "error" } else { "warning" };
-                    let (line, column) = locator.line_and_column(diagnostic.range.start);
-                    let message = diagnostic.message;
-                    let row = json!({"file": file, "line": line, "column": column, "severity": severity, "message": message});
-                    writeln!(out, "{row}")?;
-                }
-                Ok(())
-            })?;
+            let diagnostics = progress::show("Checking", || diagnostics(&session.db, module))?;
+            outcome = outcome.max(match self.json {
+                true => print_json(&session.db, module, &diagnostics)?,
+                false => session.report(module, diagnostics, self.max_diagnostics)?,
+            });
         }
         Ok(outcome)
     }
+}
+
+/// The problems in the text, and the written attributes that a body contradicts.
+fn diagnostics(db: &Snapshot, module: Module) -> attrium::Result<Vec<Diagnostic>> {
+    let mut diagnostics = db.diagnostics(module)?;
+    let contradictions = db.map_functions(&db.functions(module)?, |db, function| {
+        let warning = |found: Contradiction| Ok(Diagnostic::warning(db.instruction_range(found.instruction)?, found.message));
+        db.contradicted_attributes(function)?.into_iter().map(warning).collect::<attrium::Result<Vec<_>>>()
+    })?;
+    diagnostics.extend(contradictions.into_iter().flatten());
+    diagnostics.sort_by_key(|diagnostic| diagnostic.range.start);
+    Ok(diagnostics)
+}
+
+fn print_json(db: &Snapshot, module: Module, diagnostics: &[Diagnostic]) -> Result<Outcome, Failure> {
+    let (file, text) = (db.module_name(module)?, db.text(module)?);
+    let mut locator = Locator::new(&text);
+    let is_error = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error;
+    output::print_all(diagnostics.iter().map(|diagnostic| {
+        let severity = if is_error(diagnostic) { "error" } else { "warning" };
+        let (line, column) = locator.line_and_column(diagnostic.range.start);
+        let row = json!({"file": file, "line": line, "column": column, "severity": severity, "message": diagnostic.message});
+        format!("{row}\n")
+    }))?;
+    Ok(if diagnostics.iter().any(is_error) { Outcome::Faulty } else { Outcome::Success })
 }

@@ -1,3 +1,6 @@
 //! The `attrium` binary, run as a user would.
 
+mod commands;
+mod files;
 mod lsp;
+mod run;

@@ -12,6 +12,7 @@ use text_size::TextRange;
 use super::Checked;
 use super::const_pool::ConstPool;
 use super::locals::Locals;
+use super::opcode::Opcode;
 use crate::limits::MAX_NESTING;
 use crate::{DataLayout, Diagnostic, FunctionAttrs, Resolver, Severity, SymbolId, Type};
 
@@ -191,7 +192,11 @@ impl<'a> Parser<'a> {
                 TokenKind::End | TokenKind::UnterminatedComment | TokenKind::UnterminatedString => {
                     return Err(self.expected("`)`"));
                 }
+                // The next instruction has begun.
                 TokenKind::Equal => return Err(self.expected("`)`")),
+                TokenKind::Word if self.starts_line() && Opcode::from_keyword(self.spelling()).is_some() => {
+                    return Err(self.expected("`)`"));
+                }
                 _ => {}
             }
             self.bump();

@@ -25,8 +25,8 @@ pub use self::attributes::old_memory_keyword;
 use self::cursor::Parser;
 pub use self::cursor::Quoted;
 pub use self::header::{AttrListSyntax, HeaderSyntax};
-use self::named_types::isolated;
-pub use self::named_types::resolve_named_type;
+use self::named_types::Isolated;
+pub use self::named_types::{contained_types, resolve_named_type};
 use crate::limits::MAX_INITIALIZER_BYTES;
 use crate::{
     Body, DataLayout, Diagnostic, FunctionAttrs, FunctionFlags, Initializer, InstId, MetadataNode,
@@ -130,12 +130,12 @@ pub fn parse_initializer(text: &str, resolver: &dyn Resolver) -> Option<Initiali
 /// Reads `attributes #N = { ... }`. A group with an error is [`FunctionFlags::UNKNOWN`] and nothing else.
 pub fn parse_attribute_group(text: &str) -> FunctionAttrs {
     let unknown = FunctionAttrs { flags: FunctionFlags::UNKNOWN, ..FunctionAttrs::default() };
-    Parser::new(text, &isolated()).attribute_group_definition().unwrap_or(unknown)
+    Parser::new(text, &Isolated::default()).attribute_group_definition().unwrap_or(unknown)
 }
 
 /// The range of each attribute in `attributes #N = { ... }`.
 pub fn attribute_group_syntax(text: &str) -> Option<Vec<TextRange>> {
-    let resolver = isolated();
+    let resolver = Isolated::default();
     let mut parser = Parser::new(text, &resolver);
     parser.attribute_ranges = Some(Vec::new());
     parser.attribute_group_definition().ok()?;
@@ -149,10 +149,10 @@ pub fn parse_metadata(text: &str, resolver: &dyn Resolver) -> Option<MetadataNod
 
 /// Reads `target datalayout = "..."`. Under a layout that has an error, no type has a size.
 pub fn parse_data_layout(text: &str) -> DataLayout {
-    Parser::new(text, &isolated()).data_layout().unwrap_or_else(|_| DataLayout::unknown())
+    Parser::new(text, &Isolated::default()).data_layout().unwrap_or_else(|_| DataLayout::unknown())
 }
 
 /// Reads `target triple = "..."`.
 pub fn parse_target_triple(text: &str) -> Option<String> {
-    Parser::new(text, &isolated()).setting(2).ok().map(str::to_owned)
+    Parser::new(text, &Isolated::default()).setting(2).ok().map(str::to_owned)
 }

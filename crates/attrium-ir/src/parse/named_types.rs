@@ -1,4 +1,4 @@
-//! Expands a named type, and the types that it contains, without recursion.
+//! Expands named types, innermost first, so that neither a cycle nor a long chain causes recursion.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::cursor::{Parsed, Parser};
-use crate::limits::MAX_TYPE_DEPTH;
+use crate::limits::MAX_NESTING;
 use crate::{DataLayout, FunctionAttrs, MetadataNode, Resolver, SymbolId, Type};
 
 impl Parser<'_> {
@@ -20,61 +20,71 @@ impl Parser<'_> {
     }
 }
 
-/// The types expanded so far. `None` is one that is still being expanded, or that cannot be.
-struct Expanded {
-    types: FxHashMap<SmolStr, Option<Type>>,
-    layout: Arc<DataLayout>,
+/// The names that `%name = type ...` holds by value, not behind a `*`. `None` if it has an error.
+pub fn contained_types(text: &str) -> Option<Box<[SmolStr]>> {
+    let resolver = Isolated::default();
+    let mut parser = Parser::new(text, &resolver);
+    parser.contained_types = Some(Vec::new());
+    parser.type_definition().ok()?;
+    if !parser.starts_line() {
+        parser.finish_item().ok()?;
+    }
+    let mut names: Vec<_> = parser.contained_types?.iter().map(SmolStr::new).collect();
+    names.sort_unstable();
+    names.dedup();
+    Some(names.into())
 }
 
-/// The type `%name`, or `None` if it is not defined. `definition` gives the text of the item that defines a name.
+/// The type that `text` defines as `%name`. `contained` gives the [`contained_types`] of any name.
 ///
-/// A type is [`Type::Opaque`] as a whole if it contains, by value, a type that is undefined, has errors or contains
-/// itself. So the answer for a name never depends on which other type it was reached from.
-pub fn resolve_named_type<T: AsRef<str>>(
-    name: &str,
-    layout: Arc<DataLayout>,
-    definition: impl Fn(&str) -> Option<T>,
-) -> Option<Type> {
-    definition(name)?;
-    Some(expand(name, layout, definition).unwrap_or(Type::Opaque))
+/// It asks `resolver`, which must remember its answers, only for types whose own parts have been asked for already.
+/// A type is [`Type::Opaque`] if it holds by value a type that is undefined, has an error or holds itself.
+pub fn resolve_named_type<'a>(
+    name: &'a str,
+    text: &str,
+    resolver: &dyn Resolver,
+    contained: impl Fn(&str) -> Option<&'a [SmolStr]>,
+) -> Type {
+    let expand = || {
+        let mut parts = innermost_first(name, contained)?;
+        parts.pop();
+        let types = parts.into_iter().map(|part| Some((part, resolver.named_type(part)?))).collect::<Option<_>>()?;
+        Parser::new(text, &Isolated { types, layout: resolver.data_layout() }).type_definition().ok()
+    };
+    expand().unwrap_or(Type::Opaque)
 }
 
-fn expand<T: AsRef<str>>(
-    root: &str,
-    layout: Arc<DataLayout>,
-    definition: impl Fn(&str) -> Option<T>,
-) -> Option<Type> {
-    let mut expanded = Expanded { types: FxHashMap::default(), layout };
-    // A name is visited once to list what it contains, and again, marked ready, when all of that is known.
-    let mut stack = vec![(SmolStr::new(root), 0, false)];
-    while let Some((name, depth, is_ready)) = stack.pop() {
-        match expanded.types.get(&name) {
-            Some(Some(_)) => continue,
-            Some(None) if !is_ready => return None,
-            _ if depth > MAX_TYPE_DEPTH + 1 => return None,
-            _ => {}
-        }
-        let text = definition(&name)?;
-        let mut parser = Parser::new(text.as_ref(), &expanded);
-        parser.contained_types = Some(Vec::new());
-        let ty = parser
-            .type_definition()
-            .ok()
-            .filter(|_| parser.at(TokenKind::End) || parser.at_use_list_order())?;
-        let contained = parser.contained_types.take()?;
-        let missing: Vec<_> = (contained.iter().map(SmolStr::new))
-            .filter(|name| !matches!(expanded.types.get(name), Some(Some(_))))
-            .collect();
-        expanded.types.insert(name.clone(), missing.is_empty().then_some(ty));
-        if !missing.is_empty() {
-            stack.push((name, depth, true));
-            stack.extend(missing.into_iter().map(|name| (name, depth + 1, false)));
+/// `root` and all that it holds, each after its parts. `None` if that is not finite, or not known.
+fn innermost_first<'a>(root: &'a str, contained: impl Fn(&str) -> Option<&'a [SmolStr]>) -> Option<Vec<&'a str>> {
+    let (mut order, mut is_finished) = (Vec::new(), FxHashMap::from_iter([(root, false)]));
+    let mut path = vec![(root, contained(root)?.iter())];
+    while let Some((name, unvisited)) = path.last_mut() {
+        let Some(part) = unvisited.next() else {
+            is_finished.insert(name, true);
+            order.push(*name);
+            path.pop();
+            continue;
+        };
+        match is_finished.get(part.as_str()) {
+            Some(true) => {}
+            None if path.len() <= MAX_NESTING as usize => {
+                is_finished.insert(part, false);
+                path.push((part, contained(part)?.iter()));
+            }
+            _ => return None,
         }
     }
-    expanded.types.remove(root)?
+    Some(order)
 }
 
-impl Resolver for Expanded {
+/// A resolver that knows the given types, and takes any other to be opaque.
+#[derive(Default)]
+pub(super) struct Isolated<'a> {
+    types: FxHashMap<&'a str, Type>,
+    layout: Arc<DataLayout>,
+}
+
+impl Resolver for Isolated<'_> {
     fn symbol(&self, _: &str) -> Option<SymbolId> {
         None
     }
@@ -85,7 +95,7 @@ impl Resolver for Expanded {
     }
 
     fn named_type(&self, name: &str) -> Option<Type> {
-        Some(self.types.get(name).cloned().flatten().unwrap_or(Type::Opaque))
+        Some(self.types.get(name).cloned().unwrap_or(Type::Opaque))
     }
 
     fn attribute_group(&self, _: u32) -> Option<FunctionAttrs> {
@@ -99,9 +109,4 @@ impl Resolver for Expanded {
     fn data_layout(&self) -> Arc<DataLayout> {
         Arc::clone(&self.layout)
     }
-}
-
-/// A resolver for items that refer to nothing that matters.
-pub(super) fn isolated() -> impl Resolver {
-    Expanded { types: FxHashMap::default(), layout: Arc::default() }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use attrium_syntax::{Token, TokenKind};
 
 use super::cursor::{Parsed, Parser, Quoted};
-use crate::limits::{MAX_INT_BITS, MAX_TYPE_DEPTH, MAX_TYPE_PARTS};
+use crate::limits::{MAX_INT_BITS, MAX_NESTING, MAX_TYPE_PARTS};
 use crate::{FloatKind, FunctionType, SequenceType, StructType, Type};
 
 /// The digits of `iN`.
@@ -139,8 +139,8 @@ impl Parser<'_> {
 
     fn within_limits(&mut self, first: Token, ty: Type) -> Parsed<Type> {
         let excess = match ty.extent() {
-            extent if extent.depth > MAX_TYPE_DEPTH => {
-                format!("is more than {MAX_TYPE_DEPTH} levels deep")
+            extent if extent.depth > MAX_NESTING => {
+                format!("is more than {MAX_NESTING} levels deep")
             }
             extent if extent.parts > MAX_TYPE_PARTS => {
                 format!("has more than {MAX_TYPE_PARTS} parts")

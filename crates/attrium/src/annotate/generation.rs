@@ -1,6 +1,6 @@
 //! Which LLVM a module is written for, and what that LLVM can spell.
 
-use attrium_domain::{Access, Location, MemoryEffects};
+use attrium_domain::{Access, Location, MemoryEffects, Predicate};
 use attrium_ir::old_memory_keyword;
 use attrium_syntax::{ItemKind, Lexer, TokenKind};
 
@@ -94,43 +94,49 @@ impl Evidence {
         self.at_least = self.at_least.max(Some(generation));
     }
 
-    /// Reads a function's header, a declaration or an attribute group.
-    fn read_attributes(&mut self, kind: ItemKind, text: &str) {
-        let (mut depth, mut is_past_name) = (0_u32, false);
+    /// Reads an item's tokens, but stops at a function's body unless `reads_body`.
+    fn read(&mut self, kind: ItemKind, text: &str, reads_body: bool) {
+        let (mut depth, mut is_past_name, mut previous_word) = (0_u32, false, "");
         for token in Lexer::new(text) {
-            match (token.kind, token.text(text)) {
-                (TokenKind::Global, _) => is_past_name = true,
-                (TokenKind::LeftParen, _) => depth += 1,
-                (TokenKind::RightParen, _) => depth = depth.saturating_sub(1),
-                (TokenKind::LeftBrace, _)
-                    if kind == ItemKind::Define && is_past_name && depth == 0 =>
-                {
-                    return;
+            let spelling = token.text(text);
+            match token.kind {
+                TokenKind::Global => is_past_name = true,
+                TokenKind::LeftBrace if kind == ItemKind::Define && is_past_name && depth == 0 && !reads_body => return,
+                TokenKind::Star => self.saw_old(LlvmGeneration::Llvm14),
+                TokenKind::LeftParen => {
+                    depth += 1;
+                    // LLVM 15 to 21 dropped these one by one. The oldest spelling suits any that has them.
+                    if is_retired_expression(previous_word) {
+                        self.saw_old(LlvmGeneration::Llvm14);
+                    }
                 }
-                (TokenKind::Word, "nocapture") => self.saw_old(LlvmGeneration::Llvm16),
-                (TokenKind::Word, "memory") => self.saw_new(LlvmGeneration::Llvm16),
-                (TokenKind::Word, "captures" | "dead_on_return")
-                | (TokenKind::Label, "errnomem:") => {
-                    self.saw_new(LlvmGeneration::Llvm21);
-                }
-                (TokenKind::Word, "nocreateundeforpoison")
-                | (TokenKind::Label, "target_mem0:" | "target_mem1:") => {
-                    self.saw_new(LlvmGeneration::Llvm22);
-                }
-                (TokenKind::Word, word) if depth == 0 && old_memory_keyword(word).is_some() => {
-                    self.saw_old(LlvmGeneration::Llvm14);
-                }
+                TokenKind::RightParen => depth = depth.saturating_sub(1),
+                TokenKind::Word | TokenKind::Label => self.read_word(spelling, depth),
                 _ => {}
             }
+            previous_word = if token.kind == TokenKind::Word { spelling } else { "" };
         }
     }
 
-    fn read_pointers(&mut self, text: &str) {
-        let may_tell = self.at_most != Some(LlvmGeneration::Llvm14)
-            && memchr::memchr(b'*', text.as_bytes()).is_some();
-        if may_tell && Lexer::new(text).any(|token| token.kind == TokenKind::Star) {
-            self.saw_old(LlvmGeneration::Llvm14);
+    fn read_word(&mut self, word: &str, depth: u32) {
+        match word {
+            "nocapture" => self.saw_old(LlvmGeneration::Llvm16),
+            "x86_mmx" => self.saw_old(LlvmGeneration::Llvm14),
+            "memory" | "nneg" | "disjoint" | "samesign" | "nusw" | "range" | "nofpclass" => {
+                self.saw_new(LlvmGeneration::Llvm16);
+            }
+            "captures" | "dead_on_return" | "errnomem:" => self.saw_new(LlvmGeneration::Llvm21),
+            "ptrtoaddr" | "nocreateundeforpoison" | "target_mem0:" | "target_mem1:" => {
+                self.saw_new(LlvmGeneration::Llvm22);
+            }
+            // Inside parentheses, `readonly` is a parameter's.
+            _ if depth == 0 && old_memory_keyword(word).is_some() => self.saw_old(LlvmGeneration::Llvm14),
+            _ => {}
         }
+    }
+
+    fn is_conclusive(&self) -> bool {
+        self.producer.is_some() || self.at_least >= Some(LlvmGeneration::Llvm21)
     }
 
     /// Reads `!N = !{!"clang version 18.1.3"}` and its like.
@@ -163,20 +169,28 @@ impl Snapshot {
     pub fn llvm_generation(&self, module: Module) -> Result<LlvmGeneration> {
         let document = &self.module_data(module)?.document;
         let mut evidence = Evidence::default();
-        for item in document.items().map(|id| document.item(id)) {
-            let text = item.text();
+        let items = || document.items().map(|id| document.item(id));
+        for item in items() {
             match item.kind {
-                ItemKind::Define | ItemKind::Declare | ItemKind::AttributeGroup => {
-                    evidence.read_attributes(item.kind, text);
-                    evidence.read_pointers(text);
-                }
-                ItemKind::Global | ItemKind::Type => evidence.read_pointers(text),
-                ItemKind::Metadata if text.bytes().take(20).any(|byte| byte == b'"') => {
-                    evidence.read_producer(text)
-                }
+                ItemKind::Define | ItemKind::Declare | ItemKind::AttributeGroup => evidence.read(item.kind, item.text(), false),
+                ItemKind::Metadata if item.text().bytes().take(20).any(|byte| byte == b'"') => evidence.read_producer(item.text()),
                 _ => {}
+            }
+        }
+        // What a compiler emits is settled by now, so bodies are read only in text that people wrote.
+        if !evidence.is_conclusive() {
+            for item in items().filter(|item| matches!(item.kind, ItemKind::Define | ItemKind::Global | ItemKind::Type)) {
+                evidence.read(item.kind, item.text(), true);
             }
         }
         Ok(evidence.conclusion())
     }
+}
+
+/// Whether `word (` starts the operands of a constant expression that LLVM 22 no longer has.
+fn is_retired_expression(word: &str) -> bool {
+    const OPCODES: &str = "mul udiv sdiv urem srem shl lshr ashr exact and or fadd fsub fmul fdiv frem fneg select \
+        zext sext fptrunc fpext fptoui fptosi uitofp sitofp extractvalue insertvalue \
+        oeq ogt oge olt ole one ord uno ueq une";
+    !word.is_empty() && (OPCODES.split(' ').any(|opcode| opcode == word) || Predicate::from_keyword(word).is_some())
 }

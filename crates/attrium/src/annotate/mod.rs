@@ -12,7 +12,7 @@ pub use self::generation::LlvmGeneration;
 use self::groups::Groups;
 use self::header::HeaderRewriter;
 use crate::queries::{self, ModuleResolver};
-use crate::{Error, Function, Module, Result, Snapshot};
+use crate::{Database, Error, Function, Module, Result, Snapshot};
 
 /// A change to a module's text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,6 +22,35 @@ pub struct TextEdit {
     pub range: Range<usize>,
     /// What takes their place.
     pub text: String,
+}
+
+/// Two or three are enough for real programs. The limit keeps the cost linear for any.
+const MAX_ROUNDS: usize = 32;
+
+impl Database {
+    /// Makes the [annotation edits](Snapshot::annotation_edits) of every definition in a module.
+    ///
+    /// An attribute that has been written can prove a further one, for example when a fact from a function's callers
+    /// helps inside its body. So this repeats until nothing is left to add, and annotating again changes nothing.
+    ///
+    /// ```
+    /// let mut db = attrium::Database::new();
+    /// let module = db.add_module("a.ll", "define void @f(i8* %p) {\n  ret void\n}")?;
+    /// let generation = db.llvm_generation(module)?;
+    /// db.annotate(module, generation)?;
+    /// assert!(db.text(module)?.contains("readnone nocapture %p)"));
+    /// # Ok::<(), attrium::Error>(())
+    /// ```
+    pub fn annotate(&mut self, module: Module, generation: LlvmGeneration) -> Result<()> {
+        for _ in 0..MAX_ROUNDS {
+            let edits = self.edits_for(module, &self.functions(module)?, generation)?;
+            if edits.is_empty() {
+                break;
+            }
+            self.set_text(module, self.text_after(module, &edits)?)?;
+        }
+        Ok(())
+    }
 }
 
 impl Snapshot {
@@ -47,21 +76,12 @@ impl Snapshot {
         self.edits_for(module, &self.functions(module)?, generation)
     }
 
-    /// The module's text with the [annotation edits](Self::annotation_edits) of every definition made.
-    ///
-    /// ```
-    /// let mut db = attrium::Database::new();
-    /// let module = db.add_module("a.ll", "define void @f(i8* %p) {\n  store volatile i8 0, i8* null\n  ret void\n}")?;
-    /// let text = db.annotated_text(module, db.llvm_generation(module)?)?;
-    /// assert!(text.contains("readnone nocapture %p)"));
-    /// # Ok::<(), attrium::Error>(())
-    /// ```
-    pub fn annotated_text(&self, module: Module, generation: LlvmGeneration) -> Result<String> {
-        let edits = self.module_annotation_edits(module, generation)?;
+    /// The module's text with `edits` made.
+    fn text_after(&self, module: Module, edits: &[TextEdit]) -> Result<String> {
         let document = &self.module_data(module)?.document;
         let added: usize = edits.iter().map(|edit| edit.text.len()).sum();
         let (mut text, mut copied) = (String::with_capacity(document.len() + added), 0);
-        for edit in &edits {
+        for edit in edits {
             text.extend(document.pieces(copied..edit.range.start));
             text.push_str(&edit.text);
             copied = edit.range.end;

@@ -104,15 +104,18 @@ fn has_type(db: &dyn Db, entry: Entry) -> bool {
     entry.watch(db).index.any(entry.key(db)).is_some()
 }
 
-/// Reads the text of the types inside it, not their queries, so a recursive type is no query cycle.
+#[salsa::tracked(returns(as_deref))]
+fn contained_types(db: &dyn Db, entry: Entry) -> Option<Box<[smol_str::SmolStr]>> {
+    attrium_ir::contained_types(entry.unique_text(db)?)
+}
+
+/// Reads the queries of the types inside it only once it has seen that they form no cycle.
 #[salsa::tracked]
 fn named_type(db: &dyn Db, entry: Entry) -> Option<Type> {
     let Key::Type(name) = entry.key(db) else { return None };
-    let module = entry.module(db);
-    let layout = ModuleResolver::new(db, module).data_layout();
-    attrium_ir::resolve_named_type(name, layout, |name| {
-        Entry::of(db, module, Key::Type(name.into())).unique_text(db)
-    })
+    let resolver = ModuleResolver::new(db, entry.module(db));
+    let contained = |name: &str| contained_types(db, resolver.entry(Key::Type(name.into())));
+    Some(attrium_ir::resolve_named_type(name, entry.unique_text(db)?, &resolver, contained))
 }
 
 /// A group that is defined twice is one that we do not understand, not one that is empty.

@@ -1,5 +1,6 @@
 //! The public API, from IR to text.
 
+mod annotate;
 mod attributes;
 mod cases;
 mod cycles;
@@ -13,3 +14,4 @@ mod ranges;
 mod recordings;
 mod reuse;
 mod support;
+mod typing;

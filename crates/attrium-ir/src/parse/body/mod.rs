@@ -186,7 +186,8 @@ impl<'a> Builder<'a> {
             }
             self.p.bump();
         } else {
-            if self.has_header {
+            let is_explained = matches!(self.p.previous.kind, TokenKind::UnterminatedString | TokenKind::UnterminatedComment);
+            if self.has_header && !is_explained {
                 self.p
                     .error(self.p.previous.range(), "expected `}` to end the function after this");
             }

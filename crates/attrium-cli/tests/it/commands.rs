@@ -1,0 +1,126 @@
+//! `check`, `attrs` and `annotate`, and what all commands share.
+
+use std::fs;
+use std::process::Stdio;
+
+use expect_test::{Expect, expect};
+
+use crate::run::{Run, Sandbox};
+
+const VALID: &str = "\
+define i32 @_Z3getPi(ptr %p, i32) {
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+define weak void @hook() {
+  ret void
+}
+";
+
+const BROKEN: &str = "\
+define void @bad(i32 %a) {
+  %x = add i64 %a, %b
+  ret void
+}
+define void @good() {
+  ret void
+}
+";
+
+fn check(text: &str, arguments: &str, expected: Expect) {
+    expected.assert_eq(&Sandbox::with(&[("a.ll", text)]).run(arguments).to_string());
+}
+
+#[test]
+fn attrs() {
+    check(VALID, "attrs a.ll", expect![""]);
+    check(VALID, "attrs a.ll --json", expect![""]);
+    check(VALID, "attrs a.ll --stats", expect![""]);
+    check(VALID, "attrs a.ll --as-written -f @hook", expect![""]);
+}
+
+#[test]
+fn a_function_is_found_by_any_of_its_names() {
+    let sandbox = Sandbox::with(&[("a.ll", VALID)]);
+    let mangled = sandbox.run("attrs a.ll --function _Z3getPi");
+    assert_eq!(mangled.stdout.lines().count(), 3);
+    assert_eq!(sandbox.run("attrs a.ll --function get"), mangled);
+    assert_eq!(sandbox.run("attrs a.ll --function get(int*)"), mangled);
+    check(VALID, "attrs a.ll --function ge", expect![""]);
+}
+
+#[test]
+fn errors_leave_the_other_results() {
+    check(BROKEN, "attrs a.ll", expect![""]);
+    check(BROKEN, "check a.ll --json", expect![""]);
+    check(BROKEN, "check a.ll --max-diagnostics 0", expect![""]);
+}
+
+#[test]
+fn check_warns_of_a_contradicted_attribute() {
+    check(VALID, "check a.ll", expect![""]);
+    check("define void @f(ptr readonly %p) {\n  store i8 0, ptr %p\n  ret void\n}", "check a.ll", expect![""]);
+}
+
+#[test]
+fn linking() {
+    let caller = "declare i32 @_Z3getPi(ptr, i32)\ndefine i32 @f(ptr %p) {\n  call i32 @_Z3getPi(ptr %p, i32 0)\n  ret i32 %1\n}\n";
+    let sandbox = Sandbox::with(&[("a.ll", caller), ("b.ll", VALID)]);
+    expect![""].assert_eq(&sandbox.run("attrs a.ll b.ll -f f").to_string());
+    expect![""].assert_eq(&sandbox.run("annotate --link a.ll b.ll").to_string());
+}
+
+#[test]
+fn annotate_replaces_its_output_whole_or_not_at_all() {
+    let sandbox = Sandbox::with(&[("a.ll", VALID), ("broken.ll", BROKEN)]);
+    let printed = sandbox.run("annotate a.ll").stdout;
+    assert_ne!(printed, VALID);
+    let failed = sandbox.run("annotate broken.ll -o a.ll");
+    assert_eq!((failed.status, &*failed.stdout), (1, ""));
+    assert_eq!(fs::read_to_string(sandbox.path("a.ll")).unwrap(), VALID);
+    assert_eq!(sandbox.run("annotate a.ll -o missing/a.ll").status, 2);
+    assert_eq!(sandbox.run("annotate a.ll -o a.ll").to_string(), "exit 0\n");
+    assert_eq!(fs::read_to_string(sandbox.path("a.ll")).unwrap(), printed);
+    assert_eq!(fs::read_dir(sandbox.path(".")).unwrap().count(), 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn annotate_keeps_links_and_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let sandbox = Sandbox::with(&[("a.ll", VALID)]);
+    fs::set_permissions(sandbox.path("a.ll"), fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("a.ll", sandbox.path("link.ll")).unwrap();
+    assert_eq!(sandbox.run("annotate link.ll -o link.ll --llvm 14").status, 0);
+    assert!(sandbox.path("link.ll").is_symlink());
+    assert!(fs::read_to_string(sandbox.path("a.ll")).unwrap().contains("nocapture"));
+    assert_eq!(fs::metadata(sandbox.path("a.ll")).unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn standard_input() {
+    let sandbox = Sandbox::with(&[("a.ll", VALID)]);
+    let piped = Run::of(sandbox.command("attrs -").stdin(fs::File::open(sandbox.path("a.ll")).unwrap()));
+    assert_eq!(piped, sandbox.run("attrs a.ll"));
+}
+
+fn many_functions() -> String {
+    let function = |index| format!("define void @f{index}(ptr %p) {{\n  call void @f{}(ptr %p)\n  ret void\n}}\n", index / 2);
+    (0..500).map(function).collect()
+}
+
+#[test]
+fn a_closed_pipe_is_not_an_error() {
+    let sandbox = Sandbox::with(&[("a.ll", many_functions())]);
+    for arguments in ["attrs a.ll", "annotate a.ll", "completions bash"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        assert_eq!(Run::of(sandbox.command(arguments).stdout(Stdio::from(writer))).to_string(), "exit 0\n");
+    }
+}
+
+#[test]
+fn any_number_of_jobs_gives_the_same_output() {
+    let sandbox = Sandbox::with(&[("a.ll", many_functions())]);
+    assert_eq!(sandbox.run("attrs a.ll -j 1"), sandbox.run("attrs a.ll -j 7"));
+}

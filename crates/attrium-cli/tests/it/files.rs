@@ -1,0 +1,73 @@
+//! Files as people save them, and files that are not IR.
+
+use expect_test::{Expect, expect};
+
+use crate::run::{Run, Sandbox};
+
+const CLEAN: &str = "; café\ndefine void @\"größe\"(ptr %p) {\n  store i8 0, ptr %p\n  ret void\n}\n";
+
+fn run(bytes: impl AsRef<[u8]>, command: &str) -> Run {
+    Sandbox::with(&[("a.ll", bytes)]).run(&format!("{command} a.ll"))
+}
+
+fn check(bytes: impl AsRef<[u8]>, command: &str, expected: Expect) {
+    expected.assert_eq(&run(bytes, command).to_string());
+}
+
+fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{FEFF}{text}").encode_utf16().flat_map(to_bytes).collect()
+}
+
+fn with_latin1_comment() -> Vec<u8> {
+    [CLEAN.as_bytes(), b"; caf\xE9\n"].concat()
+}
+
+#[test]
+fn every_form_gives_the_same_answers() {
+    let (clean, crlf) = (run(CLEAN, "attrs"), CLEAN.replace('\n', "\r\n"));
+    assert!(clean.stdout.starts_with("@\"größe\"\n"));
+    let texts = [&crlf, &CLEAN.replace('\n', "\r"), &format!("\u{FEFF}{CLEAN}"), &CLEAN.replace(' ', "\t"), CLEAN.trim_end()];
+    let others = [utf16(&crlf, u16::to_le_bytes), utf16(CLEAN, u16::to_be_bytes), with_latin1_comment()];
+    for bytes in texts.map(|text| text.as_bytes().to_vec()).into_iter().chain(others) {
+        assert_eq!(run(&bytes, "attrs"), clean, "{}", bytes.escape_ascii());
+    }
+}
+
+#[test]
+fn an_empty_file_is_a_module() {
+    for command in ["check", "attrs", "annotate"] {
+        assert_eq!(run("", command).to_string(), "exit 0\n");
+    }
+}
+
+#[test]
+fn annotate_keeps_line_ends_and_writes_what_llvm_reads() {
+    let expected = run(CLEAN, "annotate").stdout.replace('\n', "\r\n");
+    let crlf = CLEAN.replace('\n', "\r\n");
+    assert_eq!(run(&crlf, "annotate").stdout, expected);
+    assert_eq!(run(utf16(&crlf, u16::to_le_bytes), "annotate").stdout, expected);
+    check(with_latin1_comment(), "annotate", expect![""]);
+}
+
+#[test]
+fn other_kinds_of_file_are_named() {
+    check(b"BC\xC0\xDE\x35\x14", "attrs", expect![""]);
+    check(b"\x7FELF\x02", "attrs", expect![""]);
+    check("#include <stdio.h>\n#define N 1\nint main(void) { return 0; }\n", "attrs", expect![""]);
+    let dump = ["A", "B"].map(|pass| format!("; *** IR Dump After {pass} on f ***\ndefine void @f() {{\n  ret void\n}}\n"));
+    check(dump.concat(), "check", expect![""]);
+    expect![""].assert_eq(&Sandbox::with(&[("a.ll", "")]).run("check .").to_string());
+}
+
+#[test]
+fn a_long_line_is_cut_but_its_column_is_right() {
+    check(format!("@a = global [9999 x i8] [{} i9 0, {} ]", "i8 0, ".repeat(5000), "i8 0, ".repeat(5000)), "check", expect![""]);
+}
+
+#[test]
+fn the_input_cannot_reach_the_terminal() {
+    let text = "define void @\"a\x1B[2J\u{9B}\u{202E}\"(ptr %\"\x07\") { ret void } @g = global ptr @\"\x1B]0;\n\"";
+    let listing = run(text, "attrs").to_string();
+    assert!(listing.contains(r#"@"a\1B[2J\C2\9B\E2\80\AE""#), "{listing}");
+    assert!(!listing.contains(['\x1B', '\x07', '\u{9B}', '\u{202E}']), "{listing:?}");
+}

@@ -1,0 +1,37 @@
+use attrium_ir::{Module, Resolver};
+use expect_test::expect;
+
+/// The store size, allocation size and alignment of each type.
+fn sizes(layout: &str, types: &[&str]) -> String {
+    let row = |ty: &&str| {
+        let module = Module::parse(&format!("target datalayout = \"{layout}\" %t = type {ty}"));
+        let (resolved, layout) = (module.named_type("t").unwrap(), module.layout());
+        format!("{ty}: {:?} {:?} {:?}\n", layout.store_size(&resolved), layout.size(&resolved), layout.alignment(&resolved))
+    };
+    types.iter().map(row).collect()
+}
+
+#[test]
+fn default_layout() {
+    let types = ["i1", "i24", "i128", "{ i8, i64 }", "<{ i8, i64 }>", "[3 x i24]", "<3 x i32>", "<9 x i1>", "{}"];
+    expect![""].assert_eq(&sizes("", &types));
+}
+
+#[test]
+fn stated_layout() {
+    let types = ["ptr", "ptr addrspace(1)", "i8 addrspace(2)*", "x86_fp80", "{ i8, i64 }", "{ i8 }"];
+    expect![""].assert_eq(&sizes("E-p:32:32-p1:128:128:128:32-i64:64-f80:32-a:32", &types));
+}
+
+#[test]
+fn no_size() {
+    let types = ["opaque", "<vscale x 1 x i8>", "{ i8, %t }", "[18446744073709551615 x i16]", "{ %undefined }"];
+    expect![""].assert_eq(&sizes("", &types));
+    expect![""].assert_eq(&sizes("q", &["i8"]));
+}
+
+#[test]
+fn a_cycle_through_a_pointer_is_none() {
+    let module = Module::parse("%a = type { { %b }*, i8 } %b = type { %a, %a (%b)* }");
+    assert_eq!(module.named_type("b").unwrap().to_string(), "{ { ptr, i8 }, ptr }");
+}

@@ -1,0 +1,141 @@
+//! Writing attributes back into the text.
+
+use attrium::{Database, Error, LlvmGeneration};
+use expect_test::{Expect, expect};
+
+fn annotated(text: &str, generation: Option<LlvmGeneration>) -> String {
+    let mut db = Database::new();
+    let module = db.add_module("a.ll", text).unwrap();
+    assert!(db.diagnostics(module).unwrap().iter().all(|found| found.severity == attrium::Severity::Warning));
+    let generation = generation.unwrap_or(db.llvm_generation(module).unwrap());
+    db.annotate(module, generation).unwrap();
+    db.text(module).unwrap()
+}
+
+/// Also checks that the result is valid, and that annotating it changes nothing.
+fn check(text: &str, generation: Option<LlvmGeneration>, expected: Expect) {
+    let once = annotated(text, generation);
+    expected.assert_eq(&once);
+    assert_eq!(annotated(&once, generation), once);
+}
+
+/// `nofree norecurse nosync nounwind willreturn` would drown what these tests are about.
+const QUIET: &str = "attributes #0 = { nofree norecurse nosync nounwind willreturn }\n";
+
+#[test]
+fn each_generation_has_its_spelling() {
+    let text = format!(
+        "define i1 @f(ptr nofree %p, ptr nofree %q) #0 {{\n  load i8, ptr %p\n  %c = icmp eq ptr %q, null\n  ret i1 %c\n}}\n\
+        @g = global i8 0\ndefine void @h() #0 {{\n  store i8 0, ptr @g\n  ret void\n}}\n{QUIET}"
+    );
+    let headers = |major| {
+        let text = annotated(&text, Some(LlvmGeneration::of_version(major)));
+        text.lines().filter(|line| line.starts_with("define")).map(|line| format!("{major}: {line}\n")).collect::<String>()
+    };
+    expect![""].assert_eq(&[14, 16, 21, 22].map(headers).concat());
+}
+
+#[test]
+fn the_generation_is_read_from_the_text() {
+    use LlvmGeneration::*;
+    for (text, generation) in [
+        ("", Llvm22),
+        ("declare void @f(ptr readonly) ; i8* nocapture", Llvm22),
+        ("declare void @f(i8*)", Llvm14),
+        ("define void @f() { store i8 0, i8* null ret void }", Llvm14),
+        ("attributes #0 = { argmemonly }", Llvm14),
+        ("@g = global i64 udiv (i64 1, i64 2)", Llvm14),
+        ("declare void @f(ptr nocapture)", Llvm16),
+        ("declare void @f() readonly declare void @g() memory(none)", Llvm16),
+        ("declare void @f(ptr nocapture, ptr captures(none))", Llvm21),
+        ("!0 = !{!\"Debian clang version 21.1.0\"}", Llvm21),
+        ("!0 = !{!\"rustc version 1.80.0\"}", Llvm16),
+        ("declare void @f(ptr captures(none)) !0 = !{!\"clang version 14.0.6\"}", Llvm21),
+    ] {
+        let mut db = Database::new();
+        let module = db.add_module("a.ll", text).unwrap();
+        assert_eq!(db.llvm_generation(module), Ok(generation), "{text}");
+    }
+}
+
+#[test]
+fn a_shared_group_is_copied_not_changed() {
+    check(
+        "declare void @d() #0\n\
+        define void @f() #0 { ret void }\n\
+        define void @g() #0 { call void @d() ret void }\n\
+        define void @h() #1 #2 { ret void }\n\
+        attributes #0 = { nounwind memory(read) \"a\"=\"b\" } ; shared\n\
+        attributes #1 = { memory(read) }\n",
+        None,
+        expect![""],
+    );
+}
+
+#[test]
+fn a_stronger_attribute_replaces_a_weaker_one_and_never_the_reverse() {
+    check(
+        &format!(
+            "define void @f(ptr readonly captures(address) %p) memory(read) #0 {{ ret void }}\n\
+            define void @g(ptr dereferenceable(1) %p, ptr dereferenceable(64) %q) #0 {{ store i32 0, ptr %p store i8 0, ptr %q ret void }}\n\
+            {QUIET}"
+        ),
+        None,
+        expect![""],
+    );
+    // The old keywords cannot say that argument memory is only read.
+    check(
+        &format!(
+            "declare void @d() memory(inaccessiblemem: write)\n\
+            define void @f() memory(argmem: read, inaccessiblemem: readwrite) #0 {{ call void @d() ret void }}\n\
+            declare void @e(ptr) memory(argmem: read)\n\
+            define void @g(ptr %p) memory(argmem: read, inaccessiblemem: readwrite) #0 {{ call void @d() call void @e(ptr %p) ret void }}\n\
+            {QUIET}"
+        ),
+        Some(LlvmGeneration::Llvm14),
+        expect![""],
+    );
+}
+
+#[test]
+fn nothing_is_added_that_the_verifier_rejects() {
+    check(
+        &format!(
+            "define void @writable(ptr writable %p) #0 {{ ret void }}\n\
+            define void @in_place(ptr inalloca(i8) %p) #0 {{ ret void }}\n\
+            define i8 @returned(i8 %a, i8 returned %b) #0 {{ ret i8 %a }}\n\
+            define weak void @replaceable(ptr %p) {{ ret void }}\n\
+            {QUIET}"
+        ),
+        None,
+        expect![""],
+    );
+}
+
+#[test]
+fn cramped_text_and_line_ends_survive() {
+    check("define void@f(i8*readonly%p)readonly section\"a\"{ret void}define void@g()section\"a\"{ret void}", None, expect![""]);
+    let crlf = "define void @f() #0 {\r\n  ret void\r\n}\r\nattributes #0 = { cold memory(read) }";
+    assert_eq!(annotated(crlf, None), annotated(&crlf.replace('\r', ""), None).replace('\n', "\r\n"));
+}
+
+#[test]
+fn facts_that_follow_from_written_ones_are_written_too() {
+    check(
+        "declare void @d() convergent memory(none)\n\
+        define void @f() { call void @d() ret void }\n\
+        define void @g() { call void @f() ret void }\n",
+        None,
+        expect![""],
+    );
+}
+
+#[test]
+fn broken_functions_and_as_written_facts_are_not_written() {
+    let mut db = Database::new();
+    let module = db.add_module("a.ll", "define void @f() { ret }").unwrap();
+    let f = db.function(module, "f").unwrap().unwrap();
+    assert_eq!(db.annotation_edits(f, LlvmGeneration::Llvm22), Ok(vec![]));
+    db.set_as_written(true);
+    assert_eq!(db.annotation_edits(f, LlvmGeneration::Llvm22), Err(Error::AsWritten));
+}
