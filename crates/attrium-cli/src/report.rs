@@ -74,7 +74,10 @@ pub fn diagnostics(name: &str, text: &str, diagnostics: &[Diagnostic]) {
         let (excerpt, span) = excerpt(text, diagnostic.range.clone());
         let place = |column| format!("{name}:{line}:{column}");
         let place_in_excerpt = place(excerpt[..span.start].chars().count() + 1);
-        let snippet = Snippet::source(excerpt).path(&*name).line_start(line).annotation(AnnotationKind::Primary.span(span));
+        let snippet = Snippet::source(excerpt)
+            .path(&*name)
+            .line_start(line)
+            .annotation(AnnotationKind::Primary.span(span));
         let rendered = render(level.primary_title(printable(&diagnostic.message)).element(snippet));
         // The renderer counts columns from the start of the excerpt, which may not be that of the line.
         print(&(rendered.replacen(&place_in_excerpt, &place(column), 1) + "\n"));

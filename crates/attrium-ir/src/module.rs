@@ -85,7 +85,9 @@ impl Module {
         if kind == ItemKind::Global {
             self.intern(&name);
         } else if kind == ItemKind::Type {
-            self.contained_types.entry(name.clone()).or_insert_with(|| crate::contained_types(&self.text[item.range]));
+            self.contained_types
+                .entry(name.clone())
+                .or_insert_with(|| crate::contained_types(&self.text[item.range]));
         }
         let is_first = *self.items.entry((kind, name)).or_insert(item.range) == item.range;
         // LLVM merges these.

@@ -7,9 +7,9 @@ use clap::{Args, ValueHint};
 use serde_json::json;
 
 use crate::failure::{Failure, Outcome};
-use crate::{output, progress};
 use crate::report::Locator;
 use crate::session::{MAX_DIAGNOSTICS, Mode, Session};
+use crate::{output, progress};
 
 /// Report every error in the text, and each written attribute that a body contradicts
 #[derive(Args)]
@@ -48,15 +48,24 @@ impl Check {
 fn diagnostics(db: &Snapshot, module: Module) -> attrium::Result<Vec<Diagnostic>> {
     let mut diagnostics = db.diagnostics(module)?;
     let contradictions = db.map_functions(&db.functions(module)?, |db, function| {
-        let warning = |found: Contradiction| Ok(Diagnostic::warning(db.instruction_range(found.instruction)?, found.message));
-        db.contradicted_attributes(function)?.into_iter().map(warning).collect::<attrium::Result<Vec<_>>>()
+        let warning = |found: Contradiction| {
+            Ok(Diagnostic::warning(db.instruction_range(found.instruction)?, found.message))
+        };
+        db.contradicted_attributes(function)?
+            .into_iter()
+            .map(warning)
+            .collect::<attrium::Result<Vec<_>>>()
     })?;
     diagnostics.extend(contradictions.into_iter().flatten());
     diagnostics.sort_by_key(|diagnostic| diagnostic.range.start);
     Ok(diagnostics)
 }
 
-fn print_json(db: &Snapshot, module: Module, diagnostics: &[Diagnostic]) -> Result<Outcome, Failure> {
+fn print_json(
+    db: &Snapshot,
+    module: Module,
+    diagnostics: &[Diagnostic],
+) -> Result<Outcome, Failure> {
     let (file, text) = (db.module_name(module)?, db.text(module)?);
     let mut locator = Locator::new(&text);
     let is_error = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error;

@@ -9,8 +9,8 @@ mod equivalences;
 mod explain;
 mod graph;
 mod lsp;
-mod replay;
 mod ranges;
+mod replay;
 
 use clap::Subcommand;
 

@@ -33,10 +33,56 @@ fn check(text: &str, arguments: &str, expected: Expect) {
 
 #[test]
 fn attrs() {
-    check(VALID, "attrs a.ll", expect![""]);
-    check(VALID, "attrs a.ll --json", expect![""]);
-    check(VALID, "attrs a.ll --stats", expect![""]);
-    check(VALID, "attrs a.ll --as-written -f @hook", expect![""]);
+    check(
+        VALID,
+        "attrs a.ll",
+        expect![[r#"
+        exit 0
+        get(int*)  @_Z3getPi
+          function  nofree norecurse nosync nounwind willreturn memory(argmem: read)
+          %p        nofree nonnull readonly captures(none) dereferenceable(4)
+        @hook
+          nothing known
+    "#]],
+    );
+    check(
+        VALID,
+        "attrs a.ll --json",
+        expect![[r#"
+        exit 0
+        {"function":"_Z3getPi","demangled":"get(int*)","attributes":["nofree","norecurse","nosync","nounwind","willreturn","memory(argmem: read)"],"result":[],"parameters":[{"name":"p","attributes":["nofree","nonnull","readonly","captures(none)","dereferenceable(4)"]},{"name":"0","attributes":[]}]}
+        {"function":"hook","attributes":[],"result":[],"parameters":[]}
+    "#]],
+    );
+    check(
+        VALID,
+        "attrs a.ll --stats",
+        expect![[r#"
+        exit 0
+        2 definitions
+        position   attribute                count  deduced
+        function   memory(...)                  1        1
+        function   nofree                       1        1
+        function   norecurse                    1        1
+        function   nosync                       1        1
+        function   nounwind                     1        1
+        function   willreturn                   1        1
+        parameter  captures(none)               1        1
+        parameter  dereferenceable(...)         1        1
+        parameter  nofree                       1        1
+        parameter  nonnull                      1        1
+        parameter  readonly                     1        1
+    "#]],
+    );
+    check(
+        VALID,
+        "attrs a.ll --as-written -f @hook",
+        expect![[r#"
+        exit 0
+        @hook  (as written)
+          function  nofree norecurse nosync nounwind willreturn memory(none)
+    "#]],
+    );
 }
 
 #[test]
@@ -46,28 +92,108 @@ fn a_function_is_found_by_any_of_its_names() {
     assert_eq!(mangled.stdout.lines().count(), 3);
     assert_eq!(sandbox.run("attrs a.ll --function get"), mangled);
     assert_eq!(sandbox.run("attrs a.ll --function get(int*)"), mangled);
-    check(VALID, "attrs a.ll --function ge", expect![""]);
+    check(
+        VALID,
+        "attrs a.ll --function ge",
+        expect![[r#"
+        exit 2
+        --- stderr
+        error: there is no function named `ge`
+    "#]],
+    );
 }
 
 #[test]
 fn errors_leave_the_other_results() {
-    check(BROKEN, "attrs a.ll", expect![""]);
-    check(BROKEN, "check a.ll --json", expect![""]);
-    check(BROKEN, "check a.ll --max-diagnostics 0", expect![""]);
+    check(
+        BROKEN,
+        "attrs a.ll",
+        expect![[r#"
+        exit 1
+        @bad  (has errors)
+          nothing known
+        @good
+          function  nofree norecurse nosync nounwind willreturn memory(none)
+        --- stderr
+        error: `%a` has type `i32`, but `i64` is expected
+         --> a.ll:2:16
+          |
+        2 |   %x = add i64 %a, %b
+          |                ^^
+
+        error: `%b` is not defined
+         --> a.ll:2:20
+          |
+        2 |   %x = add i64 %a, %b
+          |                    ^^
+
+        error: a.ll has 2 errors
+    "#]],
+    );
+    check(
+        BROKEN,
+        "check a.ll --json",
+        expect![[r#"
+        exit 1
+        {"column":16,"file":"a.ll","line":2,"message":"`%a` has type `i32`, but `i64` is expected","severity":"error"}
+        {"column":20,"file":"a.ll","line":2,"message":"`%b` is not defined","severity":"error"}
+    "#]],
+    );
+    check(
+        BROKEN,
+        "check a.ll --max-diagnostics 0",
+        expect![[r#"
+        exit 1
+        --- stderr
+        note: 2 more not shown; `attrium check --max-diagnostics N` shows more
+        error: a.ll has 2 errors
+    "#]],
+    );
 }
 
 #[test]
 fn check_warns_of_a_contradicted_attribute() {
-    check(VALID, "check a.ll", expect![""]);
-    check("define void @f(ptr readonly %p) {\n  store i8 0, ptr %p\n  ret void\n}", "check a.ll", expect![""]);
+    check(
+        VALID,
+        "check a.ll",
+        expect![[r#"
+        exit 0
+    "#]],
+    );
+    check(
+        "define void @f(ptr readonly %p) {\n  store i8 0, ptr %p\n  ret void\n}",
+        "check a.ll",
+        expect![[r#"
+        exit 0
+        --- stderr
+        warning: parameter 1 is marked `readonly`, but memory is written through it
+         --> a.ll:2:3
+          |
+        2 |   store i8 0, ptr %p
+          |   ^^^^^^^^^^^^^^^^^^
+
+    "#]],
+    );
 }
 
 #[test]
 fn linking() {
     let caller = "declare i32 @_Z3getPi(ptr, i32)\ndefine i32 @f(ptr %p) {\n  call i32 @_Z3getPi(ptr %p, i32 0)\n  ret i32 %1\n}\n";
     let sandbox = Sandbox::with(&[("a.ll", caller), ("b.ll", VALID)]);
-    expect![""].assert_eq(&sandbox.run("attrs a.ll b.ll -f f").to_string());
-    expect![""].assert_eq(&sandbox.run("annotate --link a.ll b.ll").to_string());
+    expect![[r#"
+        exit 0
+        @f  in a.ll
+          nothing known
+    "#]]
+    .assert_eq(&sandbox.run("attrs a.ll b.ll -f f").to_string());
+    expect![[r#"
+        exit 0
+        declare i32 @_Z3getPi(ptr, i32)
+        define i32 @f(ptr nofree nonnull readonly captures(none) dereferenceable(4) %p) nofree norecurse nosync nounwind willreturn memory(argmem: read) {
+          call i32 @_Z3getPi(ptr %p, i32 0)
+          ret i32 %1
+        }
+    "#]].assert_eq(&sandbox.run("annotate --link a.ll b.ll").to_string());
 }
 
 #[test]
@@ -100,12 +226,18 @@ fn annotate_keeps_links_and_permissions() {
 #[test]
 fn standard_input() {
     let sandbox = Sandbox::with(&[("a.ll", VALID)]);
-    let piped = Run::of(sandbox.command("attrs -").stdin(fs::File::open(sandbox.path("a.ll")).unwrap()));
+    let piped =
+        Run::of(sandbox.command("attrs -").stdin(fs::File::open(sandbox.path("a.ll")).unwrap()));
     assert_eq!(piped, sandbox.run("attrs a.ll"));
 }
 
 fn many_functions() -> String {
-    let function = |index| format!("define void @f{index}(ptr %p) {{\n  call void @f{}(ptr %p)\n  ret void\n}}\n", index / 2);
+    let function = |index| {
+        format!(
+            "define void @f{index}(ptr %p) {{\n  call void @f{}(ptr %p)\n  ret void\n}}\n",
+            index / 2
+        )
+    };
     (0..500).map(function).collect()
 }
 
@@ -115,7 +247,10 @@ fn a_closed_pipe_is_not_an_error() {
     for arguments in ["attrs a.ll", "annotate a.ll", "completions bash"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        assert_eq!(Run::of(sandbox.command(arguments).stdout(Stdio::from(writer))).to_string(), "exit 0\n");
+        assert_eq!(
+            Run::of(sandbox.command(arguments).stdout(Stdio::from(writer))).to_string(),
+            "exit 0\n"
+        );
     }
 }
 

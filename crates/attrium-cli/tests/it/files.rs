@@ -4,7 +4,8 @@ use expect_test::{Expect, expect};
 
 use crate::run::{Run, Sandbox};
 
-const CLEAN: &str = "; café\ndefine void @\"größe\"(ptr %p) {\n  store i8 0, ptr %p\n  ret void\n}\n";
+const CLEAN: &str =
+    "; café\ndefine void @\"größe\"(ptr %p) {\n  store i8 0, ptr %p\n  ret void\n}\n";
 
 fn run(bytes: impl AsRef<[u8]>, command: &str) -> Run {
     Sandbox::with(&[("a.ll", bytes)]).run(&format!("{command} a.ll"))
@@ -26,8 +27,15 @@ fn with_latin1_comment() -> Vec<u8> {
 fn every_form_gives_the_same_answers() {
     let (clean, crlf) = (run(CLEAN, "attrs"), CLEAN.replace('\n', "\r\n"));
     assert!(clean.stdout.starts_with("@\"größe\"\n"));
-    let texts = [&crlf, &CLEAN.replace('\n', "\r"), &format!("\u{FEFF}{CLEAN}"), &CLEAN.replace(' ', "\t"), CLEAN.trim_end()];
-    let others = [utf16(&crlf, u16::to_le_bytes), utf16(CLEAN, u16::to_be_bytes), with_latin1_comment()];
+    let texts = [
+        &crlf,
+        &CLEAN.replace('\n', "\r"),
+        &format!("\u{FEFF}{CLEAN}"),
+        &CLEAN.replace(' ', "\t"),
+        CLEAN.trim_end(),
+    ];
+    let others =
+        [utf16(&crlf, u16::to_le_bytes), utf16(CLEAN, u16::to_be_bytes), with_latin1_comment()];
     for bytes in texts.map(|text| text.as_bytes().to_vec()).into_iter().chain(others) {
         assert_eq!(run(&bytes, "attrs"), clean, "{}", bytes.escape_ascii());
     }
@@ -46,22 +54,87 @@ fn annotate_keeps_line_ends_and_writes_what_llvm_reads() {
     let crlf = CLEAN.replace('\n', "\r\n");
     assert_eq!(run(&crlf, "annotate").stdout, expected);
     assert_eq!(run(utf16(&crlf, u16::to_le_bytes), "annotate").stdout, expected);
-    check(with_latin1_comment(), "annotate", expect![""]);
+    check(
+        with_latin1_comment(),
+        "annotate",
+        expect![[r#"
+        exit 1
+        --- stderr
+        error: a.ll:6 has bytes that are not valid UTF-8 and could not be written back; convert the file to UTF-8
+    "#]],
+    );
 }
 
 #[test]
 fn other_kinds_of_file_are_named() {
-    check(b"BC\xC0\xDE\x35\x14", "attrs", expect![""]);
-    check(b"\x7FELF\x02", "attrs", expect![""]);
-    check("#include <stdio.h>\n#define N 1\nint main(void) { return 0; }\n", "attrs", expect![""]);
-    let dump = ["A", "B"].map(|pass| format!("; *** IR Dump After {pass} on f ***\ndefine void @f() {{\n  ret void\n}}\n"));
-    check(dump.concat(), "check", expect![""]);
-    expect![""].assert_eq(&Sandbox::with(&[("a.ll", "")]).run("check .").to_string());
+    check(
+        b"BC\xC0\xDE\x35\x14",
+        "attrs",
+        expect![[r#"
+        exit 2
+        --- stderr
+        error: a.ll is LLVM bitcode; turn it into text with `llvm-dis` first
+    "#]],
+    );
+    check(
+        b"\x7FELF\x02",
+        "attrs",
+        expect![[r#"
+        exit 2
+        --- stderr
+        error: a.ll is compiled code, not LLVM IR; emit IR with `clang -S -emit-llvm`
+    "#]],
+    );
+    check(
+        "#include <stdio.h>\n#define N 1\nint main(void) { return 0; }\n",
+        "attrs",
+        expect![[r#"
+        exit 1
+        --- stderr
+        error: a.ll looks like C or C++ source, not LLVM IR; compile it with `clang -S -emit-llvm` first
+    "#]],
+    );
+    let dump = ["A", "B"].map(|pass| {
+        format!("; *** IR Dump After {pass} on f ***\ndefine void @f() {{\n  ret void\n}}\n")
+    });
+    check(
+        dump.concat(),
+        "check",
+        expect![[r#"
+        exit 1
+        --- stderr
+        error: a.ll is a dump from `-print-after-all` or the like, not one module; dump with `-print-module-scope` and keep a single pass's output
+    "#]],
+    );
+    expect![[r#"
+        exit 2
+        --- stderr
+        error: cannot read .: it is a directory; name the .ll files in it
+    "#]]
+    .assert_eq(&Sandbox::with(&[("a.ll", "")]).run("check .").to_string());
 }
 
 #[test]
 fn a_long_line_is_cut_but_its_column_is_right() {
-    check(format!("@a = global [9999 x i8] [{} i9 0, {} ]", "i8 0, ".repeat(5000), "i8 0, ".repeat(5000)), "check", expect![""]);
+    check(
+        format!(
+            "@a = global [9999 x i8] [{} i9 0, {} ]",
+            "i8 0, ".repeat(5000),
+            "i8 0, ".repeat(5000)
+        ),
+        "check",
+        expect![[r#"
+        exit 1
+        --- stderr
+        error: expected type `i8`, found `i9`
+         --> a.ll:1:30027
+          |
+        1 | ...0, i8 0, i8 0, i8 0, i8 0, i8 0, i8 0, i8 0, i8 0, i8 0, i8 0, i8 0, i8 0, i8 0, i8 0, i8 0, i8 0,  i9 0, i8 0, i8 0, i8 0, i8 0, ...
+          |                                                                                                        ^^
+
+        error: a.ll has 1 error
+    "#]],
+    );
 }
 
 #[test]

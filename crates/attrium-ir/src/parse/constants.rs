@@ -211,7 +211,7 @@ impl Parser<'_> {
             Some(1..) if count == 0 && close == TokenKind::RightBracket => Ok(Const::Undef),
             Some(length) if length != count => Err(self.error(
                 first.range(),
-                format!("this constant has {count} elements, but its type has {length}"),
+                format!("the number of elements is {count}, but the type has {length}"),
             )),
             Some(_) if self.keeps_values => Ok(Const::Aggregate(elements.into())),
             _ => Ok(Const::Opaque),

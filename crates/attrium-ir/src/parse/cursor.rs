@@ -194,7 +194,9 @@ impl<'a> Parser<'a> {
                 }
                 // The next instruction has begun.
                 TokenKind::Equal => return Err(self.expected("`)`")),
-                TokenKind::Word if self.starts_line() && Opcode::from_keyword(self.spelling()).is_some() => {
+                TokenKind::Word
+                    if self.starts_line() && Opcode::from_keyword(self.spelling()).is_some() =>
+                {
                     return Err(self.expected("`)`"));
                 }
                 _ => {}

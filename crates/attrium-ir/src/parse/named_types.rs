@@ -48,14 +48,22 @@ pub fn resolve_named_type<'a>(
     let expand = || {
         let mut parts = innermost_first(name, contained)?;
         parts.pop();
-        let types = parts.into_iter().map(|part| Some((part, resolver.named_type(part)?))).collect::<Option<_>>()?;
-        Parser::new(text, &Isolated { types, layout: resolver.data_layout() }).type_definition().ok()
+        let types = parts
+            .into_iter()
+            .map(|part| Some((part, resolver.named_type(part)?)))
+            .collect::<Option<_>>()?;
+        Parser::new(text, &Isolated { types, layout: resolver.data_layout() })
+            .type_definition()
+            .ok()
     };
     expand().unwrap_or(Type::Opaque)
 }
 
 /// `root` and all that it holds, each after its parts. `None` if that is not finite, or not known.
-fn innermost_first<'a>(root: &'a str, contained: impl Fn(&str) -> Option<&'a [SmolStr]>) -> Option<Vec<&'a str>> {
+fn innermost_first<'a>(
+    root: &'a str,
+    contained: impl Fn(&str) -> Option<&'a [SmolStr]>,
+) -> Option<Vec<&'a str>> {
     let (mut order, mut is_finished) = (Vec::new(), FxHashMap::from_iter([(root, false)]));
     let mut path = vec![(root, contained(root)?.iter())];
     while let Some((name, unvisited)) = path.last_mut() {

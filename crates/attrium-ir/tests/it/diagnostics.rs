@@ -13,7 +13,8 @@ fn the_whole_language_is_read_in_any_layout() {
     for name in ["llvm14.ll", "llvm22.ll"] {
         let text = std::fs::read_to_string(format!("{fixtures}/{name}")).unwrap();
         assert_eq!(diagnostics(&text), "");
-        let tokens: Vec<_> = attrium_syntax::Lexer::new(&text).map(|token| token.text(&text)).collect();
+        let tokens: Vec<_> =
+            attrium_syntax::Lexer::new(&text).map(|token| token.text(&text)).collect();
         for gap in [" ", "\n", "\t/* } */\r\n"] {
             assert_eq!(diagnostics(&tokens.join(gap)), "", "{name} with {gap:?}");
         }
@@ -40,7 +41,25 @@ fn each_error_is_reported_once() {
         next:
           ret i64 0
         }",
-        expect![""],
+        expect![[r#"
+            2: Error at ,: expected an operand after `,`
+            3: Error at %a: `%a` has type `i32`, but `i64` is expected
+            4: Error at %y: `%y` is already defined
+            4: Error at %nope: `%nope` is not defined
+            5: Error at %a: `%a` is a value, and its type must come first
+            6: Error at i32: expected a pointer, found type `i32`
+            7: Error at %v: this instruction has no result to name
+            8: Error at @missing: `@missing` is not defined
+            8: Error at (): the call's type has 1 parameters, but 0 arguments are given
+            9: Error at zext: `zext` cannot convert `i32` to `i8`
+            10: Error at 1: a constant of type `float` needs a decimal point
+            11: Error at getelementptr { i8 }, ptr %p, : `{ i8 }` has no field 1
+            12: Error at release: the ordering `release` is not allowed here
+            13: Error at @absent: `@absent` is not defined
+            13: Error at !: `!8` is not defined
+            14: Error at %a: `%a` is a value, but a block is expected
+            16: Error at i64: the function returns `i32`, not `i64`
+        "#]],
     );
 }
 
@@ -54,7 +73,10 @@ fn numbering() {
           %\"5\" = add i32 %5, 0
           ret void
         }",
-        expect![""],
+        expect![[r#"
+            2: Error at %1: `%1` is already defined; unnamed values and blocks take numbers too, and the next free one is 2
+            4: Error at %3: numbers must rise, so this one must be at least 6
+        "#]],
     );
 }
 
@@ -82,13 +104,29 @@ fn control_flow() {
         end:
           br label %nowhere
         }",
-        expect![""],
+        expect![[r#"
+            5: Error at %v: the definition of `%v` does not dominate this use
+            6: Error at switch i32 0, label %b [ i32 1: nothing may branch to the entry block
+            6: Error at i32 1: the `switch` already has this case
+            8: Error at %missing = phi i32 [ 0, %entry: this phi has no entry for the predecessor `%a`
+            9: Error at %stranger = phi i32 [ 0, %entr: this phi has an entry for `%b`, which is not a predecessor
+            10: Error at %differs = phi i32 [ 0, %entry: this phi has different values for `%a`
+            11: Error at %once = phi i32 [ 0, %entry ],: this phi needs one entry for each edge from `%a`
+            15: Error at %r: the definition of `%r` does not dominate this use
+            17: Error at %v: the definition of `%v` does not dominate this use
+            18: Error at %late = phi i32 [ 0, %b ]: phis must come first in their block
+            18: Error at ]: expected a terminator such as `br` or `ret` to end this block
+            20: Error at %nowhere: `%nowhere` is not defined
+        "#]],
     );
 }
 
 #[test]
 fn dead_code_may_refer_to_itself() {
-    check("define i8 @f() { ret i8 0 dead: %x = add i8 %x, %y %y = add i8 %x, 1 br label %dead }", expect![""]);
+    check(
+        "define i8 @f() { ret i8 0 dead: %x = add i8 %x, %y %y = add i8 %x, 1 br label %dead }",
+        expect![""],
+    );
 }
 
 #[test]
@@ -103,7 +141,18 @@ fn top_level_items() {
         declare void @e(i32 nonnull)
         attributes #0 = { nounwind
         !0 = !{!1}"#,
-        expect![""],
+        expect![[r#"
+            1: Error at "e-p:64": the data layout has a malformed part, `p:64`
+            2: Error at %undefined: `%undefined` is not a defined type
+            3: Error at "abc": this string has 3 bytes, but its type has 2
+            4: Error at @g: `@g` is already defined
+            4: Error at {: this constant has 1 elements, but its type has 2
+            5: Error at comdat: `$h` is not defined
+            6: Error at internal: a declaration cannot have this linkage
+            7: Error at i32 nonnull: an attribute here applies only to pointers, not to `i32`
+            8: Error at nounwind: expected `}` after `nounwind`
+            9: Error at !: `!1` is not defined
+        "#]],
     );
 }
 
@@ -116,7 +165,17 @@ fn unknown_things_are_warnings() {
         next:
           ret i32 %v
         }";
-    check(text, expect![""]);
+    check(
+        text,
+        expect![[r#"
+        1: Warning at shiny: unknown attribute `shiny`, taken to be able to do anything
+        1: Warning at newmem:: unknown memory location, taken to be any memory
+        1: Warning at sparkly: unknown attribute `sparkly`, taken to be able to do anything
+        2: Warning at teleport: unknown instruction `teleport`, taken to be able to do anything
+        3: Warning at #9: attribute group `#9` is not defined
+        4: Warning at leap: unknown instruction `leap`, taken to be able to do anything
+    "#]],
+    );
     let body = crate::body(text);
     let (teleport, inst) = body.insts.iter().next().unwrap();
     assert_eq!((inst.op, inst.ty.to_string()), (attrium_ir::Op::Unknown, "i32".into()));
@@ -133,8 +192,21 @@ fn damage_spares_other_functions() {
         define void @brace() {\n  ret void\n\
         define void @comment() { /* ret void }\n\
         define void @last() { ret void }";
-    check(text, expect![""]);
+    check(
+        text,
+        expect![[r#"
+        1: Error at {: expected `,` or `)`, found `{`
+        6: Error at @"abc(: this quote is never closed
+        10: Error at defin: expected a top-level item such as `define` or `@name =`, found `defin`
+        12: Error at void: expected `}` to end the function after this
+        13: Error at /*: this comment is never closed
+    "#]],
+    );
     let module = Module::parse(text);
-    let whole: Vec<_> = module.symbols().filter(|(_, symbol)| symbol.body.is_some()).map(|(_, symbol)| &*symbol.name).collect();
+    let whole: Vec<_> = module
+        .symbols()
+        .filter(|(_, symbol)| symbol.body.is_some())
+        .map(|(_, symbol)| &*symbol.name)
+        .collect();
     assert_eq!(whole, ["whole", "last"]);
 }

@@ -6,28 +6,79 @@ fn sizes(layout: &str, types: &[&str]) -> String {
     let row = |ty: &&str| {
         let module = Module::parse(&format!("target datalayout = \"{layout}\" %t = type {ty}"));
         let (resolved, layout) = (module.named_type("t").unwrap(), module.layout());
-        format!("{ty}: {:?} {:?} {:?}\n", layout.store_size(&resolved), layout.size(&resolved), layout.alignment(&resolved))
+        format!(
+            "{ty}: {:?} {:?} {:?}\n",
+            layout.store_size(&resolved),
+            layout.size(&resolved),
+            layout.alignment(&resolved)
+        )
     };
     types.iter().map(row).collect()
 }
 
 #[test]
 fn default_layout() {
-    let types = ["i1", "i24", "i128", "{ i8, i64 }", "<{ i8, i64 }>", "[3 x i24]", "<3 x i32>", "<9 x i1>", "{}"];
-    expect![""].assert_eq(&sizes("", &types));
+    let types = [
+        "i1",
+        "i24",
+        "i128",
+        "{ i8, i64 }",
+        "<{ i8, i64 }>",
+        "[3 x i24]",
+        "<3 x i32>",
+        "<9 x i1>",
+        "{}",
+    ];
+    expect![[r#"
+        i1: Some(1) Some(1) Some(1)
+        i24: Some(3) Some(4) Some(4)
+        i128: Some(16) Some(16) Some(4)
+        { i8, i64 }: Some(12) Some(12) Some(4)
+        <{ i8, i64 }>: Some(9) Some(9) Some(1)
+        [3 x i24]: Some(12) Some(12) Some(4)
+        <3 x i32>: Some(12) Some(16) Some(16)
+        <9 x i1>: Some(2) Some(2) Some(2)
+        {}: Some(0) Some(0) Some(1)
+    "#]]
+    .assert_eq(&sizes("", &types));
 }
 
 #[test]
 fn stated_layout() {
-    let types = ["ptr", "ptr addrspace(1)", "i8 addrspace(2)*", "x86_fp80", "{ i8, i64 }", "{ i8 }"];
-    expect![""].assert_eq(&sizes("E-p:32:32-p1:128:128:128:32-i64:64-f80:32-a:32", &types));
+    let types =
+        ["ptr", "ptr addrspace(1)", "i8 addrspace(2)*", "x86_fp80", "{ i8, i64 }", "{ i8 }"];
+    expect![[r#"
+        ptr: Some(4) Some(4) Some(4)
+        ptr addrspace(1): Some(16) Some(16) Some(16)
+        i8 addrspace(2)*: Some(4) Some(4) Some(4)
+        x86_fp80: Some(10) Some(12) Some(4)
+        { i8, i64 }: Some(16) Some(16) Some(8)
+        { i8 }: Some(1) Some(4) Some(4)
+    "#]]
+    .assert_eq(&sizes("E-p:32:32-p1:128:128:128:32-i64:64-f80:32-a:32", &types));
 }
 
 #[test]
 fn no_size() {
-    let types = ["opaque", "<vscale x 1 x i8>", "{ i8, %t }", "[18446744073709551615 x i16]", "{ %undefined }"];
-    expect![""].assert_eq(&sizes("", &types));
-    expect![""].assert_eq(&sizes("q", &["i8"]));
+    let types = [
+        "opaque",
+        "<vscale x 1 x i8>",
+        "{ i8, %t }",
+        "[18446744073709551615 x i16]",
+        "{ %undefined }",
+    ];
+    expect![[r#"
+        opaque: None None None
+        <vscale x 1 x i8>: None None None
+        { i8, %t }: None None None
+        [18446744073709551615 x i16]: None None Some(2)
+        { %undefined }: None None None
+    "#]]
+    .assert_eq(&sizes("", &types));
+    expect![[r#"
+        i8: None None Some(1)
+    "#]]
+    .assert_eq(&sizes("q", &["i8"]));
 }
 
 #[test]

@@ -35,8 +35,10 @@ fn old_spellings_mean_the_same() {
         // LLVM lets a group's `memory` replace the header's.
         ("() memory(none) #1", "() memory(read)"),
     ] {
-        let groups = "attributes #0 = { inaccessiblemem_or_argmemonly } attributes #1 = { memory(read) }";
-        let header = |rest| body(&format!("define void @f{rest} {{ ret void }} {groups}")).header.clone();
+        let groups =
+            "attributes #0 = { inaccessiblemem_or_argmemonly } attributes #1 = { memory(read) }";
+        let header =
+            |rest| body(&format!("define void @f{rest} {{ ret void }} {groups}")).header.clone();
         assert_eq!(header(old), header(new), "{old}");
     }
 }
@@ -53,7 +55,13 @@ fn getelementptr_becomes_bytes() {
           ret void
         }"#,
     );
-    expect![""].assert_eq(&body.geps.values().map(|gep| format!("{gep:?}\n")).collect::<String>());
+    expect![[r#"
+        Bytes { offset: 0, scales: [20], index_bits: 64 }
+        Bytes { offset: -4, scales: [], index_bits: 16 }
+        Opaque
+        Opaque
+    "#]]
+    .assert_eq(&body.geps.values().map(|gep| format!("{gep:?}\n")).collect::<String>());
 }
 
 #[test]
@@ -73,7 +81,18 @@ fn constants() {
         other => format!("{other:?}\n"),
     };
     assert_eq!(arguments[0], arguments[1]);
-    expect![""].assert_eq(&arguments.iter().map(show).collect::<String>());
+    expect![[r#"
+        -1
+        -1
+        -1
+        1
+        -18446744073709551617
+        0
+        Address { symbol: SymbolId(0), offset: 6, inbounds: true }
+        Address { symbol: SymbolId(0), offset: 9, inbounds: false }
+        Opaque
+    "#]]
+    .assert_eq(&arguments.iter().map(show).collect::<String>());
 }
 
 #[test]
@@ -82,8 +101,14 @@ fn source_map_names_what_is_unnamed() {
     let module = Module::parse(text);
     let map = module.source_map(module.find("f").unwrap());
     let names = map.params.iter().chain(map.blocks.values()).chain(map.results.values());
-    assert_eq!(names.map(|name| &*name.spelling).collect::<Vec<_>>(), ["0", "\"b c\"", "1", "3", "2", "4"]);
+    assert_eq!(
+        names.map(|name| &*name.spelling).collect::<Vec<_>>(),
+        ["0", "\"b c\"", "1", "3", "2", "4"]
+    );
     let insts: Vec<_> = map.insts.values().map(|&range| &text[range]).collect();
     assert_eq!(insts, ["add i8 %0, 1", "br label %3", "phi i8 [%2, %1]", "ret i8 %4"]);
-    assert_eq!(map.operands.iter().map(|&range| &text[range]).collect::<Vec<_>>(), ["%0", "1", "%2", "%4"]);
+    assert_eq!(
+        map.operands.iter().map(|&range| &text[range]).collect::<Vec<_>>(),
+        ["%0", "1", "%2", "%4"]
+    );
 }

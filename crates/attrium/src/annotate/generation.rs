@@ -101,7 +101,11 @@ impl Evidence {
             let spelling = token.text(text);
             match token.kind {
                 TokenKind::Global => is_past_name = true,
-                TokenKind::LeftBrace if kind == ItemKind::Define && is_past_name && depth == 0 && !reads_body => return,
+                TokenKind::LeftBrace
+                    if kind == ItemKind::Define && is_past_name && depth == 0 && !reads_body =>
+                {
+                    return;
+                }
                 TokenKind::Star => self.saw_old(LlvmGeneration::Llvm14),
                 TokenKind::LeftParen => {
                     depth += 1;
@@ -130,7 +134,9 @@ impl Evidence {
                 self.saw_new(LlvmGeneration::Llvm22);
             }
             // Inside parentheses, `readonly` is a parameter's.
-            _ if depth == 0 && old_memory_keyword(word).is_some() => self.saw_old(LlvmGeneration::Llvm14),
+            _ if depth == 0 && old_memory_keyword(word).is_some() => {
+                self.saw_old(LlvmGeneration::Llvm14)
+            }
             _ => {}
         }
     }
@@ -172,14 +178,20 @@ impl Snapshot {
         let items = || document.items().map(|id| document.item(id));
         for item in items() {
             match item.kind {
-                ItemKind::Define | ItemKind::Declare | ItemKind::AttributeGroup => evidence.read(item.kind, item.text(), false),
-                ItemKind::Metadata if item.text().bytes().take(20).any(|byte| byte == b'"') => evidence.read_producer(item.text()),
+                ItemKind::Define | ItemKind::Declare | ItemKind::AttributeGroup => {
+                    evidence.read(item.kind, item.text(), false)
+                }
+                ItemKind::Metadata if item.text().bytes().take(20).any(|byte| byte == b'"') => {
+                    evidence.read_producer(item.text())
+                }
                 _ => {}
             }
         }
         // What a compiler emits is settled by now, so bodies are read only in text that people wrote.
         if !evidence.is_conclusive() {
-            for item in items().filter(|item| matches!(item.kind, ItemKind::Define | ItemKind::Global | ItemKind::Type)) {
+            for item in items().filter(|item| {
+                matches!(item.kind, ItemKind::Define | ItemKind::Global | ItemKind::Type)
+            }) {
                 evidence.read(item.kind, item.text(), true);
             }
         }
@@ -192,5 +204,7 @@ fn is_retired_expression(word: &str) -> bool {
     const OPCODES: &str = "mul udiv sdiv urem srem shl lshr ashr exact and or fadd fsub fmul fdiv frem fneg select \
         zext sext fptrunc fpext fptoui fptosi uitofp sitofp extractvalue insertvalue \
         oeq ogt oge olt ole one ord uno ueq une";
-    !word.is_empty() && (OPCODES.split(' ').any(|opcode| opcode == word) || Predicate::from_keyword(word).is_some())
+    !word.is_empty()
+        && (OPCODES.split(' ').any(|opcode| opcode == word)
+            || Predicate::from_keyword(word).is_some())
 }

@@ -6,7 +6,12 @@ use expect_test::{Expect, expect};
 fn annotated(text: &str, generation: Option<LlvmGeneration>) -> String {
     let mut db = Database::new();
     let module = db.add_module("a.ll", text).unwrap();
-    assert!(db.diagnostics(module).unwrap().iter().all(|found| found.severity == attrium::Severity::Warning));
+    assert!(
+        db.diagnostics(module)
+            .unwrap()
+            .iter()
+            .all(|found| found.severity == attrium::Severity::Warning)
+    );
     let generation = generation.unwrap_or(db.llvm_generation(module).unwrap());
     db.annotate(module, generation).unwrap();
     db.text(module).unwrap()
@@ -30,9 +35,21 @@ fn each_generation_has_its_spelling() {
     );
     let headers = |major| {
         let text = annotated(&text, Some(LlvmGeneration::of_version(major)));
-        text.lines().filter(|line| line.starts_with("define")).map(|line| format!("{major}: {line}\n")).collect::<String>()
+        text.lines()
+            .filter(|line| line.starts_with("define"))
+            .map(|line| format!("{major}: {line}\n"))
+            .collect::<String>()
     };
-    expect![""].assert_eq(&[14, 16, 21, 22].map(headers).concat());
+    expect![[r#"
+        14: define i1 @f(ptr nofree nonnull readnone nocapture dereferenceable(1) %p, ptr nofree readnone %q) readnone #0 {
+        14: define void @h() writeonly #0 {
+        16: define i1 @f(ptr nofree nonnull readnone nocapture dereferenceable(1) %p, ptr nofree readnone %q) memory(none) #0 {
+        16: define void @h() memory(write, argmem: none, inaccessiblemem: none) #0 {
+        21: define i1 @f(ptr nofree nonnull readnone captures(none) dereferenceable(1) %p, ptr nofree readnone captures(address_is_null) %q) memory(none) #0 {
+        21: define void @h() memory(write, argmem: none, inaccessiblemem: none) #0 {
+        22: define i1 @f(ptr nofree nonnull readnone captures(none) dereferenceable(1) %p, ptr nofree readnone captures(address_is_null) %q) memory(none) #0 {
+        22: define void @h() memory(write, argmem: none, inaccessiblemem: none) #0 {
+    "#]].assert_eq(&[14, 16, 21, 22].map(headers).concat());
 }
 
 #[test]
@@ -68,7 +85,15 @@ fn a_shared_group_is_copied_not_changed() {
         attributes #0 = { nounwind memory(read) \"a\"=\"b\" } ; shared\n\
         attributes #1 = { memory(read) }\n",
         None,
-        expect![""],
+        expect![[r#"
+            declare void @d() #0
+            define void @f() nofree norecurse nosync willreturn memory(none) #3 { ret void }
+            define void @g() nofree memory(read, argmem: none) #3 { call void @d() ret void }
+            define void @h() nofree norecurse nosync nounwind willreturn memory(none) #2 { ret void }
+            attributes #3 = { nounwind "a"="b" }
+            attributes #0 = { nounwind memory(read) "a"="b" } ; shared
+            attributes #1 = { memory(read) }
+        "#]],
     );
 }
 
@@ -81,7 +106,11 @@ fn a_stronger_attribute_replaces_a_weaker_one_and_never_the_reverse() {
             {QUIET}"
         ),
         None,
-        expect![""],
+        expect![[r#"
+            define void @f(ptr nofree readnone captures(none) %p) memory(none) #0 { ret void }
+            define void @g(ptr nofree nonnull writeonly captures(none) dereferenceable(4) %p, ptr dereferenceable(64) nofree nonnull writeonly captures(none) %q) memory(argmem: write) #0 { store i32 0, ptr %p store i8 0, ptr %q ret void }
+            attributes #0 = { nofree norecurse nosync nounwind willreturn }
+        "#]],
     );
     // The old keywords cannot say that argument memory is only read.
     check(
@@ -93,7 +122,13 @@ fn a_stronger_attribute_replaces_a_weaker_one_and_never_the_reverse() {
             {QUIET}"
         ),
         Some(LlvmGeneration::Llvm14),
-        expect![""],
+        expect![[r#"
+            declare void @d() memory(inaccessiblemem: write)
+            define void @f() inaccessiblememonly writeonly #0 { call void @d() ret void }
+            declare void @e(ptr) memory(argmem: read)
+            define void @g(ptr nofree readonly %p) memory(argmem: read, inaccessiblemem: readwrite) #0 { call void @d() call void @e(ptr %p) ret void }
+            attributes #0 = { nofree norecurse nosync nounwind willreturn }
+        "#]],
     );
 }
 
@@ -108,15 +143,30 @@ fn nothing_is_added_that_the_verifier_rejects() {
             {QUIET}"
         ),
         None,
-        expect![""],
+        expect![[r#"
+            define void @writable(ptr writable nofree writeonly captures(none) %p) memory(argmem: write) #0 { ret void }
+            define void @in_place(ptr inalloca(i8) nofree captures(none) %p) memory(argmem: readwrite) #0 { ret void }
+            define i8 @returned(i8 %a, i8 returned %b) memory(none) #0 { ret i8 %a }
+            define weak void @replaceable(ptr %p) { ret void }
+            attributes #0 = { nofree norecurse nosync nounwind willreturn }
+        "#]],
     );
 }
 
 #[test]
 fn cramped_text_and_line_ends_survive() {
-    check("define void@f(i8*readonly%p)readonly section\"a\"{ret void}define void@g()section\"a\"{ret void}", None, expect![""]);
+    check(
+        "define void@f(i8*readonly%p)readonly section\"a\"{ret void}define void@g()section\"a\"{ret void}",
+        None,
+        expect![[
+            r#"define void@f(i8* nofree readnone nocapture%p) nofree norecurse nosync nounwind willreturn readnone section"a"{ret void}define void@g() nofree norecurse nosync nounwind willreturn readnone section"a"{ret void}"#
+        ]],
+    );
     let crlf = "define void @f() #0 {\r\n  ret void\r\n}\r\nattributes #0 = { cold memory(read) }";
-    assert_eq!(annotated(crlf, None), annotated(&crlf.replace('\r', ""), None).replace('\n', "\r\n"));
+    assert_eq!(
+        annotated(crlf, None),
+        annotated(&crlf.replace('\r', ""), None).replace('\n', "\r\n")
+    );
 }
 
 #[test]
@@ -126,7 +176,11 @@ fn facts_that_follow_from_written_ones_are_written_too() {
         define void @f() { call void @d() ret void }\n\
         define void @g() { call void @f() ret void }\n",
         None,
-        expect![""],
+        expect![[r#"
+            declare void @d() convergent memory(none)
+            define void @f() nofree memory(none) nosync { call void @d() ret void }
+            define void @g() nofree memory(none) nosync { call void @f() ret void }
+        "#]],
     );
 }
 

@@ -35,6 +35,11 @@ fn every_prefix_of_every_fixture_is_analysed() {
             db.equivalences(function).unwrap();
         }
         let fresh = crate::support::fresh_copy(&db);
-        assert_eq!(db.diagnostics(module), fresh.diagnostics(fresh.modules()[0]), "{}", path.display());
+        assert_eq!(
+            db.diagnostics(module),
+            fresh.diagnostics(fresh.modules()[0]),
+            "{}",
+            path.display()
+        );
     });
 }

@@ -186,7 +186,10 @@ impl<'a> Builder<'a> {
             }
             self.p.bump();
         } else {
-            let is_explained = matches!(self.p.previous.kind, TokenKind::UnterminatedString | TokenKind::UnterminatedComment);
+            let is_explained = matches!(
+                self.p.previous.kind,
+                TokenKind::UnterminatedString | TokenKind::UnterminatedComment
+            );
             if self.has_header && !is_explained {
                 self.p
                     .error(self.p.previous.range(), "expected `}` to end the function after this");
