@@ -285,6 +285,16 @@ impl Summary {
         }
     }
 
+    /// A body can be `memory(none)` and still synchronise, by a convergent call or an atomic on its own stack. Such
+    /// a `memory` may be one that was deduced and written back, so on a definition it does not imply `nosync`.
+    pub(crate) fn written_on_definition(header: &FunctionHeader) -> Self {
+        let mut summary = Self::written(header);
+        if !header.attrs.flags.contains(FunctionFlags::NOSYNC) {
+            summary.behavior -= Behavior::NOSYNC;
+        }
+        summary
+    }
+
     /// Keeps only what `other` promises too. Returns whether anything was lost.
     pub fn weaken(&mut self, other: &Self) -> bool {
         let joined = Self {

@@ -117,7 +117,7 @@ impl<'a> Deduction<'a> {
     /// What the body proves, together with what is written on the function.
     pub fn summary(&self) -> Summary {
         let header = &self.body.header;
-        let written = Summary::written(header);
+        let written = Summary::written_on_definition(header);
         let mut behavior = self.behavior() | (written.behavior - Behavior::NOCALLBACK);
         let mut memory = self.effects.memory;
         let mut params = self.certain_accesses(behavior);

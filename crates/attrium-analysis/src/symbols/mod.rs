@@ -177,7 +177,11 @@ impl FunctionFacts {
         is_exact: bool,
         is_external: bool,
     ) -> Self {
-        let mut declared = Summary::written(header);
+        let mut declared = if symbol.is_definition {
+            Summary::written_on_definition(header)
+        } else {
+            Summary::written(header)
+        };
         if !is_external {
             // `nocallback` has no effect on a function of the same program.
             declared.behavior -= Behavior::NOCALLBACK;

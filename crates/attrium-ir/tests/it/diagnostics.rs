@@ -50,7 +50,7 @@ fn each_error_is_reported_once() {
             6: Error at i32: expected a pointer, found type `i32`
             7: Error at %v: this instruction has no result to name
             8: Error at @missing: `@missing` is not defined
-            8: Error at (): the call's type has 1 parameters, but 0 arguments are given
+            8: Error at (): the number of arguments is 0, but the call's type takes 1
             9: Error at zext: `zext` cannot convert `i32` to `i8`
             10: Error at 1: a constant of type `float` needs a decimal point
             11: Error at getelementptr { i8 }, ptr %p, : `{ i8 }` has no field 1
@@ -146,7 +146,7 @@ fn top_level_items() {
             2: Error at %undefined: `%undefined` is not a defined type
             3: Error at "abc": this string has 3 bytes, but its type has 2
             4: Error at @g: `@g` is already defined
-            4: Error at {: this constant has 1 elements, but its type has 2
+            4: Error at {: the number of elements is 1, but the type has 2
             5: Error at comdat: `$h` is not defined
             6: Error at internal: a declaration cannot have this linkage
             7: Error at i32 nonnull: an attribute here applies only to pointers, not to `i32`

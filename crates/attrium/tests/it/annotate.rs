@@ -172,14 +172,33 @@ fn cramped_text_and_line_ends_survive() {
 #[test]
 fn facts_that_follow_from_written_ones_are_written_too() {
     check(
+        &format!(
+            "@g = global i8 0\n\
+            define internal i1 @is_null(ptr %p) #0 {{ %c = icmp eq ptr %p, null br i1 %c, label %a, label %b a: store i8 0, ptr @g br label %b b: ret i1 %c }}\n\
+            define i1 @f() #0 {{ %c = call i1 @is_null(ptr @g) ret i1 %c }}\n\
+            {QUIET}"
+        ),
+        None,
+        expect![[r#"
+            @g = global i8 0
+            define internal i1 @is_null(ptr nofree nonnull readnone captures(address_is_null) dereferenceable(1) %p) memory(none) #0 { %c = icmp eq ptr %p, null br i1 %c, label %a, label %b a: store i8 0, ptr @g br label %b b: ret i1 %c }
+            define i1 @f() memory(none) #0 { %c = call i1 @is_null(ptr @g) ret i1 %c }
+            attributes #0 = { nofree norecurse nosync nounwind willreturn }
+        "#]],
+    );
+}
+
+#[test]
+fn a_written_memory_effect_does_not_hide_a_convergent_call() {
+    check(
         "declare void @d() convergent memory(none)\n\
         define void @f() { call void @d() ret void }\n\
         define void @g() { call void @f() ret void }\n",
         None,
         expect![[r#"
             declare void @d() convergent memory(none)
-            define void @f() nofree memory(none) nosync { call void @d() ret void }
-            define void @g() nofree memory(none) nosync { call void @f() ret void }
+            define void @f() nofree memory(none) { call void @d() ret void }
+            define void @g() nofree memory(none) { call void @f() ret void }
         "#]],
     );
 }

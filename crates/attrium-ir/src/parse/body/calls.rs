@@ -147,7 +147,7 @@ impl Builder<'_> {
             && (count < params.len() || (count > params.len() && !variadic))
         {
             let message = format!(
-                "the call's type has {} parameters, but {count} arguments are given",
+                "the number of arguments is {count}, but the call's type takes {}",
                 params.len()
             );
             return Err(self.p.error(self.p.range_from(open), message));
