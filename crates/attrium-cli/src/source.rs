@@ -87,6 +87,9 @@ pub fn likely_cause(name: &str, text: &str) -> Option<&'static str> {
              dump with `-print-module-scope` and keep a single pass's output",
         );
     }
+    if text.lines().any(|line| line.trim_start().starts_with("\x1B[")) {
+        return Some("holds a terminal's colour codes; save it again with colours turned off");
+    }
     if has_line(&["define ", "declare ", "target ", "source_filename", "@", "%", "!"]) {
         return None;
     }

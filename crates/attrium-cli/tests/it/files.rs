@@ -94,6 +94,7 @@ fn other_kinds_of_file_are_named() {
         error: a.ll looks like C or C++ source, not LLVM IR; compile it with `clang -S -emit-llvm` first
     "#]],
     );
+    assert!(run(format!("\x1B[32m{CLEAN}\x1B[0m"), "check").stderr.contains("colour codes"));
     let dump = ["A", "B"].map(|pass| {
         format!("; *** IR Dump After {pass} on f ***\ndefine void @f() {{\n  ret void\n}}\n")
     });
