@@ -27,8 +27,8 @@ struct Session {
     db: Database,
     /// Each module, with the text that it should have.
     modules: Vec<(Module, String)>,
-    /// A module's place in `modules`, and its text before it was damaged.
-    undamaged: Option<(usize, String)>,
+    /// A module's place in `modules`, and a text that a later edit will bring back.
+    to_restore: Option<(usize, String)>,
 }
 
 impl Session {
@@ -43,7 +43,7 @@ impl Session {
             (module, text)
         };
         let modules = (0..parts).map(add).collect();
-        Self { generator, db, modules, undamaged: None }
+        Self { generator, db, modules, to_restore: None }
     }
 
     fn questions(&mut self, most: usize) -> Vec<Question> {
@@ -103,7 +103,7 @@ impl Session {
 
     fn edit(&mut self) {
         if self.generator.chance(60)
-            && let Some((part, text)) = self.undamaged.take()
+            && let Some((part, text)) = self.to_restore.take()
         {
             return self.set_text(part, text);
         }
@@ -116,8 +116,12 @@ impl Session {
             let start = range.start + text[range.clone()].find("then:\n")? + "then:\n".len();
             Some(start..start + text[start..range.end].find("  br label")?)
         });
-        match (self.generator.rng.u32(..100), function, statements) {
+        let is_brief = self.generator.is_calm && self.generator.chance(70);
+        match (if is_brief { 0 } else { self.generator.rng.u32(..100) }, function, statements) {
             (0..25, _, Some(lines)) => {
+                if is_brief {
+                    self.to_restore.get_or_insert((part, text));
+                }
                 let statement = self.generator.statement(index).0;
                 self.replace(part, lines.start..lines.start, &statement);
             }
@@ -125,7 +129,7 @@ impl Session {
                 // The last line may define the result.
                 let line = text[lines.clone()].find('\n').map_or(0, |end| end + 1);
                 if lines.start + line == lines.end {
-                    self.undamaged.get_or_insert((part, text));
+                    self.to_restore.get_or_insert((part, text));
                 }
                 self.replace(part, lines.start..lines.start + line, "");
             }
@@ -143,7 +147,7 @@ impl Session {
                 self.modules[part].1 = self.db.text(module).unwrap();
             }
             (65..68, Some(function), _) => {
-                self.undamaged.get_or_insert((part, text));
+                self.to_restore.get_or_insert((part, text));
                 self.db.remove_function(function).unwrap();
                 self.modules[part].1 = self.db.text(module).unwrap();
             }
@@ -195,7 +199,7 @@ impl Session {
             ["", "", "{", "}", "\"", ";", "/*", "*/", "\n", "@f0", "define ", &definition, &other];
         let inserted = self.generator.pick(&fragments);
         self.replace(part, start..text.floor_char_boundary(start + length), inserted);
-        self.undamaged.get_or_insert((part, text));
+        self.to_restore.get_or_insert((part, text));
     }
 
     fn replace(&mut self, part: usize, range: Range<usize>, new: &str) {
@@ -224,7 +228,7 @@ fn generated_modules_are_valid() {
 fn every_answer_equals_that_of_a_fresh_database() {
     let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
     let first = setting("ATTRIUM_SEED", 0);
-    for seed in first..first + setting("ATTRIUM_EDITS", 600u64).div_ceil(EDITS_PER_SESSION) {
+    for seed in first..first + setting("ATTRIUM_EDITS", 1200u64).div_ceil(EDITS_PER_SESSION) {
         let mut session = Session::new(seed);
         for step in 0..EDITS_PER_SESSION {
             if let Err(panic) =

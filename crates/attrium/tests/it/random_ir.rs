@@ -8,13 +8,16 @@ pub struct Generator {
     pub functions: usize,
     /// The percentage of calls that may go to any function, and so may close a cycle.
     pub tangle: u32,
+    /// Functions only call their neighbours, and have no effects until an edit adds one. Elsewhere a
+    /// cycle soon has every effect, which would hide a stale answer.
+    pub is_calm: bool,
 }
 
 impl Generator {
     pub fn new(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
         let functions = rng.choice([3, 5, 8, 10, 14]).unwrap();
-        Self { functions, tangle: rng.choice([10, 40, 100]).unwrap(), rng }
+        Self { functions, tangle: rng.choice([10, 40, 100]).unwrap(), is_calm: seed % 3 == 0, rng }
     }
 
     pub fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
@@ -108,7 +111,21 @@ impl Generator {
         format!("declare i8 @f{index}(ptr, i8){}", self.pick(&["", "", " #0"]))
     }
 
+    fn calm_definition(&mut self, index: usize) -> String {
+        let mut text = format!("define i8 @f{index}(ptr %p, i8 %n) {{\n  %slot = alloca %pair\n");
+        text += "  %small = icmp ult i8 %n, 9\n  br i1 %small, label %then, label %exit\nthen:\n";
+        for callee in [index.wrapping_sub(1), index + 1] {
+            if callee < self.functions && self.chance(92) {
+                text += &format!("  call i8 @f{callee}(ptr %p, i8 %n)\n");
+            }
+        }
+        text + "  br label %exit\nexit:\n  ret i8 0\n}"
+    }
+
     pub fn definition(&mut self, index: usize) -> String {
+        if self.is_calm {
+            return self.calm_definition(index);
+        }
         let linkage =
             self.pick(&["", "", "", "", "internal ", "internal ", "dso_local ", "linkonce_odr "]);
         let param = self.pick(&["", "", "", "", "noundef nonnull ", "readonly "]);
