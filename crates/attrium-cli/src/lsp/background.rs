@@ -43,8 +43,7 @@ pub struct Background {
 impl Background {
     pub fn new(events: Sender<Event>) -> Self {
         // One core stays free for requests.
-        let threads =
-            std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
+        let threads = (rayon::current_num_threads() - 1).max(1);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         Self { pool: pool.expect("threads can be started"), events }
     }

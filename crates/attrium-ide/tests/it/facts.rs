@@ -69,8 +69,8 @@ fn a_function_shows_its_attributes_and_what_defeats_the_rest() {
         - function: `nounwind`
         - parameter 1: `nofree readonly`
         Not deduced:
-        - `memory(read) nofree nosync willreturn norecurse`: @_Z1gPi is only declared, and its attributes do not promise it [1]
-        - `captures(none)` on parameter 1: @_Z1gPi is only declared, and its attributes do not promise it [1]
+        - `memory(read) nofree nosync willreturn norecurse`: `g(int*)` is only declared, and its attributes do not promise it [1]
+        - `captures(none)` on parameter 1: `g(int*)` is only declared, and its attributes do not promise it [1]
     "#]],
     );
     check_hover(
