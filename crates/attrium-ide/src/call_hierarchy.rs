@@ -1,6 +1,6 @@
 //! Who calls whom directly.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::ops::Range;
 
 use attrium::syntax::{ItemKind, Role};
@@ -50,10 +50,10 @@ pub fn outgoing_calls(db: &Snapshot, module: Module, offset: usize) -> Result<Ve
     for token in db.tokens(module, caller.location.range)? {
         let callee = if token.role == Role::Call { db.function(module, token.text)? } else { None };
         let Some(callee) = callee else { continue };
-        if !index_of_callee.contains_key(&callee) {
+        if let Entry::Vacant(first_call) = index_of_callee.entry(callee) {
             let name = db.function_name_range(callee)?;
             let Some(function) = function_named_at(db, module, name.start)? else { continue };
-            index_of_callee.insert(callee, found.len());
+            first_call.insert(found.len());
             found.push(Calls { function, sites: Vec::new() });
         }
         found[index_of_callee[&callee]].sites.push(token.range);
