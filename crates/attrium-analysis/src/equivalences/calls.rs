@@ -67,6 +67,9 @@ impl CallEffects {
             if prepared.call(id).intrinsic == Some(Intrinsic::InvariantStart) {
                 memory = MemoryEffects::NONE;
             }
+            if prepared.call(id).returns_twice {
+                memory = MemoryEffects::ALL;
+            }
             let passed = facts.arguments(call).iter().zip(body.argument_attrs(call));
             for (param, _) in passed.clone().filter(|(_, attrs)| is_passed_in_memory(attrs.flags)) {
                 memory |= MemoryEffects::only(Location::Argument, param.usage.own.access());
@@ -99,15 +102,16 @@ impl CallEffects {
 
     /// Whether control can come back, by an edge that the CFG lacks, to a point whose dominators may
     /// have run again since. Dominance then says nothing about which values belong together.
-    pub(super) fn can_reenter_loop(&self, prepared: &Prepared, order: &Order<'_>) -> bool {
+    pub(super) fn defeats_dominance(&self, prepared: &Prepared, order: &Order<'_>) -> bool {
+        if !prepared.has_hidden_edges || prepared.catches_faults {
+            return prepared.catches_faults;
+        }
         let body = &*prepared.body;
-        let reenters = |inst| {
-            self.of(body, inst).is_some_and(|call| call.role == Role::ReturnsTwice)
-                && order.floor(inst) < order.position(inst)
-        };
-        prepared.catches_faults
-            || prepared.has_hidden_edges
-                && order.blocks.iter().any(|&block| body.block_insts(block).any(reenters))
+        let insts = order.blocks.iter().flat_map(|&block| body.block_insts(block));
+        let mut reentries = insts
+            .filter(|&inst| self.of(body, inst).is_some_and(|it| it.role == Role::ReturnsTwice));
+        let is_in_loop = |inst| order.floor(inst) < order.position(inst);
+        reentries.next().is_some_and(is_in_loop) || reentries.next().is_some()
     }
 }
 

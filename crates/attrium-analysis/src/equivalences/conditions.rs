@@ -7,6 +7,7 @@ use attrium_domain::{Int, Predicate, WrappedRange};
 use attrium_ir::{BinaryOp, CastOp, InstId};
 use smallvec::{SmallVec, smallvec};
 
+use super::order::Position;
 use super::simplify::{FCMP_ANY, implied, swapped_fcmp};
 use super::terms::{Kind, Number, Term, Terms, Ty};
 
@@ -20,6 +21,15 @@ enum Relation {
     ICmp(Predicate),
     /// The outcomes that are still possible.
     FCmp(u8),
+    /// Nothing changes the bytes that the subject points to between two memories.
+    Unchanged(Stretch),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Stretch {
+    pub size: u32,
+    pub earlier: Position,
+    pub later: Position,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,6 +142,20 @@ impl Conditions {
         if self.about(subject).next().is_none() {
             self.push(Fact { subject, relation: Relation::Is, other, site });
         }
+    }
+
+    /// Keeps what a long walk from the load `site` found, for the loads that it dominates.
+    pub fn note_unchanged(&mut self, address: Number, stretch: Stretch, site: InstId) {
+        let relation = Relation::Unchanged(stretch);
+        self.push(Fact { subject: address, relation, other: Number::NONE, site });
+    }
+
+    /// The latest stretch over which `size` bytes at `address` are known not to change.
+    pub fn unchanged(&self, address: Number, size: u32) -> Option<Stretch> {
+        self.about(address).find_map(|fact| match fact.relation {
+            Relation::Unchanged(stretch) if stretch.size == size => Some(stretch),
+            _ => None,
+        })
     }
 
     /// The number that the latest facts replace with `number`, if there is one.

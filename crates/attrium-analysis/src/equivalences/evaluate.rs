@@ -23,11 +23,11 @@ impl Operands {
 }
 
 impl Solver<'_> {
-    /// The number of a value at its definition. `None` for a constant that may differ between uses.
+    /// The number of a value at its definition. `None` if it may differ between uses, as `undef` does.
     pub fn number_of(&mut self, value: Value) -> Option<Number> {
         if let Value::Inst(inst) = value {
             let number = *self.classes.read(inst.index(), &mut self.agenda);
-            return Some(number).filter(|&number| number != Number::NONE);
+            return Some(number).filter(|&it| it != Number::NONE && !self.terms.may_be_undef(it));
         }
         let slot = self.fixed_slot(value);
         if self.fixed_numbers[slot] == Number::NONE {
@@ -116,8 +116,13 @@ impl Solver<'_> {
         };
         let mut operands = Operands::new(inst, true);
         let Some((number, reason)) = self.expression(inst, ty, memory, &mut operands) else {
-            let term = Term::new(Kind::Opaque(Value::Inst(inst)), ty, &[]);
-            let number = self.terms.intern_at(term, self.order.position(inst));
+            let op = self.body.insts[inst].op;
+            let spreads_undef = !matches!(op, Op::Load { .. }) && op.call().is_none();
+            let kind = match operands.undef_user {
+                None if spreads_undef => Kind::Undef(inst),
+                _ => Kind::Opaque(Value::Inst(inst)),
+            };
+            let number = self.terms.intern_at(Term::new(kind, ty, &[]), self.order.position(inst));
             return Some(Finding::new(number, Reason::SameOperation));
         };
         let mut plain = number;
@@ -170,7 +175,7 @@ impl Solver<'_> {
                     return Some((known, Reason::Promised));
                 }
                 let read = location.insert(self.aliasing.plain_load(inst)?.at_address(address));
-                self.load(*read, ty, memory)?
+                self.load(*read, ty, memory, Some(inst))?
             }
             Op::Call(_) | Op::Invoke(_) => self.call(inst, ty, memory, operands)?,
             _ => return None,

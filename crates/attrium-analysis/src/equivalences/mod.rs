@@ -99,7 +99,7 @@ pub enum Reason {
 pub fn find(inputs: &Inputs<'_>) -> Box<[Equivalence]> {
     let Prepared { body, cfg, dominators, .. } = inputs.prepared;
     let order = Order::new(body, cfg, dominators);
-    if inputs.calls.can_reenter_loop(inputs.prepared, &order) {
+    if inputs.calls.defeats_dominance(inputs.prepared, &order) {
         return Box::default();
     }
     let mut solver = Solver::new(inputs, &order);

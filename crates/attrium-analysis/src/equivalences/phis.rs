@@ -79,8 +79,14 @@ impl Solver<'_> {
             let ty = self.terms.ty_of(&self.body.insts[phi].ty);
             let own = Term::new(Kind::Phi(phi), ty, &[]);
             let own = self.terms.intern_at(own, self.order.start(block));
-            let finding = if self.is_sealed(block) || inputs.contains(&PhiInput::UNKNOWN) {
+            let finding = if self.is_sealed(block) {
                 Finding::new(own, Reason::SameInputs)
+            } else if inputs.contains(&PhiInput::UNKNOWN) {
+                let undef = Term::new(Kind::Undef(phi), ty, &[]);
+                Finding::new(
+                    self.terms.intern_at(undef, self.order.start(block)),
+                    Reason::SameInputs,
+                )
             } else if let Some(only) = self.only_input(block, &inputs, own) {
                 Finding::new(only, Reason::OneInput)
             } else if let Some(only) = self.only_current_input(phi, edges, &inputs)
@@ -191,7 +197,7 @@ impl Solver<'_> {
         match (kind, location) {
             (Kind::Load { .. }, Some(location)) => {
                 let address = self.substitute(address, crossing, MAX_DEPTH)?;
-                self.load(location.at_address(address), ty, crossing.memory)
+                self.load(location.at_address(address), ty, crossing.memory, None)
             }
             _ => Some((self.substitute(number, crossing, MAX_DEPTH)?, Reason::SameOperation)),
         }

@@ -44,7 +44,7 @@ pub(super) enum Kind {
     Opaque(Value),
     /// The latest result of a phi, and of those in its block that have the same inputs.
     Phi(InstId),
-    /// The value that one `undef` operand of this instruction had when it last ran.
+    /// What this instruction last made of an operand that may be `undef`.
     Undef(InstId),
     /// An index into [`Terms::literals`]: an integer, a float, null, zero or poison.
     Literal(u32),
@@ -102,6 +102,7 @@ struct Entry {
     latest: Position,
     root: Number,
     known: KnownBits,
+    may_be_undef: bool,
 }
 
 pub(super) struct Terms {
@@ -128,7 +129,13 @@ impl Terms {
         };
         let term = Term::new(Kind::List, Ty::List, &[]);
         let known = KnownBits::NONE;
-        terms.entries.push(Entry { term, latest: ENTRY, root: Number::NONE, known });
+        terms.entries.push(Entry {
+            term,
+            latest: ENTRY,
+            root: Number::NONE,
+            known,
+            may_be_undef: false,
+        });
         terms
     }
 
@@ -179,7 +186,14 @@ impl Terms {
             _ => number,
         };
         let known = KnownBits::of(&term, self);
-        self.entries.push(Entry { term, latest, root, known });
+        let may_be_undef = match term.kind {
+            Kind::Undef(_) => true,
+            // An aggregate is built up from `undef`, and what is taken out of it again is followed.
+            Kind::InsertValue(_) | Kind::InsertElement | Kind::ShuffleVector => false,
+            Kind::Load { .. } | Kind::Call { .. } => false,
+            _ => term.operands.iter().any(|&operand| self.may_be_undef(operand)),
+        };
+        self.entries.push(Entry { term, latest, root, known, may_be_undef });
         number
     }
 
@@ -244,6 +258,11 @@ impl Terms {
     /// A pointer without its offsets and indices.
     pub fn root(&self, number: Number) -> Number {
         self.entries[number.index()].root
+    }
+
+    /// Whether it is computed from an `undef` in the body, and so may differ from one use to the next.
+    pub fn may_be_undef(&self, number: Number) -> bool {
+        self.entries[number.index()].may_be_undef
     }
 
     pub fn known(&self, number: Number) -> KnownBits {

@@ -5,9 +5,10 @@ use attrium_ir::{Atomicity, BinaryOp, CastOp, Index, InstId, Op, Type, Value};
 
 use super::Location;
 use super::constants::Constant;
-use super::walk::Footprint;
+use super::walk::{Footprint, LONG_WALK};
 use crate::equivalences::Reason;
 use crate::equivalences::calls::Role;
+use crate::equivalences::conditions::Stretch;
 use crate::equivalences::order::{ENTRY, Point, Position};
 use crate::equivalences::solver::Solver;
 use crate::equivalences::terms::{Kind, Number, Term, Ty};
@@ -21,12 +22,14 @@ enum Written {
 }
 
 impl Solver<'_> {
-    /// The number of a plain load that runs just after `memory`.
+    /// The number of a plain load that runs just after `memory`. `site` is that load, if it is the
+    /// instruction being visited.
     pub fn load(
         &mut self,
         mut location: Location,
         ty: Ty,
         mut memory: Position,
+        mut site: Option<InstId>,
     ) -> Option<(Number, Reason)> {
         let mut reason = Reason::SameMemory;
         for copies in 0.. {
@@ -40,8 +43,7 @@ impl Solver<'_> {
                 }
             }
             let birth = self.terms.latest(location.address);
-            let read = Footprint { locations: &[location], reads_hidden: false, birth };
-            let change = self.last_change(&read, memory);
+            let change = self.last_change_of(location, memory, site.take());
             memory = if change <= birth || location.is_invariant { ENTRY } else { change };
             let Point::Inst(write) = self.order.point(change) else { break };
             let by_write = if copies == 0 { Reason::Written(write) } else { reason };
@@ -56,6 +58,26 @@ impl Solver<'_> {
         }
         let term = Term::new(Kind::Load { memory }, ty, &[location.address]);
         Some((self.terms.intern_at(term, memory), reason))
+    }
+
+    fn last_change_of(
+        &mut self,
+        location: Location,
+        later: Position,
+        site: Option<InstId>,
+    ) -> Position {
+        let (address, site) = (location.address, site.zip(location.size));
+        let read = Footprint {
+            locations: &[location],
+            reads_hidden: false,
+            birth: self.terms.latest(address),
+            shortcut: site.and_then(|(_, size)| self.conditions.unchanged(address, size)),
+        };
+        let (earlier, steps) = self.last_change(&read, later);
+        if let Some((site, size)) = site.filter(|_| steps >= LONG_WALK && earlier != later) {
+            self.conditions.note_unchanged(address, Stretch { size, earlier, later }, site);
+        }
+        earlier
     }
 
     /// Whether a store puts back what a load has just read, and so changes nothing.
@@ -78,7 +100,7 @@ impl Solver<'_> {
             if operands[0] != address || !is_whole || body.written_attrs(value).is_some() {
                 return None;
             }
-            Some(self.load(location.at_address(address), ty, memory)?.0 == number)
+            Some(self.load(location.at_address(address), ty, memory, None)?.0 == number)
         };
         is_there() == Some(true) && !self.aliasing.is_volatile(store)
     }

@@ -1,11 +1,14 @@
 //! Which object each pointer is based on, and from where on each local object may have escaped.
 
-use attrium_ir::{Body, CastOp, Const, Index, InstId, Op, SymbolId, Value, ValueFlags};
+use attrium_ir::{
+    Body, CastOp, Const, FunctionFlags, Index, InstId, Op, SymbolId, Use, Value, ValueFlags,
+};
 use rustc_hash::FxHashMap;
 
+use crate::Intrinsic;
 use crate::equivalences::Inputs;
 use crate::equivalences::calls::Role;
-use crate::equivalences::order::{Order, Position};
+use crate::equivalences::order::{ENTRY, Order, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Origin {
@@ -36,13 +39,19 @@ pub(super) struct Origins<'a> {
     body: &'a Body,
     of_insts: Vec<Origin>,
     escapes: FxHashMap<Value, Position>,
+    unread_slots: FxHashMap<InstId, bool>,
 }
 
 impl<'a> Origins<'a> {
     pub fn new(inputs: &Inputs<'a>, order: &Order<'_>) -> Self {
         let body = &*inputs.prepared.body;
         let of_insts = vec![Origin::Nowhere; body.insts.len()];
-        let mut origins = Self { body, of_insts, escapes: FxHashMap::default() };
+        let mut origins = Self {
+            body,
+            of_insts,
+            escapes: FxHashMap::default(),
+            unread_slots: FxHashMap::default(),
+        };
         let insts = || order.blocks.iter().flat_map(|&block| body.block_insts(block));
         let mut pending = Vec::new();
         for inst in insts().filter(|&inst| body.insts[inst].ty.is_pointer()) {
@@ -78,7 +87,9 @@ impl<'a> Origins<'a> {
             let is_kept = match self.body.insts[inst].op {
                 // Only the address is given away, which grants no access.
                 Op::ICmp(_) | Op::Cast(CastOp::PtrToAddr) | Op::Load { .. } | Op::Ret => true,
-                Op::Store { .. } => operand == 1,
+                Op::Store { .. } => {
+                    operand == 1 || self.is_never_read(inputs, self.body.operands(inst)[1])
+                }
                 Op::CmpXchg { .. } | Op::AtomicRmw { .. } => operand == 0,
                 Op::Call(_) | Op::Invoke(_) => {
                     let arguments = inputs.calls.arguments(self.body, inst);
@@ -90,9 +101,25 @@ impl<'a> Origins<'a> {
             };
             if !is_kept {
                 let escape = self.escapes.entry(local).or_insert(Position::MAX);
-                *escape = order.floor(inst).min(*escape);
+                // After a second return, later code has already run.
+                let floor =
+                    if inputs.prepared.has_hidden_edges { ENTRY } else { order.floor(inst) };
+                *escape = floor.min(*escape);
             }
         }
+    }
+
+    /// Whether `pointer` is a stack slot that is only stored to, as when all its loads were forwarded.
+    fn is_never_read(&mut self, inputs: &Inputs<'_>, pointer: Value) -> bool {
+        let prepared = inputs.prepared;
+        let only_writes = |it: &Use| {
+            matches!(prepared.body.insts[it.user].op, Op::Store { .. }) && it.operand == 1
+                || prepared.intrinsic(it.user) == Some(Intrinsic::Lifetime)
+        };
+        prepared.as_slot(pointer).is_some_and(|slot| {
+            let never_read = || prepared.uses.of(pointer).iter().all(only_writes);
+            *self.unread_slots.entry(slot).or_insert_with(never_read)
+        })
     }
 
     pub fn of(&self, value: Value) -> Origin {
@@ -101,7 +128,9 @@ impl<'a> Origins<'a> {
             Value::Param(_) if !self.body.type_of(value).is_pointer() => Origin::Nowhere,
             Value::Param(index) => {
                 let flags = self.body.header.params[index as usize].flags;
-                let is_local = flags.intersects(ValueFlags::NOALIAS | ValueFlags::BYVAL);
+                // A coroutine outlives the call for which these hold.
+                let is_local = flags.intersects(ValueFlags::NOALIAS | ValueFlags::BYVAL)
+                    && !self.body.header.attrs.flags.contains(FunctionFlags::PRESPLIT_COROUTINE);
                 if is_local { Origin::Local(value) } else { Origin::Argument }
             }
             Value::Const(constant) => match self.body.consts[constant].1 {

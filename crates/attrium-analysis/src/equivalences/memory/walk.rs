@@ -7,12 +7,13 @@ use smallvec::{SmallVec, smallvec};
 use super::Location;
 use super::aliasing::{hidden_access, may_hold_pointers, shared_access};
 use crate::equivalences::calls::Role;
+use crate::equivalences::conditions::Stretch;
 use crate::equivalences::order::{ENTRY, Point, Position};
 use crate::equivalences::solver::Solver;
 use crate::equivalences::terms::Number;
 
-/// How many writes and edges one walk passes.
-const MAX_STEPS: usize = 300;
+/// A walk of this many steps is worth remembering.
+pub(super) const LONG_WALK: usize = 16;
 
 /// All that an instruction reads.
 pub(super) struct Footprint<'a> {
@@ -22,12 +23,21 @@ pub(super) struct Footprint<'a> {
     /// Where the last leaf of its operands is defined. Above that they would name other bytes, as
     /// in an earlier iteration, and no read with the same operands can be there.
     pub birth: Position,
+    /// What a dominating load of the same bytes has already walked.
+    pub shortcut: Option<Stretch>,
 }
 
 impl Solver<'_> {
     /// The earliest write or merge that lies on every path to `memory`, and after which nothing
-    /// changes the footprint. Everything before the footprint's birth counts as `ENTRY`.
-    pub(super) fn last_change(&mut self, read: &Footprint<'_>, memory: Position) -> Position {
+    /// changes the footprint. Everything before the footprint's birth counts as `ENTRY`. Also
+    /// says how many steps it took.
+    pub(super) fn last_change(
+        &mut self,
+        read: &Footprint<'_>,
+        memory: Position,
+    ) -> (Position, usize) {
+        // The larger the body, the shorter each walk, so that their sum stays linear.
+        let max_steps = (20_000_000 / self.order.len()).clamp(2 * LONG_WALK, 300);
         let clamp = |memory| if memory < read.birth { ENTRY } else { memory };
         // Sorted. Taking the highest first makes paths that split meet again.
         let mut frontier: SmallVec<[Position; 8]> = smallvec![clamp(memory)];
@@ -35,6 +45,9 @@ impl Solver<'_> {
         let (mut best, mut steps) = (clamp(memory), 0);
         while let Some(memory) = frontier.pop() {
             if frontier.is_empty() {
+                if let Some(known) = read.shortcut.filter(|known| known.later == memory) {
+                    return (known.earlier, steps + LONG_WALK);
+                }
                 best = memory;
             }
             if memory <= read.birth {
@@ -48,13 +61,13 @@ impl Solver<'_> {
                 }
                 Point::Start(block) => {
                     steps += self.order.incoming(block).len();
-                    if self.is_sealed(block) || steps > MAX_STEPS {
+                    if self.is_sealed(block) || steps > max_steps {
                         break;
                     }
                     self.live_edges(block).into_iter().map(|(_, memory)| memory).collect()
                 }
             };
-            if steps > MAX_STEPS {
+            if steps > max_steps {
                 break;
             }
             passed.insert(passed.partition_point(|&other| other > memory), memory);
@@ -66,7 +79,7 @@ impl Solver<'_> {
                 }
             }
         }
-        best
+        (best, steps)
     }
 
     /// What tells apart two calls with the operands `list`.
@@ -85,8 +98,8 @@ impl Solver<'_> {
         let locations = self.reach_of_call(call, Access::READ);
         let birth = self.terms.latest(list);
         let reads_hidden = !hidden_access(effects).is_empty();
-        let memory =
-            self.last_change(&Footprint { locations: &locations, reads_hidden, birth }, memory);
+        let read = Footprint { locations: &locations, reads_hidden, birth, shortcut: None };
+        let (memory, _) = self.last_change(&read, memory);
         if memory <= birth { ENTRY } else { memory }
     }
 

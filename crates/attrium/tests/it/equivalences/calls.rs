@@ -102,6 +102,17 @@ fn a_second_return_may_follow_any_write() {
           store i8 2, ptr %slot
           call void @may_jump()
           ret void
+        }
+        @kept = global ptr null
+        define void @escapes_before_the_second_return(ptr %context) {
+          %slot = alloca i8
+          %pass = call i32 @_setjmp(ptr %context)
+          store i8 1, ptr %slot
+          call void @may_jump()
+          %other = load i8, ptr %slot
+          store ptr %slot, ptr @kept
+          call void @may_jump()
+          ret void
         }",
         expect![[""]],
     );

@@ -64,7 +64,7 @@ fn switches_and_assumes() {
         expect![[r#"
             @switch %two = 2 (simplified)
             @switch %excluded = false (condition)
-            @assume %six = %other (same-operation)
+            @assume %six = 6 (simplified)
         "#]],
     );
 }
@@ -89,7 +89,7 @@ fn only_equal_integers_stand_in_for_each_other() {
         }",
         expect![[r#"
             @f %ordered = true (condition)
-            @f %from_y = %from_x (same-operation, may be poison)
+            @f %from_y = %from_x (same-operation)
         "#]],
     );
 }
@@ -143,6 +143,11 @@ fn pointers_that_cannot_be_null() {
           %other = icmp eq ptr %p, null
           ret void
         }",
-        expect![[""]],
+        expect![[r#"
+            @f %below = true (promised)
+            @f %apart = false (promised)
+            @f %dangling = false (promised)
+            @f %accessed = false (condition)
+        "#]],
     );
 }

@@ -146,6 +146,8 @@ fn parts_of_stores_and_constants() {
             @f %across = 16924994 (initializer)
             @f %link = @table (initializer)
             @f %part = 3 (written)
+            @f %copied = 772 (written)
+            @f %filled = 257 (written)
         "#]],
     );
 }
@@ -240,6 +242,31 @@ fn invariant_memory_and_small_objects() {
           %other.both = load i16, ptr %p
           ret void
         }",
-        expect![[""]],
+        expect![[r#"
+            @invariant %grouped = 1 (promised)
+            @invariant %second = %first (same-memory)
+            @sizes %after = %before (same-memory)
+            @lanes %first = 1 (written)
+        "#]],
+    );
+}
+
+#[test]
+fn a_parameter_in_a_forwarded_slot_has_not_escaped() {
+    check(
+        "declare void @unknown()
+        define void @f(ptr noalias %p) {
+          %p.addr = alloca ptr
+          store ptr %p, ptr %p.addr
+          %pointer = load ptr, ptr %p.addr
+          store i8 1, ptr %pointer
+          call void @unknown()
+          %kept = load i8, ptr %pointer
+          ret void
+        }",
+        expect![[r#"
+            @f %pointer = %p (stack-slot)
+            @f %kept = 1 (written)
+        "#]],
     );
 }

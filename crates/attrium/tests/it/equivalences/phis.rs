@@ -154,7 +154,10 @@ fn inner_phis_follow_an_outer_one_that_stops_being_constant() {
         next:
           br label %outer
         }",
-        expect![[""]],
+        expect![[r#"
+            @f %y = %x (one-input)
+            @f %z = %x (one-input)
+        "#]],
     );
 }
 
@@ -172,7 +175,9 @@ fn poison_inputs_are_ignored_if_the_other_is_defined_first() {
         out:
           ret void
         }",
-        expect![[""]],
+        expect![[r#"
+            @f %same = %x (one-input, may be poison)
+        "#]],
     );
 }
 
@@ -192,6 +197,9 @@ fn conditions_on_an_edge_speak_for_its_inputs() {
           %is_zero = icmp eq i8 %positive, 0
           ret void
         }",
-        expect![[""]],
+        expect![[r#"
+            @f %same = %x (one-input, may be poison)
+            @f %is_zero = phi [ %zero, %entry ], [ false, %reset ] in %join (phi-of-ops)
+        "#]],
     );
 }

@@ -120,3 +120,24 @@ fn a_loop_that_settles_too_slowly_is_numbered_without_assumptions() {
     "#]]
     .assert_eq(&report(&db, module));
 }
+
+#[test]
+fn a_load_continues_the_walk_of_the_one_before_it() {
+    let mut ir = "define void @f(ptr noalias %p, ptr %q) {\n".to_owned();
+    let stores = "store i8 0, ptr %q\n".repeat(200);
+    for n in 0..4 {
+        write!(ir, "%v{n} = load i8, ptr %p\n{stores}").unwrap();
+    }
+    write!(
+        ir,
+        "store i8 %v0, ptr %q store i4 1, ptr %p\n{stores}%other = load i8, ptr %p ret void }}"
+    )
+    .unwrap();
+    let (db, module) = load(&ir);
+    expect![[r#"
+        @f %v1 = %v0 (same-memory)
+        @f %v2 = %v0 (same-memory)
+        @f %v3 = %v0 (same-memory)
+    "#]]
+    .assert_eq(&report(&db, module));
+}

@@ -36,7 +36,7 @@ fn commuted_swapped_and_simplified() {
             @f %low = 0 (simplified)
             @f %narrow = %x (simplified)
             @f %small = true (simplified)
-            @f %picked = %sum (simplified, may be poison)
+            @f %picked = %sum (simplified)
         "#]],
     );
 }
@@ -119,10 +119,19 @@ fn undef_and_freeze_may_be_anything() {
           %other.3 = xor i8 undef, undef
           %other.4 = freeze i8 %x
           %other.5 = freeze i8 %x
+          %other.spread = or i8 %x, undef
+          %other.6 = sub i8 %other.spread, %other.spread
+          %other.7 = mul i8 %other.spread, 3
+          %other.8 = mul i8 %other.spread, 3
+          %masked = and i8 %other.spread, 0
+          %frozen = freeze i8 %other.spread
+          %cancelled = sub i8 %frozen, %frozen
           %defined = freeze i8 %y
           ret void
         }",
         expect![[r#"
+            @f %masked = 0 (simplified)
+            @f %cancelled = 0 (simplified)
             @f %defined = %y (simplified)
         "#]],
     );
@@ -166,7 +175,7 @@ fn aggregates_and_intrinsics() {
           ret void
         }",
         expect![[r#"
-            @f %first = %x (simplified, may be poison)
+            @f %first = %x (simplified)
         "#]],
     );
 }
