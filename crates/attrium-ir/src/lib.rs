@@ -13,7 +13,7 @@ mod tbaa;
 mod verify;
 
 pub use attrium_domain as domain;
-pub use diagnostic::{Diagnostic, Severity};
+pub use diagnostic::{Diagnostic, Quoted, Severity};
 pub use model::*;
 pub use module::{Module, ModuleSymbol};
 pub use parse::*;

@@ -123,10 +123,7 @@ impl Body {
 
     /// The symbol whose address `value` is exactly.
     pub fn as_symbol(&self, value: Value) -> Option<SymbolId> {
-        match self.as_const(value)? {
-            Const::Address { symbol, offset: 0, .. } => Some(*symbol),
-            _ => None,
-        }
+        self.as_const(value)?.as_symbol()
     }
 
     /// The operation and operands of the instruction that defines `value`.

@@ -6,11 +6,11 @@ use attrium_domain::{Access, CaptureParts, Captures, Location, MemoryEffects, Wr
 use attrium_syntax::{Token, TokenKind};
 
 use super::constants::is_constant_word;
-use super::cursor::{Parsed, Parser, Quoted};
+use super::cursor::{Parsed, Parser};
 use super::opcode::Opcode;
 use super::types::is_type_word;
 use crate::limits::MAX_CONSTANT_BITS;
-use crate::{FunctionAttrs, FunctionFlags, Type, ValueAttrs, ValueFlags};
+use crate::{FunctionAttrs, FunctionFlags, Quoted, Type, ValueAttrs, ValueFlags};
 
 /// What a list of function attributes has said so far.
 #[derive(Default)]

@@ -4,12 +4,12 @@ use attrium_domain::Int;
 use attrium_syntax::{Token, TokenKind, unescape};
 use smallvec::SmallVec;
 
-use super::cursor::{Parsed, Parser, Quoted, Reported};
+use super::cursor::{Parsed, Parser, Reported};
 use super::gep::{GepIndex, gep_shape};
 use super::opcode::Opcode;
 use super::typing::is_valid_cast;
 use crate::limits::{MAX_CONSTANT_BITS, MAX_LITERAL_LENGTH};
-use crate::{CastOp, Const, Gep, InstFlags, Type};
+use crate::{CastOp, Const, Gep, InstFlags, Quoted, Type};
 
 /// Whether a constant can start with `word`.
 pub(super) fn is_constant_word(word: &str) -> bool {

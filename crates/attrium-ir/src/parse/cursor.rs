@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use attrium_syntax::{Lexer, Token, TokenKind, canonical_name};
@@ -14,7 +13,7 @@ use super::const_pool::ConstPool;
 use super::locals::Locals;
 use super::opcode::Opcode;
 use crate::limits::MAX_NESTING;
-use crate::{DataLayout, Diagnostic, FunctionAttrs, Resolver, Severity, SymbolId, Type};
+use crate::{DataLayout, Diagnostic, FunctionAttrs, Quoted, Resolver, Severity, SymbolId, Type};
 
 /// Proof that an error has been recorded.
 #[derive(Clone, Copy, Debug)]
@@ -351,34 +350,5 @@ fn describe(kind: TokenKind) -> &'static str {
         TokenKind::Less => "`<`",
         TokenKind::Greater => "`>`",
         _ => "another token",
-    }
-}
-
-/// Shows part of the input in a message: in backticks, cut short, and with no control characters.
-pub struct Quoted<T>(pub T);
-
-impl<T: fmt::Display> fmt::Display for Quoted<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        /// Fails once it is full, which also stops the printing of a huge type.
-        struct Short(String);
-
-        impl Write for Short {
-            fn write_str(&mut self, text: &str) -> fmt::Result {
-                for character in text.chars() {
-                    if self.0.len() >= 80 {
-                        return Err(fmt::Error);
-                    }
-                    match character {
-                        '"' | '\'' | '\\' => self.0.push(character),
-                        _ => self.0.extend(character.escape_debug()),
-                    }
-                }
-                Ok(())
-            }
-        }
-
-        let mut short = Short(String::new());
-        let cut = if write!(short, "{}", self.0).is_ok() { "" } else { "..." };
-        write!(f, "`{}{cut}`", short.0)
     }
 }

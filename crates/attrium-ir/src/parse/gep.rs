@@ -3,8 +3,8 @@
 use attrium_domain::Int;
 use smallvec::SmallVec;
 
-use super::cursor::{Parser, Quoted};
-use crate::{DataLayout, Gep, InstFlags, Type};
+use super::cursor::Parser;
+use crate::{DataLayout, Gep, InstFlags, Quoted, Type};
 
 pub(super) struct GepIndex<'a> {
     pub ty: &'a Type,

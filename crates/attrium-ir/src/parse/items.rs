@@ -3,8 +3,8 @@
 use attrium_syntax::{ItemKind, TokenKind};
 
 use super::attributes::AttrPlace;
-use super::cursor::{Parsed, Parser, Quoted};
-use crate::{DataLayout, FunctionAttrs, MetadataNode};
+use super::cursor::{Parsed, Parser};
+use crate::{DataLayout, FunctionAttrs, MetadataNode, Quoted};
 
 impl<'a> Parser<'a> {
     /// Reads an item of any kind but `Define`.

@@ -6,8 +6,8 @@ use attrium_syntax::Token;
 use rustc_hash::FxHashMap;
 use text_size::TextRange;
 
-use super::cursor::{Parser, Quoted};
-use crate::{BlockId, Value};
+use super::cursor::Parser;
+use crate::{BlockId, Quoted, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Meaning {

@@ -14,6 +14,7 @@ mod locals;
 mod metadata;
 mod named_types;
 mod opcode;
+mod printed_metadata;
 mod types;
 mod typing;
 
@@ -23,7 +24,6 @@ use text_size::{TextRange, TextSize};
 
 pub use self::attributes::old_memory_keyword;
 use self::cursor::Parser;
-pub use self::cursor::Quoted;
 pub use self::header::{AttrListSyntax, HeaderSyntax};
 use self::named_types::Isolated;
 pub use self::named_types::{contained_types, resolve_named_type};
@@ -67,9 +67,18 @@ pub fn source_map(text: &str, resolver: &dyn Resolver) -> SourceMap {
 
 /// Checks an item of any kind, and keeps none of its contents.
 pub fn check_item(kind: ItemKind, text: &str, resolver: &dyn Resolver) -> Checked {
-    if kind == ItemKind::Define {
-        return lower_function(text, resolver).checked;
+    match kind {
+        ItemKind::Define => lower_function(text, resolver).checked,
+        ItemKind::Metadata
+            if let Some(metadata_references) = printed_metadata::references(text) =>
+        {
+            Checked { metadata_references, ..Checked::default() }
+        }
+        _ => check_with_parser(kind, text, resolver),
     }
+}
+
+fn check_with_parser(kind: ItemKind, text: &str, resolver: &dyn Resolver) -> Checked {
     let mut parser = Parser::new(text, resolver);
     parser.keeps_values = false;
     let _ = parser.item(kind).and_then(|()| parser.finish_item());

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use attrium_syntax::{Token, TokenKind};
 
-use super::cursor::{Parsed, Parser, Quoted};
+use super::cursor::{Parsed, Parser};
 use crate::limits::{MAX_INT_BITS, MAX_NESTING, MAX_TYPE_PARTS};
-use crate::{FloatKind, FunctionType, SequenceType, StructType, Type};
+use crate::{FloatKind, FunctionType, Quoted, SequenceType, StructType, Type};
 
 /// The digits of `iN`.
 fn int_width(word: &str) -> Option<&str> {

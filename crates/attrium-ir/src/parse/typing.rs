@@ -3,8 +3,8 @@
 use attrium_syntax::Token;
 use text_size::TextRange;
 
-use super::cursor::{Parsed, Parser, Quoted, Reported};
-use crate::{CastOp, Type};
+use super::cursor::{Parsed, Parser, Reported};
+use crate::{CastOp, Quoted, Type};
 
 impl Parser<'_> {
     #[inline]

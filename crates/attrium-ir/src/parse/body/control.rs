@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 
 use super::Builder;
 use crate::limits::MAX_CONSTANT_BITS;
-use crate::parse::cursor::{Parsed, Quoted};
-use crate::{Const, Op, Type};
+use crate::parse::cursor::Parsed;
+use crate::{Const, Op, Quoted, Type};
 
 impl Builder<'_> {
     pub fn ret(&mut self) -> Parsed<Op> {

@@ -7,9 +7,9 @@ use smallvec::SmallVec;
 
 use super::Builder;
 use super::operands::{Operand, Source};
-use crate::parse::cursor::{Parsed, Quoted};
+use crate::parse::cursor::Parsed;
 use crate::parse::gep::{GepIndex, gep_shape};
-use crate::{Atomicity, Const, Gep, InstFlags, Op, StructType, Type};
+use crate::{Atomicity, Const, Gep, InstFlags, Op, Quoted, StructType, Type};
 
 const RMW_OPERATIONS: [&str; 21] = [
     "xchg",

@@ -4,9 +4,9 @@ use attrium_syntax::TokenKind;
 use text_size::TextRange;
 
 use super::Builder;
-use crate::parse::cursor::{Parsed, Quoted};
+use crate::parse::cursor::Parsed;
 use crate::parse::locals::{Meaning, SlotId};
-use crate::{BlockId, Const, Index, Op, Type, Value};
+use crate::{BlockId, Const, Index, Op, Quoted, Type, Value};
 
 /// A value that has been read, but is not yet among the body's operands.
 pub(super) struct Operand {

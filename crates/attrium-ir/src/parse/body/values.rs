@@ -4,9 +4,9 @@ use attrium_domain::{Int, Predicate};
 use attrium_syntax::{Token, TokenKind};
 
 use super::Builder;
-use crate::parse::cursor::{Parsed, Quoted};
+use crate::parse::cursor::Parsed;
 use crate::parse::typing::is_valid_cast;
-use crate::{BinaryOp, CastOp, Const, InstFlags, Op, SequenceType, Type};
+use crate::{BinaryOp, CastOp, Const, InstFlags, Op, Quoted, SequenceType, Type};
 
 /// By their bits in [`Op::FCmp`].
 const FLOAT_PREDICATES: [&str; 16] = [
