@@ -49,3 +49,8 @@ pub use ranges::{
 pub use reruns::Rerun;
 pub use snapshot::Snapshot;
 pub use source_location::SourceLocation;
+
+/// Compiles and runs the README's example.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use attrium_analysis::{Cause, Deduction, Defect, Next};
+use attrium_analysis::{Behavior, Cause, Deduction, Defect, Next, Support};
 use attrium_ir::{InstId, SymbolId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,8 +12,9 @@ use crate::AttributeKind;
 use crate::attributes::{all_callers, deduced_summary, passed_by_callers, written_attributes};
 use crate::queries::{CalleeSummaries, Db, Symbol, prepared};
 
-/// An explanation of a fact that holds lists no more places than this.
+/// An explanation of a fact that holds lists no more places than this, and of one kind.
 const MAX_SUPPORTS: usize = 24;
+const MAX_REPEATS: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Reach {
@@ -202,7 +203,7 @@ impl<'db> Explainer<'db> {
             |call| deduction.supports_at_call(call, defect),
         );
         let step =
-            |support: &attrium_analysis::Support| {
+            |support: &Support| {
                 let mut step =
                     self.call_step(function, Some(support.inst), support.text, support.callee);
                 step.message.extend(support.callee.map(|(callee, _)| {
@@ -210,8 +211,14 @@ impl<'db> Explainer<'db> {
                 }));
                 step
             };
-        let mut steps: Vec<_> = supports.iter().take(MAX_SUPPORTS).map(step).collect();
-        if let more @ 1.. = supports.len().saturating_sub(MAX_SUPPORTS) {
+        let mut repeats = FxHashMap::<_, usize>::default();
+        let is_new = |support: &&Support| {
+            let count = repeats.entry((support.text, support.callee)).or_default();
+            *count += 1;
+            *count <= MAX_REPEATS
+        };
+        let mut steps: Vec<_> = supports.iter().filter(is_new).take(MAX_SUPPORTS).map(step).collect();
+        if let more @ 1.. = supports.len() - steps.len() {
             steps.push(self.step(function, None, format!("and {more} more like these")));
         }
         Some(Found { steps, suggestion: None })
@@ -223,7 +230,7 @@ impl<'db> Explainer<'db> {
         let name = wording::name(db, function);
         let (callers, message): (Vec<_>, _) = match (question.place, question.attribute) {
             (Place::Function, AttributeKind::NoRecurse)
-                if !summary.behavior.contains(attrium_analysis::Behavior::NORECURSE) =>
+                if !summary.behavior.contains(Behavior::NORECURSE) =>
             {
                 let callers =
                     all_callers(db, function)?.iter().map(|&caller| Symbol::of(db, caller));

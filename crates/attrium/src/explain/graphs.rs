@@ -58,7 +58,9 @@ impl Snapshot {
     /// The call graph below `roots` in Graphviz's DOT language, with each function's attributes.
     /// Declarations are dashed.
     pub fn call_graph_dot(&self, roots: &[Function]) -> Result<String> {
-        let (mut nodes, mut lines) = (Nodes::new(roots.iter().copied()), Vec::new());
+        let mut nodes = Nodes::new(roots.iter().copied());
+        // The boxes are wide and low, so siblings are best stacked.
+        let mut lines = vec!["rankdir=LR;".to_owned()];
         while let Some((number, function)) = nodes.pending.pop_front() {
             let attrs = self.deduce_attrs(function)?;
             let names = self.parameter_names(function)?.into_iter().map(|name| format!("{name}: "));

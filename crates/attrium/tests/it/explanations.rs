@@ -201,6 +201,7 @@ fn graphs_keep_names_as_text() {
         digraph calls {
           node [shape=box, fontname=monospace];
           edge [fontname=monospace, fontsize=10];
+          rankdir=LR;
           n0 [label="@f\l  nofree memory(readwrite, argmem: read)\l  %p: nofree readonly captures(none)\l", style=solid];
           n0 -> n1;
           n1 [label="@\"a\\22];b\\\\\"\l  nofree\l  %0: nofree readonly captures(none)\l", style=dashed];
