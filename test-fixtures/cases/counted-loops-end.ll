@@ -123,3 +123,59 @@ done:
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.loop.mustprogress"}
 !2 = distinct !{!2, !1}
+
+; An even step reaches a bound in its own residue class, and one conjunct is enough to stop a loop.
+; HOLDS: @by_twos_to_ten willreturn
+; NEVER: @by_twos_to_eleven willreturn
+; HOLDS: @counted_and_flagged willreturn
+; NEVER: @counted_or_flagged willreturn
+
+define void @by_twos_to_ten() {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %next = add i8 %i, 2
+  %hit = icmp eq i8 %next, 10
+  br i1 %hit, label %done, label %loop
+done:
+  ret void
+}
+
+define void @by_twos_to_eleven() {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %next = add i8 %i, 2
+  %hit = icmp eq i8 %next, 11
+  br i1 %hit, label %done, label %loop
+done:
+  ret void
+}
+
+define void @counted_and_flagged(i8 %n, i1 %flag) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %next = add i8 %i, 1
+  %below = icmp ult i8 %i, %n
+  %more = select i1 %flag, i1 %below, i1 false
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+define void @counted_or_flagged(i8 %n, i1 %flag) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %next = add i8 %i, 1
+  %below = icmp ult i8 %i, %n
+  %more = or i1 %flag, %below
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}

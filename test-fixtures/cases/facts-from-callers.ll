@@ -73,3 +73,15 @@ define void @other_root() {
   call void @below_anything()
   ret void
 }
+
+; A call through a wrapper is a call too.
+; NEVER: @behind_a_wrapper %p nonnull
+define internal void @behind_a_wrapper(ptr %p) {
+  ret void
+}
+
+define void @wraps() {
+  call void @behind_a_wrapper(ptr @hook)
+  call void dso_local_equivalent @behind_a_wrapper(ptr null)
+  ret void
+}

@@ -108,10 +108,13 @@ impl<'a> Callee<'a> {
         Self { target, summary, is_in_cycle }
     }
 
+    fn flags(&self) -> FunctionFlags {
+        self.target.function.header.attrs.flags
+    }
+
     fn facts(&self) -> CallFacts {
         let mut behavior = self.summary.behavior;
-        let must_progress =
-            self.target.function.header.attrs.flags.contains(FunctionFlags::MUSTPROGRESS);
+        let must_progress = self.flags().contains(FunctionFlags::MUSTPROGRESS);
         let ends_if_caller_must = behavior.contains(Behavior::WILLRETURN) && must_progress;
         // An assumption can show that nothing bad happens, but never that something ends.
         if self.is_in_cycle {
@@ -136,7 +139,13 @@ impl<'a> Callee<'a> {
         let facts = self.summary.params[index];
         // Nor can it show that an access happens.
         let certain = if self.is_in_cycle { self.target.declared().params[index] } else { facts };
-        ParamFacts { usage: facts.usage, ..certain }
+        let mut facts = ParamFacts { usage: facts.usage, ..certain };
+        if self.flags().contains(FunctionFlags::NULL_POINTER_IS_VALID) {
+            // For the caller, `dereferenceable` would also mean "not null".
+            facts.dereferenceable = 0;
+            facts.usage.own.set(Usage::EVEN_IF_NULL, facts.usage.own.intersects(Usage::ACCESSES));
+        }
+        facts
     }
 }
 
@@ -224,6 +233,24 @@ impl<'a> Site<'a> {
             facts.ends_if_caller_must = false;
             facts.memory |= MemoryEffects::only(Location::Inaccessible, Access::all());
             facts.memory |= MemoryEffects::only(Location::Argument, Access::all());
+        }
+        // A declaration that touches no memory was taken not to synchronise, but this call may.
+        let is_silent_on_sync = |callee: &Callee| {
+            callee.target.definition.is_none()
+                && !callee.target.function.is_known
+                && !callee.flags().contains(FunctionFlags::NOSYNC)
+        };
+        if self.call.attrs.flags.contains(FunctionFlags::CONVERGENT)
+            && self.callees.iter().any(is_silent_on_sync)
+        {
+            facts.behavior -= Behavior::NOSYNC | Behavior::QUIET;
+        }
+        // The library's functions then use the floating-point environment.
+        let is_library = |callee: &Callee| callee.target.function.builtin.is_some();
+        let is_strict =
+            (self.call.attrs.flags | body.header.attrs.flags).contains(FunctionFlags::STRICTFP);
+        if is_strict && self.callees.iter().any(is_library) {
+            facts.memory |= MemoryEffects::only(Location::Inaccessible, Access::all());
         }
         if self.prepared.call(self.id).returns_twice {
             facts.behavior -= Behavior::WILLRETURN;

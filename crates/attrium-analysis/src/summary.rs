@@ -84,7 +84,11 @@ impl ParamFacts {
             if attrs.flags.contains(ValueFlags::UNKNOWN) { &ValueAttrs::NONE } else { attrs };
         let mut access = attrs.access;
         if !attrs.flags.contains(ValueFlags::BYVAL) {
-            access &= function.memory.get(Location::Argument);
+            // Argument memory does not cover what the pointers inside an aggregate point to.
+            let is_aggregate = matches!(ty, Type::Struct(_) | Type::Array(_) | Type::Opaque);
+            let elsewhere =
+                if is_aggregate { function.memory.get(Location::Other) } else { Access::empty() };
+            access &= function.memory.get(Location::Argument) | elsewhere;
         }
         let mut own = Usage::from_captures(attrs.captures) | Usage::from_access(access);
         // Freeing is a write.
@@ -112,7 +116,7 @@ impl ParamFacts {
 
     /// Adds promises that say nothing of what lies behind the pointer.
     pub(crate) fn strengthen(&mut self, promised: Self) {
-        self.usage.own &= promised.usage.own | Usage::ORDERED;
+        self.usage.own &= promised.usage.own | Usage::MANNER;
         if promised.usage.contents == crate::Contents::UNUSED {
             self.usage.contents = promised.usage.contents;
         }

@@ -25,6 +25,10 @@ bitflags::bitflags! {
         /// read and a write, although the parameter itself may still be `readonly`.
         const ORDERED = 1 << 11;
         const ACCESSES = 0b1111 << 8;
+        /// The accesses are made where `null_pointer_is_valid`.
+        const EVEN_IF_NULL = 1 << 12;
+        /// Qualifications of an access, which no written attribute rules out.
+        const MANNER = Self::ORDERED.bits() | Self::EVEN_IF_NULL.bits();
     }
 }
 
@@ -71,7 +75,7 @@ impl Usage {
         let handed_back = (self & Self::RETURNED).bits();
         let mut reachable = Self::from_bits_retain(handed_back | handed_back >> 4);
         if self.intersects(Self::PROVENANCE_RETURNED) {
-            reachable |= Self::READ | Self::ORDERED;
+            reachable |= Self::READ | Self::MANNER;
         }
         if self.contains(Self::PROVENANCE_RETURNED) {
             reachable |= Self::ACCESSES;

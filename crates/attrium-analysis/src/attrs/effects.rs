@@ -1,13 +1,15 @@
 //! Memory effects by location, and whether memory is freed.
 
 use attrium_domain::{Access, Location, MemoryEffects};
-use attrium_ir::{
-    Atomicity, CallId, FunctionAttrs, FunctionFlags, InstFlags, InstId, Op, TailKind,
-};
+use attrium_ir::{Atomicity, CallId, InstFlags, InstId, Op, TailKind};
 
 use super::Deduction;
 use super::control::synchronises;
+use crate::summary::is_null_invalid;
 use crate::{Behavior, Origins, Usage};
+
+/// What other threads may do, while a function synchronises, with the pointers that it has let out.
+const BY_OTHER_THREADS: Usage = Usage::READ.union(Usage::WRITE);
 
 #[derive(Clone, Copy)]
 pub(super) struct Effects {
@@ -80,7 +82,13 @@ impl Deduction<'_> {
             Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => {
                 return self.effects_of_call(inst, call);
             }
-            Op::Fence(_) => return Effects { memory: MemoryEffects::ALL, ..Effects::NONE },
+            Op::Fence(_) => {
+                return Effects {
+                    memory: MemoryEffects::ALL,
+                    unknown_accesses: BY_OTHER_THREADS,
+                    frees: false,
+                };
+            }
             // The personality routine runs here, and destroys the exception object.
             Op::CatchPad | Op::CatchRet | Op::Unknown => return Effects::ALL,
             _ => return Effects::NONE,
@@ -98,7 +106,7 @@ impl Deduction<'_> {
         // Other threads' writes appear and ours are published, so callers must not move accesses to
         // shared memory across the call.
         if synchronises(data) {
-            effects.add_access(Origins::GLOBAL, Usage::READ | Usage::WRITE);
+            effects.add_access(Origins::UNKNOWN, BY_OTHER_THREADS);
         }
         if data.op == Op::VaArg {
             effects.add_access(Origins::UNKNOWN, Usage::READ);
@@ -114,15 +122,18 @@ impl Deduction<'_> {
             frees: facts.unknown_accesses.contains(Usage::FREE),
         };
         let through_arguments = facts.memory.get(Location::Argument);
-        // Null points to nothing here, but a callee may find memory there.
-        let has_null =
-            |attrs: FunctionAttrs| attrs.flags.contains(FunctionFlags::NULL_POINTER_IS_VALID);
-        let mut targets = self.prepared.call(call).targets.iter();
-        let finds_null = !has_null(self.body.header.attrs)
-            && targets.any(|target| has_null(target.function.header.attrs));
-        let at_null = if finds_null { Origins::GLOBAL } else { Origins::empty() };
         for (argument, &value) in self.arguments(inst).iter().zip(self.body.operands(inst)) {
-            effects.add_access(self.origins(value) | at_null, argument.usage.own);
+            let mut origins = self.origins(value);
+            // Null points to nothing here, but a callee may find memory there.
+            if argument.usage.own.contains(Usage::EVEN_IF_NULL)
+                && is_null_invalid(self.body.type_of(value), self.body.header.attrs)
+            {
+                origins |= Origins::GLOBAL;
+            }
+            effects.add_access(origins, argument.usage.own);
+        }
+        if through_arguments.contains(Access::WRITE) && !facts.behavior.contains(Behavior::NOSYNC) {
+            effects.unknown_accesses |= BY_OTHER_THREADS;
         }
         for bundle in &data.bundles {
             for operand in bundle.operands.indices() {

@@ -130,6 +130,10 @@ impl<'a> Deduction<'a> {
             behavior |= Behavior::NOFREE;
         }
         let unknown_accesses = self.effects.unknown_accesses;
+        // Variadic pointers are arguments too, and the body gets them by loading them.
+        if header.ty.variadic {
+            memory |= MemoryEffects::only(Location::Argument, unknown_accesses.memory_access());
+        }
         let mut summary =
             Summary { behavior, memory, unknown_accesses, result: self.result(), params };
         summary.strengthen(&Summary { behavior, ..written });

@@ -90,6 +90,9 @@ impl Deduction<'_> {
                 Value::Const(_) => return Err(failure),
                 Value::Param(index) => params.push(index),
                 Value::Inst(inst) => {
+                    steps_left = steps_left
+                        .checked_sub(self.body.operands(inst).len() / 4)
+                        .ok_or(failure)?;
                     self.sources_of_nullness(inst, at, &mut pending).ok_or(failure)?
                 }
             }
@@ -301,7 +304,11 @@ impl Deduction<'_> {
         }
         let (size, start) =
             match (self.body.definition(address.base), self.body.as_const(address.base)) {
-                (Some((Op::Alloca { size }, _)), _) => (size.unwrap_or(0), 0),
+                (Some((Op::Alloca { size }, _)), _)
+                    if address.base < Value::Inst(self.prepared.end_of_fixed_slots) =>
+                {
+                    (size.unwrap_or(0), 0)
+                }
                 (_, Some(&Const::Address { symbol, offset, .. })) => {
                     (self.prepared.object(symbol).size, offset)
                 }

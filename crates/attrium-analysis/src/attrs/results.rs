@@ -6,15 +6,14 @@ use rustc_hash::FxHashSet;
 use super::Deduction;
 use crate::calls::may_hold_pointer;
 use crate::ranges::is_never_undef_or_poison;
-use crate::{Address, Origins, ResultFacts, Usage};
+use crate::{Address, Intrinsic, Origins, ResultFacts, Usage};
 
 impl Deduction<'_> {
     pub(super) fn live_returns(&self) -> impl Iterator<Item = InstId> {
-        let terminators =
-            self.prepared.cfg.reverse_post_order().iter().map(|&block| self.body.terminator(block));
-        // An instruction that we do not know may return.
-        terminators.filter(|&inst| {
-            matches!(self.body.insts[inst].op, Op::Ret | Op::Unknown) && self.is_live(inst)
+        // A guard that fails returns from the function, and so may an instruction that we do not know.
+        self.live_insts().filter(|&inst| match self.body.insts[inst].op {
+            Op::Ret | Op::Unknown => true,
+            _ => self.prepared.intrinsic(inst) == Some(Intrinsic::Guard),
         })
     }
 
@@ -129,7 +128,11 @@ impl Deduction<'_> {
                     returned.map(|index| operands[index as usize])
                 }
                 _ => Address::step(self.body, inst)
-                    .filter(|step| through_offsets || step.offset == Some(0))
+                    // An offset from null is how some front ends spell an integer address.
+                    .filter(|step| {
+                        step.offset == Some(0)
+                            || (through_offsets && !matches!(step.base, Value::Const(_)))
+                    })
                     .map(|step| step.base),
             };
             match source {

@@ -10,6 +10,8 @@ use crate::Behavior;
 /// Nested loops are walked once for each level, so the total is bounded: this many visits a block.
 const VISITS_PER_BLOCK: usize = 32;
 
+const MAX_CONDITION_DEPTH: u32 = 4;
+
 struct Loop {
     header: BlockId,
     latches: Vec<BlockId>,
@@ -96,18 +98,42 @@ impl Deduction<'_> {
         else {
             return false;
         };
-        let Some((Op::ICmp(predicate), &[left, right])) = self.body.definition(condition) else {
+        let stays = |side: usize| found.blocks.contains(&self.body.targets(branch)[side]);
+        [(true, 0), (false, 1)].into_iter().any(|(outcome, side)| {
+            !stays(side) && self.comes_to(found, condition, outcome, MAX_CONDITION_DEPTH)
+        })
+    }
+
+    /// Whether `condition` must at some point be `outcome`, or else poison.
+    fn comes_to(&self, found: &Loop, condition: Value, outcome: bool, depth: u32) -> bool {
+        let (Some((op, operands)), Some(depth)) =
+            (self.body.definition(condition), depth.checked_sub(1))
+        else {
             return false;
         };
-        let targets = self.body.targets(branch);
-        let leaves_if =
-            match (found.blocks.contains(&targets[0]), found.blocks.contains(&targets[1])) {
-                (false, _) => predicate,
-                (_, false) => predicate.inverse(),
-                _ => return false,
-            };
-        self.reaches_exit(found, left, leaves_if, right)
-            || self.reaches_exit(found, right, leaves_if.swapped(), left)
+        let decides =
+            |constant: Value| self.body.as_int(constant).is_some_and(|int| int.is_one() == outcome);
+        let deciding_op = if outcome { BinaryOp::Or } else { BinaryOp::And };
+        match (op, operands) {
+            (Op::ICmp(predicate), &[left, right]) => {
+                let leaves_if = if outcome { predicate } else { predicate.inverse() };
+                self.reaches_exit(found, left, leaves_if, right)
+                    || self.reaches_exit(found, right, leaves_if.swapped(), left)
+            }
+            (Op::Binary(op), _) if op == deciding_op => {
+                operands.iter().any(|&part| self.comes_to(found, part, outcome, depth))
+            }
+            // The short-circuit forms: either operand decides, or makes the result poison.
+            (Op::Select, &[first, if_true, if_false]) => {
+                let (second, constant) =
+                    if outcome { (if_false, if_true) } else { (if_true, if_false) };
+                decides(constant)
+                    && [first, second]
+                        .into_iter()
+                        .any(|part| self.comes_to(found, part, outcome, depth))
+            }
+            _ => false,
+        }
     }
 
     /// Whether `counter`, compared with `bound` in every round, must come to satisfy `leaves_if`.
@@ -124,15 +150,17 @@ impl Deduction<'_> {
         };
         match self.stride(found, widened.unwrap_or(counter)) {
             // Branching on poison is undefined, whatever the bound does.
-            Some(Stride::Bounded) => true,
+            Some((Stride::Bounded, _)) => true,
             // It visits every value of one residue class, so enough consecutive values stop it.
-            Some(Stride::Wrapping(step)) if widened.is_none() => {
+            Some((Stride::Wrapping(step), start)) if widened.is_none() => {
                 let spacing = step.trailing_zeros();
                 if let Some(bound) = self.body.as_int(bound) {
                     let exits =
                         WrappedRange::allowed_by(leaves_if, &WrappedRange::constant(bound.clone()));
-                    return !exits.is_empty()
-                        && Int::low_ones(bound.bits(), spacing).ule(&exits.extent());
+                    let mask = Int::low_ones(bound.bits(), spacing);
+                    let first_hit =
+                        start.map_or(mask.clone(), |start| start.sub(exits.first()).and(&mask));
+                    return !exits.is_empty() && first_hit.ule(&exits.extent());
                 }
                 let is_fixed = match bound {
                     Value::Inst(inst) => !found.blocks.contains(&self.body.insts[inst].block),
@@ -146,8 +174,9 @@ impl Deduction<'_> {
         }
     }
 
-    /// `counter` is a phi of the loop's header, or that phi's next value.
-    fn stride(&self, found: &Loop, counter: Value) -> Option<Stride> {
+    /// `counter` is a phi of the loop's header, or that phi's next value. Also gives the phi's first value,
+    /// if that is a constant.
+    fn stride(&self, found: &Loop, counter: Value) -> Option<(Stride, Option<&Int>)> {
         let is_header_phi = |inst: InstId| {
             self.body.insts[inst].op == Op::Phi && self.body.insts[inst].block == found.header
         };
@@ -162,7 +191,12 @@ impl Deduction<'_> {
             next.next().filter(|&first| is_header_phi(phi) && next.all(|other| other == first))?;
         let Value::Inst(update) = first else { return None };
         let (source, stride) = self.step(update)?;
-        (source == phi && (inst == phi || inst == update)).then_some(stride)
+        let mut starts = self.body.incoming(phi).filter(|(from, _)| !found.blocks.contains(from));
+        let start = starts
+            .next()
+            .filter(|_| starts.next().is_none())
+            .and_then(|(_, start)| self.body.as_int(start));
+        (source == phi && (inst == phi || inst == update)).then_some((stride, start))
     }
 
     /// `inst` as another instruction plus a constant that is not zero.

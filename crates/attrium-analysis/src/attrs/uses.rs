@@ -198,7 +198,8 @@ impl Deduction<'_> {
     /// A pointer in a slot is used as whatever is loaded from there. We follow one level of memory, so
     /// if it may be read through, what lies behind it is out of sight.
     fn usage_of_stored(&self, target: &SlotTarget) -> PointerUsage {
-        let own = self.usage(Value::Inst(target.slot)).contents.at(target.span);
+        // A load may take only some of its bytes, so a null test of that tests other bits.
+        let own = self.usage(Value::Inst(target.slot)).contents.at(target.span).displaced();
         let is_followed_further =
             own.intersects(Usage::READ | Usage::READABLE_COPY | Usage::PROVENANCE_RETURNED);
         PointerUsage {

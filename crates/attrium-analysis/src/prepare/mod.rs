@@ -34,6 +34,9 @@ pub struct Prepared {
     pub has_hidden_edges: bool,
     /// An `invoke` of a `nounwind` callee may still reach its handler.
     pub catches_faults: bool,
+    /// The slots before this instruction of the entry block last until the function returns. A later one
+    /// may be released by `stackrestore`.
+    pub end_of_fixed_slots: InstId,
     /// The phis that forwarding inserted, in ascending order.
     inserted: Box<[InstId]>,
     calls: Box<[ResolvedCall]>,
@@ -59,6 +62,9 @@ pub fn prepare(body: &Arc<Body>, symbols: &dyn Symbols, follows_addresses: bool)
         uses: UseLists::new(body),
         has_hidden_edges: catches_faults || calls.iter().any(|call| call.returns_twice),
         catches_faults,
+        end_of_fixed_slots: (body.block_insts(body.entry()))
+            .find(|&inst| body.insts[inst].op.call().is_some())
+            .unwrap_or(body.terminator(body.entry())),
         inserted: Box::default(),
         calls,
         objects: objects.iter().map(|&(symbol, facts)| (symbol, facts.object)).collect(),
@@ -108,10 +114,9 @@ impl Prepared {
         self.call(self.body.insts[inst].op.call()?).intrinsic
     }
 
-    /// Whether a memory intrinsic's last argument may be true.
+    /// Whether it calls an intrinsic whose volatile flag may be set.
     pub fn is_volatile_intrinsic(&self, inst: InstId) -> bool {
-        matches!(self.intrinsic(inst), Some(Intrinsic::MemCopy | Intrinsic::MemSet))
-            && !self.body.as_int(self.body.arguments(inst)[3]).is_some_and(Int::is_zero)
+        self.body.insts[inst].op.call().is_some_and(|call| self.call(call).is_volatile)
     }
 
     /// The facts of a symbol that the body mentions.

@@ -30,11 +30,9 @@ pub(crate) fn table_entry(
             (Const::Aggregate(elements), _) => {
                 let index = match ty {
                     Type::Array(array) => offset.checked_div(layout.size(&array.element)?)?,
-                    Type::Struct(_) => {
-                        let starts_by = |&index: &u64| {
-                            layout.member_offset(ty, index).is_some_and(|start| start <= offset)
-                        };
-                        (0..elements.len() as u64).take_while(starts_by).last()?
+                    Type::Struct(structure) => {
+                        let starts = &structure.layout.as_ref()?.offsets;
+                        starts.partition_point(|&start| start <= offset).checked_sub(1)? as u64
                     }
                     _ => return None,
                 };

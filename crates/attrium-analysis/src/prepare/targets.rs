@@ -55,6 +55,7 @@ pub struct ResolvedCall {
     pub targets: SmallVec<[Target; 1]>,
     pub callbacks: Box<[Callback]>,
     pub intrinsic: Option<Intrinsic>,
+    pub is_volatile: bool,
     pub returns_twice: bool,
 }
 
@@ -148,6 +149,10 @@ pub(super) fn resolve_direct_calls(
         if let Some(target) = called(body, inst, call, symbols, (symbol, facts)) {
             resolved.returns_twice |= target.function.returns_twice;
             resolved.intrinsic = target.function.intrinsic;
+            let flag =
+                target.function.volatile_flag.and_then(|index| body.arguments(inst).get(index));
+            resolved.is_volatile =
+                flag.is_some_and(|&flag| !body.as_int(flag).is_some_and(|flag| flag.is_zero()));
             resolved.targets.push(target);
         }
     }

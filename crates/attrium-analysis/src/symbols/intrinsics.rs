@@ -135,8 +135,7 @@ fn is_arithmetic(name: &str) -> bool {
         exp2 exp10 ldexp frexp log log10 log2 fma fmuladd fabs minnum maxnum minimum maximum \
         minimumnum maximumnum copysign floor ceil trunc rint nearbyint round roundeven lround \
         llround lrint llrint modf canonicalize is.fpclass fptosi.sat fptoui.sat smul.fix umul.fix \
-        smul.fix.sat umul.fix.sat vscale stepvector get.active.lane.mask vector.reverse \
-        vector.insert vector.extract vector.splice is.constant donothing arithmetic.fence \
+        smul.fix.sat umul.fix.sat vscale stepvector get.active.lane.mask is.constant donothing arithmetic.fence \
         eh.typeid.for objectsize";
     name.starts_with("vector.reduce.") || NAMES.split(' ').any(|known| known == name)
 }
@@ -145,29 +144,30 @@ fn effectful(name: &str, arity: usize) -> Option<(Option<Intrinsic>, Family, &'s
     use Intrinsic::*;
     let simple = Family::SIMPLE;
     Some(match name {
-        "memcpy" | "memcpy.inline" | "memmove" => (Some(MemCopy), simple, "v:wrll"),
-        "memset" | "memset.inline" => (Some(MemSet), simple, "v:wlll"),
+        "memcpy" | "memcpy.inline" | "memmove" => (Some(MemCopy), simple, "v:wryy"),
+        "memset" | "memset.inline" => (Some(MemSet), simple, "v:wyyy"),
         "lifetime.start" | "lifetime.end" => {
-            (Some(Lifetime), simple, if arity == 1 { "v:x" } else { "v:lx" })
+            (Some(Lifetime), simple, if arity == 1 { "v:x" } else { "v:yx" })
         }
-        "assume" => (Some(Assume), simple.touching(Location::Inaccessible, Access::WRITE), "v:l"),
-        "experimental.guard" => (Some(Guard), Family::anywhere(Behavior::empty()), "v:l."),
-        "invariant.start" => (Some(InvariantStart), simple, "p:lx"),
-        "invariant.end" => (None, simple, "v:xlx"),
+        "assume" => (Some(Assume), simple.touching(Location::Inaccessible, Access::WRITE), "v:y"),
+        "experimental.guard" => (Some(Guard), Family::anywhere(Behavior::empty()), "v:y."),
+        "invariant.start" => (Some(InvariantStart), simple, "p:yx"),
+        "invariant.end" => (None, simple, "v:xyx"),
         "launder.invariant.group" => (None, MARKER, "a:N"),
         "strip.invariant.group" | "threadlocal.address" => (None, simple, "a:N"),
-        "ptrmask" => (None, simple, "a:Nl"),
-        "load.relative" => (None, simple, "p:Rl"),
-        "prefetch" => (None, MARKER, "v:rlll"),
+        "ptrmask" => (None, simple, "a:Ny"),
+        "load.relative" => (None, simple, "p:Ry"),
+        "prefetch" => (None, MARKER, "v:ryyy"),
         "sideeffect" => (None, MARKER.but_not(Behavior::QUIET), "v:"),
-        "pseudoprobe" => (None, MARKER, "v:llll"),
-        "va_start" | "va_end" => (None, STACK_CONTROL, "v:p"),
-        "va_copy" => (None, STACK_CONTROL, "v:pp"),
+        "pseudoprobe" => (None, MARKER, "v:yyyy"),
+        "va_start" => (None, simple, "v:w"),
+        "va_end" => (None, simple, "v:x"),
+        "va_copy" => (None, simple, "v:wr"),
         "stacksave" => (None, STACK_CONTROL, "p:"),
         "stackrestore" => (None, STACK_CONTROL, "v:p"),
-        "returnaddress" | "frameaddress" => (None, simple, "p:l"),
+        "returnaddress" | "frameaddress" => (None, simple, "p:y"),
         "trap" => (None, TRAP, "v:"),
-        "ubsantrap" => (None, TRAP, "v:l"),
+        "ubsantrap" => (None, TRAP, "v:y"),
         "debugtrap" => (None, Family::anywhere(Behavior::NOUNWIND), "v:"),
         _ => return None,
     })
@@ -178,6 +178,11 @@ pub(super) fn look_up(name: &str, header: &FunctionHeader) -> Option<(Option<Int
     let (name, ty) = (base_name(name), &header.ty);
     let ignoring_arguments =
         |family: Family| family.summary_of("", ty.params.iter().map(|_| Usage::empty()), false);
+    // These have had several signatures, in all of which the first parameters play the same roles.
+    let with_roles = |first: &[Usage], rest: Usage| {
+        let usages = (0..ty.params.len()).map(|index| first.get(index).copied().unwrap_or(rest));
+        (None, Family::SIMPLE.summary_of("", usages, false))
+    };
     if let Some((kind, arity)) = integer_operation(name) {
         let kind = has_integer_signature(kind, arity, header).then_some(kind);
         return Some((kind, ignoring_arguments(Family::SIMPLE)));
@@ -187,6 +192,16 @@ pub(super) fn look_up(name: &str, header: &FunctionHeader) -> Option<(Option<Int
     }
     match name {
         "experimental.noalias.scope.decl" => Some((None, ignoring_arguments(MARKER))),
+        "vector.reverse" | "vector.insert" | "vector.extract" | "vector.splice" => Some((
+            None,
+            Family::SIMPLE.summary_of("a", ty.params.iter().map(|_| Usage::RETURNED), false),
+        )),
+        "masked.load" | "masked.gather" | "masked.expandload" => {
+            Some(with_roles(&[Usage::READ], Usage::RETURNED))
+        }
+        "masked.store" | "masked.scatter" | "masked.compressstore" => {
+            Some(with_roles(&[Usage::ESCAPES | Usage::RETURNED, Usage::WRITE], Usage::empty()))
+        }
         "ssa.copy" if *ty.params == [ty.result.clone()] => {
             let summary = Family::SIMPLE.summary_of("=", [Usage::RETURNED].into_iter(), false);
             Some((Some(Intrinsic::Identity), summary))
@@ -195,5 +210,15 @@ pub(super) fn look_up(name: &str, header: &FunctionHeader) -> Option<(Option<Int
             let (kind, family, signature) = effectful(name, ty.params.len())?;
             Some((kind, family.summary(signature, ty, 0)?))
         }
+    }
+}
+
+/// `name` comes without `llvm.`.
+pub(super) fn volatile_flag(name: &str) -> Option<usize> {
+    match base_name(name) {
+        "memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline" => Some(3),
+        "experimental.memset.pattern" | "matrix.column.major.store" => Some(3),
+        "matrix.column.major.load" => Some(2),
+        _ => None,
     }
 }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use attrium_domain::{Access, Location};
 use attrium_ir::FunctionHeader;
 use rustc_hash::FxHashMap;
+use smol_str::{SmolStr, format_smolstr};
 
 use super::ModuleTraits;
 use super::signature::Family;
@@ -55,9 +56,9 @@ const TABLE: &[(Family, &[(&str, &str)])] = &[
             ("z:wrz", "strlcpy"),
             ("z:xrz", "strlcat"),
             ("i:i", "abs ffs isascii isdigit toascii htonl ntohl"),
-            ("l:l", "labs llabs htons ntohs"),
+            ("l:l", "labs llabs"),
+            ("h:h", "htons ntohs"),
             ("i:l", "ffsl ffsll"),
-            ("d:dw", "frexp frexpf frexpl modf modff modfl"),
         ],
     ),
     (
@@ -76,7 +77,9 @@ const TABLE: &[(Family, &[(&str, &str)])] = &[
         PARSES,
         &[
             ("l:kwi", "strtol strtoul strtoll strtoull"),
-            ("d:kw", "strtod strtof strtold"),
+            ("d:kw", "strtod"),
+            ("e:kw", "strtof"),
+            ("g:kw", "strtold"),
             ("z:wrz", "strxfrm"),
         ],
     ),
@@ -133,8 +136,8 @@ const TABLE: &[(Family, &[(&str, &str)])] = &[
             ("m:ir", "fdopen"),
             ("m:r", "opendir"),
             ("m:", "tmpfile tmpfile64"),
-            ("i:rl", "access chmod mkdir"),
-            ("i:rll", "chown lchown"),
+            ("i:ry", "access chmod mkdir"),
+            ("i:ryy", "chown lchown"),
             ("i:rr", "rename utime utimes"),
             ("z:rxz", "readlink"),
             ("p:rp", "realpath"),
@@ -188,6 +191,7 @@ const TABLE: &[(Family, &[(&str, &str)])] = &[
 /// Each also has a `float` form ending in `f` and a `long double` form ending in `l`.
 const MATH: &[(Family, &str, &str)] = &[
     (SIMPLE, "d:d", "fabs floor ceil trunc round roundeven rint nearbyint"),
+    (SIMPLE, "d:dw", "frexp modf"),
     (SIMPLE, "d:dd", "fmin fmax copysign"),
     (SETS_ERRNO, "d:d", "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh sqrt cbrt"),
     (SETS_ERRNO, "d:d", "exp exp2 exp10 expm1 log log2 log10 log1p logb erf tgamma"),
@@ -197,17 +201,18 @@ const MATH: &[(Family, &str, &str)] = &[
     (SETS_ERRNO, "d:ddw", "remquo"),
 ];
 
-static BY_NAME: LazyLock<FxHashMap<String, (Family, &str)>> = LazyLock::new(|| {
+static BY_NAME: LazyLock<FxHashMap<SmolStr, (Family, SmolStr)>> = LazyLock::new(|| {
     let mut by_name = FxHashMap::default();
     for &(family, entries) in TABLE {
         for &(signature, names) in entries {
-            by_name.extend(names.split(' ').map(|name| (name.to_owned(), (family, signature))));
+            by_name.extend(names.split(' ').map(|name| (name.into(), (family, signature.into()))));
         }
     }
     for &(family, signature, names) in MATH {
-        for suffix in ["", "f", "l"] {
-            let forms = names.split(' ').map(|name| format!("{name}{suffix}"));
-            by_name.extend(forms.map(|name| (name, (family, signature))));
+        for (suffix, float) in [("", "d"), ("f", "e"), ("l", "g")] {
+            let signature = SmolStr::from(signature.replace('d', float));
+            let forms = names.split(' ').map(|name| format_smolstr!("{name}{suffix}"));
+            by_name.extend(forms.map(|name| (name, (family, signature.clone()))));
         }
     }
     by_name
@@ -218,7 +223,7 @@ pub(super) fn look_up(
     header: &FunctionHeader,
     traits: &ModuleTraits,
 ) -> Option<Summary> {
-    let &(family, signature) = BY_NAME.get(name)?;
+    let (family, signature) = BY_NAME.get(name)?;
     let lacks_library = ["nvptx", "amdgcn", "r600", "spir", "dxil"];
     if lacks_library.iter().any(|target| traits.triple.starts_with(target)) {
         return None;

@@ -76,6 +76,8 @@ pub struct FunctionFacts {
     /// The same and more, for a call that may take the name to be the library's function.
     pub builtin: Option<Summary>,
     pub intrinsic: Option<Intrinsic>,
+    /// The argument that says whether an intrinsic's access is volatile.
+    pub volatile_flag: Option<usize>,
     pub is_definition: bool,
     /// Its body is the code that will run, so what is deduced from it holds for its callers.
     pub is_exact: bool,
@@ -204,6 +206,7 @@ impl FunctionFacts {
             declared,
             builtin,
             intrinsic,
+            volatile_flag: name.strip_prefix("llvm.").and_then(intrinsics::volatile_flag),
             is_definition: symbol.is_definition,
             is_exact: is_exact && body_is_all_that_runs(header),
             is_replaceable: symbol.is_definition && !is_exact,

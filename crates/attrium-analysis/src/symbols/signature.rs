@@ -2,7 +2,8 @@
 //!
 //! | Letter | Type | Meaning |
 //! |---|---|---|
-//! | `v`, `i`, `z`, `l`, `d` | `void`, `int`, `size_t`, any integer, any float | |
+//! | `v`, `h`, `i`, `l`, `z`, `y` | `void`, `short`, `int`, `long` or `long long`, `size_t`, any integer | |
+//! | `e`, `d`, `g` | `float`, `double`, `long double` | |
 //! | `p` | pointer | Nothing is known |
 //! | `m` | pointer result | Freshly allocated, or null |
 //! | `a` | pointer result | Based on the capital parameter, or null |
@@ -14,7 +15,7 @@
 //! | `.` | | Variadic |
 
 use attrium_domain::{Access, Location, MemoryEffects};
-use attrium_ir::{FunctionType, Type};
+use attrium_ir::{FloatKind, FunctionType, Type};
 
 use crate::{Behavior, Origins, ParamFacts, PointerUsage, ResultFacts, Summary, Usage};
 
@@ -57,8 +58,12 @@ impl Family {
             'v' => *ty == Type::Void,
             'i' => *ty == Type::Int(32) || (size_bits == 16 && *ty == Type::Int(16)),
             'z' => *ty == Type::Int(size_bits),
-            'l' => matches!(ty, Type::Int(_)),
-            'd' => matches!(ty, Type::Float(_)),
+            'h' => *ty == Type::Int(16),
+            'l' => matches!(ty, Type::Int(32 | 64)),
+            'y' => matches!(ty, Type::Int(_)),
+            'e' => *ty == Type::Float(FloatKind::Float),
+            'd' => *ty == Type::Float(FloatKind::Double),
+            'g' => matches!(ty, Type::Float(kind) if kind.bits() >= 64),
             _ => ty.is_pointer(),
         };
         let matches = result.chars().all(|letter| fits(letter, &ty.result))

@@ -234,7 +234,7 @@ impl Parser<'_> {
     pub fn global_header(&mut self) -> Parsed<(SymbolHeader, Type)> {
         self.expect(TokenKind::Global)?;
         self.expect(TokenKind::Equal)?;
-        let prefix = self.prefix()?;
+        let mut prefix = self.prefix()?;
         if let word @ ("alias" | "ifunc") = self.word() {
             self.bump();
             let ty = self.any_type()?;
@@ -260,6 +260,10 @@ impl Parser<'_> {
         }
         let ty = self.ty()?;
         let (thread_local, is_definition) = (prefix.thread_local, !prefix.is_declaration);
+        // Such a symbol is a number that the linker picks, so like a weak one it may be null or point to nothing.
+        if !is_definition && self.text.contains("!absolute_symbol") {
+            prefix.linkage = Linkage::ExternWeak;
+        }
         let variable = GlobalVariable {
             is_constant,
             thread_local,

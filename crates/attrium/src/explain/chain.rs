@@ -217,7 +217,8 @@ impl<'db> Explainer<'db> {
             *count += 1;
             *count <= MAX_REPEATS
         };
-        let mut steps: Vec<_> = supports.iter().filter(is_new).take(MAX_SUPPORTS).map(step).collect();
+        let mut steps: Vec<_> =
+            supports.iter().filter(is_new).take(MAX_SUPPORTS).map(step).collect();
         if let more @ 1.. = supports.len() - steps.len() {
             steps.push(self.step(function, None, format!("and {more} more like these")));
         }

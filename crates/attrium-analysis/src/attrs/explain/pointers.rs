@@ -79,7 +79,11 @@ impl Search<'_> {
             }
             Op::Store { .. } if operand == 0 => match deduction.slot_target(user) {
                 Some(target) => {
-                    let next = Defect::Stored(Value::Inst(target.slot), target.span, usage);
+                    let next = Defect::Stored(
+                        Value::Inst(target.slot),
+                        target.span,
+                        before_displacing(usage),
+                    );
                     return self.found.push(Cause::here(
                         user,
                         "it is stored in a stack slot",

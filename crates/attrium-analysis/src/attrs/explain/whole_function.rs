@@ -29,7 +29,21 @@ impl Search<'_> {
                 );
             }
         }
-        self.blame_parameters(Usage::from_access(unwanted.get(Location::Argument)));
+        let through_arguments = Usage::from_access(unwanted.get(Location::Argument));
+        self.blame_parameters(through_arguments);
+        let is_unplaced = |&inst: &InstId| {
+            deduction
+                .effects_of(inst)
+                .unknown_accesses
+                .intersects(through_arguments | Usage::ORDERED)
+        };
+        if deduction.body.header.ty.variadic && !through_arguments.is_empty() {
+            let text =
+                "this goes through a pointer of unknown origin, which may be a variadic argument";
+            self.found.extend(
+                deduction.live_insts().filter(is_unplaced).map(|inst| Cause::end(inst, text)),
+            );
+        }
     }
 
     fn describe_access(&self, inst: InstId) -> &'static str {
