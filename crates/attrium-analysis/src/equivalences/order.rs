@@ -172,6 +172,11 @@ impl<'a> Order<'a> {
         self.position(inst).min(self.places[self.body.insts[inst].block.index()].floor)
     }
 
+    /// The start of the outermost loop around a block, or else its own.
+    pub fn region(&self, block: BlockId) -> Position {
+        self.start(block).min(self.places[block.index()].floor)
+    }
+
     pub fn incoming(&self, block: BlockId) -> Range<usize> {
         let edges = &self.places[block.index()].incoming;
         edges.start as usize..edges.end as usize

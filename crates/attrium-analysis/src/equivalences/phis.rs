@@ -170,10 +170,12 @@ impl Solver<'_> {
         let mut all_agree = true;
         for (edge, memory) in self.live_edges(block) {
             let crossing = Crossing { edge, memory, is_refined: false };
-            let translated = self.translate(number, crossing, location)?.0;
+            let (translated, reason) = self.translate(number, crossing, location)?;
             // An edge on which it keeps its value adds no other.
             all_agree &= translated == number || *only.get_or_insert(translated) == translated;
             list = list.and_then(|list| self.terms.find_appended(list, translated));
+            // The same untouched bytes on every edge would have let the load's walk pass the merge.
+            all_agree &= reason != Reason::SameMemory || translated == number;
             if !all_agree && list.is_none() {
                 return None;
             }

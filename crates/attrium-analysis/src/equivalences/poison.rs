@@ -4,13 +4,18 @@
 //! simplified away can make one poison alone. This is a bounded search for a proof that the leader's
 //! poison reaches the value; without one, the equivalence says so.
 
-use attrium_ir::{BinaryOp, Body, CastOp, Gep, Index, InstFlags, InstId, Op, Value, ValueFlags};
+use attrium_ir::{
+    BinaryOp, Body, CastOp, Const, Gep, Index, InstFlags, InstId, Op, Type, Value, ValueAttrs,
+    ValueFlags,
+};
 use smallvec::SmallVec;
 
 use super::Reason;
 use super::calls::Role;
+use super::simplify::is_commutative;
 use super::solver::Solver;
 use super::terms::Number;
+use crate::Intrinsic;
 
 const MAX_STEPS: u32 = 100;
 
@@ -112,6 +117,7 @@ impl Search<'_> {
             || self.assumed.contains(&(source, value))
             || matches!(value, Value::Inst(inst) if self.proven[inst.index()] == Some(source));
         if edge.is_none() && is_known
+            || self.body.as_const(value) == Some(&Const::Poison)
             || self.solver.is_well_defined(source)
             || self.was_tested(source)
         {
@@ -120,7 +126,6 @@ impl Search<'_> {
         if let Some(original) = self.passed_on(source).filter(|_| !self.adds_poison(source)) {
             return self.reaches(original, value, edge);
         }
-        // Across an edge, the stored value might be that of another iteration.
         if let Some(original) = self.passed_on(value) {
             return self.reaches(source, original, edge);
         }
@@ -200,7 +205,7 @@ impl Search<'_> {
 
     /// Whether attributes or metadata can make a call or a load poison.
     fn adds_poison(&self, value: Value) -> bool {
-        let poisons = |attrs: &attrium_ir::ValueAttrs| {
+        let poisons = |attrs: &ValueAttrs| {
             let flags = ValueFlags::NONNULL | ValueFlags::MAY_POISON | ValueFlags::UNKNOWN;
             !attrs.flags.contains(ValueFlags::NOUNDEF)
                 && (attrs.flags.intersects(flags) || attrs.range.is_some())
@@ -238,7 +243,7 @@ impl Search<'_> {
                 is_same_call && edge.is_none() && !self.adds_poison(source)
             }
             (Op::Phi | Op::Unknown, _) => false,
-            (first, second) => first == second && self.is_pure(a.op),
+            (first, second) => first == second && is_pure(a.op),
         };
         let (mut left, right) = (self.operands(source), self.operands(value));
         if !is_same_op
@@ -251,29 +256,11 @@ impl Search<'_> {
         let all_agree = |search: &Self, left: &[Value]| {
             left.iter().zip(&right).all(|(&a, &b)| search.agree(a, b, edge))
         };
-        let commutes = matches!(a.op, Op::Binary(op) if super::simplify::is_commutative(op));
+        let commutes = matches!(a.op, Op::Binary(op) if is_commutative(op));
         if commutes && !all_agree(self, &left) {
             left.reverse();
         }
         all_agree(self, &left) && left.iter().zip(&right).all(|(&a, &b)| self.reaches(a, b, edge))
-    }
-
-    fn is_pure(&self, op: Op) -> bool {
-        matches!(
-            op,
-            Op::Binary(_)
-                | Op::FNeg
-                | Op::Cast(_)
-                | Op::ICmp(_)
-                | Op::FCmp(_)
-                | Op::Select
-                | Op::Gep(_)
-                | Op::ExtractElement
-                | Op::InsertElement
-                | Op::ShuffleVector
-                | Op::ExtractValue
-                | Op::InsertValue
-        )
     }
 
     /// Whether two operands are equal wherever neither is poison.
@@ -305,16 +292,27 @@ impl Search<'_> {
         source == value || numbers(source).iter().any(|n| *n != Number::NONE && others.contains(n))
     }
 
+    /// The operation on integers that defines `value`.
+    fn intrinsic(&self, value: Value) -> Option<Intrinsic> {
+        let Value::Inst(inst) = value else { return None };
+        match self.solver.inputs.calls.of(self.body, inst)?.role {
+            Role::Intrinsic(intrinsic) => Some(intrinsic),
+            _ => None,
+        }
+    }
+
     /// The operands of a scalar that make it poison.
     fn spreading_operands(&self, value: Value) -> SmallVec<[Value; 4]> {
         let mut operands = self.operands(value);
         operands.truncate(match self.body.definition(value) {
-            _ if matches!(self.body.type_of(value), attrium_ir::Type::Vector(_)) => 0,
+            _ if matches!(self.body.type_of(value), Type::Vector(_)) => 0,
             Some((
                 Op::Binary(_) | Op::FNeg | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Gep(_),
                 _,
             )) => usize::MAX,
             Some((Op::Select, _)) => 1,
+            Some((Op::ExtractValue, &[whole, _])) if self.intrinsic(whole).is_some() => 1,
+            Some((Op::Call(_), _)) if self.intrinsic(value).is_some() => usize::MAX,
             _ => 0,
         });
         operands
@@ -330,7 +328,12 @@ impl Search<'_> {
             }
             Op::Cast(CastOp::FpToSi | CastOp::FpToUi) => false,
             Op::ExtractElement | Op::InsertElement | Op::ShuffleVector => false,
-            op => self.is_pure(op),
+            Op::Call(_) => {
+                use Intrinsic::{Abs, Ctlz, Cttz, SShlSat, UShlSat};
+                let is_total = |it| !matches!(it, Abs | Ctlz | Cttz | SShlSat | UShlSat);
+                self.intrinsic(value).is_some_and(is_total) && !self.adds_poison(value)
+            }
+            op => is_pure(op),
         };
         is_total && !self.body.insts[inst].flags.intersects(POISON_FLAGS)
     }
@@ -361,4 +364,23 @@ impl Search<'_> {
         self.tested = tested;
         holds
     }
+}
+
+/// Whether the result depends on the operands alone.
+fn is_pure(op: Op) -> bool {
+    matches!(
+        op,
+        Op::Binary(_)
+            | Op::FNeg
+            | Op::Cast(_)
+            | Op::ICmp(_)
+            | Op::FCmp(_)
+            | Op::Select
+            | Op::Gep(_)
+            | Op::ExtractElement
+            | Op::InsertElement
+            | Op::ShuffleVector
+            | Op::ExtractValue
+            | Op::InsertValue
+    )
 }

@@ -21,6 +21,7 @@ struct Link {
 
 #[derive(Clone, Copy)]
 struct Visits {
+    region: Position,
     start: Position,
     is_queued: bool,
     /// Lower links were made by earlier visits, whose reads no longer matter.
@@ -30,8 +31,9 @@ struct Visits {
 pub(super) struct Agenda {
     links: Vec<Link>,
     blocks: Vec<Visits>,
-    /// Ordered by sweep, then by position.
-    queue: BinaryHeap<Reverse<(u32, Position, BlockId)>>,
+    /// Ordered by region, so that a loop settles before the code after it is numbered; then by sweep
+    /// and by position.
+    queue: BinaryHeap<Reverse<(Position, u32, Position, BlockId)>>,
     sweep: u32,
     current: BlockId,
     /// The current block's first link, or 0 when nothing can change any more.
@@ -44,7 +46,12 @@ impl Agenda {
     /// Starts with the entry block queued.
     pub fn new(order: &Order<'_>, block_count: usize) -> Self {
         let entry = BlockId::at(0);
-        let visits = |block| Visits { start: order.start(block), is_queued: false, first_link: 0 };
+        let visits = |block| Visits {
+            region: order.region(block),
+            start: order.start(block),
+            is_queued: false,
+            first_link: 0,
+        };
         let mut agenda = Self {
             links: vec![Link { reader: entry, next: 0 }],
             blocks: (0..block_count).map(BlockId::at).map(visits).collect(),
@@ -60,20 +67,22 @@ impl Agenda {
 
     /// Queues a block: for this sweep if it is still ahead, and otherwise for the next.
     pub fn revisit(&mut self, block: BlockId) {
-        let here = self.blocks[self.current.index()].start;
+        let here = self.blocks[self.current.index()];
         let visits = &mut self.blocks[block.index()];
         if !std::mem::replace(&mut visits.is_queued, true) {
-            let sweep = self.sweep + u32::from(visits.start <= here);
-            self.queue.push(Reverse((sweep, visits.start, block)));
+            let Visits { region, start, .. } = *visits;
+            let sweep =
+                if region == here.region { self.sweep + u32::from(start <= here.start) } else { 0 };
+            self.queue.push(Reverse((region, sweep, start, block)));
         }
     }
 
     /// Makes the next queued block the reader of all that follows.
     pub fn next_block(&mut self) -> Option<BlockId> {
         self.recording_from = 0;
-        let Reverse((sweep, start, block)) = self.queue.pop()?;
+        let Reverse((region, sweep, start, block)) = self.queue.pop()?;
         let first_link = self.links.len() as u32;
-        self.blocks[block.index()] = Visits { start, is_queued: false, first_link };
+        self.blocks[block.index()] = Visits { region, start, is_queued: false, first_link };
         (self.sweep, self.current) = (sweep, block);
         if self.has_cycles {
             self.recording_from = first_link;

@@ -2,6 +2,7 @@
 
 mod commands;
 mod diff;
+mod equivalences;
 mod files;
 mod lsp;
 mod replay;

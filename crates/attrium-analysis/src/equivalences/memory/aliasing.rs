@@ -211,7 +211,7 @@ impl<'a> Aliasing<'a> {
             return overlaps;
         }
         let (first, second) = (self.origin(a, terms), self.origin(b, terms));
-        if !self.can_reach(first, second, b) || !self.can_reach(second, first, a) {
+        if !self.can_reach(first, second, b, terms) || !self.can_reach(second, first, a, terms) {
             return false;
         }
         let (Some(first), Some(second)) = (a.tag, b.tag) else { return true };
@@ -231,11 +231,15 @@ impl<'a> Aliasing<'a> {
     }
 
     /// Whether `access`, through a pointer from `origin`, can touch `object`.
-    fn can_reach(&self, object: Origin, origin: Origin, access: &Location) -> bool {
+    fn can_reach(&self, object: Origin, origin: Origin, access: &Location, terms: &Terms) -> bool {
         let is_same_kind = match (object, origin) {
             _ if object == origin => return true,
             (Origin::Local(local), Origin::Anywhere) => {
-                self.origins.has_escaped(local, access.position)
+                // What matters is when the pointer was obtained, if that is known.
+                let root = terms.root(access.address);
+                let is_obtained = matches!(terms.kind(root), Kind::Load { .. } | Kind::Opaque(_));
+                let obtained = if is_obtained { terms.latest(root) } else { access.position };
+                self.origins.has_escaped(local, obtained.min(access.position))
             }
             (Origin::Local(_), _) => false,
             (Origin::Global(first), Origin::Global(second)) => {

@@ -179,6 +179,9 @@ impl Solver<'_> {
         {
             return true;
         }
+        if matches!(facts.role, Role::Fills | Role::Copies) && self.lies_before_target(call, read) {
+            return false;
+        }
         let is_shared = shared_access(facts.memory).contains(Access::WRITE);
         // An allocation gives its block its first contents.
         if is_shared && self.touches(&self.aliasing.shared(call), read)
@@ -190,6 +193,15 @@ impl Solver<'_> {
             return true;
         }
         self.reach_of_call(call, Access::WRITE).iter().any(|written| self.touches(written, read))
+    }
+
+    /// A `memset` or a `memcpy` of any length leaves alone what ends before its target.
+    fn lies_before_target(&mut self, call: InstId, read: &Footprint<'_>) -> bool {
+        let Some(target) = self.number_of(self.body.arguments(call)[0]) else { return false };
+        read.locations.iter().all(|read| {
+            let distance = self.aliasing.distance(read.address, target, &self.terms);
+            distance.zip(read.size).is_some_and(|(distance, size)| distance >= size.into())
+        })
     }
 
     fn touches(&mut self, written: &Location, read: &Footprint<'_>) -> bool {

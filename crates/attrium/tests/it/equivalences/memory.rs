@@ -270,3 +270,36 @@ fn a_parameter_in_a_forwarded_slot_has_not_escaped() {
         "#]],
     );
 }
+
+#[test]
+fn what_came_before_an_escape_or_lies_before_a_fill_is_untouched() {
+    check(
+        "declare void @keep(ptr)
+        declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
+        define void @obtained(ptr %holder) {
+          %slot = alloca i8
+          %early = load ptr, ptr %holder
+          call void @keep(ptr %slot)
+          %late = load ptr, ptr %holder
+          %early.before = load i8, ptr %early
+          %late.before = load i8, ptr %late
+          store i8 1, ptr %slot
+          %early.after = load i8, ptr %early
+          %other.late = load i8, ptr %late
+          ret void
+        }
+        define void @fill(ptr %p, i64 %length) {
+          %rest = getelementptr i8, ptr %p, i64 1
+          %head = load i8, ptr %p
+          %both = load i16, ptr %p
+          call void @llvm.memset.p0.i64(ptr %rest, i8 0, i64 %length, i1 false)
+          %same.head = load i8, ptr %p
+          %other.both = load i16, ptr %p
+          ret void
+        }",
+        expect![[r#"
+            @obtained %early.after = %early.before (same-memory)
+            @fill %same.head = %head (same-memory)
+        "#]],
+    );
+}

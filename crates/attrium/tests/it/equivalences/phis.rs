@@ -176,7 +176,7 @@ fn poison_inputs_are_ignored_if_the_other_is_defined_first() {
           ret void
         }",
         expect![[r#"
-            @f %same = %x (one-input, may be poison)
+            @f %same = %x (one-input)
         "#]],
     );
 }

@@ -176,6 +176,9 @@ fn aggregates_and_intrinsics() {
         }",
         expect![[r#"
             @f %first = %x (simplified)
+            @f %result = %sum (simplified, may be poison)
+            @f %commuted = %least (same-operation, may be poison)
+            @f %ones = 3 (simplified)
         "#]],
     );
 }
