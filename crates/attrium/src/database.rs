@@ -3,15 +3,11 @@
 use std::ops::{Deref, Range};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use attrium_ir::SymbolHeader;
 use attrium_syntax::{ItemKind, split};
 
-use crate::queries::{self, RootDatabase, Symbol};
+use crate::queries::{self, RootDatabase};
 use crate::state::{Key, ModuleId, Replacement};
 use crate::{Error, Function, Module, Result, Snapshot};
-
-/// An edit to more items than this unsettles everything, which is cheaper than comparing headers.
-const LARGEST_LOCAL_EDIT: usize = 64;
 
 /// Modules of LLVM IR, and everything that has been computed about them.
 ///
@@ -147,10 +143,8 @@ impl Database {
     /// another module. Duplicate or mismatched definitions give a diagnostic and no facts.
     pub fn set_linked(&mut self, is_linked: bool) {
         if is_linked != self.is_linked() {
-            let db = &mut self.reader.db;
-            let mut changes = db.state_mut().set_linked(is_linked);
-            db.fire(&mut changes);
-            db.advance_epoch(None, false);
+            let changes = self.reader.db.state_mut().set_linked(is_linked);
+            self.reader.db.fire(changes);
         }
     }
 
@@ -158,7 +152,8 @@ impl Database {
     /// the code as it is written, and must not be written back into it. Off at first.
     pub fn set_as_written(&mut self, is_as_written: bool) {
         if is_as_written != self.is_as_written() {
-            self.reader.db.set_as_written(is_as_written);
+            let changes = self.reader.db.state_mut().set_as_written(is_as_written);
+            self.reader.db.fire(changes);
         }
     }
 
@@ -189,41 +184,9 @@ impl Database {
         if replacement.range.is_empty() && replacement.items.is_empty() {
             return;
         }
-        let db = &mut self.reader.db;
-        // Readers stop first, so that none can read a header after it has been noted here.
-        db.state_mut();
-        let old_headers = headers_in(db, module, replacement.range.clone());
-        let mut changes = db.state_mut().apply(module, replacement);
-        db.fire(&mut changes);
-
-        let is_unchanged = |(symbol, old): &(Symbol, Option<SymbolHeader>)| {
-            queries::header(db, *symbol) == old.as_ref()
-        };
-        if !changes.is_structural && old_headers.is_some_and(|old| old.iter().all(is_unchanged)) {
-            let edited = std::mem::take(&mut changes.edited);
-            db.state_mut().unsettle(edited, &mut changes);
-            db.fire(&mut changes);
-        } else {
-            db.advance_epoch(Some(module), changes.affects_metadata);
-        }
+        let changes = self.reader.db.state_mut().apply(module, replacement);
+        self.reader.db.fire(changes);
     }
-}
-
-/// The headers of the symbols in `range`; `None` if there are too many.
-fn headers_in(
-    db: &RootDatabase,
-    module: ModuleId,
-    range: Range<usize>,
-) -> Option<Vec<(Symbol, Option<SymbolHeader>)>> {
-    let data = db.state.module(module);
-    if data.document.items_in(range.clone()).nth(LARGEST_LOCAL_EDIT).is_some() {
-        return None;
-    }
-    let symbols = data.document.items_in(range).filter_map(|item| {
-        let Key::Symbol(id) = data.key_of(data.document.item(item))? else { return None };
-        Some(Symbol::of(db, id))
-    });
-    Some(symbols.map(|symbol| (symbol, queries::header(db, symbol).cloned())).collect())
 }
 
 fn check_size(length: usize) -> Result<()> {

@@ -38,23 +38,29 @@ pub struct Diagnostic {
 
 /// The problems in one chunk of text, measured from its start.
 pub(crate) struct CheckedChunk {
-    epoch: u64,
     /// It is all metadata, and mentions no symbol or type.
     is_plain_metadata: bool,
+    version: u64,
     found: Vec<Diagnostic>,
 }
 
 impl CheckedChunk {
-    fn is_stale(&self, module: &ModuleData) -> bool {
-        self.epoch
-            < if self.is_plain_metadata { module.metadata_changed_in } else { module.changed_in }
+    fn new(db: &dyn Db, module: ModuleId, chunk: &Chunk) -> Self {
+        let data = db.state().module(module);
+        let is_plain_metadata = chunk.items.iter().map(|&id| data.document.item(id)).all(|item| {
+            item.kind == ItemKind::Metadata
+                && memchr::memchr2(b'@', b'%', item.text().as_bytes()).is_none()
+        });
+        let version = Self::version(data, is_plain_metadata);
+        Self { is_plain_metadata, version, found: check(db, module, &chunk.items, chunk.start) }
     }
-}
 
-impl Diagnostic {
-    /// A warning of the caller's own, to be shown among the module's.
-    pub fn warning(range: Range<usize>, message: String) -> Self {
-        Self { severity: Severity::Warning, range, message }
+    fn version(module: &ModuleData, is_plain_metadata: bool) -> u64 {
+        if is_plain_metadata { module.metadata_version } else { module.names_version }
+    }
+
+    fn is_stale(&self, module: &ModuleData) -> bool {
+        self.version != Self::version(module, self.is_plain_metadata)
     }
 }
 
@@ -66,14 +72,8 @@ impl Snapshot {
         let is_stale = |chunk: &&Chunk| chunk.checked().as_ref().is_none_or(|it| it.is_stale(data));
         let stale: Vec<&Chunk> = chunks.iter().copied().filter(is_stale).collect();
         self.map_parallel(&stale, |reader, chunk| {
-            let found = reader.read(|db| check(db, module.id, &chunk.items, chunk.start))?;
-            let is_plain_metadata =
-                chunk.items.iter().map(|&id| data.document.item(id)).all(|item| {
-                    item.kind == ItemKind::Metadata
-                        && memchr::memchr2(b'@', b'%', item.text().as_bytes()).is_none()
-                });
-            *chunk.checked() =
-                Some(CheckedChunk { epoch: reader.db.state.epoch, is_plain_metadata, found });
+            let checked = reader.read(|db| CheckedChunk::new(db, module.id, chunk))?;
+            *chunk.checked() = Some(checked);
             Ok(())
         })?;
 
@@ -85,6 +85,10 @@ impl Snapshot {
                 all.push(Diagnostic { range, ..diagnostic.clone() });
             }
         }
+        if self.is_linked() {
+            self.read(|db| all.extend(data.symbols().filter_map(|id| check_link(db, id))))?;
+            all.sort_by_key(|diagnostic| diagnostic.range.start);
+        }
         Ok(all)
     }
 
@@ -92,8 +96,41 @@ impl Snapshot {
     pub fn function_diagnostics(&self, function: Function) -> Result<Vec<Diagnostic>> {
         let module = function.module();
         let item = self.module_data(module)?.document.item_at(self.function_item(function)?.start);
-        self.read(|db| check(db, module.id, item.as_slice(), 0))
+        self.read(|db| {
+            let mut found = check(db, module.id, item.as_slice(), 0);
+            found.extend(check_link(db, function.symbol));
+            found.sort_by_key(|diagnostic| diagnostic.range.start);
+            found
+        })
     }
+}
+
+/// What keeps a symbol from being linked. It depends on other modules, so no chunk caches it.
+fn check_link(db: &dyn Db, id: SymbolId) -> Option<Diagnostic> {
+    let state = db.state();
+    state.exporters(id).next()?;
+    let (symbol, document) = (Symbol::of(db, id), &state.module_of(id).document);
+    let (header, item) = (queries::header(db, symbol)?, state.node(id).item?);
+    let placed = PlacedItem { item: document.item(item), start: document.start_of(item) };
+    let name_range = placed.item.name_range()?;
+    let name = Quoted(&placed.item.text()[name_range]);
+    let place = |other| &state.module_of(other).name;
+    let (severity, message) = if queries::is_strong_definition(header) {
+        let others = queries::exporters(db, symbol, queries::is_strong_definition);
+        let is_readable = |&other: &SymbolId| queries::header(db, Symbol::of(db, other)).is_some();
+        let other = others.into_iter().find(is_readable)?;
+        (Severity::Error, format!("{name} is also defined in {}", place(other)))
+    } else if header.is_definition {
+        return None;
+    } else {
+        let problem = match queries::link(db, symbol) {
+            Link::External | Link::Inexact | Link::Definition(_) => return None,
+            Link::Duplicate(a, b) => format!("is defined in both {} and {}", place(a), place(b)),
+            Link::Mismatch(other, what) => format!("has another {what} in {}", place(other)),
+        };
+        (Severity::Warning, format!("{name} {problem}, so it gets no facts from linking"))
+    };
+    Some(Diagnostic { severity, range: placed.absolute(name_range), message })
 }
 
 /// The problems in `items`, measured from the offset `origin`.
@@ -139,7 +176,6 @@ impl ItemCheck<'_> {
                     format!("{name} is defined more than once"),
                 );
             }
-            Some(Key::Symbol(symbol)) if self.db.state().is_linked => self.check_link(symbol),
             _ => {}
         }
 
@@ -180,33 +216,6 @@ impl ItemCheck<'_> {
                 self.report(Severity::Error, range, format!("`!{number}` is not defined"));
             }
         }
-    }
-
-    fn check_link(&mut self, id: SymbolId) {
-        let (db, symbol) = (self.db, Symbol::of(self.db, id));
-        let Some(header) = queries::header(db, symbol) else { return };
-        let name = Quoted(&self.placed.item.text()[self.name_range()]);
-        let place = |other| &db.state().module_of(other).name;
-        let (severity, message) = if queries::is_strong_definition(header) {
-            let mut others =
-                queries::exporters(db, symbol, queries::is_strong_definition).into_iter();
-            let is_readable =
-                |&other: &SymbolId| queries::header(db, Symbol::of(db, other)).is_some();
-            let Some(other) = others.find(is_readable) else { return };
-            (Severity::Error, format!("{name} is also defined in {}", place(other)))
-        } else if header.is_definition {
-            return;
-        } else {
-            let problem = match queries::link(db, symbol) {
-                Link::External | Link::Inexact | Link::Definition(_) => return,
-                Link::Duplicate(a, b) => {
-                    format!("is defined in both {} and {}", place(a), place(b))
-                }
-                Link::Mismatch(other, what) => format!("has another {what} in {}", place(other)),
-            };
-            (Severity::Warning, format!("{name} {problem}, so it gets no facts from linking"))
-        };
-        self.report(severity, self.name_range(), message);
     }
 
     fn name_range(&self) -> TextRange {

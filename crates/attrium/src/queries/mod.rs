@@ -194,11 +194,17 @@ impl RootDatabase {
         Arc::get_mut(&mut self.state).expect("no other handle is left")
     }
 
-    pub fn fire(&mut self, changes: &mut Changes) {
-        for entry in changes.entries.drain(..) {
+    pub fn fire(&mut self, changes: Changes) {
+        if changes.is_new_epoch {
+            self.settings().set_watch_epoch(self).to(());
+        }
+        if changes.affects_as_written {
+            self.settings().set_watch_as_written(self).to(());
+        }
+        for entry in changes.entries {
             entry.set_watch_text(self).to(());
         }
-        for (symbol, signal) in changes.signals.drain(..) {
+        for (symbol, signal) in changes.signals {
             match signal {
                 Signal::Text => symbol.set_watch_text(self).to(()),
                 Signal::Existence => symbol.set_watch_existence(self).to(()),
@@ -209,17 +215,5 @@ impl RootDatabase {
                 Signal::Exporters => symbol.set_watch_exporters(self).to(()),
             }
         }
-    }
-
-    /// Unsettles every symbol at once. Salsa still reruns only what read something that changed.
-    pub fn advance_epoch(&mut self, module: Option<ModuleId>, affects_metadata: bool) {
-        self.state_mut().advance_epoch(module, affects_metadata);
-        self.settings().set_watch_epoch(self).to(());
-    }
-
-    pub fn set_as_written(&mut self, is_as_written: bool) {
-        self.state_mut().is_as_written = is_as_written;
-        self.settings().set_watch_as_written(self).to(());
-        self.advance_epoch(None, false);
     }
 }

@@ -3,7 +3,7 @@
 //!
 //! Left to itself, salsa validates an answer by recursing through every transitive callee: slow
 //! after each edit, and a stack overflow on a long chain of calls. But the edit code knows the call
-//! graph, so it signals exactly the functions that can reach an edited one. A query built on
+//! graph, so it signals only the functions that can reach an edited symbol. A query built on
 //! [`settled`] depends on that signal alone. When it fires, the real queries are revalidated in a
 //! loop, and salsa decides as usual which of them rerun.
 //!
@@ -63,9 +63,9 @@ impl Settled {
 /// The value of `query` for `root`; the default for a symbol without a body. Call this from a
 /// tracked function of its own, and have `query` read its callees through that function.
 ///
-/// `query` may depend on the bodies of what its function reaches in the call graph, and on anything
-/// outside function bodies, but never on a caller. The members of a cycle are evaluated in name
-/// order, so that a fixpoint does not depend on which of them was asked for.
+/// `query` may depend on the bodies that its function reaches in the call graph, and on whatever
+/// their text refers to, but never on who mentions a symbol. The members of a cycle are evaluated in
+/// name order, so that a fixpoint does not depend on which of them was asked for.
 pub(crate) fn settled<T: Clone + Default>(
     db: &dyn Db,
     root: Symbol,

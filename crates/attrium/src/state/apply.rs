@@ -29,12 +29,8 @@ pub(crate) enum Signal {
 pub(crate) struct Changes {
     pub signals: Vec<(Symbol, Signal)>,
     pub entries: Vec<Entry>,
-    /// The symbols whose text changed.
-    pub edited: Vec<SymbolId>,
-    /// Something changed other than the text of a function definition.
-    pub is_structural: bool,
-    /// A metadata node changed, or the layout that its constants are read under.
-    pub affects_metadata: bool,
+    pub is_new_epoch: bool,
+    pub affects_as_written: bool,
 }
 
 impl Changes {
@@ -54,41 +50,40 @@ impl State {
                 self.intern(module, &canonical_name(spelling));
             }
         }
-        let watched = self.watched_keys(module, &replacement, &mut changes);
+        let watched = self.watched_keys(module, &replacement);
         let has_bystanders = self.splice(module, replacement);
 
-        let data = &self.modules[module.0 as usize];
-        let entries = data.entries.read().expect("no panic under the lock");
+        let data = &mut self.modules[module.0 as usize];
+        let mut edited = Vec::from_iter(has_bystanders.then_some(data.bystander));
         for (key, old) in &watched {
             let new = data.definitions(key);
             let is_same = old.iter().map(Item::text).eq(new.iter().map(|item| item.text()));
-            match key {
-                Key::Symbol(symbol) => {
-                    self.nodes[symbol.0 as usize].item = data.index.unique(key);
-                    changes.edited.extend((!is_same).then_some(symbol));
-                    changes.is_structural |= old.len() != 1 || new.len() != 1;
-                }
-                _ => changes.entries.extend(entries.get(key).filter(|_| !is_same)),
+            if let &Key::Symbol(symbol) = key {
+                data.names_version += u64::from(old.len() != new.len());
+                self.nodes[symbol.0 as usize].item = data.index.unique(key);
+                edited.extend((!is_same).then_some(symbol));
+            } else if !is_same {
+                changes
+                    .entries
+                    .extend(data.entries.get_mut().expect("no panic under the lock").get(key));
             }
         }
-        drop(entries);
-        changes.edited.extend(has_bystanders.then_some(data.bystander));
-        changes.edited.sort_unstable();
-        self.rescan(module, &mut changes);
+        edited.sort_unstable();
+        let affected = self.rescan(module, &edited, &mut changes);
+        // Only salsa knows who read a type, an attribute group, a metadata node or a target line.
+        if changes.entries.is_empty() {
+            self.unsettle(affected, &mut changes);
+        } else {
+            self.unsettle_all(&mut changes);
+        }
         changes
     }
 
-    /// Starts an epoch, after a structural edit to `module` or a change of settings.
-    pub fn advance_epoch(&mut self, module: Option<ModuleId>, affects_metadata: bool) {
-        self.epoch += 1;
-        let affected = match module.filter(|_| !self.is_linked) {
-            Some(module) => std::slice::from_mut(&mut self.modules[module.0 as usize]),
-            None => &mut self.modules,
-        };
-        affected.iter_mut().for_each(|data| data.changed_in = self.epoch);
-        if let Some(module) = module.filter(|_| affects_metadata) {
-            self.modules[module.0 as usize].metadata_changed_in = self.epoch;
-        }
+    pub fn set_as_written(&mut self, is_as_written: bool) -> Changes {
+        let mut changes = Changes { affects_as_written: true, ..Changes::default() };
+        self.is_as_written = is_as_written;
+        self.unsettle_all(&mut changes);
+        changes
     }
 
     /// The keys that `replacement` touches and that matter to the graph or to a query, each with its
@@ -97,7 +92,6 @@ impl State {
         &self,
         module: ModuleId,
         replacement: &Replacement,
-        changes: &mut Changes,
     ) -> FxHashMap<Key, Vec<Item>> {
         let data = self.module(module);
         let entries = data.entries.read().expect("no panic under the lock");
@@ -105,9 +99,6 @@ impl State {
             data.document.items_in(replacement.range.clone()).map(|id| data.document.item(id));
         let mut watched = FxHashMap::default();
         for item in old.chain(&replacement.items) {
-            changes.is_structural |= item.kind != ItemKind::Define;
-            changes.affects_metadata |=
-                matches!(item.kind, ItemKind::Metadata | ItemKind::DataLayout);
             if item.kind == ItemKind::Metadata && entries.is_empty() {
                 continue;
             }
@@ -132,6 +123,7 @@ impl State {
                 data.index.remove(&key, id);
             }
             has_bystanders |= data.bystander_items.remove(&id);
+            data.note_changed(data.document.item(id).kind);
         }
         for id in data.document.splice(replacement.range, replacement.items) {
             let item = data.document.item(id);
@@ -144,16 +136,22 @@ impl State {
             if let Some(key) = key {
                 data.index.insert(key, id);
             }
+            data.note_changed(item.kind);
         }
         has_bystanders
     }
 
-    /// Brings the scans of the edited symbols up to date, and with them the call graph.
-    fn rescan(&mut self, module: ModuleId, changes: &mut Changes) {
-        let edited = changes.edited.clone();
+    /// Brings the scans of the edited symbols up to date, and with them the call graph. Returns the
+    /// symbols whose facts or edges may have changed.
+    fn rescan(
+        &mut self,
+        module: ModuleId,
+        edited: &[SymbolId],
+        changes: &mut Changes,
+    ) -> Vec<SymbolId> {
         let mut reverse = ReverseEdges::default();
-        let mut may_have_new_edges = edited.clone();
-        for (&symbol, new) in edited.iter().zip(self.scan_all(module, &edited)) {
+        let mut affected = edited.to_vec();
+        for (&symbol, new) in edited.iter().zip(self.scan_all(module, edited)) {
             let node = self.node_mut(symbol);
             node.version = node.version.wrapping_add(1);
             let old = std::mem::replace(&mut node.scan, new);
@@ -165,10 +163,9 @@ impl State {
                 changes.signal(self, symbol, Signal::Existence);
             }
             if old.is_broker != new.is_broker {
-                changes.is_structural = true;
                 for &caller in &node.mentioned_by {
                     changes.signal(self, caller, Signal::FollowsAddresses);
-                    may_have_new_edges.push(caller);
+                    affected.push(caller);
                 }
             }
             for (old_list, new_list) in
@@ -181,12 +178,17 @@ impl State {
                 }
             }
             reverse.note(symbol, &old.mentioned(), &new.mentioned());
-            if old.kind.filter(|_| old.may_export) != new.kind.filter(|_| new.may_export) {
-                may_have_new_edges.extend(self.update_exporter(symbol, changes));
+            if old.may_export || new.may_export {
+                affected.extend(self.importers(symbol));
+            }
+            if old.may_export != new.may_export {
+                self.update_exporter(symbol, changes);
             }
         }
         reverse.apply(self, |node| &mut node.mentioned_by);
-        self.update_edges(may_have_new_edges, changes);
+        let affected = sorted_set(affected);
+        self.update_edges(&affected, changes);
+        affected
     }
 
     fn scan_all(&mut self, module: ModuleId, symbols: &[SymbolId]) -> Vec<Scan> {

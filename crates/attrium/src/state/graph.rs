@@ -77,11 +77,11 @@ impl State {
     }
 
     /// Recomputes the edges that leave `symbols`, and then any cycle that they have changed.
-    pub(super) fn update_edges(&mut self, symbols: Vec<SymbolId>, changes: &mut Changes) {
+    pub(super) fn update_edges(&mut self, symbols: &[SymbolId], changes: &mut Changes) {
         let mut reverse = ReverseEdges::default();
         let mut roots = Vec::new();
         let mut shaken_cycles = FxHashSet::default();
-        for symbol in sorted_set(symbols) {
+        for &symbol in symbols {
             let new = self.successors(symbol);
             let node = self.node(symbol);
             if new == node.successors {
@@ -154,17 +154,5 @@ impl State {
             budget *= 4;
         }
         directions[0]
-    }
-
-    /// Forgets what was settled for `edited` and for everything that can reach them. Whatever reaches
-    /// an unsettled symbol is unsettled too, so this undoes no more than queries have done.
-    pub fn unsettle(&mut self, mut edited: Vec<SymbolId>, changes: &mut Changes) {
-        let epoch = self.epoch;
-        while let Some(symbol) = edited.pop() {
-            if self.node_mut(symbol).settled.clear(epoch) {
-                changes.signal(self, symbol, Signal::Callees);
-                edited.extend(&self.node(symbol).predecessors);
-            }
-        }
     }
 }

@@ -11,6 +11,7 @@ mod index;
 mod namesakes;
 mod resplit;
 mod scan;
+mod unsettle;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock, RwLock};
@@ -43,7 +44,7 @@ pub(crate) struct State {
     pub is_as_written: bool,
     /// The symbols that each name has in all modules. Empty unless they are linked.
     namesakes: FxHashMap<SmolStr, namesakes::Namesakes>,
-    /// Counts the edits that reached beyond function bodies.
+    /// Counts the changes that unsettled every symbol at once.
     pub epoch: u64,
 }
 
@@ -53,10 +54,10 @@ pub(crate) struct ModuleData {
     pub serial: Option<u64>,
     pub document: Document,
     pub index: Index,
-    /// The last epoch that may have changed the diagnostics of an item that was not itself edited.
-    pub changed_in: u64,
+    /// Rises with each edit that may change the diagnostics of an item that it did not touch.
+    pub names_version: u64,
     /// The same, for a metadata node that mentions nothing but other nodes.
-    pub metadata_changed_in: u64,
+    pub metadata_version: u64,
     symbols: FxHashMap<SmolStr, SymbolId>,
     /// Stands in the call graph for the items that mention symbols but define none: metadata, mostly.
     pub bystander: SymbolId,
@@ -131,8 +132,8 @@ impl State {
             serial: Some(serial),
             document: Document::default(),
             index: Index::default(),
-            changed_in: 0,
-            metadata_changed_in: 0,
+            names_version: 0,
+            metadata_version: 0,
             symbols: FxHashMap::default(),
             bystander,
             bystander_items: BTreeSet::new(),
@@ -204,6 +205,19 @@ impl ModuleData {
             | ItemKind::Summary
             | ItemKind::Preamble => return None,
         })
+    }
+
+    /// Counts the coming or going of an item. For a symbol, only whether it exists matters to others.
+    fn note_changed(&mut self, kind: ItemKind) {
+        let is_symbol = matches!(kind, ItemKind::Define | ItemKind::Declare | ItemKind::Global);
+        self.names_version += u64::from(!is_symbol);
+        self.metadata_version +=
+            u64::from(matches!(kind, ItemKind::Metadata | ItemKind::DataLayout));
+    }
+
+    /// Every symbol that has an id, in no particular order.
+    pub fn symbols(&self) -> impl Iterator<Item = SymbolId> {
+        self.symbols.values().copied()
     }
 
     /// The items that define `key`, in the order of the text.

@@ -22,22 +22,22 @@ impl State {
         exporters.copied().filter(move |&other| other != symbol)
     }
 
-    /// Notes that what `symbol` exports has changed. Returns the declarations whose edges that affects.
-    pub(super) fn update_exporter(
-        &mut self,
-        symbol: SymbolId,
-        changes: &mut Changes,
-    ) -> Vec<SymbolId> {
+    /// The function declarations of the same name in the linked modules.
+    pub(super) fn importers(&self, symbol: SymbolId) -> impl Iterator<Item = SymbolId> {
+        let namesakes = self.namesakes.get(&self.node(symbol).name);
+        let all = namesakes.into_iter().flat_map(|namesakes| &namesakes.all).copied();
+        all.filter(|&other| self.node(other).scan.kind == Some(ItemKind::Declare))
+    }
+
+    /// Notes that `symbol` has started or stopped being an exporter.
+    pub(super) fn update_exporter(&mut self, symbol: SymbolId, changes: &mut Changes) {
         let node = &self.nodes[symbol.0 as usize];
-        let Some(namesakes) = self.namesakes.get_mut(&node.name) else { return Vec::new() };
+        let Some(namesakes) = self.namesakes.get_mut(&node.name) else { return };
         namesakes.exporters.retain(|&other| other != symbol);
         namesakes.exporters.extend(node.scan.may_export.then_some(symbol));
-
-        let mut others = namesakes.all.clone();
-        others.iter().for_each(|&other| changes.signal(self, other, Signal::Exporters));
-        others.retain(|&other| self.node(other).scan.kind == Some(ItemKind::Declare));
-        changes.is_structural = true;
-        others
+        for &other in &self.namesakes[&node.name].all {
+            changes.signal(self, other, Signal::Exporters);
+        }
     }
 
     pub fn set_linked(&mut self, is_linked: bool) -> Changes {
@@ -54,7 +54,8 @@ impl State {
             }
             changes.signal(self, symbol, Signal::Exporters);
         }
-        self.update_edges(symbols, &mut changes);
+        self.update_edges(&symbols, &mut changes);
+        self.unsettle_all(&mut changes);
         changes
     }
 }

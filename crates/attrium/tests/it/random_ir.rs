@@ -17,7 +17,12 @@ impl Generator {
     pub fn new(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
         let functions = rng.choice([3, 5, 8, 10, 14]).unwrap();
-        Self { functions, tangle: rng.choice([10, 40, 100]).unwrap(), is_calm: seed % 3 == 0, rng }
+        Self {
+            functions,
+            tangle: rng.choice([10, 40, 100]).unwrap(),
+            is_calm: seed.is_multiple_of(3),
+            rng,
+        }
     }
 
     pub fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
@@ -52,7 +57,7 @@ impl Generator {
         items.join("\n") + "\n"
     }
 
-    pub const OTHER_ITEMS: usize = 18;
+    pub const OTHER_ITEMS: usize = 20;
 
     /// One line that is not one of the numbered functions.
     pub fn other_item(&mut self, kind: usize) -> String {
@@ -103,6 +108,8 @@ impl Generator {
                 "!4 = !{{!{0}, !{0}, i64 0}} !5 = !{{!\"a\", !7}} !6 = !{{!\"b\", !7}} !7 = !{{!\"root\"}} !8 = !{{!5, !5, i64 0}}",
                 self.pick(&["5", "6"])
             ),
+            17 => format!("@indirect = internal constant ptr {}", self.pick(&["@cell", "@limit"])),
+            18 => format!("@limit = {} constant i8 {a}", self.pick(&["internal", "weak"])),
             _ => "@escaped = internal global ptr null ; é𝄞".into(),
         }
     }
@@ -177,6 +184,8 @@ impl Generator {
             15 => format!(
                 "store i8 %n, ptr %p, !tbaa !8\n  store i8 0, ptr @escaped, !tbaa !4\n  {v} = load i8, ptr %p, !tbaa !8"
             ),
+            16 => format!("{v}.a = load ptr, ptr @indirect\n  {v} = load i8, ptr {v}.a"),
+            17 => format!("{v}.a = icmp eq ptr {callee}, null\n  {v} = zext i1 {v}.a to i8"),
             _ => format!("{v} = call i8 {callee}({arguments})"),
         };
         (format!("  {lines}\n"), lines.contains(&format!("{v} =")).then_some(v))

@@ -69,6 +69,37 @@ fn an_answer_about_one_function_analyses_only_its_callees() {
 }
 
 #[test]
+fn functions_that_cannot_reach_an_edit_are_not_even_checked() {
+    let mut fixture = Fixture::new(CHAIN);
+    let new = "define void @new(ptr %p) { call i32 @top(ptr %p, i32 0) ret void }";
+    let new = fixture.db.add_function(fixture.module, new).unwrap();
+    fixture.db.deduce_attrs(new).unwrap();
+    let reruns = fixture.db.take_reruns();
+    assert!(reruns.iter().all(|rerun| rerun.function.is_none_or(|it| it == new)), "{reruns:?}");
+}
+
+#[test]
+fn an_edit_reaches_a_function_through_the_constants_that_it_reads() {
+    let mut fixture = Fixture::new(
+        "@inner = constant i8 1
+         @outer = constant ptr @inner
+         define i8 @reads() {
+           %p = load ptr, ptr @outer
+           %v = load i8, ptr %p
+           ret i8 %v
+         }
+         define i8 @caller() {
+           %v = call i8 @reads()
+           ret i8 %v
+         }",
+    );
+    // Each replacement ends by comparing every answer with a fresh database's.
+    fixture.replace("i8 1", "i8 2");
+    fixture.replace("@inner = constant", "@inner = global");
+    assert!(!fixture.attrs("caller").contains("memory(none)"));
+}
+
+#[test]
 fn renumbered_compiler_output_reruns_only_the_function_that_differs() {
     let output = |shift: usize, constant: &str| {
         let [a, b, c, d] = [0, 1, 2, 3].map(|number| number + shift);
