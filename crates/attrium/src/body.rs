@@ -5,7 +5,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use attrium_ir::{self as ir, BlockId, Index, InstId, LocalName, SourceMap};
+use attrium_ir::{self as ir, BlockId, Index, InstId, LocalName, SourceMap, Spelling, Spellings};
 use attrium_syntax::canonical_name;
 use text_size::{TextRange, TextSize};
 
@@ -209,7 +209,7 @@ impl Snapshot {
 
     /// The value's name.
     pub fn value_name(&self, value: Value) -> Result<Name> {
-        Ok(Name::local(&self.value_entry(value)?.1.spelling))
+        self.local_name(value.owner, |spellings| spellings.value(value.id))
     }
 
     /// The `%name` that defines the value, unless its name is implicit.
@@ -220,7 +220,7 @@ impl Snapshot {
 
     /// The block's name.
     pub fn block_name(&self, block: Block) -> Result<Name> {
-        Ok(Name::local(&self.block_entry(block)?.1.spelling))
+        self.local_name(block.owner, |spellings| spellings.blocks.get(block.id).copied())
     }
 
     /// The block's label, unless its name is implicit.
@@ -298,6 +298,17 @@ impl Snapshot {
         static EMPTY: LazyLock<SourceMap> = LazyLock::new(SourceMap::default);
         let map = self.read_body(owner, queries::source_map)?.unwrap_or(&EMPTY);
         Ok(BodyText { owner, map, placed: self.function_item(owner.function)? })
+    }
+
+    fn local_name(
+        &self,
+        owner: FunctionVersion,
+        pick: impl FnOnce(&Spellings) -> Option<Spelling>,
+    ) -> Result<Name> {
+        let spelling = self.read_body(owner, |db, function| {
+            Some(pick(&queries::lowered(db, function)?.spellings)?.read(function.item(db)?.text()))
+        })?;
+        Ok(Name::local(&spelling.ok_or_else(|| self.edited(owner))?))
     }
 
     fn value_entry(&self, value: Value) -> Result<(PlacedItem<'_>, &LocalName)> {

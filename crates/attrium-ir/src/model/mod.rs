@@ -11,6 +11,7 @@ mod layout;
 mod lists;
 mod metadata;
 mod source_map;
+mod spellings;
 mod symbol;
 mod types;
 mod uses;
@@ -28,6 +29,7 @@ pub use layout::{DataLayout, StructLayout};
 pub use lists::Lists;
 pub use metadata::{AccessTag, MetadataNode, MetadataOperand, TbaaType};
 pub use source_map::{LocalName, SourceMap};
+pub use spellings::{Spelling, Spellings};
 pub use symbol::{
     Alias, Callback, FunctionHeader, GlobalVariable, Initializer, Linkage, SymbolHeader, SymbolId,
     SymbolKind,

@@ -53,6 +53,7 @@ pub struct Lowered {
     pub checked: Checked,
     /// The `N` of each `!tbaa !N`, in the order of the instructions.
     pub tbaa: Vec<(InstId, u32)>,
+    pub spellings: crate::Spellings,
 }
 
 /// Reads a `define`. Whether the symbols and metadata that it mentions exist is left to the caller.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use attrium_analysis::Prepared;
-use attrium_ir::{Body, Checked, InstId, SourceMap, SymbolId};
+use attrium_ir::{Body, Checked, InstId, SourceMap, Spellings, SymbolId};
 use attrium_syntax::ItemKind;
 use text_size::TextRange;
 
@@ -18,15 +18,16 @@ pub(crate) struct Lowered {
     body: Option<Arc<Body>>,
     pub checked: Checked,
     pub tbaa: Vec<(InstId, u32)>,
+    pub spellings: Spellings,
 }
 
 /// Holds offsets, so nearly every edit changes it. [`body`] is what shields the analyses.
 #[salsa::tracked(returns(as_ref), no_eq)]
 pub(crate) fn lowered(db: &dyn Db, function: Symbol) -> Option<Lowered> {
     let text = definition_text(db, function)?;
-    let attrium_ir::Lowered { body, checked, tbaa } =
+    let attrium_ir::Lowered { body, checked, tbaa, spellings } =
         attrium_ir::lower_function(text, &ModuleResolver::around(db, function));
-    Some(Lowered { body: body.map(Arc::new), checked, tbaa })
+    Some(Lowered { body: body.map(Arc::new), checked, tbaa, spellings })
 }
 
 /// `None` for a broken function, which proves nothing.

@@ -12,7 +12,6 @@ use std::sync::Arc;
 
 use attrium_syntax::{Token, TokenKind};
 use la_arena::{Arena, IdxRange};
-use smol_str::{SmolStr, ToSmolStr};
 use text_size::TextRange;
 
 use self::operands::ForwardUse;
@@ -23,7 +22,7 @@ use super::opcode::Opcode;
 use crate::verify::verify;
 use crate::{
     Block, BlockId, Body, Diagnostic, FunctionHeader, Index, Inst, InstFlags, InstId, ListRange,
-    LocalName, Op, Resolver, Severity, SourceMap, Type, Value, ValueAttrs,
+    LocalName, Op, Resolver, Severity, SourceMap, Spelling, Spellings, Type, Value, ValueAttrs,
 };
 
 pub(super) fn lower(text: &str, resolver: &dyn Resolver) -> Lowered {
@@ -46,11 +45,11 @@ pub(super) fn lower(text: &str, resolver: &dyn Resolver) -> Lowered {
     if builder.is_closed {
         let _ = builder.p.finish_item();
     }
-    let Builder { p: Parser { mut checked, .. }, mut body, tbaa, .. } = builder;
+    let Builder { p: Parser { mut checked, .. }, mut body, tbaa, spellings, .. } = builder;
     checked.diagnostics.sort_by_key(|diagnostic| diagnostic.range.start());
     body.insts.shrink_to_fit();
     body.operands.shrink_to_fit();
-    Lowered { body: is_valid.then_some(body), checked, tbaa }
+    Lowered { body: is_valid.then_some(body), checked, tbaa, spellings }
 }
 
 pub(super) fn source_map(text: &str, resolver: &dyn Resolver) -> SourceMap {
@@ -62,6 +61,7 @@ struct Builder<'a> {
     /// Until the end, each of its `targets` is the slot of a name and its constants are in the parser.
     body: Body,
     map: Option<SourceMap>,
+    spellings: Spellings,
     forward_uses: Vec<ForwardUse>,
     /// Where the current block starts, unless the last instruction was a terminator.
     open_block: Option<InstId>,
@@ -112,6 +112,7 @@ impl<'a> Builder<'a> {
             p,
             body,
             map,
+            spellings: Spellings::default(),
             forward_uses: Vec::new(),
             open_block: None,
             damaged_blocks: Vec::new(),
@@ -141,6 +142,7 @@ impl<'a> Builder<'a> {
             if let Some((map, name)) = self.recorded_name(name) {
                 map.params.push(name);
             }
+            self.spellings.params.push(self.spelling(name));
             self.p.define_local(name, Meaning::Value(Value::Param(index)));
         }
     }
@@ -148,12 +150,19 @@ impl<'a> Builder<'a> {
     /// The source map if one is wanted, and the name that is about to be defined.
     #[inline]
     fn recorded_name(&mut self, token: Option<Token>) -> Option<(&mut SourceMap, LocalName)> {
+        let spelling = self.spelling(token);
         let map = self.map.as_mut()?;
-        let spelling = match token {
-            Some(token) => SmolStr::new(self.p.local_spelling(token)),
-            None => self.p.locals.next_number.to_smolstr(),
-        };
-        Some((map, LocalName { spelling, range: token.map(Token::range) }))
+        Some((
+            map,
+            LocalName { spelling: spelling.read(self.p.text), range: token.map(Token::range) },
+        ))
+    }
+
+    #[inline]
+    fn spelling(&self, token: Option<Token>) -> Spelling {
+        let Some(token) = token else { return Spelling::Implicit(self.p.locals.next_number) };
+        let start = token.start + u32::from(token.kind != TokenKind::Label);
+        Spelling::Written(TextRange::at(start.into(), (token.end - token.start - 1).into()))
     }
 
     fn statements(&mut self) {
@@ -203,6 +212,7 @@ impl<'a> Builder<'a> {
         if let Some((map, name)) = self.recorded_name(label) {
             map.blocks.insert(block, name);
         }
+        self.spellings.blocks.insert(block, self.spelling(label));
         self.p.define_local(label, Meaning::Block(block));
         self.open_block = Some(self.next_inst());
     }
@@ -304,6 +314,7 @@ impl<'a> Builder<'a> {
             if let Some((map, name)) = self.recorded_name(name) {
                 map.results.insert(inst, name);
             }
+            self.spellings.results.insert(inst, self.spelling(name));
             self.p.define_local(name, Meaning::Value(Value::Inst(inst)));
         }
         self.body.insts.alloc(Inst {
