@@ -47,7 +47,7 @@ impl Deduction<'_> {
             facts.nonnull_given = self.nonnull_given(returned.iter().copied()).ok();
             facts.noalias = self.first_shared_result(values.clone()).is_none();
             // A slot is gone once the function returns, and `dereferenceable` implies `noundef`.
-            let is_defined = |value| is_never_undef_or_poison(self.body, value);
+            let is_defined = |value| is_never_undef_or_poison(self.prepared, value);
             if !facts.origins.contains(Origins::STACK) && values.clone().all(is_defined) {
                 let sources = self.sources(values, false).into_iter();
                 facts.dereferenceable =

@@ -22,7 +22,7 @@ pub(super) enum CallEffect {
 }
 
 impl CallEffect {
-    fn of(intrinsic: Intrinsic) -> Self {
+    pub fn of(intrinsic: Intrinsic) -> Self {
         match intrinsic {
             Intrinsic::MemCopy => Self::Transfer,
             Intrinsic::MemSet => Self::Fill,

@@ -1,21 +1,25 @@
 //! Whether a value is certainly not `undef`, and certainly not poison.
 
-use attrium_ir::{BinaryOp, Body, CastOp, Const, InstId, Op, Value, ValueFlags};
+use attrium_ir::{BinaryOp, CastOp, Const, InstId, Op, Value, ValueFlags};
 use smallvec::SmallVec;
+
+use super::calls::CallEffect;
+use crate::Prepared;
 
 /// How many instructions one question may look at.
 const MAX_VISITS: usize = 32;
 
 /// Whether every use of `value` sees the same bits, unless it is poison.
-pub(super) fn is_never_undef(body: &Body, value: Value) -> bool {
-    is_built_from_defined(body, value, true)
+pub(super) fn is_never_undef(function: &Prepared, value: Value) -> bool {
+    is_built_from_defined(function, value, true)
 }
 
-pub(crate) fn is_never_undef_or_poison(body: &Body, value: Value) -> bool {
-    is_built_from_defined(body, value, false)
+pub(crate) fn is_never_undef_or_poison(function: &Prepared, value: Value) -> bool {
+    is_built_from_defined(function, value, false)
 }
 
-fn is_built_from_defined(body: &Body, value: Value, allow_poison: bool) -> bool {
+fn is_built_from_defined(function: &Prepared, value: Value, allow_poison: bool) -> bool {
+    let body = &*function.body;
     let mut pending: SmallVec<[Value; 8]> = SmallVec::from_elem(value, 1);
     // A cycle of phis brings in nothing that its other inputs do not.
     let mut visited: SmallVec<[InstId; MAX_VISITS]> = SmallVec::new();
@@ -43,7 +47,7 @@ fn is_built_from_defined(body: &Body, value: Value, allow_poison: bool) -> bool 
                 let is_affordable = visited.len() < MAX_VISITS && operands.len() <= MAX_VISITS;
                 visited.push(inst);
                 pending.extend(operands.iter().copied().take(MAX_VISITS));
-                is_affordable && keeps_definedness(body, inst, allow_poison)
+                is_affordable && keeps_definedness(function, inst, allow_poison)
             }
         };
         if !is_defined {
@@ -53,7 +57,8 @@ fn is_built_from_defined(body: &Body, value: Value, allow_poison: bool) -> bool 
     true
 }
 
-fn keeps_definedness(body: &Body, inst: InstId, allow_poison: bool) -> bool {
+fn keeps_definedness(function: &Prepared, inst: InstId, allow_poison: bool) -> bool {
+    let body = &*function.body;
     let may_make_poison = match body.insts[inst].op {
         Op::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr) => body
             .as_int(body.operands(inst)[1])
@@ -69,6 +74,14 @@ fn keeps_definedness(body: &Body, inst: InstId, allow_poison: bool) -> bool {
         | Op::Select
         | Op::Phi
         | Op::Gep(_) => false,
+        Op::Call(_)
+            if function
+                .intrinsic(inst)
+                .is_some_and(|each| CallEffect::of(each).is_arithmetic()) =>
+        {
+            true
+        }
+        Op::ExtractValue => false,
         _ => return false,
     };
     allow_poison || !may_make_poison && body.insts[inst].flags.is_empty()

@@ -84,7 +84,15 @@ impl Solver<'_> {
                 continue;
             }
             self.ranges.store.work += 1;
-            let Some(range) = self.evaluate(user, state) else { continue };
+            let data = &self.body.insts[user];
+            // Only the value that was learned about is known not to be poison, and so to survive `freeze`.
+            let range = if data.op == Op::Freeze && depth == FORWARD_DEPTH && !data.ty.is_pointer()
+            {
+                self.ranges.lookup(state, self.body.operands(user)[0]).cloned()
+            } else {
+                self.evaluate(user, state)
+            };
+            let Some(range) = range else { continue };
             let is_news;
             (state, is_news) = self.record(state, user_key, &range);
             if is_news && depth > 1 {
@@ -138,7 +146,7 @@ impl Solver<'_> {
             }
             (Op::Phi, _) => self.constrain_phi(state, inst, allowed),
             (Op::Copy, _) => self.constrain(state, operands[0], allowed),
-            (Op::Freeze, _) if is_never_undef_or_poison(self.body, operands[0]) => {
+            (Op::Freeze, _) if is_never_undef_or_poison(self.function, operands[0]) => {
                 self.constrain(state, operands[0], allowed)
             }
             _ => {

@@ -14,7 +14,7 @@ use super::state::{Mark, State};
 use super::transfer::no_wrap;
 
 /// A function may take this many steps for each instruction and edge, and [`BASE_BUDGET`] more.
-const BUDGET_PER_ITEM: u64 = 200;
+const BUDGET_PER_ITEM: u64 = 64;
 const BASE_BUDGET: u64 = 50_000;
 /// Flags and small state machines settle within this many plain joins.
 const JOINS_BEFORE_WIDENING: u8 = 2;

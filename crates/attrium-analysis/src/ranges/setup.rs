@@ -111,6 +111,12 @@ impl<'a> Solver<'a> {
         match *constant {
             Const::Int(ref value) => WrappedRange::constant(value.clone()),
             Const::Null => truth(false),
+            // No pointer is narrower than a byte, so these bits survive the cast.
+            Const::FromInt(ref address)
+                if *ty == Type::Ptr(0) && address.trailing_zeros() < address.bits().min(8) =>
+            {
+                truth(true)
+            }
             Const::Poison => WrappedRange::empty(bits),
             Const::Address { symbol, offset, inbounds }
                 if self.is_null_special(ty)

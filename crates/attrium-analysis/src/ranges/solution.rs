@@ -53,6 +53,7 @@ pub struct Ranges {
     pub(super) slots: Vec<u32>,
     /// The edges into each block from blocks that the entry leads to.
     pub(super) incoming: Lists<Edge>,
+    /// The solver ran out of work, and fell back to one pass that knows nothing of loops.
     pub(super) exceeded_budget: bool,
 }
 
@@ -141,11 +142,6 @@ impl Ranges {
             .map(|slot| (body.targets[slot], self.edges[slot]))
     }
 
-    /// Whether the solver ran out of work, and fell back to one pass that knows nothing of loops.
-    pub fn exceeded_budget(&self) -> bool {
-        self.exceeded_budget
-    }
-
     /// False only if no defined execution gets to `point`.
     pub fn is_reachable(&self, function: &Prepared, point: Point) -> bool {
         self.state(&function.body, point).is_reachable()
@@ -183,7 +179,7 @@ impl Ranges {
         {
             return None;
         }
-        if left == right && super::definedness::is_never_undef(body, left) {
+        if left == right && super::definedness::is_never_undef(function, left) {
             return Some(predicate.holds_when_equal());
         }
         let is_pointer = body.type_of(left).is_pointer();

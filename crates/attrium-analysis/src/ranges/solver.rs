@@ -207,7 +207,7 @@ impl Solver<'_> {
                 && self.ranges.lookup(state, length).is_some_and(|length| {
                     !length.is_empty() && !length.unsigned_min().is_zero()
                 })
-                && super::definedness::is_never_undef_or_poison(self.body, length) =>
+                && super::definedness::is_never_undef_or_poison(self.function, length) =>
             {
                 state = self.dereference(state, destination);
                 if effect == CallEffect::Transfer { self.dereference(state, source) } else { state }

@@ -26,6 +26,7 @@ impl Solver<'_> {
             .filter(|_| data.op != Op::Phi && self.ranges.root(value) == value)?;
         let range = match data.op {
             Op::Select => self.select_range(operands, state),
+            Op::Binary(_) => self.across_select(inst, state).or_else(|| self.evaluate(inst, state)),
             Op::Load { .. } => self.table_load_range(inst, state),
             Op::Alloca { .. } => self.is_null_special(&data.ty).then(|| truth(true)),
             Op::Copy => self.ranges.lookup(state, operands[0]).cloned(),
@@ -34,7 +35,7 @@ impl Solver<'_> {
                 .ranges
                 .lookup(state, operands[0])
                 .filter(|range| {
-                    !range.is_full() && is_never_undef_or_poison(self.body, operands[0])
+                    !range.is_full() && is_never_undef_or_poison(self.function, operands[0])
                 })
                 .cloned(),
             _ => self.evaluate(inst, state),
@@ -65,7 +66,7 @@ impl Solver<'_> {
     /// Whether [`Self::evaluate`] can say more about `inst` when more is known about its operands.
     pub fn is_function_of_operands(&self, inst: InstId) -> bool {
         let is_pure = match self.body.insts[inst].op {
-            Op::Binary(_) | Op::Cast(_) | Op::ICmp(_) | Op::ExtractValue => true,
+            Op::Binary(_) | Op::Cast(_) | Op::ICmp(_) | Op::ExtractValue | Op::Freeze => true,
             _ => self.call_model(inst).is_some_and(|call| call.effect.is_arithmetic()),
         };
         is_pure && self.result_bits(inst).is_some()
@@ -254,7 +255,7 @@ impl Solver<'_> {
                 self.ranges.on_every_path(self.function, operands[0], self.point, &test)
             })?;
         }
-        if operands[0] == operands[1] && is_never_undef(self.body, operands[0]) {
+        if operands[0] == operands[1] && is_never_undef(self.function, operands[0]) {
             return Some(predicate.holds_when_equal());
         }
         self.known_relations(operands, state).find_map(|known| {
@@ -267,7 +268,7 @@ impl Solver<'_> {
     fn select_range(&mut self, operands: &[Value], state: State) -> Option<WrappedRange> {
         let condition = self.ranges.lookup(state, operands[0])?.clone();
         // With `undef` in the condition, an arm may see other values than the test did.
-        let is_reliable = is_never_undef(self.body, operands[0]);
+        let is_reliable = is_never_undef(self.function, operands[0]);
         let mark = self.ranges.store.mark();
         let arms = [(true, operands[1]), (false, operands[2])].map(|(outcome, arm)| {
             let chosen =
@@ -278,6 +279,36 @@ impl Solver<'_> {
         });
         self.ranges.store.rewind(mark);
         Some(arms[0].as_ref()?.union(arms[1].as_ref()?))
+    }
+
+    /// For `x + (x < 0 ? 10 : 0)` and the like: the operation under each outcome of the condition.
+    fn across_select(&mut self, inst: InstId, state: State) -> Option<WrappedRange> {
+        let (body, data) = (self.body, &self.body.insts[inst]);
+        let (Op::Binary(op), &[left, right]) = (data.op, body.operands(inst)) else { return None };
+        let (side, select) =
+            [left, right].into_iter().enumerate().find_map(|(side, operand)| {
+                match body.definition(operand)? {
+                    (Op::Select, select)
+                        if select[1..].iter().all(|&arm| body.as_int(arm).is_some()) =>
+                    {
+                        Some((side, select))
+                    }
+                    _ => None,
+                }
+            })?;
+        if !is_never_undef(self.function, select[0]) {
+            return None;
+        }
+        let (mark, plain) = (self.ranges.store.mark(), self.evaluate(inst, state)?);
+        let cases = [(true, select[1]), (false, select[2])].map(|(outcome, arm)| {
+            let chosen = self.learn(state, select[0], &truth(outcome));
+            let operands = if side == 0 { [arm, right] } else { [left, arm] };
+            chosen.is_reachable().then(|| {
+                self.binary_range(op, data.flags, operands, chosen).unwrap_or_else(|| plain.clone())
+            })
+        });
+        self.ranges.store.rewind(mark);
+        Some(WrappedRange::hull(plain.bits(), cases.into_iter().flatten()).intersect(&plain))
     }
 
     /// The call behind `extractvalue` of an `llvm.*.with.overflow`, and whether the overflow bit is taken.

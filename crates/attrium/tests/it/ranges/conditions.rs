@@ -206,6 +206,32 @@ fn selects_need_a_condition_without_undef() {
 }
 
 #[test]
+fn arithmetic_follows_the_condition_of_a_select() {
+    let modulo = |attribute| {
+        format!(
+            "define void @f(i32 {attribute} %x) {{
+              %rest = srem i32 %x, 60
+              %negative = icmp slt i32 %rest, 0
+              %fix = select i1 %negative, i32 60, i32 0
+              %modulo = add i32 %fix, %rest
+              ret void
+            }}"
+        )
+    };
+    check(&modulo("noundef"), "modulo", expect!["modulo: 0..=59\n"]);
+    check(&modulo(""), "modulo", expect!["modulo: -59..=119\n"]);
+}
+
+#[test]
+fn a_freeze_follows_only_a_value_that_decided_a_branch() {
+    let setup = "%frozen = freeze i8 %x  %sum = add nuw i8 %x, 250  %frozen_sum = freeze i8 %sum  %c = icmp ult i8 %x, 10";
+    check(&branch(setup), "frozen@yes frozen_sum@yes", expect![[r#"
+        frozen@yes: 0..=9
+        frozen_sum@yes: unknown
+    "#]]);
+}
+
+#[test]
 fn assumptions_reach_back_only_over_what_must_continue() {
     check(
         "declare void @llvm.assume(i1)

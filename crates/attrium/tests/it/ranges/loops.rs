@@ -145,26 +145,26 @@ fn a_long_chain_of_loops_needs_no_deep_stack() {
 
 #[test]
 fn a_nest_too_deep_for_the_budget_falls_back_to_one_pass() {
-    let depth = 600;
+    let depth = 200;
     let mut ir =
-        String::from("define void @f(i32 %x) {\nh0:\n  %low = and i32 %x, 7\n  br label %h1\n");
+        String::from("define void @f(i32 %x) {\nh0:\n  %i0 = and i32 %x, 7\n  br label %h1\n");
     for n in 1..=depth {
         let (outer, inner) = (n - 1, n + 1);
         writeln!(
             ir,
-            "h{n}:\n  %i{n} = phi i32 [0, %h{outer}], [%j{n}, %t{n}]\n  br label %h{inner}"
+            "h{n}:\n  %i{n} = phi i32 [%i{outer}, %h{outer}], [%j{n}, %t{n}]\n  br label %h{inner}"
         )
         .unwrap();
-        writeln!(ir, "t{n}:\n  %j{n} = add nsw i32 %i{n}, 3\n  %c{n} = icmp slt i32 %j{n}, 10")
+        writeln!(ir, "t{n}:\n  %j{n} = mul i32 %i{n}, 3\n  %c{n} = icmp ult i32 %j{n}, {n}0")
             .unwrap();
         writeln!(ir, "  br i1 %c{n}, label %h{n}, label %t{outer}").unwrap();
     }
     writeln!(ir, "h{}:\n  br label %t{depth}\nt0:\n  ret void\n}}", depth + 1).unwrap();
     let (db, module) = load(&ir);
     expect![[r#"
-        i1: 0..=9
-        low@t0: 0..=7
-        j1@t0: 10..=12
+        i1: unknown
+        i0@t0: 0..=7
+        j1@t0: >= 10 unsigned
     "#]]
-    .assert_eq(&answers(&db, module, "i1 low@t0 j1@t0"));
+    .assert_eq(&answers(&db, module, "i1 i0@t0 j1@t0"));
 }
