@@ -23,6 +23,7 @@ mod queries;
 mod ranges;
 pub mod recording;
 mod reruns;
+mod schedule;
 mod snapshot;
 mod source_location;
 mod state;

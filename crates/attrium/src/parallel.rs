@@ -2,13 +2,10 @@
 
 use std::sync::Mutex;
 
-use attrium_ir::SymbolId;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
-use crate::queries::{self, Settled, Symbol};
-use crate::state::strongly_connected;
-use crate::{Function, Result, Snapshot};
+use crate::schedule::Plan;
+use crate::{Function, Result, Snapshot, queries};
 
 /// Fewer tasks than this run on the calling thread.
 const FEWEST_PARALLEL_TASKS: usize = 4;
@@ -30,51 +27,14 @@ impl Snapshot {
         functions: &[Function],
         ask: impl Fn(&Snapshot, Function) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        for &function in functions {
-            self.function_item(function)?;
-        }
-        let waves = self.waves(functions, |settled| settled.summary.is_filled(self.db.state.epoch));
-        // One thread solves a cycle, so its members are prepared beforehand.
-        let cycles =
-            waves.iter().flatten().filter_map(|&first| self.db.state.node(first).cycle.as_deref());
-        let members: Vec<SymbolId> = cycles.flatten().copied().collect();
-        self.map_parallel(&members, |reader, &member| {
-            reader.read(|db| _ = queries::prepared(db, Symbol::of(db, member)))
-        })?;
-        for wave in &waves {
-            self.map_parallel(wave, |reader, &first| {
-                reader.read(|db| _ = queries::settled_summary(db, Symbol::of(db, first)))
-            })?;
-        }
+        let summaries = Plan {
+            is_settled: |settled, epoch| settled.summary.is_filled(epoch),
+            ahead: |db, function| _ = queries::prepared(db, function),
+            after_callees: |db, function| _ = queries::settled_summary(db, function),
+            solves_cycles: true,
+        };
+        self.run_plan(functions, summaries)?;
         self.map_parallel(functions, |reader, &function| ask(reader, function))
-    }
-
-    /// The first member of each unsettled component that `functions` reach, in groups that call only
-    /// into earlier groups.
-    pub(crate) fn waves(
-        &self,
-        functions: &[Function],
-        is_settled: impl Fn(&Settled) -> bool,
-    ) -> Vec<Vec<SymbolId>> {
-        let state = &*self.db.state;
-        let is_open = |&symbol: &SymbolId| !is_settled(&state.node(symbol).settled);
-        let edges = |symbol| state.node(symbol).successors.iter().copied().filter(is_open);
-        let roots = functions.iter().map(|function| function.symbol).filter(is_open);
-        let mut waves: Vec<Vec<SymbolId>> = Vec::new();
-        // The first wave in which a caller of the symbol can run.
-        let mut ready = FxHashMap::default();
-        strongly_connected(roots, edges, |members| {
-            let callees = members.iter().flat_map(|&member| &state.node(member).successors);
-            let mut wave =
-                callees.filter_map(|callee| ready.get(callee).copied()).max().unwrap_or(0);
-            if let Some(&first) = members.iter().find(|&&member| state.node(member).has_body()) {
-                waves.resize_with(waves.len().max(wave + 1), Vec::new);
-                waves[wave].push(first);
-                wave += 1;
-            }
-            ready.extend(members.iter().map(|&member| (member, wave)));
-        });
-        waves
     }
 
     /// Never call this inside a query: a thread that waits here runs other tasks meanwhile.

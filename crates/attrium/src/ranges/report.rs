@@ -3,7 +3,8 @@
 use attrium_analysis::ranges;
 
 use super::Constraint;
-use crate::queries::{self, Symbol};
+use crate::queries;
+use crate::schedule::Plan;
 use crate::{Block, Function, Instruction, Result, Snapshot, Value};
 
 /// What is known of an integer in one block.
@@ -73,19 +74,14 @@ impl Snapshot {
         functions: &[Function],
         ask: impl Fn(&Snapshot, Function) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        functions.iter().try_for_each(|&function| self.function_item(function).map(drop))?;
-        let state = &*self.db.state;
-        for wave in self.waves(functions, |settled| settled.result_range.is_filled(state.epoch)) {
-            // The members of a cycle do not read each other's results, so each is a task.
-            let cycles = wave.iter().map(|first| {
-                state.node(*first).cycle.as_deref().unwrap_or(std::slice::from_ref(first))
-            });
-            let members: Vec<_> =
-                cycles.flatten().copied().filter(|&member| state.node(member).has_body()).collect();
-            self.map_parallel(&members, |reader, &member| {
-                reader.read(|db| drop(queries::result_range(db, Symbol::of(db, member))))
-            })?;
-        }
+        let result_ranges = Plan {
+            is_settled: |settled, epoch| settled.result_range.is_filled(epoch),
+            ahead: |db, function| _ = queries::prepared(db, function),
+            after_callees: |db, function| _ = queries::result_range(db, function),
+            // The members of a cycle do not read each other's results.
+            solves_cycles: false,
+        };
+        self.run_plan(functions, result_ranges)?;
         self.map_parallel(functions, |reader, &function| ask(reader, function))
     }
 }

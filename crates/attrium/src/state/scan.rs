@@ -56,7 +56,14 @@ impl Scan {
             }
             _ => {}
         }
-        (scan, mentions(text).filter(|mention| Some(mention.range) != item.name_range()).collect())
+        // In `call void no_cfi @f()` the callee is a constant that no analysis sees through, so the
+        // call must not pass for one of the known calls of `@f`.
+        let has_wrapper =
+            |wrapper: &str| memmem::find(text.as_bytes(), wrapper.as_bytes()).is_some();
+        let hides_calls =
+            scan.calls_indirectly && (has_wrapper("no_cfi") || has_wrapper("dso_local_equivalent"));
+        let others = mentions(text).filter(|mention| Some(mention.range) != item.name_range());
+        (scan, others.map(|it| Mention { is_called: it.is_called && !hides_calls, ..it }).collect())
     }
 
     /// Every symbol that the text mentions. Sorted, each once.

@@ -115,6 +115,22 @@ fn undefined_and_duplicate_names_prove_nothing() {
 }
 
 #[test]
+fn a_call_through_a_wrapper_is_not_a_known_call() {
+    let mut fixture = Fixture::new(
+        "@g = global i8 0
+         define internal void @callee(ptr %p) { ret void }
+         define void @caller() { call void @callee(ptr @g) ret void }
+         define void @other() { unreachable }",
+    );
+    assert!(fixture.attrs("callee").contains("nonnull"));
+    fixture.replace(
+        "unreachable",
+        "call void no_cfi @callee(ptr null) call void @callee(ptr @g) ret void",
+    );
+    assert!(!fixture.attrs("callee").contains("nonnull"));
+}
+
+#[test]
 fn parts_of_a_body_are_found_by_name_and_by_offset() {
     let mut fixture = Fixture::new(TWO);
     let (db, first) = (&fixture.db, fixture.function("first"));
