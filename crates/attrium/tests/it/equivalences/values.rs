@@ -176,8 +176,8 @@ fn aggregates_and_intrinsics() {
         }",
         expect![[r#"
             @f %first = %x (simplified)
-            @f %result = %sum (simplified, may be poison)
-            @f %commuted = %least (same-operation, may be poison)
+            @f %result = %sum (simplified)
+            @f %commuted = %least (same-operation)
             @f %ones = 3 (simplified)
         "#]],
     );
