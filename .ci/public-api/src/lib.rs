@@ -26,10 +26,7 @@ fn public_api(package: &str) -> String {
 
 #[test]
 fn the_public_api_is_as_released() {
-    for (package, snapshot) in [
-        ("attrium", expect_file!["../attrium.txt"]),
-        ("attrium-ide", expect_file!["../attrium-ide.txt"]),
-    ] {
+    for package in ["attrium", "attrium-ide"] {
         let api = public_api(package);
         for internal in
             ["salsa", "attrium_analysis", "attrium_domain", "attrium_ir", "attrium_syntax"]
@@ -39,6 +36,6 @@ fn the_public_api_is_as_released() {
                 "{package} exposes a type of {internal}"
             );
         }
-        snapshot.assert_eq(&api);
+        expect_file![format!("{}/{package}.txt", env!("CARGO_MANIFEST_DIR"))].assert_eq(&api);
     }
 }
