@@ -4,7 +4,7 @@
 //! This reads no summary. Callers' summaries change with every callee's, so reading them would make an
 //! edit to one function reach the attributes of every other.
 
-use attrium_ir::{Const, Op, SymbolId, Value};
+use attrium_ir::{Op, SymbolId, Value};
 use rustc_hash::FxHashMap;
 
 use super::Deduction;
@@ -35,14 +35,7 @@ impl PassedArguments {
     /// `None` if the body may make calls that it does not show.
     pub fn new(prepared: &Prepared) -> Option<Self> {
         let body = &*prepared.body;
-        // A wrapper such as `dso_local_equivalent @f` hides which function is called.
-        let is_wrapped = |inst| {
-            body.operands(inst).last().and_then(|&callee| body.as_const(callee))
-                == Some(&Const::Opaque)
-        };
-        if body.insts.iter().any(|(id, inst)| {
-            inst.op == Op::Unknown || (inst.op.call().is_some() && is_wrapped(id))
-        }) {
+        if body.insts.values().any(|inst| inst.op == Op::Unknown) {
             return None;
         }
         let deduction = Deduction::of_control_flow(prepared, &WrittenOnly);

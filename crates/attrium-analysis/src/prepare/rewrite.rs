@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use attrium_ir::{
     Body, Const, ConstId, Index, Inst, InstFlags, InstId, ListRange, Op, Type, UseLists, Value,
-    ValueFlags,
+    ValueAttrs, ValueFlags,
 };
 use la_arena::{Arena, IdxRange};
 use rustc_hash::FxHashMap;
@@ -26,6 +26,14 @@ fn needed_phis(forwarding: &Forwarding) -> Vec<usize> {
     let mut needed: Vec<_> = (0..is_needed.len()).filter(|&phi| is_needed[phi]).collect();
     needed.sort_by_key(|&phi| forwarding.phis[phi].block);
     needed
+}
+
+/// Whether a load's users must keep using it: its metadata may make it poison where the stored value is
+/// not, or promises `!nonnull`, which would otherwise be lost.
+fn says_more_than_the_value(attrs: &ValueAttrs) -> bool {
+    let may_poison = attrs.range.is_some() || attrs.flags.contains(ValueFlags::MAY_POISON);
+    attrs.flags.contains(ValueFlags::NONNULL)
+        || (may_poison && !attrs.flags.contains(ValueFlags::NOUNDEF))
 }
 
 /// Translates values of the old body into the new one.
@@ -101,9 +109,7 @@ pub(super) fn apply(prepared: &mut Prepared, forwarding: &Forwarding) {
     for &(load, held) in &forwarding.loads {
         let value = translation.held(held);
         copies[load.index()] = Some(value);
-        let is_nonnull = |flags: ValueFlags| flags.contains(ValueFlags::NONNULL);
-        // Users of a `!nonnull` load keep using it, so as not to lose that promise.
-        if !old.written_attrs(Value::Inst(load)).is_some_and(|attrs| is_nonnull(attrs.flags)) {
+        if !old.written_attrs(Value::Inst(load)).is_some_and(says_more_than_the_value) {
             translation.replacements[load.index()] = value;
         }
     }

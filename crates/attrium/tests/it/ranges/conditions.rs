@@ -225,10 +225,14 @@ fn arithmetic_follows_the_condition_of_a_select() {
 #[test]
 fn a_freeze_follows_only_a_value_that_decided_a_branch() {
     let setup = "%frozen = freeze i8 %x  %sum = add nuw i8 %x, 250  %frozen_sum = freeze i8 %sum  %c = icmp ult i8 %x, 10";
-    check(&branch(setup), "frozen@yes frozen_sum@yes", expect![[r#"
+    check(
+        &branch(setup),
+        "frozen@yes frozen_sum@yes",
+        expect![[r#"
         frozen@yes: 0..=9
         frozen_sum@yes: unknown
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
