@@ -1,6 +1,6 @@
 //! Whether a value is certainly not `undef`, and certainly not poison.
 
-use attrium_ir::{BinaryOp, CastOp, Const, InstId, Op, Value, ValueFlags};
+use attrium_ir::{BinaryOp, CastOp, Const, Index, InstId, Op, Value, ValueFlags};
 use smallvec::SmallVec;
 
 use super::calls::CallEffect;
@@ -16,6 +16,29 @@ pub(super) fn is_never_undef(function: &Prepared, value: Value) -> bool {
 
 pub(crate) fn is_never_undef_or_poison(function: &Prepared, value: Value) -> bool {
     is_built_from_defined(function, value, false)
+}
+
+/// For each instruction, whether an `undef` in the text of this function can influence its result.
+pub(super) fn influenced_by_undef(function: &Prepared) -> Vec<bool> {
+    let body = &*function.body;
+    let mut influenced = vec![false; body.insts.len()];
+    if !body.consts.values().any(|(_, constant)| *constant == Const::Undef) {
+        return influenced;
+    }
+    let is_undef = |&value: &Value| body.as_const(value) == Some(&Const::Undef);
+    let insts = body.insts.iter().map(|(inst, _)| inst);
+    let mut pending: Vec<InstId> =
+        insts.filter(|&inst| body.operands(inst).iter().any(is_undef)).collect();
+    while let Some(inst) = pending.pop() {
+        let passes_it_on = match body.insts[inst].op {
+            Op::Freeze | Op::Load { .. } => false,
+            op => op.call().is_none() || function.intrinsic(inst).is_some(),
+        };
+        if passes_it_on && !std::mem::replace(&mut influenced[inst.index()], true) {
+            pending.extend(function.uses.of(Value::Inst(inst)).iter().map(|each| each.user));
+        }
+    }
+    influenced
 }
 
 fn is_built_from_defined(function: &Prepared, value: Value, allow_poison: bool) -> bool {

@@ -82,6 +82,7 @@ impl<'a> Solver<'a> {
             table_loads: Default::default(),
             table_budget: (1 << 16) + 64 * body.insts.len() as u64,
             unknown,
+            influenced_by_undef: super::definedness::influenced_by_undef(function),
             null_is_valid: body.header.attrs.flags.contains(FunctionFlags::NULL_POINTER_IS_VALID),
             point: Point::Entry(body.entry()),
             cause: Cause::Definition,

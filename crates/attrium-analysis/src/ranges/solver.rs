@@ -25,6 +25,7 @@ pub(super) struct Solver<'a> {
     pub table_budget: u64,
     /// A shared fact that says nothing, for each of the widths 1, 2, 4, ..., 64.
     pub unknown: [FactId; 7],
+    pub influenced_by_undef: Vec<bool>,
     pub null_is_valid: bool,
     /// Where, and why, facts are being learned.
     pub point: Point,
@@ -264,7 +265,17 @@ impl Solver<'_> {
         range: &WrappedRange,
     ) {
         self.cause = Cause::Edge(block, self.body.targets[slot]);
-        self.ranges.edges[slot] = self.learn(state, value, range);
+        self.ranges.edges[slot] = match value {
+            // Branching on `undef` is undefined behaviour, but people write it to mean "either way".
+            Value::Inst(inst) if self.influenced_by_undef[inst.index()] => {
+                let is_ruled_out = self
+                    .ranges
+                    .lookup(state, value)
+                    .is_some_and(|current| current.is_disjoint(range));
+                if is_ruled_out { State::UNREACHABLE } else { state }
+            }
+            _ => self.learn(state, value, range),
+        };
     }
 
     /// For the slot of each distinct target, the hull of the values that lead there.

@@ -5,5 +5,6 @@ mod diff;
 mod equivalences;
 mod files;
 mod lsp;
+mod ranges;
 mod replay;
 mod run;

@@ -121,6 +121,21 @@ fn a_shared_target_learns_nothing() {
 }
 
 #[test]
+fn a_branch_narrows_a_visible_undef_only_once_it_is_frozen() {
+    let unset = "%v = select i1 %flag, i8 %x, i8 undef  %frozen = freeze i8 %v";
+    check(
+        &branch(&format!("{unset}  %c = icmp ult i8 %v, 10")),
+        "v@yes",
+        expect!["v@yes: unknown\n"],
+    );
+    check(
+        &branch(&format!("{unset}  %c = icmp ult i8 %frozen, 10")),
+        "v@yes frozen@yes",
+        expect!["v@yes: unknown\nfrozen@yes: 0..=9\n"],
+    );
+}
+
+#[test]
 fn switches_bound_cases_and_default() {
     check(
         "define void @f(i8 range(i8 0, 8) %x) {
