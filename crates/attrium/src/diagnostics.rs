@@ -64,6 +64,13 @@ impl CheckedChunk {
     }
 }
 
+impl Diagnostic {
+    /// A warning of the caller's own, to be shown among the module's.
+    pub fn warning(range: Range<usize>, message: String) -> Self {
+        Self { severity: Severity::Warning, range, message }
+    }
+}
+
 impl Snapshot {
     /// Every problem in the module, in the order of the text.
     pub fn diagnostics(&self, module: Module) -> Result<Vec<Diagnostic>> {
