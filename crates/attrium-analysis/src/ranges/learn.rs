@@ -23,7 +23,7 @@ const MAX_PHI_INPUTS: usize = 8;
 impl Solver<'_> {
     /// `state`, given that `value` is in `allowed` and is not poison.
     pub fn learn(&mut self, state: State, value: Value, allowed: &WrappedRange) -> State {
-        self.fuel = FUEL;
+        self.fuel = if self.may_resume_stale { 0 } else { FUEL };
         self.constrain(state, value, allowed)
     }
 

@@ -3,15 +3,14 @@
 //! A loop's phis grow, by joins and then by widening, until they cover what the back edges bring.
 //! From then on every round is sound, and a few more rounds narrow them again.
 
-use attrium_domain::{Int, NoWrap, Predicate, WrappedRange};
-use attrium_ir::{BinaryOp, BlockId, InstId, Op, Value};
+use attrium_domain::WrappedRange;
+use attrium_ir::{BlockId, InstId, Value};
 use rustc_hash::FxHashMap;
 
 use super::schedule::{Step, schedule};
 use super::solution::tracked_bits;
 use super::solver::Solver;
 use super::state::{Mark, State};
-use super::transfer::no_wrap;
 
 /// A function may take this many steps for each instruction and edge, and [`BASE_BUDGET`] more.
 const BUDGET_PER_ITEM: u64 = 64;
@@ -122,9 +121,9 @@ impl Solver<'_> {
                 return Some(LoopPhi { range: range.union(&earlier.range), ..earlier });
             }
             // A counter is sure to move, so the round that would show it is saved.
-            let next = self.back_values(phi).find_map(|value| self.stepped(phi, value, &range));
+            let next = self.stepped(phi, &range);
             if let Some(next) = &next {
-                range = self.widen(phi, &range, next, true);
+                range = self.widen_to_test(phi, &range, next);
             }
             Some(LoopPhi {
                 phi,
@@ -135,35 +134,10 @@ impl Solver<'_> {
         self.body.phis(header).filter_map(guess).collect()
     }
 
-    /// The first few values that come to `phi` along back edges.
-    fn back_values(&self, phi: InstId) -> impl Iterator<Item = Value> {
-        let header = self.body.insts[phi].block;
-        let inputs = self
-            .body
-            .incoming(phi)
-            .filter(move |&(from, _)| self.function.dominators.dominates(header, from));
-        inputs.take(4).map(|(_, value)| self.ranges.root(value))
-    }
-
-    /// If `value` is `phi` plus or minus a constant, what it is while `phi` is in `range`.
-    fn stepped(&self, phi: InstId, value: Value, range: &WrappedRange) -> Option<WrappedRange> {
-        let Value::Inst(inst) = value else { return None };
-        let (data, &[counter, step]) = (&self.body.insts[inst], self.body.operands(inst)) else {
-            return None;
-        };
-        let step =
-            self.body.as_int(step).filter(|_| self.ranges.root(counter) == Value::Inst(phi))?;
-        let apply: fn(&WrappedRange, &WrappedRange, NoWrap) -> WrappedRange = match data.op {
-            Op::Binary(BinaryOp::Add) => WrappedRange::add,
-            Op::Binary(BinaryOp::Sub) => WrappedRange::sub,
-            _ => return None,
-        };
-        Some(apply(range, &WrappedRange::constant(step.clone()), no_wrap(data.flags)))
-    }
-
     fn needs_another_round(&self, frame: &mut Frame) -> bool {
-        let arriving =
-            frame.phis.iter().map(|each| self.phi_range(each.phi, each.range.bits(), true));
+        let arriving = frame.phis.iter().map(|LoopPhi { phi, range, .. }| {
+            self.whole_steps(*phi, range, self.phi_range(*phi, range.bits(), true))
+        });
         let arriving: Vec<WrappedRange> = arriving.collect();
         let is_covered = |(each, new): (&LoopPhi, &WrappedRange)| each.range.contains_range(new);
         if frame.narrowings == 0 && !frame.phis.iter().zip(&arriving).all(is_covered) {
@@ -175,8 +149,10 @@ impl Solver<'_> {
             {
                 each.range = if each.changes < JOINS_BEFORE_WIDENING {
                     each.range.union(new)
+                } else if each.changes < CHANGES_WITH_THRESHOLDS {
+                    self.widen_to_test(each.phi, &each.range, new)
                 } else {
-                    self.widen(each.phi, &each.range, new, each.changes < CHANGES_WITH_THRESHOLDS)
+                    each.range.widen(new)
                 };
                 each.changes = each.changes.saturating_add(1);
             }
@@ -194,78 +170,4 @@ impl Solver<'_> {
         }
         narrowed
     }
-
-    /// Widens, but first only as far as a test of the loop would let `phi` go. Narrowing cannot find
-    /// that bound later when the test is `!=`, or when the widened counter wraps.
-    fn widen(
-        &self,
-        phi: InstId,
-        old: &WrappedRange,
-        new: &WrappedRange,
-        with_thresholds: bool,
-    ) -> WrappedRange {
-        let (joined, mut best) = (old.union(new), old.widen(new));
-        if !with_thresholds || old.is_empty() || joined.is_full() {
-            return best;
-        }
-        let rising = joined.first() == old.first();
-        let tested =
-            self.back_values(phi).map(|value| (value, false)).chain([(Value::Inst(phi), true)]);
-        for (value, steps_after_test) in tested {
-            for (predicate, limit) in self.tests_of(value) {
-                let passed = if rising {
-                    last_below(predicate, limit)
-                } else {
-                    first_above(predicate, limit)
-                };
-                let candidate = match (rising, steps_after_test) {
-                    (true, false) => WrappedRange::inclusive(joined.first().clone(), passed),
-                    (true, true) => {
-                        WrappedRange::inclusive(joined.first().clone(), passed.successor())
-                    }
-                    (false, false) => WrappedRange::inclusive(passed, joined.last().clone()),
-                    (false, true) => {
-                        WrappedRange::inclusive(passed.predecessor(), joined.last().clone())
-                    }
-                };
-                // Tests inside the body would each cost a round, so only the farthest limit is tried.
-                let is_farther = best == old.widen(new) || candidate.contains_range(&best);
-                if candidate.contains_range(&joined)
-                    && old.widen(new).contains_range(&candidate)
-                    && is_farther
-                {
-                    best = candidate;
-                }
-            }
-        }
-        best
-    }
-
-    /// The first few comparisons of `value` with a constant.
-    fn tests_of(&self, value: Value) -> impl Iterator<Item = (Predicate, &Int)> {
-        let users = self.ranges.key(value).map_or(&[][..], |key| self.dependents.get(key));
-        users.iter().take(16).filter_map(|&user| {
-            match (self.body.insts[user].op, self.body.operands(user)) {
-                (Op::ICmp(predicate), &[left, right]) => {
-                    match (self.body.as_int(left), self.body.as_int(right)) {
-                        (_, Some(limit)) => Some((predicate, limit)),
-                        (limit, None) => Some((predicate.swapped(), limit?)),
-                    }
-                }
-                _ => None,
-            }
-        })
-    }
-}
-
-/// The last value that a rising counter has before the test's outcome changes.
-fn last_below(predicate: Predicate, limit: &Int) -> Int {
-    use Predicate::{Sgt, Sle, Ugt, Ule};
-    if matches!(predicate, Sle | Sgt | Ule | Ugt) { limit.clone() } else { limit.predecessor() }
-}
-
-/// The last value that a falling counter has before the test's outcome changes.
-fn first_above(predicate: Predicate, limit: &Int) -> Int {
-    use Predicate::{Sge, Slt, Uge, Ult};
-    if matches!(predicate, Slt | Sge | Ult | Uge) { limit.clone() } else { limit.successor() }
 }

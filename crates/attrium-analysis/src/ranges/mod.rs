@@ -5,6 +5,7 @@
 //! the value is poison, and covers every choice for `undef`.
 
 mod calls;
+mod counters;
 mod definedness;
 mod explain;
 mod intrinsics;

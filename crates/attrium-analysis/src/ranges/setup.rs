@@ -2,8 +2,8 @@
 
 use attrium_domain::WrappedRange;
 use attrium_ir::{
-    BlockId, Body, CastOp, Const, FunctionFlags, Index, InstFlags, InstId, Lists, Op, Type, Value,
-    ValueAttrs, ValueFlags,
+    BlockId, Body, CastOp, Const, FunctionFlags, Index, Inst, InstFlags, InstId, Lists, Op, Type,
+    Value, ValueAttrs, ValueFlags,
 };
 
 use super::RangeSources;
@@ -44,6 +44,23 @@ fn number_edges(function: &Prepared) -> (Vec<u32>, Lists<Edge>) {
     (slots, incoming)
 }
 
+/// Whether a call that returns twice can itself run again, by a loop or by a second such call.
+fn may_resume_stale(function: &Prepared) -> bool {
+    let body = &function.body;
+    let returns_twice =
+        |inst: &&Inst| inst.op.call().is_some_and(|call| function.call(call).returns_twice);
+    let mut calls = body.insts.values().filter(|_| function.has_hidden_edges).filter(returns_twice);
+    let Some(first) = calls.next() else { return false };
+    let (mut seen, mut pending) =
+        (vec![false; body.blocks.len()], body.successors(first.block).to_vec());
+    while let Some(block) = pending.pop() {
+        if !std::mem::replace(&mut seen[block.index()], true) {
+            pending.extend(body.successors(block));
+        }
+    }
+    seen[first.block.index()] || calls.next().is_some()
+}
+
 impl<'a> Solver<'a> {
     pub fn new(
         function: &'a Prepared,
@@ -82,6 +99,7 @@ impl<'a> Solver<'a> {
             table_loads: Default::default(),
             table_budget: (1 << 16) + 64 * body.insts.len() as u64,
             unknown,
+            may_resume_stale: may_resume_stale(function),
             influenced_by_undef: super::definedness::influenced_by_undef(function),
             null_is_valid: body.header.attrs.flags.contains(FunctionFlags::NULL_POINTER_IS_VALID),
             point: Point::Entry(body.entry()),

@@ -26,6 +26,8 @@ pub(super) struct Solver<'a> {
     /// A shared fact that says nothing, for each of the widths 1, 2, 4, ..., 64.
     pub unknown: [FactId; 7],
     pub influenced_by_undef: Vec<bool>,
+    /// `longjmp` can return to a point after the values that were tested there have changed.
+    pub may_resume_stale: bool,
     pub null_is_valid: bool,
     /// Where, and why, facts are being learned.
     pub point: Point,

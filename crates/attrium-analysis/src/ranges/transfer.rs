@@ -144,7 +144,11 @@ impl Solver<'_> {
         let (left, right) =
             (self.ranges.lookup(state, operands[0])?, self.ranges.lookup(state, operands[1])?);
         let (wrap, exact) = (no_wrap(flags), flags.contains(InstFlags::EXACT));
+        let cancels = || operands[0] == operands[1] && is_never_undef(self.function, operands[0]);
         Some(match op {
+            BinaryOp::Sub | BinaryOp::Xor if cancels() => {
+                WrappedRange::constant(Int::zero(left.bits()))
+            }
             BinaryOp::Add => left.add(right, wrap),
             BinaryOp::Sub => self.ordered_difference(left.sub(right, wrap), wrap, operands, state),
             BinaryOp::Mul => left.mul(right, wrap),
