@@ -106,7 +106,7 @@ impl<'a> Builder<'a> {
         self.depth -= 1;
     }
 
-    fn statement(&mut self) {
+    pub fn statement(&mut self) {
         self.budget = self.budget.saturating_sub(1);
         let choices = self.program.statements.len();
         let choice = self.rng.usize(..choices);
@@ -120,6 +120,7 @@ impl<'a> Builder<'a> {
             Feature::Stores => self.store_integer(),
             Feature::PointerStores => self.store_pointer(),
             Feature::Variables => self.use_variable(),
+            Feature::Rereads => self.reread(),
             Feature::Relays => self.relay(),
             Feature::StackNodes => self.stack_node(),
             Feature::Heap => self.heap_node(),

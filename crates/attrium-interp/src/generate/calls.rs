@@ -111,7 +111,11 @@ impl Builder<'_> {
         let call = format!("{result_attrs} {ty} {}({}){attrs}", callee.name, arguments.join(", "));
         match callee.result {
             _ if self.sometimes(Feature::Exceptions, 50) => self.invoke(callee.result, &call),
-            Some(kind) => _ = self.define(kind, format!("call{call}{attachment}")),
+            Some(kind) => {
+                for _ in 0..if self.sometimes(Feature::Repeats, 15) { 2 } else { 1 } {
+                    self.define(kind, format!("call{call}{attachment}"));
+                }
+            }
             None => self.line(format_args!("call{call}{attachment}")),
         }
     }

@@ -64,6 +64,7 @@ enum Feature {
     PointerStores,
     Variables,
     Relays,
+    Rereads,
     StackNodes,
     Heap,
     Frees,
@@ -94,7 +95,7 @@ enum Feature {
 }
 
 /// Each feature, the percentage of programs that have it, and its weight among their statements.
-const FEATURES: [(Feature, u32, usize); 35] = [
+const FEATURES: [(Feature, u32, usize); 36] = [
     (Feature::Arithmetic, 60, 5),
     (Feature::Comparisons, 40, 2),
     (Feature::Intrinsics, 25, 3),
@@ -104,6 +105,7 @@ const FEATURES: [(Feature, u32, usize); 35] = [
     (Feature::Stores, 50, 3),
     (Feature::PointerStores, 35, 2),
     (Feature::Variables, 40, 3),
+    (Feature::Rereads, 20, 2),
     (Feature::Relays, 15, 2),
     (Feature::StackNodes, 20, 1),
     (Feature::Heap, 20, 2),
