@@ -205,10 +205,8 @@ impl<'a> Site<'a> {
         if asm == Some(true) || targets.iter().any(is_convergent) {
             attrs.flags |= FunctionFlags::CONVERGENT;
         }
-        // `nocallback` has no effect on a function of this module, which an unknown callee may be.
-        let is_foreign = asm.is_some()
-            || prepared.call(id).sole_target().is_some_and(|t| !t.function.is_definition);
-        if !is_foreign {
+        // That one call makes no callback does not stop an outer call of the same callee from making one.
+        if asm.is_none() {
             attrs.flags -= FunctionFlags::NOCALLBACK;
         }
         let callees = targets.iter().map(|target| Callee::new(target, summaries)).collect();

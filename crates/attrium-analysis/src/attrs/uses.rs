@@ -212,12 +212,7 @@ impl Deduction<'_> {
         let Some(argument) = self.arguments(inst).get(operand) else {
             return self.usage_beside_arguments(inst, call, operand);
         };
-        let PointerUsage { own, mut contents } = argument.usage;
-        if operand == 1
-            && let Some(target) = self.slot_target(inst)
-        {
-            contents = self.usage(Value::Inst(target.slot)).contents.copied_to(target.span);
-        }
+        let PointerUsage { own, contents } = argument.usage;
         let ty = &self.body.insts[inst].ty;
         let result = match ty {
             _ if self.prepared.uses.of(Value::Inst(inst)).is_empty() => PointerUsage::UNUSED,
@@ -229,6 +224,12 @@ impl Deduction<'_> {
             own: own.through_call(result.own.displaced()),
             contents: contents.map(|word| word.through_call(result.own.displaced())),
         };
+        // These are uses by this function, so what they return is not the call's result.
+        if operand == 1
+            && let Some(target) = self.slot_target(inst)
+        {
+            usage.contents = self.usage(Value::Inst(target.slot)).contents.copied_to(target.span);
+        }
         let returned = self.calls.facts(call).result.as_ref().and_then(|result| result.returned);
         if returned == Some(operand as u32) {
             usage = PointerUsage { own: own - Usage::RETURNED, ..usage } | result;

@@ -60,6 +60,10 @@ impl<'a> Machine<'a> {
         written: [Promises<'a>; 2],
     ) -> Result<Datum, Stop> {
         self.depends_on_choices = true;
+        // Calls that may be merged must act alike, whatever else their sites promise.
+        let may_write =
+            (written[0].function.memory & written[1].function.memory).any().contains(Access::WRITE);
+        let written = if may_write { written } else { [written[0], Promises::NONE] };
         let [declared, at_site] = written.map(|promises| promises.function);
         let (flags, memory) = (declared.flags | at_site.flags, declared.memory & at_site.memory);
         let mut stranger =
