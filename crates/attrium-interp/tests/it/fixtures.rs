@@ -1,7 +1,7 @@
 //! No run refutes a claim about a fixture. Those in `refuted/` are programs where one once did.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use attrium_interp::Tally;
 
@@ -9,13 +9,14 @@ use crate::generated::examine;
 
 fn examine_directory(name: &str, inputs: u64) -> Vec<Tally> {
     let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test-fixtures").join(name);
-    let examine_file = |entry: std::io::Result<fs::DirEntry>| {
-        let (path, mut tally) = (entry.unwrap().path(), Tally::default());
+    let examine_file = |path: PathBuf| {
+        let mut tally = Tally::default();
         let outcome = examine(&fs::read_to_string(&path).unwrap(), inputs, &mut tally);
         assert!(matches!(outcome, Ok(None)), "{}: {outcome:?}", path.display());
         tally
     };
-    fs::read_dir(directory).unwrap().map(examine_file).collect()
+    let paths = fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().path());
+    paths.filter(|path| path.extension() == Some("ll".as_ref())).map(examine_file).collect()
 }
 
 #[test]
