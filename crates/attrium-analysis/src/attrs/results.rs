@@ -1,6 +1,6 @@
 //! What a function returns: `noreturn`, `returned`, and `nonnull`, `noalias` or `dereferenceable`.
 
-use attrium_ir::{CastOp, Const, InstId, Op, Value, ValueFlags};
+use attrium_ir::{Atomicity, CastOp, Const, InstFlags, InstId, Op, Value, ValueFlags};
 use rustc_hash::FxHashSet;
 
 use super::Deduction;
@@ -57,8 +57,8 @@ impl Deduction<'_> {
         Some(facts)
     }
 
-    /// Whether what the body does may depend on more than its inputs: on what `freeze` picks, on which
-    /// way a branch on `undef` goes, or on where its stack objects happen to be.
+    /// Whether what the body does may depend on more than its inputs: on what `freeze`, `undef` or
+    /// fast math picks, on another thread's store, or on where its stack objects happen to be.
     fn makes_choices(&self) -> bool {
         let shows_address = |value| {
             self.usage(value)
@@ -67,6 +67,19 @@ impl Deduction<'_> {
         };
         let chooses = |inst: InstId| match self.body.insts[inst].op {
             Op::Freeze => true,
+            Op::Load { atomicity, .. } if atomicity != Atomicity::NotAtomic => true,
+            _ if self.body.insts[inst].flags.contains(InstFlags::FAST_MATH) => true,
+            Op::Phi
+            | Op::Select
+            | Op::Copy
+            | Op::Ret
+            | Op::Binary(_)
+            | Op::Cast(_)
+            | Op::ICmp(_) => {
+                let is_undef =
+                    |&operand: &Value| self.body.as_const(operand) == Some(&Const::Undef);
+                self.body.operands(inst).iter().any(is_undef)
+            }
             Op::Alloca { .. } => shows_address(Value::Inst(inst)),
             Op::Branch | Op::Switch => {
                 matches!(

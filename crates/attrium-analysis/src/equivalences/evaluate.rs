@@ -151,7 +151,7 @@ impl Solver<'_> {
         let mut location = None;
         let (number, reason) = match body.insts[inst].op {
             Op::Copy => return Some((self.operand(values[0], operands)?, Reason::StackSlot)),
-            Op::Freeze if self.is_well_defined(values[0]) => {
+            Op::Freeze if self.is_computed_well(values[0]) => {
                 return Some((self.operand(values[0], operands)?, Reason::Simplified));
             }
             Op::Binary(op) => self.operation(Kind::Binary(op), ty, values, operands)?,
@@ -165,6 +165,12 @@ impl Solver<'_> {
             Op::InsertElement | Op::InsertValue => self.insertion(inst, ty, operands)?,
             Op::ExtractValue => self.extraction(values, operands)?,
             Op::Gep(gep) => (self.address(gep, ty, values, operands)?, Reason::SameAddress),
+            // Reading through it is undefined.
+            Op::Load { .. }
+                if matches!(body.as_const(values[0]), Some(Const::Undef | Const::Poison)) =>
+            {
+                return Some((self.terms.poison(ty), Reason::Simplified));
+            }
             Op::Load { .. } => {
                 let address = self.operand(values[0], operands)?;
                 if operands.uses_conditions

@@ -159,9 +159,14 @@ impl Leaders<'_, '_> {
         }
         let position = self.solver.order.position(inst);
         let safer = self.safer_members.get(&finding.number).filter(|m| m.scope.contains(&position));
+        let is_member = |&value: &Value| {
+            matches!(value, Value::Inst(it) if self.solver.findings[it.index()].number == finding.number)
+                && self.operand(value).is_some()
+        };
         let candidates = [
             self.member_at(finding.number, position),
             safer.map(|member| member.value),
+            self.solver.passed_on(Value::Inst(inst)).filter(is_member),
             self.member_at(finding.plain, position).filter(|_| finding.plain != finding.number),
         ];
         let mut candidates = candidates.into_iter().flatten();

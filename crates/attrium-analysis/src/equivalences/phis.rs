@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use attrium_ir::{BlockId, Index, InstId, Op, Value};
+use attrium_ir::{BlockId, Index, InstFlags, InstId, Op, Value};
 use rustc_hash::FxHashMap;
 
 use super::Reason;
@@ -79,7 +79,8 @@ impl Solver<'_> {
             let ty = self.terms.ty_of(&self.body.insts[phi].ty);
             let own = Term::new(Kind::Phi(phi), ty, &[]);
             let own = self.terms.intern_at(own, self.order.start(block));
-            let finding = if self.is_sealed(block) {
+            let may_vary = self.body.insts[phi].flags.contains(InstFlags::FAST_MATH);
+            let finding = if self.is_sealed(block) || may_vary {
                 Finding::new(own, Reason::SameInputs)
             } else if inputs.contains(&PhiInput::UNKNOWN) {
                 let undef = Term::new(Kind::Undef(phi), ty, &[]);
@@ -212,6 +213,9 @@ impl Solver<'_> {
         }
         let mut term = self.terms.term(number);
         match term.kind {
+            Kind::Phi(phi) if self.body.insts[phi].flags.contains(InstFlags::FAST_MATH) => {
+                return None;
+            }
             Kind::Phi(phi) => {
                 let input = self.phi_input(phi, crossing.edge);
                 let input = if crossing.is_refined { input.refined } else { input.plain };

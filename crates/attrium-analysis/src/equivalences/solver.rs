@@ -6,7 +6,7 @@
 
 use std::rc::Rc;
 
-use attrium_domain::Predicate;
+use attrium_domain::{Int, Predicate};
 use attrium_ir::{BlockId, Body, DataLayout, Index, InstId, Op, Value};
 use smallvec::SmallVec;
 
@@ -165,6 +165,7 @@ impl<'a> Solver<'a> {
         let edges = self.live_edges(block);
         let mut memory = self.merged_memory(block, &edges);
         self.number_phis(block, &edges);
+        let mut is_left = true;
         for inst in body.block_insts(block).skip(order.phi_count(block)) {
             if let Some(finding) = self.evaluate(inst, memory) {
                 self.record(inst, finding);
@@ -175,11 +176,13 @@ impl<'a> Solver<'a> {
                 memory = order.position(inst);
             }
             if self.inputs.calls.of(body, inst).is_some_and(|call| call.role == Role::Assume) {
-                self.assume_outcome(body.arguments(inst)[0], true, inst);
+                let condition = body.arguments(inst)[0];
+                is_left &= !self.constant_here(condition).is_some_and(Int::is_zero);
+                self.assume_outcome(condition, true, inst);
             }
         }
         self.save_facts(block, height);
-        self.leave(block, memory);
+        self.leave(block, memory, is_left);
     }
 
     pub fn record(&mut self, inst: InstId, finding: Finding) {
@@ -276,6 +279,11 @@ impl<'a> Solver<'a> {
         }
     }
 
+    fn constant_here(&mut self, value: Value) -> Option<&Int> {
+        let number = self.number_of(value)?;
+        self.terms.as_int(self.conditions.refine(number).0)
+    }
+
     /// The successor that a constant condition picks. With `undef` or poison, either may be taken.
     fn only_successor(&mut self, block: BlockId) -> Option<BlockId> {
         let site = self.body.terminator(block);
@@ -283,25 +291,26 @@ impl<'a> Solver<'a> {
         if !matches!(op, Op::Branch | Op::Switch) {
             return None;
         }
-        let condition = self.number_of(operands[0])?;
-        let condition = self.terms.as_int(self.conditions.refine(condition).0)?;
+        let body = self.body;
+        let condition = self.constant_here(operands[0])?;
         let target = match op {
             Op::Branch => usize::from(condition.is_zero()),
             _ => (1..operands.len())
-                .find(|&case| self.body.as_int(operands[case]) == Some(condition))
+                .find(|&case| body.as_int(operands[case]) == Some(condition))
                 .unwrap_or(0),
         };
-        Some(self.body.targets(site)[target])
+        Some(body.targets(site)[target])
     }
 
-    /// Hands the memory and the phi inputs to each edge that can be taken.
-    fn leave(&mut self, block: BlockId, memory: Position) {
+    /// Hands the memory and the phi inputs to each edge that can be taken. None can unless the block
+    /// `is_left`, which a false assume rules out.
+    fn leave(&mut self, block: BlockId, memory: Position, is_left: bool) {
         let order = self.order;
         let only = self.only_successor(block);
         for index in order.outgoing(block).iter().map(|&index| index as usize) {
             let edge = order.edges[index];
             self.spend(1 + order.phi_count(edge.to));
-            if only.is_none_or(|only| only == edge.to) {
+            if is_left && only.is_none_or(|only| only == edge.to) {
                 self.take(index);
             }
             if !self.taken[index] {

@@ -188,7 +188,10 @@ pub(super) fn look_up(name: &str, header: &FunctionHeader) -> Option<(Option<Int
         return Some((kind, ignoring_arguments(Family::SIMPLE)));
     }
     if is_arithmetic(name) {
-        return Some((None, ignoring_arguments(Family::SIMPLE)));
+        let mut summary = ignoring_arguments(Family::SIMPLE);
+        // Each `fmuladd` may or may not be fused.
+        summary.result.iter_mut().for_each(|result| result.varies |= name == "fmuladd");
+        return Some((None, summary));
     }
     match name {
         "experimental.noalias.scope.decl" => Some((None, ignoring_arguments(MARKER))),

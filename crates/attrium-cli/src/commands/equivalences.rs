@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use attrium::{Function, Leader, Snapshot};
+use attrium::{Equivalence, Function, Leader, Snapshot};
 use clap::Args;
 use serde_json::json;
 
@@ -28,6 +28,9 @@ pub struct Equivalences {
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
+    /// Also show a value whose leader may be poison where the value is not, as `add nsw` for `add`
+    #[arg(long)]
+    unless_poison: bool,
     /// Do not trust `!tbaa`, for code that breaks its language's aliasing rules
     #[arg(long)]
     ignore_tbaa: bool,
@@ -38,8 +41,12 @@ impl Equivalences {
         let mut session = self.inputs.open()?;
         session.db.set_ignores_tbaa(self.ignore_tbaa);
         let (functions, outcome) = session.select(&self.selection)?;
-        let pieces =
-            session.map_functions(&functions, if self.json { json_rows } else { listing })?;
+        let render = if self.json { json_rows } else { listing };
+        let pieces = session.map_functions(&functions, |db, function| {
+            let mut found = db.equivalences(function)?;
+            found.retain(|found| self.unless_poison || !found.leader_may_be_poison);
+            if found.is_empty() { Ok(String::new()) } else { render(db, function, found) }
+        })?;
         if !self.json && pieces.iter().all(String::is_empty) {
             report::note("no value is known to be redundant");
         }
@@ -48,11 +55,11 @@ impl Equivalences {
     }
 }
 
-fn listing(db: &Snapshot, function: Function) -> attrium::Result<String> {
-    let equivalences = db.equivalences(function)?;
-    if equivalences.is_empty() {
-        return Ok(String::new());
-    }
+fn listing(
+    db: &Snapshot,
+    function: Function,
+    equivalences: Vec<Equivalence>,
+) -> attrium::Result<String> {
     let mut text = heading(db, function)?;
     if db.is_as_written() {
         let _ = write!(text, "  {}", styled(FAINT, "(as written)"));
@@ -73,7 +80,11 @@ fn listing(db: &Snapshot, function: Function) -> attrium::Result<String> {
     Ok(text)
 }
 
-fn json_rows(db: &Snapshot, function: Function) -> attrium::Result<String> {
+fn json_rows(
+    db: &Snapshot,
+    function: Function,
+    equivalences: Vec<Equivalence>,
+) -> attrium::Result<String> {
     let mut start = format!(r#"{{"function":{}"#, json!(db.function_name(function)?.as_str()));
     if let Some(file) = file_label(db, function)? {
         let _ = write!(start, r#","file":{}"#, json!(file));
@@ -82,7 +93,7 @@ fn json_rows(db: &Snapshot, function: Function) -> attrium::Result<String> {
         start += r#","as_written":true"#;
     }
     let mut rows = String::new();
-    for found in db.equivalences(function)? {
+    for found in equivalences {
         let _ = write!(rows, r#"{start},"value":{}"#, json!(db.value_name(found.value)?.as_str()));
         if let Leader::Phi(phi) = &found.leader {
             let block = |block| db.block_name(block).map(|name| json!(name.as_str()));

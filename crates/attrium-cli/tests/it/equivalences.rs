@@ -65,6 +65,12 @@ fn rows_for_people_and_for_programs() {
 }
 
 #[test]
+fn a_leader_that_may_be_poison_is_shown_on_request() {
+    check("equivalences a.ll --unless-poison", expect![[""]]);
+    check("equivalences a.ll --unless-poison --json", expect![[""]]);
+}
+
+#[test]
 fn type_tags_can_be_ignored() {
     check(
         "equivalences a.ll --ignore-tbaa",

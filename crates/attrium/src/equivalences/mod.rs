@@ -65,7 +65,8 @@ impl Snapshot {
         Ok(found.row(value.id).map(|row| found.equivalence(row)))
     }
 
-    /// The constant, or else the first dominating value, that `value` equals. That may be itself.
+    /// The constant, or else the first dominating value, that `value` equals whenever it is not poison.
+    /// That may be itself.
     pub fn leader(&self, value: Value) -> Result<Operand> {
         Ok(self.numbering(value.owner)?.root(value.id))
     }
@@ -176,6 +177,7 @@ impl<'db> Numbering<'db> {
     /// A leader strictly dominates what it leads, so this ends.
     fn root(&self, mut value: ir::Value) -> Operand {
         while let Some(row) = self.row(value)
+            && !row.leader_may_be_poison
             && let analysis::Leader::Existing(leader) = &row.leader
         {
             match self.operand(leader, row) {

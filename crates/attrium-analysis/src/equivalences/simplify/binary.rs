@@ -144,6 +144,7 @@ impl Terms {
             return Some(self.int(if op == And { Int::zero(bits) } else { Int::all_ones(bits) }));
         }
         match op {
+            Add if left == right => Some(self.binary_int(Mul, left, Int::new(bits, 2))),
             Add => {
                 if let Some((minuend, subtrahend)) = self.as_binary(left, Sub) {
                     if subtrahend == right {

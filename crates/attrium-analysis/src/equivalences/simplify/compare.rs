@@ -52,6 +52,18 @@ impl Terms {
         if let Some(outcome) = self.decided(predicate, left, right) {
             return Some(self.bool(outcome));
         }
+        // `decided` has dealt with the bounds that cannot move.
+        let strict = match (predicate, self.as_int(right)) {
+            (Predicate::Ule, Some(bound)) => Some((Predicate::Ult, bound.successor())),
+            (Predicate::Sle, Some(bound)) => Some((Predicate::Slt, bound.successor())),
+            (Predicate::Uge, Some(bound)) => Some((Predicate::Ugt, bound.predecessor())),
+            (Predicate::Sge, Some(bound)) => Some((Predicate::Sgt, bound.predecessor())),
+            _ => None,
+        };
+        if let Some((strict, bound)) = strict {
+            let bound = self.int(bound);
+            return Some(self.simplified(Term::new(Kind::ICmp(strict), Ty::BOOL, &[left, bound])));
+        }
         // A test of a boolean, or of a widened one, is the boolean or its complement.
         let constant = self.as_int(right)?;
         let (boolean, if_true) = match self.term(left) {

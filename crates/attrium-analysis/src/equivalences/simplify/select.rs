@@ -44,14 +44,28 @@ impl Terms {
         {
             return Some(simpler);
         }
+        let comparison @ Term { kind: Kind::ICmp(predicate), .. } = self.term(condition) else {
+            return None;
+        };
         // Equal pointers may differ in provenance, so only integers can stand in for each other.
-        let Term { kind, operands: [left, right, _], .. } = self.term(condition);
-        let picks_operands = [(left, right), (right, left)].contains(&(if_true, if_false));
-        match (kind, ty) {
-            (Kind::ICmp(Predicate::Eq), Ty::Int(_)) if picks_operands => Some(if_false),
-            (Kind::ICmp(Predicate::Ne), Ty::Int(_)) if picks_operands => Some(if_true),
-            _ => None,
+        let [left, right, _] = comparison.operands;
+        if predicate.is_equality()
+            && matches!(ty, Ty::Int(_))
+            && [(left, right), (right, left)].contains(&(if_true, if_false))
+        {
+            return Some(if predicate == Predicate::Eq { if_false } else { if_true });
         }
+        // One of a comparison and its inverse is preferred, so that swapped arms make no difference.
+        if ty == Ty::BOOL
+            || !matches!(
+                predicate,
+                Predicate::Ne | Predicate::Uge | Predicate::Ule | Predicate::Sge | Predicate::Sle
+            )
+        {
+            return None;
+        }
+        let inverse = self.simplified(Term { kind: Kind::ICmp(predicate.inverse()), ..comparison });
+        select(self, [inverse, if_false, if_true])
     }
 
     /// A `select` that spells `and` or `or` stays one, since it hides poison in the arm not taken.

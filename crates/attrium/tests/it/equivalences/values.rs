@@ -19,6 +19,14 @@ fn commuted_swapped_and_simplified() {
           %folded = mul i8 16, 17
           %times = mul i8 %x, 4
           %shifted = shl i8 %x, 2
+          %twice = add i8 %x, %x
+          %doubled = shl i8 %x, 1
+          %under = icmp slt i8 %x, 10
+          %at_most = icmp sle i8 %x, 9
+          %at_least = icmp sge i8 %x, %y
+          %larger = select i1 %less, i8 %y, i8 %x
+          %inverse = select i1 %at_least, i8 %x, i8 %y
+          %other.smaller = select i1 %at_least, i8 %y, i8 %x
           %low = and i8 %times, 3
           %wide = zext i8 %x to i32
           %narrow = trunc i32 %wide to i8
@@ -94,6 +102,14 @@ fn a_leader_with_more_flags_is_marked_and_lends_them_to_nothing() {
           %any = load i8, ptr %p
           %small = icmp ult i8 %bounded, 2
           %other.small = icmp ult i8 %any, 2
+          %narrower = load i8, ptr %p, !range !{i8 0, i8 1}
+          ret void
+        }
+        define void @relied_on(ptr %p, i64 %i) {
+          %strict = getelementptr inbounds i8, ptr %p, i64 %i
+          %early = getelementptr nuw i8, ptr %p, i64 %i
+          store i8 0, ptr %strict
+          %late = getelementptr i8, ptr %p, i64 %i
           ret void
         }",
         expect![[r#"
