@@ -176,6 +176,7 @@ impl ResultFacts {
             self.nonnull_given = Some(ParamSet::new());
         }
         self.noalias |= promised.noalias;
+        self.varies |= promised.varies;
         self.returned = promised.returned.or(self.returned);
         self.dereferenceable = self.dereferenceable.max(promised.dereferenceable);
         if promised.origins != Origins::UNKNOWN {

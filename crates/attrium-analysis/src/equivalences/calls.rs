@@ -155,6 +155,7 @@ fn role(
         Some(Intrinsic::Lifetime | Intrinsic::InvariantStart | Intrinsic::Guard) => {
             return Role::Other;
         }
+        Some(Intrinsic::Commutative) => {}
         Some(operation) if call.bundles.is_empty() => return Role::Intrinsic(operation),
         _ => {}
     }

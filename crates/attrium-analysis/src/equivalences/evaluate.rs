@@ -1,12 +1,14 @@
 //! The number of one instruction, from the numbers of its operands.
 
 use attrium_ir::{CastOp, Const, ConstId, Gep, GepId, Index, InstFlags, InstId, Op, Type, Value};
+use smallvec::SmallVec;
 
 use super::Reason;
 use super::calls::Role;
 use super::order::Position;
 use super::solver::{Finding, Solver};
 use super::terms::{Kind, Number, Term, Ty};
+use crate::Intrinsic;
 
 /// Reads operands for one evaluation, and notes the first condition that helped.
 struct Operands {
@@ -94,7 +96,7 @@ impl Solver<'_> {
     }
 
     fn operand(&mut self, value: Value, operands: &mut Operands) -> Option<Number> {
-        let Some(number) = self.number_of(value) else {
+        let Some(number) = self.steady_number(value) else {
             let (user, ty) =
                 (operands.undef_user.take()?, self.terms.ty_of(self.body.type_of(value)));
             let position = self.order.position(user);
@@ -116,11 +118,9 @@ impl Solver<'_> {
         };
         let mut operands = Operands::new(inst, true);
         let Some((number, reason)) = self.expression(inst, ty, memory, &mut operands) else {
-            let op = self.body.insts[inst].op;
-            let spreads_undef = !matches!(op, Op::Load { .. }) && op.call().is_none();
-            let kind = match operands.undef_user {
-                None if spreads_undef => Kind::Undef(inst),
-                _ => Kind::Opaque(Value::Inst(inst)),
+            let kind = match self.spreads_undef(inst) {
+                true => Kind::Undef(inst),
+                false => Kind::Opaque(Value::Inst(inst)),
             };
             let number = self.terms.intern_at(Term::new(kind, ty, &[]), self.order.position(inst));
             return Some(Finding::new(number, Reason::SameOperation));
@@ -133,6 +133,35 @@ impl Solver<'_> {
         let (number, on_result) = self.conditions.refine(number);
         let reason = if on_result.is_some() { Reason::Condition } else { reason };
         Some(Finding { number, plain, reason, condition: on_result.or(operands.condition) })
+    }
+
+    /// Whether an instruction that has no expression may be handing on an `undef`.
+    fn spreads_undef(&mut self, inst: InstId) -> bool {
+        let body = self.body;
+        let operands = match body.insts[inst].op {
+            Op::Freeze | Op::Alloca { .. } => return false,
+            // These lack an expression only when they read an `undef`.
+            Op::ExtractValue => return true,
+            Op::Load { .. } => return self.aliasing.plain_load(inst).is_some(),
+            _ => match self.inputs.calls.of(body, inst).map(|call| call.role) {
+                Some(Role::Intrinsic(_) | Role::Repeatable) => body.arguments(inst),
+                Some(_) => return false,
+                None => body.operands(inst),
+            },
+        };
+        operands.iter().any(|&operand| self.steady_number(operand).is_none())
+    }
+
+    /// As `number_of`, but `None` for a vector with an `undef` lane too.
+    fn steady_number(&mut self, value: Value) -> Option<Number> {
+        let body = self.body;
+        if let (Type::Vector(_), Some(Const::Aggregate(lanes))) =
+            (body.type_of(value), body.as_const(value))
+            && lanes.iter().any(|&lane| body.consts[lane].1 == Const::Undef)
+        {
+            return None;
+        }
+        self.number_of(value)
     }
 
     fn expression(
@@ -320,11 +349,16 @@ impl Solver<'_> {
             }
             Role::Yields => Some((self.terms.int(call.constant.clone()?), Reason::Returned)),
             Role::Repeatable => {
-                let mut list = Number::NONE;
-                for &value in self.body.operands(inst) {
-                    let operand = self.operand(value, operands)?;
-                    list = self.terms.append(list, operand);
+                let numbers = self.body.operands(inst).iter().map(|&it| self.operand(it, operands));
+                let mut numbers: SmallVec<[Number; 8]> = numbers.collect::<Option<_>>()?;
+                if numbers.iter().any(|&number| self.terms.may_be_undef(number)) {
+                    return None;
                 }
+                if self.inputs.prepared.intrinsic(inst) == Some(Intrinsic::Commutative) {
+                    numbers[..2].sort_unstable_by_key(|&number| self.terms.rank(number));
+                }
+                let list =
+                    numbers.into_iter().fold(Number::NONE, |list, it| self.terms.append(list, it));
                 let memory = self.memory_read_by_call(inst, list, memory);
                 let term = Term::new(Kind::Call { memory }, ty, &[list]);
                 Some((self.terms.intern_at(term, memory), Reason::SameCall))

@@ -32,7 +32,7 @@ impl PhiInput {
         Self { plain: Number::NONE, refined: Number::NONE, implied: Number::NONE };
 
     fn numbers(self) -> [Number; 3] {
-        [self.plain, self.refined, self.implied]
+        [self.refined, self.plain, self.implied]
     }
 }
 

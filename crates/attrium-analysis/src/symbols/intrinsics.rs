@@ -47,6 +47,8 @@ pub enum Intrinsic {
     USubWithOverflow,
     SMulWithOverflow,
     UMulWithOverflow,
+    /// `fma` and the fixed-point multiplications, whose first two operands may be exchanged.
+    Commutative,
     /// `experimental.guard`: execution continues only if the first argument is true.
     Guard,
 }
@@ -191,7 +193,8 @@ pub(super) fn look_up(name: &str, header: &FunctionHeader) -> Option<(Option<Int
         let mut summary = ignoring_arguments(Family::SIMPLE);
         // Each `fmuladd` may or may not be fused.
         summary.result.iter_mut().for_each(|result| result.varies |= name == "fmuladd");
-        return Some((None, summary));
+        let commutes = ty.params.len() == 3 && (name == "fma" || name.contains("mul.fix"));
+        return Some((commutes.then_some(Intrinsic::Commutative), summary));
     }
     match name {
         "experimental.noalias.scope.decl" => Some((None, ignoring_arguments(MARKER))),

@@ -38,21 +38,19 @@ fn rows_for_people_and_for_programs() {
     check(
         "equivalences a.ll",
         expect![[r#"
-        exit 0
-        @f
-          %loaded = %"x\22"  (written)
-          %wrapping = %strict, unless that is poison  (same-operation)
-          %doubled = phi [ 2, %0 ], [ 4, %side ] in %join  (phi-of-ops)
-    "#]],
+            exit 0
+            @f
+              %loaded = %"x\22"  (written)
+              %doubled = phi [ 2, %0 ], [ 4, %side ] in %join  (phi-of-ops)
+        "#]],
     );
     check(
         "equivalences a.ll --json",
         expect![[r#"
-        exit 0
-        {"function":"f","value":"loaded","equals":"%\"x\\22\"","reason":"written"}
-        {"function":"f","value":"wrapping","equals":"%strict","leader_may_be_poison":true,"reason":"same-operation"}
-        {"function":"f","value":"doubled","phi":{"block":"join","incoming":[{"block":"0","value":"2"},{"block":"side","value":"4"}]},"reason":"phi-of-ops"}
-    "#]],
+            exit 0
+            {"function":"f","value":"loaded","equals":"%\"x\\22\"","reason":"written"}
+            {"function":"f","value":"doubled","phi":{"block":"join","incoming":[{"block":"0","value":"2"},{"block":"side","value":"4"}]},"reason":"phi-of-ops"}
+        "#]],
     );
     check(
         "equivalences a.ll --function nothing",
@@ -66,8 +64,25 @@ fn rows_for_people_and_for_programs() {
 
 #[test]
 fn a_leader_that_may_be_poison_is_shown_on_request() {
-    check("equivalences a.ll --unless-poison", expect![[""]]);
-    check("equivalences a.ll --unless-poison --json", expect![[""]]);
+    check(
+        "equivalences a.ll --unless-poison",
+        expect![[r#"
+        exit 0
+        @f
+          %loaded = %"x\22"  (written)
+          %wrapping = %strict, unless that is poison  (same-operation)
+          %doubled = phi [ 2, %0 ], [ 4, %side ] in %join  (phi-of-ops)
+    "#]],
+    );
+    check(
+        "equivalences a.ll --unless-poison --json",
+        expect![[r#"
+        exit 0
+        {"function":"f","value":"loaded","equals":"%\"x\\22\"","reason":"written"}
+        {"function":"f","value":"wrapping","equals":"%strict","leader_may_be_poison":true,"reason":"same-operation"}
+        {"function":"f","value":"doubled","phi":{"block":"join","incoming":[{"block":"0","value":"2"},{"block":"side","value":"4"}]},"reason":"phi-of-ops"}
+    "#]],
+    );
 }
 
 #[test]

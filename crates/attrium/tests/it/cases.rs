@@ -54,6 +54,10 @@ fn is_met(db: &Database, function: Function, verb: &str, words: &[&str]) -> bool
             let (first, last) = (above_low(first.to_i128()), above_low(last.to_i128()));
             first <= last && last <= number(high) - number(low)
         }),
+        ("SAME" | "DIFFERENT", [name, constant]) if !constant.starts_with('%') => {
+            let leader = db.operand_text(&db.leader(value(name)).unwrap()).unwrap();
+            (leader == *constant) == (verb == "SAME")
+        }
         ("SAME" | "DIFFERENT", [first, second]) => {
             db.are_equal(value(first), value(second)).unwrap() == (verb == "SAME")
         }

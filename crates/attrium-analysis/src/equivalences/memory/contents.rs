@@ -19,11 +19,12 @@ const MAX_COPIES: usize = 3;
 enum Written {
     Value(Number),
     CopyOf(Location),
+    MayBeUndef,
 }
 
 impl Solver<'_> {
     /// The number of a plain load that runs just after `memory`. `site` is that load, if it is the
-    /// instruction being visited.
+    /// instruction being visited. `None` if it reads a stored `undef`.
     pub fn load(
         &mut self,
         mut location: Location,
@@ -49,6 +50,7 @@ impl Solver<'_> {
             let by_write = if copies == 0 { Reason::Written(write) } else { reason };
             match self.written(write, &location, ty) {
                 Some(Written::Value(number)) => return Some((number, by_write)),
+                Some(Written::MayBeUndef) => return None,
                 Some(Written::CopyOf(source)) if copies < MAX_COPIES => {
                     memory = *self.memory_before.read(write.index(), &mut self.agenda);
                     (location, reason) = (source, by_write);
@@ -119,7 +121,9 @@ impl Solver<'_> {
             if atomicity != Atomicity::NotAtomic || self.aliasing.is_volatile(write) {
                 return None;
             }
-            let stored = self.number_of(operands[0])?;
+            let Some(stored) = self.number_of(operands[0]) else {
+                return self.inside(read, operands[1], size).map(|_| Written::MayBeUndef);
+            };
             if self.terms.ty(stored) == ty && self.number_of(operands[1])? == read.address {
                 return Some(Written::Value(stored));
             }

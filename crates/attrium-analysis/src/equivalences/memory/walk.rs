@@ -1,7 +1,7 @@
 //! Walks memory SSA back from a read to the last write or merge that may matter to it.
 
 use attrium_domain::{Access, Location as Memory};
-use attrium_ir::{Atomicity, Index, InstId, Op, Value};
+use attrium_ir::{Atomicity, Const, Index, InstId, Op, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::Location;
@@ -165,6 +165,9 @@ impl Solver<'_> {
         {
             return true;
         }
+        // Writing through `undef` is undefined.
+        let written =
+            written.filter(|&(pointer, _)| self.body.as_const(pointer) != Some(&Const::Undef));
         written.is_some_and(|(pointer, size)| {
             let written = self.location(write, pointer, size);
             self.touches(&written, read)

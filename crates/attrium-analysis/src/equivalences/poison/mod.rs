@@ -14,6 +14,7 @@ use super::Reason;
 use super::simplify::is_commutative;
 use super::solver::Solver;
 use super::terms::Number;
+use crate::Intrinsic;
 
 const MAX_STEPS: u32 = 100;
 
@@ -183,9 +184,10 @@ impl Search<'_> {
         let all_agree = |search: &Self, left: &[Value]| {
             left.iter().zip(&right).all(|(&a, &b)| search.agree(a, b, edge))
         };
-        let commutes = matches!(a.op, Op::Binary(op) if is_commutative(op));
+        let commutes = matches!(a.op, Op::Binary(op) if is_commutative(op))
+            || self.solver.inputs.prepared.intrinsic(first) == Some(Intrinsic::Commutative);
         if commutes && !all_agree(self, &left) {
-            left.reverse();
+            left.swap(0, 1);
         }
         let mut pairs = left.iter().zip(&right);
         all_agree(self, &left)

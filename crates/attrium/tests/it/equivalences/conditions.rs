@@ -60,11 +60,22 @@ fn switches_and_assumes() {
           call void @llvm.assume(i1 %five)
           %six = add i8 %x, 1
           ret void
+        }
+        define void @never_left(i1 %c) {
+        entry:
+          br i1 %c, label %impossible, label %join
+        impossible:
+          call void @llvm.assume(i1 false)
+          br label %join
+        join:
+          %one = phi i8 [ 1, %entry ], [ 2, %impossible ]
+          ret void
         }",
         expect![[r#"
             @switch %two = 2 (simplified)
             @switch %excluded = false (condition)
             @assume %six = 6 (simplified)
+            @never_left %one = 1 (one-input)
         "#]],
     );
 }

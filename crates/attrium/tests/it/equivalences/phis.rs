@@ -198,7 +198,7 @@ fn conditions_on_an_edge_speak_for_its_inputs() {
           ret void
         }",
         expect![[r#"
-            @f %same = %x (one-input, may be poison)
+            @f %same = %x (one-input)
             @f %is_zero = phi [ %zero, %entry ], [ false, %reset ] in %join (phi-of-ops)
         "#]],
     );

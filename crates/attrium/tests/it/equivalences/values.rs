@@ -41,6 +41,9 @@ fn commuted_swapped_and_simplified() {
             @f %undone = %x (simplified)
             @f %folded = 16 (simplified)
             @f %shifted = %times (same-operation)
+            @f %doubled = %twice (same-operation)
+            @f %at_most = %under (simplified)
+            @f %inverse = %larger (simplified)
             @f %low = 0 (simplified)
             @f %narrow = %x (simplified)
             @f %small = true (simplified)
@@ -122,6 +125,9 @@ fn a_leader_with_more_flags_is_marked_and_lends_them_to_nothing() {
             @dropped_operand %b = %a (same-operation, may be poison)
             @metadata %any = %bounded (same-memory, may be poison)
             @metadata %small = true (promised)
+            @metadata %narrower = %bounded (same-memory)
+            @relied_on %early = %strict (same-address, may be poison)
+            @relied_on %late = %strict (same-address)
         "#]],
     );
 }
@@ -187,6 +193,9 @@ fn aggregates_and_intrinsics() {
           %least = call i8 @llvm.umin.i8(i8 %x, i8 %y)
           %commuted = call i8 @llvm.umin.i8(i8 %y, i8 %x)
           %other.signed = call i8 @llvm.smin.i8(i8 %y, i8 %x)
+          %fixed = call i8 @llvm.smul.fix.i8(i8 %x, i8 %y, i32 1)
+          %exchanged = call i8 @llvm.smul.fix.i8(i8 %y, i8 %x, i32 1)
+          %other.scale = call i8 @llvm.smul.fix.i8(i8 %y, i8 %x, i32 2)
           %ones = call i8 @llvm.ctpop.i8(i8 7)
           ret void
         }",
@@ -194,6 +203,7 @@ fn aggregates_and_intrinsics() {
             @f %first = %x (simplified)
             @f %result = %sum (simplified)
             @f %commuted = %least (same-operation)
+            @f %exchanged = %fixed (same-call)
             @f %ones = 3 (simplified)
         "#]],
     );
