@@ -23,7 +23,15 @@ impl Topic {
     fn parse(word: &str) -> Result<Self, Failure> {
         let keyword = word.split('(').next().unwrap_or(word);
         match (keyword, AttributeKind::from_keyword(keyword)) {
-            (_, Some(kind)) => Ok(Self::Attribute(kind)),
+            (_, Some(kind)) => {
+                // Any other form asks for less or for more than the kind's explanation answers.
+                let is_whole = matches!(word, "nocapture" | "captures(none)" | "memory(none)")
+                    || word == kind.keyword();
+                let advice = format_args!(
+                    "ask about `{kind}` in place of `{word}`: the answer says how much of it holds"
+                );
+                if is_whole { Ok(Self::Attribute(kind)) } else { Err(Failure::new(advice)) }
+            }
             ("range", _) => Ok(Self::Range),
             ("equivalence", _) => Ok(Self::Equivalence),
             _ => {

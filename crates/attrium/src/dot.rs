@@ -15,6 +15,10 @@ pub(crate) fn label(mut lines: Vec<String>, most: usize) -> String {
             match character {
                 '"' | '\\' => label.extend(['\\', character]),
                 '&' => label.push_str("&amp;"),
+                // These would reorder the line.
+                '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => {
+                    label.push(char::REPLACEMENT_CHARACTER)
+                }
                 _ if character.is_control() => label.push(char::REPLACEMENT_CHARACTER),
                 _ => label.push(character),
             }

@@ -3,6 +3,7 @@
 mod commands;
 mod diff;
 mod equivalences;
+mod explain;
 mod files;
 mod lsp;
 mod ranges;
