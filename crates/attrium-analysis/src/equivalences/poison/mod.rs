@@ -6,8 +6,9 @@
 
 mod sources;
 
-use attrium_ir::{Body, Const, Index, InstId, Op, Value};
-use smallvec::SmallVec;
+use attrium_domain::Int;
+use attrium_ir::{BinaryOp, Body, Const, Gep, Index, InstFlags, InstId, Op, Value};
+use smallvec::{SmallVec, smallvec};
 
 use self::sources::{POISON_FLAGS, adds_no_poison, is_pure};
 use super::Reason;
@@ -17,6 +18,8 @@ use super::terms::Number;
 use crate::Intrinsic;
 
 const MAX_STEPS: u32 = 100;
+const MAX_NEARBY: usize = 12;
+const MAX_CLIMB: usize = 4;
 
 pub(super) struct Poisons {
     /// For each instruction, a leader whose poison is known to reach it.
@@ -96,10 +99,7 @@ impl Search<'_> {
             let start = order.start(order.edges[crossed].to);
             edge = edge.filter(|_| matches!(value, Value::Inst(it) if order.position(it) > start));
         }
-        let is_known = source == value
-            || self.assumed.contains(&(source, value))
-            || matches!(value, Value::Inst(inst) if self.proven[inst.index()] == Some(source));
-        if edge.is_none() && is_known
+        if edge.is_none() && self.flows_into(source, value)
             || self.body.as_const(value) == Some(&Const::Poison)
             || self.solver.is_well_defined(source)
         {
@@ -124,7 +124,8 @@ impl Search<'_> {
         self.is_twin(source, value, edge)
             || self.is_never_poison(source)
             || by_both_arms(self)
-            || solver.spreading_operands(value).iter().any(|&it| self.is_near(source, it, edge))
+            || self.is_respelled(source, value, edge)
+            || self.is_same_climb(source, value, edge)
             || edge.is_none() && self.by_edges(source, value)
             || solver.only_spreads(source)
                 && self.operands(source).iter().all(|&it| self.reaches(it, value, edge))
@@ -136,11 +137,25 @@ impl Search<'_> {
             || self.here.is_some_and(|here| self.solver.was_relied_on(source, here))
     }
 
-    /// A cheap first look, which keeps the search from spending its steps on a far operand.
-    fn is_near(&self, source: Value, operand: Value, edge: Option<usize>) -> bool {
-        edge.is_none()
-            && (source == operand
-                || matches!(operand, Value::Inst(it) if self.proven[it.index()] == Some(source)))
+    /// A look at the nearest operands, which keeps the search from spending its steps on a far one.
+    fn flows_into(&self, source: Value, value: Value) -> bool {
+        let mut nearby: SmallVec<[Value; 16]> = smallvec![value];
+        for index in 0..MAX_NEARBY {
+            let Some(&value) = nearby.get(index) else { break };
+            if source == value
+                || self.assumed.contains(&(source, value))
+                || matches!(value, Value::Inst(inst) if self.proven[inst.index()] == Some(source))
+            {
+                return true;
+            }
+            let operands = self.solver.spreading_operands(value).iter().copied();
+            nearby.extend(
+                operands
+                    .chain(self.solver.passed_on(value))
+                    .filter(|it| !matches!(it, Value::Const(_))),
+            );
+        }
+        false
     }
 
     fn operands(&self, value: Value) -> SmallVec<[Value; 4]> {
@@ -171,6 +186,7 @@ impl Search<'_> {
                 let is_same_call = self.solver.findings[first.index()].plain == finding.plain;
                 is_same_call && edge.is_none() && adds_no_poison(self.body, source, Some(value))
             }
+            (Op::ICmp(first), Op::ICmp(second)) if first == second.swapped() => true,
             (first, second) => first == second && is_pure(a.op),
         };
         let (mut left, right) = (self.operands(source), self.operands(value));
@@ -185,13 +201,76 @@ impl Search<'_> {
             left.iter().zip(&right).all(|(&a, &b)| search.agree(a, b, edge))
         };
         let commutes = matches!(a.op, Op::Binary(op) if is_commutative(op))
+            || matches!(a.op, Op::ICmp(predicate) if predicate.is_equality())
             || self.solver.inputs.prepared.intrinsic(first) == Some(Intrinsic::Commutative);
-        if commutes && !all_agree(self, &left) {
+        let is_swapped = matches!(a.op, Op::ICmp(_)) && a.op != b.op;
+        if is_swapped || commutes && !all_agree(self, &left) {
             left.swap(0, 1);
         }
         let mut pairs = left.iter().zip(&right);
         all_agree(self, &left)
             && pairs.all(|(&a, &b)| self.reaches(a, b, edge) || self.solver.is_exact(a))
+    }
+
+    /// `sub` for `add`, or `shl` for `mul`, with a constant for which their flags mean the same.
+    fn is_respelled(&mut self, source: Value, value: Value, edge: Option<usize>) -> bool {
+        let body = self.body;
+        let canonical = |value| {
+            let (Value::Inst(inst), (Op::Binary(op), &[left, right])) =
+                (value, body.definition(value)?)
+            else {
+                return None;
+            };
+            let (flags, constant) = (body.insts[inst].flags, body.as_int(right)?);
+            let (op, constant, flags) = match op {
+                BinaryOp::Sub if flags.contains(InstFlags::NUW) => return None,
+                BinaryOp::Sub => (BinaryOp::Add, constant.neg(), flags),
+                BinaryOp::Shl => (
+                    BinaryOp::Mul,
+                    Int::one(constant.bits()).shl(constant.to_shift_amount()?),
+                    flags,
+                ),
+                _ => (op, constant.clone(), flags),
+            };
+            (!constant.is_signed_min()).then_some(((op, constant), left, flags))
+        };
+        let (Some((first, left, flags)), Some((second, right, others))) =
+            (canonical(source), canonical(value))
+        else {
+            return false;
+        };
+        first == second
+            && others.contains(flags)
+            && self.agree(left, right, edge)
+            && self.reaches(left, right, edge)
+    }
+
+    /// Two runs of constant, forward `getelementptr` from equal pointers to one offset. If the steps
+    /// of `value` keep their promises, then so does every step in between.
+    fn is_same_climb(&mut self, source: Value, value: Value, edge: Option<usize>) -> bool {
+        let body = self.body;
+        // Each base, with the bytes climbed from it, and the flags of some and of all of those steps.
+        let bases = |top: Value| {
+            let first = (top, 0_i64, InstFlags::empty(), InstFlags::all());
+            let below = move |&(value, bytes, some, all): &(Value, i64, InstFlags, InstFlags)| {
+                let (Value::Inst(inst), (Op::Gep(gep), &[base])) = (value, body.definition(value)?)
+                else {
+                    return None;
+                };
+                let &Gep::Bytes { offset: offset @ 0.., .. } = &body.geps[gep] else { return None };
+                let flags = body.insts[inst].flags;
+                Some((base, bytes.checked_add(offset)?, some | flags, all & flags))
+            };
+            std::iter::successors(Some(first), below).skip(1).take(MAX_CLIMB)
+        };
+        bases(source).any(|(left, climbed, promised, _)| {
+            bases(value).any(|(right, bytes, _, kept)| {
+                climbed == bytes
+                    && kept.contains(promised)
+                    && self.agree(left, right, edge)
+                    && self.reaches(left, right, edge)
+            })
+        })
     }
 
     /// Whether two operands are equal wherever neither is poison.

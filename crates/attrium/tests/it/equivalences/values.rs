@@ -208,3 +208,37 @@ fn aggregates_and_intrinsics() {
         "#]],
     );
 }
+
+#[test]
+fn other_spellings_of_the_same_flags_are_no_more_poisonous() {
+    check(
+        "define void @f(ptr %p, i8 %x, i8 %y) {
+          %half = getelementptr inbounds i32, ptr %p, i64 1
+          %stepped = getelementptr inbounds i32, ptr %half, i64 1
+          %direct = getelementptr inbounds i64, ptr %p, i64 1
+          %far = getelementptr inbounds i8, ptr %p, i64 100
+          %returned = getelementptr inbounds i8, ptr %far, i64 -88
+          %near = getelementptr inbounds i8, ptr %p, i64 12
+          %less = sub nsw i8 %x, 1
+          %added = add nsw i8 %x, -1
+          %borrowing = sub nuw i8 %x, 2
+          %carrying = add nuw i8 %x, -2
+          %times = mul nsw i8 %x, 4
+          %shifted = shl nsw i8 %x, 2
+          %negated = mul nsw i8 %x, -128
+          %into_sign = shl nsw i8 %x, 7
+          %below = icmp samesign ult i8 %x, %y
+          %above = icmp samesign ugt i8 %y, %x
+          ret void
+        }",
+        expect![[r#"
+            @f %direct = %stepped (same-address)
+            @f %near = %returned (same-address, may be poison)
+            @f %added = %less (same-operation)
+            @f %carrying = %borrowing (same-operation, may be poison)
+            @f %shifted = %times (same-operation)
+            @f %into_sign = %negated (same-operation, may be poison)
+            @f %above = %below (same-operation)
+        "#]],
+    );
+}
