@@ -54,12 +54,19 @@ impl Markup {
     }
 }
 
-/// Messages put code between backticks. A backtick in a name only moves the border between the two.
+/// Messages put code between backticks. One inside quotes is part of a name or a string.
 fn spans(message: &str, link: Option<Location>) -> Vec<Span> {
-    let has_stray_backtick = message.matches('`').count() % 2 == 1;
-    let pieces = message.splitn(if has_stray_backtick { 1 } else { usize::MAX }, '`');
+    let mut is_quoted = false;
+    let is_border = |character| {
+        is_quoted ^= character == '"';
+        character == '`' && !is_quoted
+    };
+    let mut pieces: Vec<&str> = message.split(is_border).collect();
+    if pieces.len().is_multiple_of(2) {
+        pieces = vec![message];
+    }
     let kinds = [Span::Text, Span::Code].into_iter().cycle();
-    let spans = pieces.zip(kinds).filter(|(piece, _)| !piece.is_empty());
+    let spans = pieces.into_iter().zip(kinds).filter(|(piece, _)| !piece.is_empty());
     spans.map(|(piece, kind)| kind(piece.to_owned())).chain(link.map(Span::Link)).collect()
 }
 

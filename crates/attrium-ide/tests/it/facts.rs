@@ -339,3 +339,11 @@ fn attributes_are_written_on_one_function_or_on_all() {
     let done = Fixture::new(&one.replace("store", "$0store"));
     assert_eq!(attrium_ide::annotatable_function(&done.db, done.module, done.offset), Ok(None));
 }
+
+#[test]
+fn a_backtick_in_a_name_stays_there() {
+    let it = Fixture::new("define void @$0f(ptr %\"a`b`\") { ret void }");
+    let markup = attrium_ide::hover(&it.db, it.module, it.offset).unwrap().unwrap().markup;
+    let Some(Paragraph::Item(_, spans)) = markup.paragraphs.last() else { panic!("{markup}") };
+    assert_eq!(spans[0], Span::Code("%\"a`b`\"".to_owned()));
+}
