@@ -15,9 +15,9 @@ const MOST_EDITS: usize = 8;
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut pieces = bytes.split(|&byte| byte == 0);
     let original = match pieces.next().unwrap_or_default() {
-        seed if seed.len() < 8 => {
-            attrium_interp::generate::open_program(seed.iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte)))
-        }
+        seed if seed.len() < 8 => attrium_interp::generate::open_program(
+            seed.iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte)),
+        ),
         text => String::from_utf8_lossy(text).into_owned(),
     };
     let mut db = Database::new();
@@ -27,9 +27,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut text = original.clone();
     for piece in pieces.take(MOST_EDITS) {
         let &[action, a, b, c, d, ref new @ ..] = piece else { continue };
-        let place = |bytes| text.floor_char_boundary(usize::from(u16::from_le_bytes(bytes)) % (text.len() + 1));
+        let place = |bytes| {
+            text.floor_char_boundary(usize::from(u16::from_le_bytes(bytes)) % (text.len() + 1))
+        };
         let (here, there, new) = (place([a, b]), place([c, d]), String::from_utf8_lossy(new));
-        let (line, word) = (|at| around(&text, at, &['\n']), |at| around(&text, at, &[' ', ',', '(', ')', '\n']));
+        let (line, word) =
+            (|at| around(&text, at, &['\n']), |at| around(&text, at, &[' ', ',', '(', ')', '\n']));
         let (range, new) = match action % 8 {
             0 => (here..text.floor_char_boundary(here + usize::from(c % 16)), new.into_owned()),
             1 => (here.min(there)..here.max(there), new.into_owned()),

@@ -145,7 +145,11 @@ impl Builder<'_> {
                 );
             }
             7 => {
-                let names = ["ctpop", "bitreverse", if bits % 16 == 0 { "bswap" } else { "ctpop" }];
+                let names = [
+                    "ctpop",
+                    "bitreverse",
+                    if bits.is_multiple_of(16) { "bswap" } else { "ctpop" },
+                ];
                 let name = self.one_of(&names);
                 self.call_intrinsic(kind, &format!("{name}.{kind}"), &one);
             }

@@ -108,7 +108,15 @@ impl<'a> Machine<'a> {
             |(caller, inst): (_, InstId)| !self.program.symbol(caller).is_used[inst.index()];
         let is_dropped = site.origin.is_some_and(is_unused);
         if self.probe.is_some_and(|probe| probe.call == call.number) {
-            let outcome = outcome.map(|result| if is_dropped { Datum::NOTHING } else { result });
+            // A pointer that was pieced together from bytes has lost its tag, and may be the parameter.
+            let is_pieced = |result: &Datum| {
+                site.result.is_pointer()
+                    && result.as_scalar().is_some_and(|it| it.provenance.object == 0)
+            };
+            let outcome =
+                outcome.map(
+                    |result| if is_dropped || is_pieced(&result) { Datum::NOTHING } else { result },
+                );
             return Err(Stop::Probed(self.visible_state(call.number, &outcome)));
         }
         if let Some(claimed) = claimed[0] {
@@ -320,9 +328,9 @@ impl<'a> Machine<'a> {
             }
             let Datum::Scalar(pointer) = param.argument else { continue };
             let may_test_null = attrs.captures.other().contains(CaptureParts::ADDRESS_IS_NULL);
-            if !judge::inspected_beyond(attrs, param).is_empty()
-                && !(may_test_null && pointer.bits == 0)
-            {
+            // Moving a null pointer would change the one thing that the callee may know.
+            let can_move = !may_test_null || pointer.bits != 0;
+            if can_move && !judge::inspected_beyond(attrs, param).is_empty() {
                 let is_telling =
                     ![0, (pointer.bits as u64).wrapping_neg()].contains(&param.telling_shift);
                 let shift = if is_telling { param.telling_shift } else { 0x1_2345_6730 };
