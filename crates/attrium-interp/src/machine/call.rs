@@ -1,6 +1,6 @@
 //! Entering and leaving a function, whatever implements it.
 
-use attrium_ir::domain::{Access, CaptureParts};
+use attrium_ir::domain::{Access, CaptureParts, MemoryEffects};
 use attrium_ir::{
     FunctionAttrs, FunctionFlags, FunctionHeader, Index, InstId, Linkage, SymbolId, Type,
     ValueAttrs, ValueFlags,
@@ -26,10 +26,7 @@ pub struct Promises<'a> {
 
 impl<'a> Promises<'a> {
     pub const NONE: Self = Self {
-        function: FunctionAttrs {
-            flags: FunctionFlags::empty(),
-            memory: attrium_ir::domain::MemoryEffects::ALL,
-        },
+        function: FunctionAttrs { flags: FunctionFlags::empty(), memory: MemoryEffects::ALL },
         result: NO_ATTRS,
         params: &[],
     };
@@ -275,6 +272,11 @@ impl<'a> Machine<'a> {
         let fail = |broken: Broken| broken.map_or(Ok(()), |name| Err(Stop::Undefined(name)));
         for promises in written {
             fail(judge::function(promises.function, call, outcome))?;
+            // An atomic access to a slot of its own looks like synchronisation here, and is none.
+            fail(
+                (promises.function.memory == MemoryEffects::NONE && call.synchronizes)
+                    .then_some("memory(none)"),
+            )?;
             if let Ok(result) = outcome {
                 fail(self.judge_noalias(promises.result, call, result))?;
             }
