@@ -16,6 +16,9 @@ const MAX_EDGES: usize = 64;
 /// How deep under the operation the phis may be.
 const MAX_DEPTH: u32 = 5;
 
+/// The list of each phi's inputs, with its number. Sorted.
+pub(super) type PhisByInputs = Rc<[(Number, Number)]>;
+
 /// What a phi takes from one edge.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct PhiInput {
@@ -166,7 +169,7 @@ impl Solver<'_> {
         {
             return None;
         }
-        let phis: Option<Rc<_>> = self.phis.read(block.index(), &mut self.agenda).clone();
+        let phis = self.phis.read(block.index(), &mut self.agenda).clone();
         let (mut list, mut only) = (Some(Number::NONE), None);
         let mut all_agree = true;
         for (edge, memory) in self.live_edges(block) {

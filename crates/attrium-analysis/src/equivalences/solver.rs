@@ -4,8 +4,6 @@
 //! whenever something that it read changes, so when the agenda is empty every assumption has been
 //! confirmed, and each number is right by induction over an execution.
 
-use std::rc::Rc;
-
 use attrium_domain::{Int, Predicate};
 use attrium_ir::{BlockId, Body, DataLayout, Index, InstId, Op, Value};
 use smallvec::SmallVec;
@@ -14,7 +12,7 @@ use super::calls::Role;
 use super::conditions::{Conditions, Fact};
 use super::memory::Aliasing;
 use super::order::{ENTRY, Edge, Order, Position};
-use super::phis::PhiInput;
+use super::phis::{PhiInput, PhisByInputs};
 use super::terms::{Number, Terms};
 use super::tracked::{Agenda, Table};
 use super::{Inputs, Reason};
@@ -65,8 +63,8 @@ pub(super) struct Solver<'a> {
     pub classes: Table<Number>,
     /// For each of [`Order::inputs`].
     pub phi_inputs: Table<PhiInput>,
-    /// For each block, its phis by their lists of inputs, sorted.
-    pub phis: Table<Option<Rc<[(Number, Number)]>>>,
+    /// For each block that has phis.
+    pub phis: Table<Option<PhisByInputs>>,
     /// For each edge, the last write or merge before it; `None` while it is dead.
     pub edge_memory: Table<Option<Position>>,
     /// For each instruction that writes, the write or merge before it.
