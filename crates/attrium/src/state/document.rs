@@ -13,7 +13,7 @@ use text_size::TextRange;
 use crate::diagnostics::CheckedChunk;
 
 const CHUNK_ITEMS: usize = 512;
-const CHUNK_BYTES: usize = 64 << 10;
+const CHUNK_BYTES: usize = 32 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ItemId(u32);
@@ -90,6 +90,7 @@ pub(crate) struct Chunk {
     len: usize,
     /// The offset in the chunk just after each line ending.
     line_starts: OnceLock<Vec<u32>>,
+    line_endings: OnceLock<usize>,
     checked: Mutex<Option<CheckedChunk>>,
 }
 
@@ -325,10 +326,21 @@ impl Document {
         })
     }
 
+    /// Counting is far faster than listing, and most chunks are never asked for a line.
+    fn line_endings(&self, chunk: &Chunk) -> usize {
+        *chunk.line_endings.get_or_init(|| {
+            let texts = || chunk.items.iter().map(|&id| self.item(id).text().as_bytes());
+            if texts().any(|text| memchr::memchr(b'\r', text).is_some()) {
+                return self.line_starts(chunk).len();
+            }
+            texts().map(|text| memchr::memchr_iter(b'\n', text).count()).sum()
+        })
+    }
+
     fn lines_before(&self) -> &[usize] {
         self.lines_before.get_or_init(|| {
             let totals = self.chunks().scan(0, |total, chunk| {
-                *total += self.line_starts(chunk).len();
+                *total += self.line_endings(chunk);
                 Some(*total)
             });
             std::iter::once(0).chain(totals).collect()
