@@ -10,7 +10,7 @@ mod scan;
 mod split;
 
 pub use lexer::{Lexer, Token, TokenKind};
-pub use mentions::{Mention, may_call_indirectly, mentions};
+pub use mentions::{Mention, has_token, may_call_indirectly, mentions};
 pub use name::{canonical_name, name_bytes, unescape};
 pub use split::{Item, ItemKind, Splitter, split, split_from};
 pub use text_size::{TextRange, TextSize};

@@ -58,20 +58,47 @@ pub fn mentions(text: &str) -> impl Iterator<Item = Mention> {
 
 /// False only if the callee of every `call`, `invoke` and `callbr` in a valid function is a plain `@name`.
 pub fn may_call_indirectly(text: &str) -> bool {
+    ["call", "callbr", "invoke"]
+        .into_iter()
+        .any(|opcode| any_token(text, opcode, |end| !has_plain_callee(text, end)))
+}
+
+/// Whether a valid item has `token`, a keyword or a `!name`, outside comments, strings and other names.
+pub fn has_token(text: &str, token: &str) -> bool {
+    any_token(text, token, |_| true)
+}
+
+/// Whether `test` holds of the end of some occurrence of `token`.
+fn any_token(text: &str, token: &str, test: impl Fn(usize) -> bool) -> bool {
     let bytes = text.as_bytes();
-    // A match inside a comment or a string can only add a needless `true`.
-    ["call", "invoke"].into_iter().any(|opcode| {
-        memmem::find_iter(bytes, opcode).any(|start| {
-            let before = byte_at(bytes, start.wrapping_sub(1));
-            // A digit may end the token before, as in `%1call`; a letter or a sigil makes this part of a name.
-            if before.is_ascii_alphabetic() || matches!(before, b'%' | b'@' | b'_') {
-                return false;
-            }
-            let end =
-                start + opcode.len() + if bytes[start..].starts_with(b"callbr") { 2 } else { 0 };
-            !is_name_byte(byte_at(bytes, end)) && !has_plain_callee(text, end)
-        })
+    // Never inside a comment or a string. It moves only for a match that passes the other tests.
+    let mut code = 0;
+    memmem::find_iter(bytes, token).any(|start| {
+        let end = start + token.len();
+        let is_longer = is_name_byte(byte_at(bytes, end)) || byte_at(bytes, end) == b':';
+        if is_longer || continues_a_name(bytes, start) || !test(end) {
+            return false;
+        }
+        while code < start {
+            code = match bytes[code] {
+                b'"' => string_end(bytes, code).unwrap_or_else(|| line_end(bytes, code)),
+                b';' => line_end(bytes, code),
+                b'/' if byte_at(bytes, code + 1) == b'*' => {
+                    block_comment_end(bytes, code).unwrap_or(bytes.len())
+                }
+                _ => code + 1,
+            };
+        }
+        code == start
     })
+}
+
+/// A number ends at its last digit, so `%1call` is two tokens, and `%on.call` one.
+fn continues_a_name(bytes: &[u8], at: usize) -> bool {
+    let length = bytes[..at].iter().rev().take_while(|&&byte| is_name_byte(byte)).count();
+    let has_sigil =
+        matches!(byte_at(bytes, (at - length).wrapping_sub(1)), b'%' | b'@' | b'!' | b'$');
+    is_name_byte(bytes[at]) && has_sigil && !bytes[at - length].is_ascii_digit()
 }
 
 /// Reads on from a call's opcode. Any other kind of callee is seen before an `@name(` can be.
@@ -120,11 +147,14 @@ mod tests {
             "%call = tail call i32 (ptr, ...) @f(ptr %call)",
             "invoke %T @f() to label %a",
             "ret void",
+            "ret void ; we call it later",
+            "/* call */ br label %on.call call: ret void \"an invoke\"",
         ] {
             assert!(!may_call_indirectly(direct), "{direct}");
         }
         for indirect in [
             "call void %f(ptr @g)",
+            "; call\n%x = load i8, ptr %1call void %f()",
             "call void %f()\n call void @g()",
             "invoke void null() to label %a unwind label %b }",
             "call void bitcast (ptr @f to ptr)()",

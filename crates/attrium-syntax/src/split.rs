@@ -151,14 +151,16 @@ impl Iterator for Splitter<'_> {
 }
 
 impl Splitter<'_> {
-    /// Scans an item that ends in `}` or `closer`. A header can only follow one of those, or start a line.
+    /// Scans an item that ends in `}` or `closer`. A header can only follow one of those, or start a line, unless it
+    /// is a `define` or a `declare`.
     #[inline(always)]
     fn skim(&mut self, mut at: usize, closer: u8) -> Step {
         let bytes = self.text.as_bytes();
         loop {
             at = find_stop(bytes, at, |byte, next| {
                 let ends = (byte == b'}') | (byte == closer) | ((byte == b'\n') & (next > b' '));
-                ends | (byte == b'"') | (byte == b';') | (byte == b'/')
+                let may_be_indented = ((byte == b' ') | (byte == b'\t')) & (next == b'd');
+                ends | may_be_indented | (byte == b'"') | (byte == b';') | (byte == b'/')
             });
             at = match bytes.get(at) {
                 None => return Ok(at),
@@ -198,7 +200,8 @@ impl Splitter<'_> {
             if bytes[at - 1] == b'"' {
                 return Ok(at);
             }
-            self.stop_at_header(at, Gaps::Spaces)?;
+            let next = self.gap(at, Gaps::Spaces);
+            self.stop_at_header(next, Gaps::Spaces)?;
         }
         Ok(bytes.len())
     }
@@ -213,7 +216,8 @@ impl Splitter<'_> {
         }
         self.has_open_comment = true;
         for newline in memchr::memchr_iter(b'\n', &bytes[at..]) {
-            self.stop_at_header(at + newline + 1, Gaps::Spaces)?;
+            let next = self.gap(at + newline + 1, Gaps::Spaces);
+            self.stop_at_header(next, Gaps::Spaces)?;
         }
         Ok(bytes.len())
     }

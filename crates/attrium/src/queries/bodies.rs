@@ -27,7 +27,11 @@ pub(crate) fn lowered(db: &dyn Db, function: Symbol) -> Option<Lowered> {
     let text = definition_text(db, function)?;
     let attrium_ir::Lowered { body, checked, tbaa, spellings } =
         attrium_ir::lower_function(text, &ModuleResolver::around(db, function));
-    Some(Lowered { body: body.map(Arc::new), checked, tbaa, spellings })
+    let body = body.map(|mut body| {
+        super::link::drop_nocallback(db, function, &mut body);
+        Arc::new(body)
+    });
+    Some(Lowered { body, checked, tbaa, spellings })
 }
 
 /// `None` for a broken function, which proves nothing.

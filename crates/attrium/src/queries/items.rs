@@ -192,7 +192,9 @@ pub(crate) fn facts(db: &dyn Db, symbol: Symbol) -> SymbolFacts {
         _ => None,
     };
     let traits = ModuleResolver::around(db, symbol).traits();
-    let mut facts = SymbolFacts::new(symbol.name(db), header, traits, definition);
+    let weakened = header.and_then(|header| link::without_nocallback(db, symbol, header));
+    let mut facts =
+        SymbolFacts::new(symbol.name(db), weakened.as_ref().or(header), traits, definition);
     // A library function's name proves nothing when the program has its own.
     if let Some(function) = facts.function.as_mut().filter(|_| link != Link::External) {
         Arc::get_mut(function).expect("it was just made").builtin = None;

@@ -1,6 +1,8 @@
 //! Matches declarations with the definitions in other modules, when modules are linked.
 
-use attrium_ir::{Linkage, Resolver, SymbolHeader, SymbolId, SymbolKind};
+use std::sync::Arc;
+
+use attrium_ir::{Body, FunctionFlags, Linkage, Resolver, SymbolHeader, SymbolId, SymbolKind};
 
 use super::{Db, ModuleResolver, Symbol, header};
 
@@ -38,6 +40,31 @@ pub(crate) fn exporters(
     state.sort_by_name(&mut found);
     found.retain(|&id| header(db, Symbol::of(db, id)).is_none_or(test));
     found
+}
+
+/// A written `nocallback` promises only that the callee stays out of the module that says so. It may
+/// enter a linked one, so no summary that crosses modules can rest on it. An intrinsic enters none.
+pub(super) fn without_nocallback(
+    db: &dyn Db,
+    symbol: Symbol,
+    header: &SymbolHeader,
+) -> Option<SymbolHeader> {
+    let SymbolKind::Function(function) = &header.kind else { return None };
+    let is_promised = function.attrs.flags.contains(FunctionFlags::NOCALLBACK);
+    (is_promised && !symbol.name(db).starts_with("llvm.") && symbol.is_linked(db)).then(|| {
+        let mut function = Arc::clone(function);
+        Arc::make_mut(&mut function).attrs.flags -= FunctionFlags::NOCALLBACK;
+        SymbolHeader { kind: SymbolKind::Function(function), ..header.clone() }
+    })
+}
+
+/// The same, for what is written on the calls in a body.
+pub(super) fn drop_nocallback(db: &dyn Db, function: Symbol, body: &mut Body) {
+    for call in body.calls.values_mut() {
+        if call.attrs.flags.contains(FunctionFlags::NOCALLBACK) && function.is_linked(db) {
+            call.attrs.flags -= FunctionFlags::NOCALLBACK;
+        }
+    }
 }
 
 /// What a function declaration stands for.

@@ -144,6 +144,12 @@ impl Symbol {
         db.state().node(self.id(db)).cycle.as_deref()
     }
 
+    /// Whether its module is linked with the others.
+    pub fn is_linked(self, db: &dyn Db) -> bool {
+        self.watch_exporters(db);
+        db.state().is_linked
+    }
+
     pub fn is_in_cycle_with(self, db: &dyn Db, other: SymbolId) -> bool {
         self.cycle(db).is_some() && db.state().in_same_cycle(self.id(db), other)
     }

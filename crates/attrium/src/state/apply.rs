@@ -57,12 +57,12 @@ impl State {
         let mut edited = Vec::from_iter(has_bystanders.then_some(data.bystander));
         for (key, old) in &watched {
             let new = data.definitions(key);
-            let is_same = old.iter().map(Item::text).eq(new.iter().map(|item| item.text()));
             if let &Key::Symbol(symbol) = key {
-                data.names_version += u64::from(old.len() != new.len());
                 self.nodes[symbol.0 as usize].item = data.index.unique(key);
+                let is_same = old.iter().map(Item::text).eq(new.iter().map(|item| item.text()));
+                data.names_version += u64::from(old.len() != new.len());
                 edited.extend((!is_same).then_some(symbol));
-            } else if !is_same {
+            } else if !old.iter().map(Item::code).eq(new.into_iter().map(Item::code)) {
                 changes
                     .entries
                     .extend(data.entries.get_mut().expect("no panic under the lock").get(key));

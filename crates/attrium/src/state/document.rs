@@ -58,6 +58,11 @@ impl Item {
         self.name_range().map(|name| &self.text()[name][1..])
     }
 
+    /// The text without the trailing comments and white space.
+    pub fn code(&self) -> &str {
+        &self.text()[..self.code_len()]
+    }
+
     /// The length without the trailing comments and white space.
     pub fn code_len(&self) -> usize {
         let text = self.text();

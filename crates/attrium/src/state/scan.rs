@@ -1,7 +1,9 @@
 //! What the call graph needs to know of a symbol's text, found without parsing it.
 
 use attrium_ir::SymbolId;
-use attrium_syntax::{ItemKind, Lexer, Mention, TokenKind, may_call_indirectly, mentions};
+use attrium_syntax::{
+    ItemKind, Lexer, Mention, TokenKind, has_token, may_call_indirectly, mentions,
+};
 use memchr::memmem;
 
 use super::document::Item;
@@ -31,10 +33,10 @@ impl Scan {
         let text = item.text();
         let mut scan = Scan { kind: Some(item.kind), ..Scan::default() };
         if matches!(item.kind, ItemKind::Define | ItemKind::Declare) {
-            for found in memmem::find_iter(text.as_bytes(), "!call") {
-                scan.has_callees_metadata |= text[found..].starts_with("!callees");
-                scan.is_broker |= text[found..].starts_with("!callback");
-            }
+            // One search rules out both in nearly every function.
+            let has_either = memmem::find(text.as_bytes(), b"!call").is_some();
+            scan.has_callees_metadata = has_either && has_token(text, "!callees");
+            scan.is_broker = has_either && has_token(text, "!callback");
         }
         let tokens = Lexer::starting_at(text, 0).filter(|token| token.kind == TokenKind::Word);
         let mut words = tokens.map(|word| word.text(text)).peekable();
@@ -56,12 +58,13 @@ impl Scan {
             }
             _ => {}
         }
+        // A number is not a name: it means nothing outside its module.
+        scan.may_export &=
+            !item.spelling().is_none_or(|name| name.starts_with(|c: char| c.is_ascii_digit()));
         // In `call void no_cfi @f()` the callee is a constant that no analysis sees through, so the
         // call must not pass for one of the known calls of `@f`.
-        let has_wrapper =
-            |wrapper: &str| memmem::find(text.as_bytes(), wrapper.as_bytes()).is_some();
-        let hides_calls =
-            scan.calls_indirectly && (has_wrapper("no_cfi") || has_wrapper("dso_local_equivalent"));
+        let hides_calls = scan.calls_indirectly
+            && (has_token(text, "no_cfi") || has_token(text, "dso_local_equivalent"));
         let others = mentions(text).filter(|mention| Some(mention.range) != item.name_range());
         (scan, others.map(|it| Mention { is_called: it.is_called && !hides_calls, ..it }).collect())
     }
