@@ -187,11 +187,12 @@ mod tests {
                 items_of(&Arc::new(text.clone())).map(|item| describe(&item)).collect();
             assert_eq!(found, fresh, "seed {seed}: {start}..{end} of {old:?} to {inserted:?}");
 
-            let line = text[..start].matches('\n').count();
-            assert_eq!(document.line_of(start), line);
+            let breaks = text[..start].match_indices(['\n', '\r']).map(|(at, _)| at);
+            let breaks: Vec<_> = breaks.filter(|&at| !text[at..].starts_with("\r\n")).collect();
+            assert_eq!(document.line_of(start), breaks.len());
             assert_eq!(
-                document.line_start(line),
-                Some(text[..start].rfind('\n').map_or(0, |at| at + 1))
+                document.line_start(breaks.len()),
+                Some(breaks.last().map_or(0, |at| at + 1))
             );
             assert_eq!(document.line_start(document.line_count()), None);
         }
