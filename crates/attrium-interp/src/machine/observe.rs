@@ -255,10 +255,14 @@ impl Machine<'_> {
         }
     }
 
-    /// Whether `result` is the caller's only way to an object that call `number` allocated.
+    /// Whether `result` is the only pointer to an object that call `number` allocated.
     pub(super) fn is_fresh(&self, number: u16, result: Scalar) -> bool {
+        let is_copy = |provenance: Provenance| provenance.object == result.provenance.object;
+        let mut bytes =
+            self.objects.iter().filter(|object| object.is_live).flat_map(|object| &object.bytes);
         self.object(result.provenance).born >= number
-            && !self.reachable(number, None).contains(&result.provenance.object)
+            && !self.kept.iter().any(|pointer| is_copy(pointer.provenance))
+            && !bytes.any(|byte| is_copy(byte.provenance))
     }
 
     /// All that the caller of call `number` can see once it has ended, but for the address of a

@@ -326,7 +326,7 @@ impl<'a> Machine<'a> {
             {
                 self.observe_hidden(Location::Inaccessible, Access::all());
                 self.world.add(1u8);
-                self.new_node(rng, None)?
+                self.new_node(rng, Some(self.nodes[0]))?
             }
             Type::Ptr(_) => {
                 let is_returnable = |held: &Held| {
