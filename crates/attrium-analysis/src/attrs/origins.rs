@@ -117,8 +117,12 @@ impl Deduction<'_> {
                     result.origins.contains(Origins::ARGUMENT)
                         && facts.usage.own.intersects(Usage::PROVENANCE_RETURNED)
                 });
-                handed_back
-                    .fold(result.origins - Origins::ARGUMENT, |all, (_, &value)| all | of(value))
+                let mut own = result.origins - Origins::ARGUMENT;
+                // A null that points to nothing for the callee may point to memory here.
+                if !is_null_invalid(&Type::Ptr(0), self.body.header.attrs) {
+                    own |= Origins::GLOBAL;
+                }
+                handed_back.fold(own, |all, (_, &value)| all | of(value))
             }
             _ => Origins::UNKNOWN,
         }
