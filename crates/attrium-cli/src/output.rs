@@ -30,8 +30,26 @@ pub fn to_stdout(
 
 /// Prints text that was rendered in pieces, perhaps on many threads.
 pub fn print_all(pieces: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), Failure> {
+    print_rows(pieces, false)
+}
+
+/// As [`print_all`]. In JSON, it also escapes what the format allows raw but a terminal would obey.
+pub fn print_rows(
+    pieces: impl IntoIterator<Item = impl AsRef<str>>,
+    is_json: bool,
+) -> Result<(), Failure> {
+    let escaped = |character: char| match is_unprintable(character) && !character.is_ascii() {
+        true => format!("\\u{:04x}", u32::from(character)),
+        false => character.to_string(),
+    };
     to_stdout(|out| {
-        Ok(pieces.into_iter().try_for_each(|piece| out.write_all(piece.as_ref().as_bytes()))?)
+        for piece in pieces {
+            match piece.as_ref() {
+                text if !is_json || text.is_ascii() => out.write_all(text.as_bytes())?,
+                text => out.write_all(text.chars().map(escaped).collect::<String>().as_bytes())?,
+            }
+        }
+        Ok(())
     })
 }
 

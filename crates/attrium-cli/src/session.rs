@@ -136,6 +136,9 @@ impl Session {
         let mut outcome = Outcome::Success;
         for name in &selection.functions {
             for function in self.find(name)? {
+                if functions.contains(&function) {
+                    continue;
+                }
                 let diagnostics = self.db.function_diagnostics(function)?;
                 outcome =
                     outcome.max(self.report(function.module(), diagnostics, MAX_DIAGNOSTICS)?);
@@ -166,6 +169,8 @@ impl Session {
             }
         }
         if found.is_empty() {
+            // An error in the text may be why.
+            self.check()?;
             return Err(Failure::new(format_args!("there is no function named `{name}`")));
         }
         Ok(found)

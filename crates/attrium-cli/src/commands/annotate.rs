@@ -6,7 +6,7 @@ use attrium::LlvmGeneration;
 use clap::{Args, ValueHint};
 
 use crate::failure::{Failure, Outcome};
-use crate::session::{Mode, Session};
+use crate::session::{MAX_DIAGNOSTICS, Mode, Session};
 use crate::{output, progress, report};
 
 const EXAMPLES: &str = "\
@@ -41,8 +41,11 @@ impl Annotate {
         self.others.insert(0, self.file);
         let mut session = Session::open(&self.others, Mode { link: self.link, ..Mode::default() })?;
         let (db, module) = (&session.db, session.modules[0]);
-        if session.check()? == Outcome::Faulty {
-            return Ok(Outcome::Faulty);
+        for &module in &session.modules {
+            let diagnostics = progress::show("Checking", || super::check::diagnostics(db, module))?;
+            if session.report(module, diagnostics, MAX_DIAGNOSTICS)? == Outcome::Faulty {
+                return Ok(Outcome::Faulty);
+            }
         }
         if session.lossy.contains(&module) {
             let (name, text) = (db.module_name(module)?, db.text(module)?);

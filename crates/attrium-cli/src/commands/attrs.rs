@@ -43,7 +43,7 @@ impl Attrs {
         } else {
             session.map_functions(&functions, if self.json { json_row } else { listing })?
         };
-        output::print_all(pieces)?;
+        output::print_rows(pieces, self.json)?;
         Ok(outcome)
     }
 }

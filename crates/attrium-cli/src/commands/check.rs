@@ -45,7 +45,7 @@ impl Check {
 }
 
 /// The problems in the text, and the written attributes that a body contradicts.
-fn diagnostics(db: &Snapshot, module: Module) -> attrium::Result<Vec<Diagnostic>> {
+pub fn diagnostics(db: &Snapshot, module: Module) -> attrium::Result<Vec<Diagnostic>> {
     let mut diagnostics = db.diagnostics(module)?;
     let contradictions = db.map_functions(&db.functions(module)?, |db, function| {
         let warning = |found: Contradiction| {
@@ -69,11 +69,11 @@ fn print_json(
     let (file, text) = (db.module_name(module)?, db.text(module)?);
     let mut locator = Locator::new(&text);
     let is_error = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error;
-    output::print_all(diagnostics.iter().map(|diagnostic| {
+    output::print_rows(diagnostics.iter().map(|diagnostic| {
         let severity = if is_error(diagnostic) { "error" } else { "warning" };
         let (line, column) = locator.line_and_column(diagnostic.range.start);
         let row = json!({"file": file, "line": line, "column": column, "severity": severity, "message": diagnostic.message});
         format!("{row}\n")
-    }))?;
+    }), true)?;
     Ok(if diagnostics.iter().any(is_error) { Outcome::Faulty } else { Outcome::Success })
 }

@@ -50,7 +50,7 @@ impl Equivalences {
         if !self.json && pieces.iter().all(String::is_empty) {
             report::note("no value is known to be redundant");
         }
-        output::print_all(pieces)?;
+        output::print_rows(pieces, self.json)?;
         Ok(outcome)
     }
 }

@@ -86,7 +86,7 @@ impl Explain {
                 });
             }
         }
-        output::print_all(pieces)?;
+        output::print_rows(pieces, self.json)?;
         Ok(outcome)
     }
 

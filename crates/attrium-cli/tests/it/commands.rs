@@ -259,3 +259,17 @@ fn any_number_of_jobs_gives_the_same_output() {
     let sandbox = Sandbox::with(&[("a.ll", many_functions())]);
     assert_eq!(sandbox.run("attrs a.ll -j 1"), sandbox.run("attrs a.ll -j 7"));
 }
+
+#[test]
+fn annotate_leaves_a_contradicted_function_alone() {
+    let text = "define void @f(ptr readonly %p) {\n  store i8 0, ptr %p\n  ret void\n}";
+    let run = Sandbox::with(&[("a.ll", text)]).run("annotate a.ll");
+    assert_eq!((run.status, &*run.stdout), (0, text));
+    assert!(run.stderr.starts_with("warning: "));
+}
+
+#[test]
+fn a_missing_function_shows_the_errors_that_may_hide_it() {
+    let run = Sandbox::with(&[("a.ll", "defne void @f() { ret void }")]).run("attrs a.ll -f f");
+    assert!(run.stderr.contains("found `defne`"), "{run}");
+}

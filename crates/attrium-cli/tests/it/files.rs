@@ -141,7 +141,7 @@ fn a_long_line_is_cut_but_its_column_is_right() {
 #[test]
 fn the_input_cannot_reach_the_terminal() {
     let text = "define void @\"a\x1B[2J\u{9B}\u{202E}\"(ptr %\"\x07\") { ret void } @g = global ptr @\"\x1B]0;\n\"";
-    let listing = run(text, "attrs").to_string();
+    let listing = run(text, "attrs").to_string() + &run(text, "attrs --json").stdout;
     assert!(listing.contains(r#"@"a\1B[2J\C2\9B\E2\80\AE""#), "{listing}");
     assert!(!listing.contains(['\x1B', '\x07', '\u{9B}', '\u{202E}']), "{listing:?}");
 }

@@ -70,23 +70,28 @@ impl Body {
         BlockId::at(0)
     }
 
+    #[inline]
     pub fn operands(&self, inst: InstId) -> &[Value] {
         &self.operands[self.insts[inst].operands.indices()]
     }
 
+    #[inline]
     pub fn targets(&self, inst: InstId) -> &[BlockId] {
         &self.targets[self.insts[inst].targets.indices()]
     }
 
+    #[inline]
     pub fn block_insts(&self, block: BlockId) -> IdxRange<Inst> {
         self.blocks[block].insts.clone()
     }
 
+    #[inline]
     pub fn terminator(&self, block: BlockId) -> InstId {
         InstId::at(self.blocks[block].insts.end().index() - 1)
     }
 
     /// One entry for each edge, so a block can appear twice.
+    #[inline]
     pub fn successors(&self, block: BlockId) -> &[BlockId] {
         self.targets(self.terminator(block))
     }
@@ -99,6 +104,7 @@ impl Body {
         self.targets(phi).iter().copied().zip(self.operands(phi).iter().copied())
     }
 
+    #[inline]
     pub fn type_of(&self, value: Value) -> &Type {
         match value {
             Value::Const(constant) => &self.consts[constant].0,
@@ -107,6 +113,7 @@ impl Body {
         }
     }
 
+    #[inline]
     pub fn as_const(&self, value: Value) -> Option<&Const> {
         match value {
             Value::Const(constant) => Some(&self.consts[constant].1),

@@ -210,3 +210,20 @@ fn damage_spares_other_functions() {
         .collect();
     assert_eq!(whole, ["whole", "last"]);
 }
+
+#[test]
+fn slips_that_look_like_valid_instructions() {
+    check(
+        "define void @f(ptr %p, <2 x i32> %v) {
+          x = add i32 1, 2
+          shufflevector <2 x i32> %v, <2 x i32> %v, <2 x i32> %v
+          atomicrmw fadd ptr %p, i32 0 seq_cst
+          ret void
+        }",
+        expect![[r#"
+            2: Error at x: the name of a value starts with `%`
+            3: Error at %v: a mask must be a constant
+            4: Error at i32: expected a floating-point operand, found type `i32`
+        "#]],
+    );
+}

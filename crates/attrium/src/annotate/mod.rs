@@ -57,7 +57,8 @@ impl Snapshot {
     /// The edits that add its deduced attributes to one definition, in the order of the text and without overlap.
     ///
     /// They change only attributes, never weaken one, and leave out what `generation` cannot spell or its verifier
-    /// would reject. A broken function gets none. Facts from [as-written mode](crate::Database::set_as_written)
+    /// would reject. A function that is broken, or that contradicts its own attributes, gets none.
+    /// Facts from [as-written mode](crate::Database::set_as_written)
     /// must not be written back, so there this fails with [`Error::AsWritten`].
     pub fn annotation_edits(
         &self,
@@ -102,7 +103,10 @@ impl Snapshot {
         let additions = self.map_functions(functions, |db, function| {
             let is_whole = db.is_definition(function)? && !db.is_broken(function)?;
             let new = db.deduce_attrs(function)?.beyond(&db.written_attrs(function)?);
-            Ok((is_whole && !new.is_empty()).then_some(new))
+            // Beside an attribute that the body contradicts, true facts would add up to a stronger false one.
+            let adds =
+                is_whole && !new.is_empty() && db.contradicted_attributes(function)?.is_empty();
+            Ok(adds.then_some(new))
         })?;
         let (mut edits, mut groups) = (Vec::new(), Groups::new(self.module_data(module)?));
         for (&function, new) in functions.iter().zip(additions) {

@@ -226,7 +226,13 @@ impl Builder<'_> {
         }
         self.pointer_operand()?;
         self.comma()?;
-        let (ty, _) = self.typed_operand()?;
+        let ty = match operation.text(self.p.text) {
+            name if name.starts_with('f') => self
+                .operand_of_kind("a floating-point operand", |ty| {
+                    matches!(ty.scalar(), Type::Float(_))
+                })?,
+            _ => self.typed_operand()?.0,
+        };
         self.sync_scope()?;
         let atomicity = self.ordering(&[Atomicity::Unordered])?;
         self.optional_alignment()?;

@@ -154,6 +154,9 @@ impl Builder<'_> {
             return Err(self.p.unexpected("an instruction"));
         }
         let keyword = self.p.bump();
+        if self.p.at(TokenKind::Equal) {
+            return Err(self.p.error(keyword.range(), "the name of a value starts with `%`"));
+        }
         self.p.warn_unknown("instruction", keyword);
         let mut depth = 0_u32;
         while !self.at_statement() {

@@ -176,6 +176,9 @@ impl Builder<'_> {
         self.comma()?;
         let is_mask = |ty: &Type| matches!(ty, Type::Vector(mask) if matches!(**mask, SequenceType { element: Type::Int(32), .. }));
         let mask = self.operand_of_kind("a vector of `i32`", is_mask)?;
+        if self.p.previous.kind == TokenKind::Local {
+            return Err(self.p.error(self.p.previous.range(), "a mask must be a constant"));
+        }
         Ok((Op::ShuffleVector, mask.with_scalar(vector.scalar().clone())))
     }
 
