@@ -87,11 +87,7 @@ impl Diff {
         let (before, after) = (definitions(&old)?, definitions(&new)?);
         let entries = compare((&old.db, &before), (&new.db, &after))?;
         let render = if self.json { json_rows } else { listing };
-        match output::print_all(entries.iter().map(render).collect::<Result<Vec<_>, _>>()?) {
-            // A reader that left early must not turn a loss into a success.
-            Err(Failure::ClosedPipe) if self.fail_on_loss => {}
-            printed => printed?,
-        }
+        output::print_rows(entries.iter().map(render).collect::<Result<Vec<_>, _>>()?, self.json)?;
 
         let facts = || entries.iter().flat_map(Entry::facts);
         let lost = facts().filter(|fact| fact.is_lost).count();

@@ -43,9 +43,9 @@ impl Ranges {
             (false, false) => listing(db, function),
         };
         let message = format!("Analysing {}", report::counted(functions.len(), "function"));
-        output::print_all(progress::show(&message, || {
-            session.db.map_functions_for_ranges(&functions, render)
-        })?)?;
+        let rows =
+            progress::show(&message, || session.db.map_functions_for_ranges(&functions, render))?;
+        output::print_rows(rows, self.json)?;
         Ok(outcome)
     }
 }
