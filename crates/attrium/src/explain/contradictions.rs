@@ -44,6 +44,7 @@ impl Snapshot {
     /// parameter that is stored through.
     pub fn contradicted_attributes(&self, function: Function) -> Result<Vec<Contradiction>> {
         let owner = self.function_version(function)?;
+        let written = self.written_attrs(function)?;
         let public = |found: &analysis::Contradiction| {
             let (position, subject) = match found.subject {
                 Subject::Function => (Position::Function(function), "the function".to_owned()),
@@ -54,7 +55,6 @@ impl Snapshot {
                 ),
             };
             let attribute = AttributeKind::from_keyword(found.keyword)?;
-            let written = self.written_attrs(function).ok()?;
             let written = match found.subject {
                 Subject::Function => written.function().get(attribute),
                 Subject::Result => written.result().get(attribute),
