@@ -117,7 +117,10 @@ pub(crate) fn instruction_near(
     let all = db.instructions(function)?;
     let starts_before =
         |&each: &Instruction| db.instruction_range(each).is_ok_and(|r| r.start <= offset);
-    let Some(&last) = all[..all.partition_point(starts_before)].last() else { return Ok(None) };
+    let before = all.partition_point(starts_before);
+    // A cancellation during the search looked like an instruction that starts later.
+    db.check_cancelled()?;
+    let Some(&last) = all[..before].last() else { return Ok(None) };
     let end = db.instruction_range(last)?.end;
     let is_near = offset <= end || !db.text_in(function.module(), end..offset)?.contains('\n');
     Ok(is_near.then_some(last))

@@ -4,6 +4,8 @@
 //! This reads no summary. Callers' summaries change with every callee's, so reading them would make an
 //! edit to one function reach the attributes of every other.
 
+use std::cell::LazyCell;
+
 use attrium_ir::{Op, SymbolId, Value};
 use rustc_hash::FxHashMap;
 
@@ -39,7 +41,7 @@ impl PassedArguments {
             return None;
         }
         let deduction = Deduction::of_control_flow(prepared, &WrittenOnly);
-        let own_params = deduction.certain_accesses(Behavior::empty());
+        let own_params = LazyCell::new(|| deduction.certain_accesses(Behavior::empty()));
         let mut all = Self::default();
         for inst in deduction.live_insts() {
             let (Op::Call(call) | Op::Invoke(call) | Op::CallBr(call)) = body.insts[inst].op else {
