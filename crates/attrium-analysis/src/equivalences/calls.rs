@@ -4,6 +4,7 @@ use attrium_domain::{Access, Int, Location, MemoryEffects};
 use attrium_ir::{Body, CallId, FunctionFlags, Index, InstId, ValueFlags};
 
 use super::order::Order;
+use crate::summary::is_null_invalid;
 use crate::{Behavior, CallFacts, Calls, Intrinsic, Origins, Prepared, Summaries, Target, Usage};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -177,7 +178,10 @@ fn role(
     {
         return Role::Yields;
     }
-    if result.noalias {
+    // A failed allocation is null, which is no object of its own where null can be accessed.
+    if result.noalias
+        && (result.is_nonnull() || is_null_invalid(&body.insts[inst].ty, body.header.attrs))
+    {
         return Role::Allocates { zeroed: resolved.sole_target().is_some_and(Target::is_calloc) };
     }
     // A convergent call depends on the threads that reach it, a coroutine may resume on another
@@ -187,6 +191,7 @@ fn role(
         || resolved.targets.iter().any(|target| is_convergent(target.function.header.attrs.flags))
         || body.header.attrs.flags.contains(FunctionFlags::PRESPLIT_COROUTINE)
         || result.origins.intersects(Origins::STACK | Origins::FRESH)
+        || result.noalias
         || result.varies
         || !call.bundles.is_empty()
         || attrs[call.fixed_args as usize..].iter().any(|attrs| is_passed_in_memory(attrs.flags));

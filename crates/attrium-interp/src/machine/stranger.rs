@@ -329,8 +329,10 @@ impl<'a> Machine<'a> {
                 self.new_node(rng, Some(self.nodes[0]))?
             }
             Type::Ptr(_) => {
+                // Only a callee with hidden state can tell whether an object is still alive.
                 let is_returnable = |held: &Held| {
-                    held.captures.result().contains(SHARED) && self.extent(held.pointer) > 0
+                    held.captures.result().contains(SHARED)
+                        && (!may_allocate || self.extent(held.pointer) > 0)
                 };
                 stranger.pick(rng, is_returnable).unwrap_or(self.nodes[0])
             }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::origins::{Origin, Origins};
 use crate::ObjectFacts;
+use crate::calls::may_hold_pointer;
 use crate::equivalences::Inputs;
 use crate::equivalences::order::{Order, Position};
 use crate::equivalences::simplify::wrap_offset;
@@ -46,6 +47,8 @@ pub struct Aliasing<'a> {
     /// The tag of each instruction.
     tags: Vec<Option<u32>>,
     tags_alias: FxHashMap<(u32, u32), bool>,
+    /// Some load or call may take a pointer out of memory.
+    pub reads_pointers: bool,
 }
 
 impl<'a> Aliasing<'a> {
@@ -56,7 +59,19 @@ impl<'a> Aliasing<'a> {
             _ => None,
         };
         let (origins, tags) = (Origins::new(inputs, order), body.insts.iter().map(tag).collect());
-        Self { inputs, body, order, origins, tags, tags_alias: FxHashMap::default() }
+        let reads_pointers = body.insts.values().any(|inst| {
+            may_hold_pointer(&inst.ty)
+                && (matches!(inst.op, Op::Load { .. }) || inst.op.call().is_some())
+        });
+        Self {
+            inputs,
+            body,
+            order,
+            origins,
+            tags,
+            tags_alias: FxHashMap::default(),
+            reads_pointers,
+        }
     }
 
     /// Whether `inst` may change what a load or a call sees, if only by letting another thread in.

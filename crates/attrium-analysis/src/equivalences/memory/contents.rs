@@ -97,8 +97,10 @@ impl Solver<'_> {
             let Term { kind: Kind::Load { .. }, ty, operands } = self.terms.term(number) else {
                 return None;
             };
-            // Metadata can turn the loaded value into poison, and padding is not put back.
-            let is_whole = matches!(ty, Ty::Ptr(_)) || matches!(ty, Ty::Int(bits) if bits % 8 == 0);
+            // Metadata can turn the loaded value into poison. Padding is not put back, and an integer
+            // does not put back the provenance of a pointer whose bytes it took.
+            let is_whole = matches!(ty, Ty::Ptr(_))
+                || (matches!(ty, Ty::Int(bits) if bits % 8 == 0) && !self.aliasing.reads_pointers);
             if operands[0] != address || !is_whole || body.written_attrs(value).is_some() {
                 return None;
             }
