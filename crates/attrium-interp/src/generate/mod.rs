@@ -1,7 +1,7 @@
 //! Valid, mostly defined programs, as text.
 //!
-//! Pointers are kept usable by a loose discipline of [`Kind`]s. Each program draws on a random few of
-//! the [`Feature`]s: one that used them all would call unknown code everywhere, and leave nothing
+//! Pointers are kept usable by a loose discipline of `Kind`s. Each program draws on a random few of
+//! the `Feature`s: one that used them all would call unknown code everywhere, and leave nothing
 //! to claim.
 
 mod arithmetic;
