@@ -84,6 +84,14 @@ impl PassedArguments {
                     dereferenceable: if is_open { deduction.permanent_bytes(value) } else { 0 },
                 });
             }
+            // `dereferenceable` implies `noundef`, and `align` alone can make the argument poison.
+            let written =
+                body.argument_attrs(&body.calls[call]).iter().zip(&target.function.header.params);
+            for (known, (site, param)) in known.iter_mut().zip(written) {
+                if (site.flags | param.flags).may_make_poison() {
+                    known.dereferenceable = 0;
+                }
+            }
         }
         let passed = all.0.values_mut().flatten().flat_map(|arguments| arguments.iter_mut());
         for needed in passed.filter_map(|passed| passed.nonnull_given.as_mut()) {

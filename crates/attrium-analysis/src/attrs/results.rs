@@ -48,7 +48,11 @@ impl Deduction<'_> {
             facts.noalias = self.first_shared_result(values.clone()).is_none();
             // A slot is gone once the function returns, and `dereferenceable` implies `noundef`.
             let is_defined = |value| is_never_undef_or_poison(self.prepared, value);
-            if !facts.origins.contains(Origins::STACK) && values.clone().all(is_defined) {
+            let may_be_poisoned = self.body.header.result.flags.may_make_poison();
+            if !facts.origins.contains(Origins::STACK)
+                && !may_be_poisoned
+                && values.clone().all(is_defined)
+            {
                 let sources = self.sources(values, false).into_iter();
                 facts.dereferenceable =
                     sources.map(|source| self.permanent_bytes(source)).min().unwrap_or(0);

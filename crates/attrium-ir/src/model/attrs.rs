@@ -90,6 +90,13 @@ pub struct ValueAttrs {
     pub range: Option<Arc<WrappedRange>>,
 }
 
+impl ValueFlags {
+    /// Whether `align` or `nofpclass` may turn the value into poison without undefined behaviour.
+    pub fn may_make_poison(self) -> bool {
+        self.contains(Self::MAY_POISON) && !self.contains(Self::NOUNDEF)
+    }
+}
+
 impl ValueAttrs {
     pub const NONE: Self = Self {
         flags: ValueFlags::empty(),
