@@ -7,9 +7,10 @@ use attrium::{Attribute, AttributeKind, AttributeSet, Function, FunctionAttribut
 use clap::Args;
 use serde_json::json;
 
+use super::listing::Listing;
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, FACT, FAINT, HEADING, printable, styled};
-use crate::session::{Inputs, Selection, file_label, heading};
+use crate::session::{file_label, heading};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,12 +23,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Attrs {
     #[command(flatten)]
-    inputs: Inputs,
-    #[command(flatten)]
-    selection: Selection,
-    /// Print one JSON object a line
-    #[arg(long)]
-    json: bool,
+    listing: Listing,
     /// Count each attribute instead of listing functions
     #[arg(long)]
     stats: bool,
@@ -35,15 +31,16 @@ pub struct Attrs {
 
 impl Attrs {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let session = self.inputs.open()?;
-        let (functions, outcome) = session.select(&self.selection)?;
+        let Listing { inputs, selection, json } = self.listing;
+        let session = inputs.open()?;
+        let (functions, outcome) = session.select(&selection)?;
         let pieces = if self.stats {
             let found = session.map_functions(&functions, known_and_new)?;
-            stats(&found, self.json, self.inputs.mode.as_written)
+            stats(&found, json, inputs.mode.as_written)
         } else {
-            session.map_functions(&functions, if self.json { json_row } else { listing })?
+            session.map_functions(&functions, if json { json_row } else { listing })?
         };
-        output::print_rows(pieces, self.json)?;
+        output::print_rows(pieces, json)?;
         Ok(outcome)
     }
 }

@@ -6,10 +6,11 @@ use attrium::{Equivalence, Function, Leader, Snapshot};
 use clap::Args;
 use serde_json::json;
 
+use super::listing::Listing;
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, FACT, FAINT, printable, styled};
 use crate::report;
-use crate::session::{Inputs, Selection, file_label, heading};
+use crate::session::{file_label, heading};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,12 +23,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Equivalences {
     #[command(flatten)]
-    inputs: Inputs,
-    #[command(flatten)]
-    selection: Selection,
-    /// Print one JSON object a line
-    #[arg(long)]
-    json: bool,
+    listing: Listing,
     /// Also show a value whose leader may be poison where the value is not, as `add nsw` for `add`
     #[arg(long)]
     unless_poison: bool,
@@ -38,19 +34,20 @@ pub struct Equivalences {
 
 impl Equivalences {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let mut session = self.inputs.open()?;
+        let Listing { inputs, selection, json } = self.listing;
+        let mut session = inputs.open()?;
         session.db.set_ignores_tbaa(self.ignore_tbaa);
-        let (functions, outcome) = session.select(&self.selection)?;
-        let render = if self.json { json_rows } else { listing };
+        let (functions, outcome) = session.select(&selection)?;
+        let render = if json { json_rows } else { listing };
         let pieces = session.map_functions(&functions, |db, function| {
             let mut found = db.equivalences(function)?;
             found.retain(|found| self.unless_poison || !found.leader_may_be_poison);
             if found.is_empty() { Ok(String::new()) } else { render(db, function, found) }
         })?;
-        if !self.json && pieces.iter().all(String::is_empty) {
+        if !json && pieces.iter().all(String::is_empty) {
             report::note("no value is known to be redundant");
         }
-        output::print_rows(pieces, self.json)?;
+        output::print_rows(pieces, json)?;
         Ok(outcome)
     }
 }

@@ -8,6 +8,7 @@ mod diff;
 mod equivalences;
 mod explain;
 mod graph;
+mod listing;
 mod lsp;
 mod ranges;
 mod replay;

@@ -6,9 +6,10 @@ use attrium::{ColumnUnit, Function, RangeFinding, Snapshot};
 use clap::Args;
 use serde_json::json;
 
+use super::listing::Listing;
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, FACT, FAINT, printable, styled};
-use crate::session::{Inputs, Selection, file_label, heading};
+use crate::session::{file_label, heading};
 use crate::{progress, report};
 
 const EXAMPLES: &str = "\
@@ -22,12 +23,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Ranges {
     #[command(flatten)]
-    inputs: Inputs,
-    #[command(flatten)]
-    selection: Selection,
-    /// Print one JSON object a line
-    #[arg(long)]
-    json: bool,
+    listing: Listing,
     /// List the comparisons whose outcome is known and the unreachable blocks instead
     #[arg(long)]
     findings: bool,
@@ -35,17 +31,18 @@ pub struct Ranges {
 
 impl Ranges {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let session = self.inputs.open()?;
-        let (functions, outcome) = session.select(&self.selection)?;
-        let render = |db: &Snapshot, function| match (self.findings, self.json) {
-            (true, _) => findings(db, function, self.json),
+        let Listing { inputs, selection, json } = self.listing;
+        let session = inputs.open()?;
+        let (functions, outcome) = session.select(&selection)?;
+        let render = |db: &Snapshot, function| match (self.findings, json) {
+            (true, _) => findings(db, function, json),
             (false, true) => json_rows(db, function),
             (false, false) => listing(db, function),
         };
         let message = format!("Analysing {}", report::counted(functions.len(), "function"));
         let rows =
             progress::show(&message, || session.db.map_functions_for_ranges(&functions, render))?;
-        output::print_rows(rows, self.json)?;
+        output::print_rows(rows, json)?;
         Ok(outcome)
     }
 }
