@@ -1,14 +1,14 @@
 //! Runs `attrium` and `opt-22` in turn on the same file, as whole processes.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use attrium_benches::scale;
+
 use wait4::Wait4;
 
+use crate::tools::{cargo, output, read};
 use crate::{counts, edits, sqlite};
 
 const RUNS: usize = 5;
@@ -17,19 +17,7 @@ const COSTS: [&str; 3] = ["wall (s)", "CPU (s)", "peak memory (MB)"];
 
 pub fn run(mut files: Vec<PathBuf>, copies: Option<usize>) -> Result<()> {
     let directory = std::env::current_exe()?.with_file_name("");
-    let attrium = match std::env::var_os("ATTRIUM") {
-        Some(path) => path.into(),
-        None => {
-            eprintln!("building attrium");
-            let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).join("../Cargo.toml");
-            output(
-                cargo()
-                    .args(["build", "--release", "-p", "attrium-cli", "--manifest-path"])
-                    .arg(manifest),
-            )?;
-            directory.join("../release/attrium")
-        }
-    };
+    let attrium = attrium_binary(&directory)?;
     if files.is_empty() {
         files.push(sqlite::module(&directory)?);
     }
@@ -56,8 +44,17 @@ pub fn run(mut files: Vec<PathBuf>, copies: Option<usize>) -> Result<()> {
     Ok(())
 }
 
-pub fn write_repeated(file: &Path, larger: &Path, copies: usize) -> Result<()> {
-    Ok(fs::write(larger, scale::repeated(&read(file)?, copies))?)
+/// `directory` is that of this program.
+fn attrium_binary(directory: &Path) -> Result<PathBuf> {
+    if let Some(path) = std::env::var_os("ATTRIUM") {
+        return Ok(path.into());
+    }
+    eprintln!("building attrium");
+    let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).join("../Cargo.toml");
+    output(
+        cargo().args(["build", "--release", "-p", "attrium-cli", "--manifest-path"]).arg(manifest),
+    )?;
+    Ok(directory.join("../release/attrium"))
 }
 
 /// The median of each of [`COSTS`], for LLVM and for Attrium.
@@ -111,24 +108,6 @@ fn opt(file: &Path) -> Command {
     let mut command = Command::new("opt-22");
     command.args([FUNCTION_ATTRS, "-disable-verify"]).arg(file);
     command
-}
-
-pub fn cargo() -> Command {
-    Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
-}
-
-pub fn read(file: &Path) -> Result<String> {
-    fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))
-}
-
-pub fn output(command: &mut Command) -> Result<String> {
-    let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
-    ensure!(
-        output.status.success(),
-        "{command:?} failed:\n{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    Ok(String::from_utf8(output.stdout)?)
 }
 
 fn timed(command: &mut Command) -> Result<[f64; 3]> {

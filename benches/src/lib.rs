@@ -2,3 +2,4 @@
 
 pub mod graphs;
 pub mod scale;
+pub mod shapes;

@@ -3,11 +3,15 @@
 mod compare;
 mod counts;
 mod edits;
+mod growth;
 mod sqlite;
 mod stress;
+mod tools;
 
 use std::path::PathBuf;
 
+use attrium_benches::scale::repeated;
+use attrium_benches::shapes::Shape;
 use clap::Parser;
 
 /// The allocator that the `attrium` command uses.
@@ -39,6 +43,14 @@ enum Benchmark {
     Repeat { file: PathBuf, output: PathBuf, copies: usize },
     /// Long chains and large cycles of calls, cold and after an edit, on a 2 MB stack
     Graphs,
+    /// Each analysis of very large functions and modules, at one size and at ten times that
+    Shapes {
+        /// Without any, all of them
+        shapes: Vec<Shape>,
+        /// Multiply every size by this
+        #[arg(long, value_name = "FACTOR", default_value_t = 1.0)]
+        size: f64,
+    },
     /// Resident memory over edits that keep returning to the same text
     Memory {
         #[arg(long, default_value_t = 100_000)]
@@ -53,16 +65,17 @@ fn main() -> anyhow::Result<()> {
     match Benchmark::parse() {
         Benchmark::Compare { files, scale } => compare::run(files, scale),
         Benchmark::Edits { file, scale } => {
-            let text = attrium_benches::scale::repeated(&compare::read(&file)?, scale);
+            let text = repeated(&tools::read(&file)?, scale);
             for latency in edits::measure(text, scale)? {
                 println!("{latency}");
             }
             Ok(())
         }
         Benchmark::Repeat { file, output, copies } => {
-            compare::write_repeated(&file, &output, copies)
+            Ok(std::fs::write(output, repeated(&tools::read(&file)?, copies))?)
         }
         Benchmark::Graphs => stress::graphs(),
+        Benchmark::Shapes { shapes, size } => growth::run(&shapes, size),
         Benchmark::Memory { edits } => stress::memory(edits),
     }
 }

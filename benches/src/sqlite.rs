@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::compare::{cargo, output};
+use crate::tools::{cargo, output};
 
 const MANIFEST: &str = r#"
 [workspace]
