@@ -21,7 +21,7 @@ pub struct Context {
 
 impl Context {
     pub fn module(&self, uri: &lsp::Uri) -> Result<Module> {
-        self.documents.get(uri).map(|document| document.module).ok_or(attrium::Error::ModuleRemoved)
+        self.documents.module(uri).ok_or(attrium::Error::ModuleRemoved)
     }
 
     pub fn document(&self, module: Module) -> Result<&Document> {

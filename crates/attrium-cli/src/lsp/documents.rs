@@ -17,6 +17,12 @@ pub struct Document {
     pub revision: u64,
 }
 
+impl Document {
+    pub fn is_open(&self) -> bool {
+        self.version.is_some()
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Documents {
     by_module: BTreeMap<Module, Document>,
@@ -25,7 +31,15 @@ pub struct Documents {
 
 impl Documents {
     pub fn get(&self, uri: &Uri) -> Option<&Document> {
-        self.of(*self.by_name.get(&module_name(uri))?)
+        self.of(self.module(uri)?)
+    }
+
+    pub fn module(&self, uri: &Uri) -> Option<Module> {
+        self.by_name.get(&module_name(uri)).copied()
+    }
+
+    pub fn is_open(&self, uri: &Uri) -> bool {
+        self.get(uri).is_some_and(Document::is_open)
     }
 
     pub fn of(&self, module: Module) -> Option<&Document> {
@@ -49,6 +63,11 @@ impl Documents {
 /// A file goes by its path, because editors differ in which characters of a URI they escape.
 pub fn module_name(uri: &Uri) -> String {
     path_of(uri).map_or_else(|| uri.0.clone(), |path| path.display().to_string())
+}
+
+/// The last part of the module's name.
+pub fn file_name(uri: &Uri) -> String {
+    module_name(uri).rsplit(['/', '\\']).next().unwrap_or_default().to_owned()
 }
 
 /// `None` unless it is a file on this machine.

@@ -6,7 +6,7 @@ use gen_lsp_types as lsp;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::context::Context;
-use super::documents::module_name;
+use super::documents::file_name;
 
 /// Links to other modules than `here` name their file.
 pub fn render(context: &Context, here: Module, markup: &Markup) -> Result<lsp::MarkupContent> {
@@ -47,11 +47,10 @@ fn link(context: &Context, here: Module, location: &Location) -> Result<String> 
         &CONTROLS.add(b' ').add(b'(').add(b')').add(b'<').add(b'>').add(b'\\').add(b'`');
     let uri = &context.document(location.module)?.uri;
     let line = context.position(location.module, location.range.start)?.line + 1;
-    let label = match location.module == here {
-        true => format!("line {line}"),
-        false => {
-            format!("{}:{line}", module_name(uri).rsplit(['/', '\\']).next().unwrap_or_default())
-        }
+    let label = if location.module == here {
+        format!("line {line}")
+    } else {
+        format!("{}:{line}", file_name(uri))
     };
     Ok(match context.support.reads_markdown {
         true => format!(
@@ -90,7 +89,10 @@ fn escaped(text: &str) -> String {
             '.' => before.ends_with("www"),
             _ => false,
         };
-        result.extend(is_markup.then_some('\\').into_iter().chain([character]));
+        if is_markup {
+            result.push('\\');
+        }
+        result.push(character);
     }
     result
 }

@@ -25,6 +25,9 @@ use self::settings::ClientSupport;
 use self::transport::Client;
 use crate::failure::Outcome;
 
+/// What the editor is told of a panic.
+const BUG: &str = "attrium has a bug; its standard error says where";
+
 /// What the main loop waits for.
 enum Event {
     Message(Message),

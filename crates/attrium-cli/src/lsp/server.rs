@@ -13,13 +13,14 @@ use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response}
 use serde::Deserialize;
 use serde_json::{Value, from_value, json};
 
-use super::Event;
 use super::background::{Background, LARGE_MODULE, News, Report};
+use super::documents::{Document, file_name};
 use super::progress::Progress;
 use super::settings::{ClientSupport, Settings};
 use super::transport::Client;
 use super::workers::{Pending, Workers};
 use super::workspace::Workspace;
+use super::{BUG, Event};
 use crate::failure::Outcome;
 
 /// Diagnostics wait for this long a pause in the edits, so that typing finds nothing to cancel.
@@ -68,7 +69,9 @@ impl Server {
             is_shut_down: false,
         };
         let mut folders: Vec<Uri> = uris(&params["workspaceFolders"]).collect();
-        folders.extend(Uri::deserialize(&params["rootUri"]).ok().filter(|_| folders.is_empty()));
+        if folders.is_empty() {
+            folders.extend(Uri::deserialize(&params["rootUri"]).ok());
+        }
         server.workspace.change_folders(folders.into_iter(), std::iter::empty());
         server.configure(&params["initializationOptions"]);
         server
@@ -137,11 +140,7 @@ impl Server {
             |uri| self.workspace.documents().get(&uri).is_none_or(|it| it.revision > revision);
         if revision == self.workspace.revision {
             // No edit stopped it, so it was waiting for a query that panicked on another thread.
-            self.workers.abandon(
-                id,
-                ErrorCode::InternalError,
-                "attrium has a bug; its standard error says where",
-            );
+            self.workers.abandon(id, ErrorCode::InternalError, BUG);
         } else if subject(&request).is_some_and(has_changed) {
             self.workers.abandon(id, ErrorCode::ContentModified, "the document has changed");
         } else {
@@ -217,9 +216,7 @@ impl Server {
         self.workspace.load(document.uri.clone(), Some(document.version), document.text)?;
         let module = self.workspace.context().module(&document.uri)?;
         if is_large && self.support.shows_progress {
-            let name = super::documents::module_name(&document.uri);
-            let title =
-                format!("Analysing {}", name.rsplit(['/', '\\']).next().unwrap_or_default());
+            let title = format!("Analysing {}", file_name(&document.uri));
             let progress = Progress::create(self.client.clone(), self.next_request_id(), title);
             self.progress.insert(module, progress);
         }
@@ -227,7 +224,7 @@ impl Server {
     }
 
     fn close(&mut self, uri: Uri) {
-        let Some(module) = self.workspace.documents().get(&uri).map(|it| it.module) else { return };
+        let Some(module) = self.workspace.documents().module(&uri) else { return };
         self.progress.remove(&module);
         self.published_errors.remove(&module);
         self.workspace.close(&uri);
@@ -295,8 +292,11 @@ impl Server {
         self.deadline = None;
         let context = self.workspace.context();
         let is_open =
-            |module: &Module| context.documents.of(*module).is_some_and(|it| it.version.is_some());
+            |module: &Module| context.documents.of(*module).is_some_and(Document::is_open);
         self.workspace.unchecked.retain(is_open);
+        // A database that was rebuilt after a panic has none of the old modules.
+        self.progress.retain(|module, _| is_open(module));
+        self.published_errors.retain(|module, _| is_open(module));
         let modules: Vec<Module> = self.workspace.unchecked.iter().copied().collect();
         if modules.is_empty() {
             return;

@@ -1,6 +1,6 @@
 //! What the user has asked for, and what the editor can do.
 
-use attrium::ColumnUnit;
+use attrium::{ColumnUnit, Database};
 use attrium_ide::{FindingKind, HintOptions};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -41,6 +41,12 @@ impl Settings {
         // Lua has one empty table for both lists and objects.
         let is_empty = own.is_null() || *own == json!([]) || *value == json!({});
         (!is_empty).then(|| Self::deserialize(own))
+    }
+
+    pub fn apply_to(&self, db: &mut Database) {
+        db.set_as_written(self.as_written);
+        db.set_ignores_tbaa(self.ignore_tbaa);
+        db.set_linked(self.link);
     }
 
     pub fn hint_options(&self) -> HintOptions {

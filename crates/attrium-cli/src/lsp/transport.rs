@@ -77,14 +77,20 @@ impl Client {
 
     /// For the editor's log.
     pub fn log(&self, message: impl ToString) {
-        let params = json!({ "type": lsp::MessageType::Warning, "message": message.to_string() });
-        self.notify::<lsp::LogMessageNotification>(params);
+        self.tell::<lsp::LogMessageNotification>(lsp::MessageType::Warning, message);
+    }
+
+    pub fn log_error(&self, message: impl ToString) {
+        self.tell::<lsp::LogMessageNotification>(lsp::MessageType::Error, message);
     }
 
     /// For the user's eyes.
     pub fn warn(&self, message: impl ToString) {
-        let params = json!({ "type": lsp::MessageType::Warning, "message": message.to_string() });
-        self.notify::<lsp::ShowMessageNotification>(params);
+        self.tell::<lsp::ShowMessageNotification>(lsp::MessageType::Warning, message);
+    }
+
+    fn tell<N: lsp::Notification>(&self, kind: lsp::MessageType, message: impl ToString) {
+        self.notify::<N>(json!({ "type": kind, "message": message.to_string() }));
     }
 }
 

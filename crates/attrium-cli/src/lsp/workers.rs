@@ -9,10 +9,10 @@ use std::thread::JoinHandle;
 use crossbeam_channel::Sender;
 use lsp_server::{ErrorCode, Request, RequestId};
 
-use super::Event;
 use super::context::Context;
 use super::handlers::{self, Failure};
 use super::transport::{Answer, Client, failure};
+use super::{BUG, Event};
 
 /// Enough that a hover need not wait behind the slow requests that an editor sends on opening a file.
 const WORKERS: usize = 6;
@@ -26,52 +26,53 @@ pub struct Pending {
     is_abandoned: Arc<AtomicBool>,
 }
 
+/// What the main loop and every worker hold.
 #[derive(Clone)]
-struct Desk {
+struct Shared {
     client: Client,
     pending: Arc<Mutex<BTreeMap<RequestId, Pending>>>,
     events: Sender<Event>,
 }
 
 pub struct Workers {
-    desk: Desk,
+    shared: Shared,
     jobs: Sender<(RequestId, Context)>,
     threads: Vec<JoinHandle<()>>,
 }
 
 impl Workers {
     pub fn new(client: Client, events: Sender<Event>) -> Self {
-        let desk = Desk { client, pending: Arc::default(), events };
+        let shared = Shared { client, pending: Arc::default(), events };
         let (jobs, queue) = crossbeam_channel::unbounded();
         let spawn = |_| {
-            let (desk, queue) = (desk.clone(), queue.clone());
+            let (shared, queue) = (shared.clone(), queue.clone());
             std::thread::spawn(move || {
-                queue.iter().for_each(|(id, context)| desk.work(id, context))
+                queue.iter().for_each(|(id, context)| shared.work(id, context))
             })
         };
         let threads = (0..WORKERS).map(spawn).collect();
-        Self { desk, jobs, threads }
+        Self { shared, jobs, threads }
     }
 
     /// Does the work at once if the threads have [stopped](Self::stop).
     pub fn start(&self, request: Arc<Request>, revision: u64, mut context: Context) {
         let (id, is_abandoned) = (request.id.clone(), Arc::default());
         context.db = context.db.snapshot_until(Arc::clone(&is_abandoned));
-        self.desk.pending().insert(id.clone(), Pending { request, revision, is_abandoned });
+        self.shared.pending().insert(id.clone(), Pending { request, revision, is_abandoned });
         if let Err(returned) = self.jobs.send((id, context)) {
             let (id, context) = returned.into_inner();
-            self.desk.work(id, context);
+            self.shared.work(id, context);
         }
     }
 
     pub fn pending(&self, id: &RequestId) -> Option<Pending> {
-        self.desk.pending().get(id).cloned()
+        self.shared.pending().get(id).cloned()
     }
 
     /// Answers at once, and stops the work.
     pub fn abandon(&self, id: RequestId, code: ErrorCode, message: &str) {
         let pending = self.pending(&id);
-        self.desk.answer(id, Err(failure(code, message)));
+        self.shared.answer(id, Err(failure(code, message)));
         if let Some(pending) = pending {
             pending.is_abandoned.store(true, Ordering::Relaxed);
         }
@@ -79,13 +80,14 @@ impl Workers {
 
     /// Waits for the threads, and returns the requests that were interrupted.
     pub fn stop(&mut self) -> Vec<RequestId> {
+        // Dropping the only sender ends the workers' loops.
         self.jobs = crossbeam_channel::unbounded().0;
         self.threads.drain(..).for_each(|thread| drop(thread.join()));
-        self.desk.pending().keys().cloned().collect()
+        self.shared.pending().keys().cloned().collect()
     }
 }
 
-impl Desk {
+impl Shared {
     fn pending(&self) -> MutexGuard<'_, BTreeMap<RequestId, Pending>> {
         self.pending.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -120,10 +122,7 @@ fn guarded(handler: impl FnOnce() -> Result<serde_json::Value, Failure>) -> Opti
         Ok(Err(Failure::Engine(attrium::Error::ModuleRemoved))) => Ok(serde_json::Value::Null),
         Ok(Err(Failure::Engine(error))) => Err(failure(ErrorCode::RequestFailed, error)),
         Ok(Err(Failure::Refused(error))) => Err(error),
-        Err(_) => Err(failure(
-            ErrorCode::InternalError,
-            "attrium has a bug; its standard error says where",
-        )),
+        Err(_) => Err(failure(ErrorCode::InternalError, BUG)),
     })
 }
 

@@ -6,6 +6,7 @@ mod navigation;
 mod outline;
 mod tokens;
 
+use attrium::syntax::Role;
 use lsp_server::{ErrorCode, Request, ResponseError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -78,4 +79,8 @@ impl Call<'_> {
         drop(self.context);
         Ok(json!(result))
     }
+}
+
+fn introduces(role: Role) -> bool {
+    matches!(role, Role::Definition | Role::Declaration)
 }

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use attrium::syntax::{Role, TokenKind};
+use attrium::syntax::{Occurrence, TokenKind};
 use attrium::{Module, SourceLocation};
 use attrium_ide::{Location, RenameError};
 use gen_lsp_types::{self as lsp, TextDocumentPositionParams as Place};
 use lsp_server::ErrorCode;
 use serde_json::Value;
 
-use super::{Context, Outcome, refusal};
+use super::{Context, Outcome, introduces, refusal};
 use crate::lsp::documents::{path_of, uri_of};
 
 /// Away from any name, it leads to the source line of the instruction.
@@ -60,15 +60,11 @@ pub fn highlights(context: &Context, params: Place) -> Outcome<Vec<lsp::Document
     use lsp::DocumentHighlightKind::{Read, Write};
     let (module, offset) = context.place(&params)?;
     let found = attrium_ide::references(&context.db, module, offset)?;
-    let highlight = |it: &attrium::syntax::Occurrence| {
+    let highlight = |it: &Occurrence| {
         let kind = Some(if introduces(it.role) { Write } else { Read });
         Ok(lsp::DocumentHighlight { range: context.range(module, &it.range)?, kind })
     };
     found.iter().filter(|it| it.module == module).map(highlight).collect()
-}
-
-fn introduces(role: Role) -> bool {
-    matches!(role, Role::Definition | Role::Declaration)
 }
 
 pub fn prepare_rename(context: &Context, params: Place) -> Outcome<Option<lsp::Range>> {

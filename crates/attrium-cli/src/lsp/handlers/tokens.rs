@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use attrium::syntax::{Role, Token, TokenKind};
+use attrium::syntax::{Token, TokenKind};
 use attrium::{ColumnUnit, Module};
 use attrium_ide::WordKind;
 use gen_lsp_types as lsp;
 use serde_json::{Value, json};
 
-use super::{Context, Outcome};
+use super::{Context, Outcome, introduces};
 
 /// A larger module is coloured only by range: all its tokens would stall the editor at every edit.
 const LARGEST_WHOLE_MODULE: usize = 4 << 20;
@@ -56,8 +56,9 @@ fn style(token: &Token) -> Option<[u32; 2]> {
         TokenKind::AttributeGroup | TokenKind::Metadata | TokenKind::MetadataKind => "decorator",
         _ => return None,
     };
-    let is_declared = matches!(token.role, Role::Definition | Role::Declaration);
-    let modifiers = u32::from(is_declared) | u32::from(token.kind == TokenKind::Global) << 1;
+
+    let modifiers =
+        u32::from(introduces(token.role)) | u32::from(token.kind == TokenKind::Global) << 1;
     Some([TYPES.iter().position(|&each| each == name)? as u32, modifiers])
 }
 
