@@ -55,16 +55,6 @@ pub struct Cause {
     pub next: Next,
 }
 
-impl Cause {
-    fn end(inst: InstId, text: &'static str) -> Self {
-        Self { inst: Some(inst), text, next: Next::End }
-    }
-
-    fn here(inst: InstId, text: &'static str, defect: Defect) -> Self {
-        Self { inst: Some(inst), text, next: Next::Here(defect) }
-    }
-}
-
 impl Defect {
     /// Whether a callee with this summary has the defect. Pointers are its parameters.
     fn is_in(self, summary: &Summary) -> bool {
@@ -134,6 +124,18 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    fn end_at(&mut self, inst: InstId, text: &'static str) {
+        self.found.push(Cause { inst: Some(inst), text, next: Next::End });
+    }
+
+    fn end_at_header(&mut self, text: &'static str) {
+        self.found.push(Cause { inst: None, text, next: Next::End });
+    }
+
+    fn continue_at(&mut self, inst: InstId, text: &'static str, defect: Defect) {
+        self.found.push(Cause { inst: Some(inst), text, next: Next::Here(defect) });
+    }
+
     /// Goes on in each callee that has the defect. If none has, the call itself is the cause.
     fn blame_callees(&mut self, inst: InstId, text: &'static str, defect: Defect) {
         let (prepared, body) = (self.deduction.prepared, self.deduction.body);
@@ -172,6 +174,6 @@ impl Search<'_> {
             }
             _ => "the way in which this call passes its arguments causes it",
         };
-        self.found.push(Cause::end(inst, text));
+        self.end_at(inst, text);
     }
 }

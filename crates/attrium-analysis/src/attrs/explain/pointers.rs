@@ -51,7 +51,7 @@ impl Search<'_> {
         }
         if self.found.len() == before {
             let text = "an attribute of the parameter, such as `writable` or `inalloca`, counts as an access";
-            self.found.push(Cause { inst: None, text, next: Next::End });
+            self.end_at_header(text);
         }
     }
 
@@ -71,11 +71,11 @@ impl Search<'_> {
                 "a volatile access shows it to the outside, which may read and write there"
             }
             op if let Some(text) = derivation(op).filter(|_| may_hold_pointer(&data.ty)) => {
-                return self.found.push(Cause::here(
+                return self.continue_at(
                     user,
                     text,
                     Defect::Direct(Value::Inst(user), before_displacing(usage)),
-                ));
+                );
             }
             Op::Store { .. } if operand == 0 => match deduction.slot_target(user) {
                 Some(target) => {
@@ -84,11 +84,7 @@ impl Search<'_> {
                         target.span,
                         before_displacing(usage),
                     );
-                    return self.found.push(Cause::here(
-                        user,
-                        "it is stored in a stack slot",
-                        next,
-                    ));
+                    return self.continue_at(user, "it is stored in a stack slot", next);
                 }
                 None => "it is stored in memory that other code can read",
             },
@@ -106,7 +102,7 @@ impl Search<'_> {
             Op::Resume => "it is thrown",
             _ => "this instruction may do anything with it",
         };
-        self.found.push(Cause::end(user, text));
+        self.end_at(user, text);
     }
 
     pub(super) fn argument(&mut self, inst: InstId, index: u32, usage: Usage) {
@@ -118,7 +114,7 @@ impl Search<'_> {
             } else {
                 "it is the operand of a bundle"
             };
-            return self.found.push(Cause::end(inst, text));
+            return self.end_at(inst, text);
         };
         let is_fixed =
             body.insts[inst].op.call().is_some_and(|call| index < body.calls[call].fixed_args);
@@ -140,83 +136,71 @@ impl Search<'_> {
                 Defect::Pointer(Value::Param(index), usage),
             );
         } else {
-            self.found.push(Cause::end(
-                inst,
-                "it is a variadic argument, of which no callee promises anything",
-            ));
+            self.end_at(inst, "it is a variadic argument, of which no callee promises anything");
         }
     }
 
     fn through_result(&mut self, call: InstId, text: &'static str, usage: Usage) {
         let (result, usage) = (Value::Inst(call), before_displacing(usage));
         let is_followed = self.deduction.usage(result).own.intersects(usage);
-        self.found.push(if is_followed {
-            Cause::here(call, text, Defect::Direct(result, usage))
+        if is_followed {
+            self.continue_at(call, text, Defect::Direct(result, usage));
         } else {
-            Cause::end(call, text)
-        });
+            self.end_at(call, text);
+        }
     }
 
     pub(super) fn stored(&mut self, holder: Value, span: Span, usage: Usage) {
-        let deduction = self.deduction;
-        for used @ Use { user, operand } in self.live_uses(holder) {
-            if !deduction.usage_by(used).contents.at(span).intersects(usage) {
-                continue;
+        for used in self.live_uses(holder) {
+            if self.deduction.usage_by(used).contents.at(span).intersects(usage) {
+                self.use_of_holder(used, span, usage);
             }
-            let (data, result) = (&deduction.body.insts[user], Value::Inst(user));
-            let in_callee = deduction
-                .arguments(user)
-                .get(operand as usize)
-                .map(|facts| facts.usage.contents.at(span));
-            let cause = match (data.op, deduction.slot_target(user)) {
-                _ if data.flags.contains(InstFlags::VOLATILE) => {
-                    Cause::end(user, "a volatile access shows the memory that holds it")
-                }
-                (Op::Load { .. }, _) if data.ty.is_pointer() => {
-                    Cause::here(user, "it is loaded back", Defect::Direct(result, usage))
-                }
-                (Op::Load { .. }, _) => {
-                    Cause::end(user, "its bytes are loaded as something other than a pointer")
-                }
-                (op, _) if derivation(op).is_some() && may_hold_pointer(&data.ty) => {
-                    let moved = if matches!(op, Op::Gep(_)) {
-                        Address::step(deduction.body, user).and_then(|step| step.offset)
-                    } else {
-                        Some(0)
-                    };
-                    let offset = span
-                        .offset
-                        .zip(moved)
-                        .and_then(|(offset, moved)| offset.checked_sub(moved))
-                        .filter(|&offset| offset >= 0);
-                    Cause::here(
-                        user,
-                        "a pointer to the memory that holds it is derived",
-                        Defect::Stored(result, Span { offset, ..span }, usage),
-                    )
-                }
-                (Op::Call(_), Some(target)) if operand == 1 => Cause::here(
-                    user,
-                    "it is copied to another stack slot",
-                    Defect::Stored(Value::Inst(target.slot), Span::ANY, usage),
-                ),
-                _ if in_callee.is_some_and(|there| (there - Usage::RETURNED).intersects(usage)) => {
-                    let defect =
-                        Defect::Stored(Value::Param(operand), span, usage - Usage::RETURNED);
-                    self.blame_callees(user, "the memory that holds it is passed to {}", defect);
-                    continue;
-                }
-                _ if in_callee.is_some() => {
-                    self.through_result(
-                        user,
-                        "the callee may hand back the memory that holds it, or what is there",
-                        usage,
-                    );
-                    continue;
-                }
-                _ => Cause::end(user, "the address of the memory that holds it goes out of sight"),
-            };
-            self.found.push(cause);
         }
+    }
+
+    fn use_of_holder(&mut self, Use { user, operand }: Use, span: Span, usage: Usage) {
+        let deduction = self.deduction;
+        let (data, result) = (&deduction.body.insts[user], Value::Inst(user));
+        let argument = deduction.arguments(user).get(operand as usize);
+        let in_callee = argument.map(|facts| facts.usage.contents.at(span));
+        match (data.op, deduction.slot_target(user)) {
+            _ if data.flags.contains(InstFlags::VOLATILE) => {
+                self.end_at(user, "a volatile access shows the memory that holds it");
+            }
+            (Op::Load { .. }, _) if data.ty.is_pointer() => {
+                self.continue_at(user, "it is loaded back", Defect::Direct(result, usage));
+            }
+            (Op::Load { .. }, _) => {
+                self.end_at(user, "its bytes are loaded as something other than a pointer");
+            }
+            (op, _) if derivation(op).is_some() && may_hold_pointer(&data.ty) => {
+                let next = Defect::Stored(result, self.seen_from(user, span), usage);
+                self.continue_at(user, "a pointer to the memory that holds it is derived", next);
+            }
+            (Op::Call(_), Some(target)) if operand == 1 => {
+                let next = Defect::Stored(Value::Inst(target.slot), Span::ANY, usage);
+                self.continue_at(user, "it is copied to another stack slot", next);
+            }
+            _ if in_callee.is_some_and(|there| (there - Usage::RETURNED).intersects(usage)) => {
+                let defect = Defect::Stored(Value::Param(operand), span, usage - Usage::RETURNED);
+                self.blame_callees(user, "the memory that holds it is passed to {}", defect);
+            }
+            _ if in_callee.is_some() => {
+                let text = "the callee may hand back the memory that holds it, or what is there";
+                self.through_result(user, text, usage);
+            }
+            _ => self.end_at(user, "the address of the memory that holds it goes out of sight"),
+        }
+    }
+
+    /// The bytes of `span`, measured from the pointer that `derived` makes.
+    fn seen_from(&self, derived: InstId, span: Span) -> Span {
+        let body = self.deduction.body;
+        let moved = match body.insts[derived].op {
+            Op::Gep(_) => Address::step(body, derived).and_then(|step| step.offset),
+            _ => Some(0),
+        };
+        let offset = span.offset.zip(moved).and_then(|(offset, moved)| offset.checked_sub(moved));
+        Span { offset: offset.filter(|&offset| offset >= 0), ..span }
     }
 }

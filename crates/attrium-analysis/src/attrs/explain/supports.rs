@@ -18,69 +18,35 @@ pub struct Support {
     pub callee: Option<(SymbolId, Defect)>,
 }
 
+impl Support {
+    fn new(inst: InstId, text: &'static str) -> Self {
+        Self { inst, text, callee: None }
+    }
+}
+
 impl Deduction<'_> {
     /// For a defect that the function does not have.
     pub fn supports(&self, defect: Defect) -> Vec<Support> {
-        let mut found = Vec::new();
         match defect {
             Defect::Pointer(value, usage)
             | Defect::Direct(value, usage)
-            | Defect::Stored(value, _, usage) => {
-                self.harmless_uses(value, usage, &mut found);
-            }
+            | Defect::Stored(value, _, usage) => self.harmless_uses(value, usage),
             Defect::Argument(call, index, usage) => {
-                found.extend(
-                    self.supports_at_call(call, Defect::Pointer(Value::Param(index), usage)),
-                );
+                self.supports_at_call(call, Defect::Pointer(Value::Param(index), usage))
             }
-            Defect::Memory(_) | Defect::Breaks(_) => self.harmless_instructions(defect, &mut found),
+            Defect::Memory(_) | Defect::Breaks(_) => self.harmless_instructions(defect),
             Defect::Returns => {
                 let never_returns =
                     |&inst: &InstId| self.call(inst).is_some_and(|call| call.result.is_none());
-                found.extend(
-                    self.live_insts()
-                        .filter(never_returns)
-                        .flat_map(|inst| self.supports_at_call(inst, defect)),
-                );
+                let calls = self.live_insts().filter(never_returns);
+                calls.flat_map(|inst| self.supports_at_call(inst, defect)).collect()
             }
-            Defect::NullResult | Defect::SharedResult | Defect::OtherResult(_) => {
-                let returned =
-                    self.returned_values().unwrap_or_default().into_iter().map(|(value, _)| value);
-                for source in self.sources(returned, true) {
-                    if let Value::Inst(inst) = source
-                        && self.call(inst).is_some()
-                        && defect.is_about_callee_result()
-                    {
-                        found.extend(self.supports_at_call(inst, defect));
-                    }
-                }
-                found.extend(self.live_returns().map(|inst| Support {
-                    inst,
-                    text: "it holds of what is returned here",
-                    callee: None,
-                }));
+            Defect::NullResult | Defect::SharedResult => {
+                [self.calls_behind_result(defect), self.harmless_returns()].concat()
             }
-            Defect::Unaccessed(index) => {
-                for inst in self.live_insts() {
-                    let mut is_demanded = false;
-                    self.demands_of(inst, &mut |demand| {
-                        is_demanded |= demand.base == Value::Param(index) && demand.nonnull
-                    });
-                    found.extend(is_demanded.then_some(Support {
-                        inst,
-                        text: "this is undefined unless the pointer is valid",
-                        callee: None,
-                    }));
-                    if self.body.insts[inst].op != Op::Ret
-                        && !self.passes_control(inst)
-                        && !found.is_empty()
-                    {
-                        break;
-                    }
-                }
-            }
+            Defect::OtherResult(_) => self.harmless_returns(),
+            Defect::Unaccessed(index) => self.first_accesses(index),
         }
-        found
     }
 
     /// For a defect that one call's callees do not have.
@@ -88,11 +54,7 @@ impl Deduction<'_> {
         let Some(id) = self.body.insts[inst].op.call() else { return Vec::new() };
         let targets = &self.prepared.call(id).targets;
         if targets.is_empty() {
-            return vec![Support {
-                inst,
-                text: "the attributes of the call itself rule it out",
-                callee: None,
-            }];
+            return vec![Support::new(inst, "the attributes of the call itself rule it out")];
         }
         let text = if matches!(defect, Defect::Pointer(..)) {
             "it is passed to {}"
@@ -105,7 +67,49 @@ impl Deduction<'_> {
             .collect()
     }
 
-    fn harmless_instructions(&self, defect: Defect, found: &mut Vec<Support>) {
+    fn calls_behind_result(&self, defect: Defect) -> Vec<Support> {
+        let returned =
+            self.returned_values().unwrap_or_default().into_iter().map(|(value, _)| value);
+        let mut found = Vec::new();
+        for source in self.sources(returned, true) {
+            if let Value::Inst(inst) = source
+                && self.call(inst).is_some()
+            {
+                found.extend(self.supports_at_call(inst, defect));
+            }
+        }
+        found
+    }
+
+    fn harmless_returns(&self) -> Vec<Support> {
+        self.live_returns()
+            .map(|inst| Support::new(inst, "it holds of what is returned here"))
+            .collect()
+    }
+
+    /// The first run of instructions that need the parameter to be valid.
+    fn first_accesses(&self, index: u32) -> Vec<Support> {
+        let mut found = Vec::new();
+        for inst in self.live_insts() {
+            let mut is_demanded = false;
+            self.demands_of(inst, &mut |demand| {
+                is_demanded |= demand.base == Value::Param(index) && demand.nonnull
+            });
+            if is_demanded {
+                found.push(Support::new(inst, "this is undefined unless the pointer is valid"));
+            }
+            if self.body.insts[inst].op != Op::Ret
+                && !self.passes_control(inst)
+                && !found.is_empty()
+            {
+                break;
+            }
+        }
+        found
+    }
+
+    fn harmless_instructions(&self, defect: Defect) -> Vec<Support> {
+        let mut found = Vec::new();
         let cfg = &self.prepared.cfg;
         for inst in self.live_insts() {
             let data = &self.body.insts[inst];
@@ -124,13 +128,7 @@ impl Deduction<'_> {
                 Defect::Memory(_) if self.effects_of(inst).memory != MemoryEffects::NONE => {
                     "this access is of another kind"
                 }
-                Defect::Memory(_)
-                    if matches!(data.op, Op::Load { .. } | Op::Store { .. })
-                        && self
-                            .prepared
-                            .as_slot(*self.body.operands(inst).last().unwrap_or(&Value::Inst(inst)))
-                            .is_none() =>
-                {
+                Defect::Memory(_) if self.is_access_outside_slots(inst) => {
                     "this access is to the stack or a constant, or its result is unused"
                 }
                 Defect::Breaks(Behavior::WILLRETURN)
@@ -140,12 +138,20 @@ impl Deduction<'_> {
                 }
                 _ => continue,
             };
-            found.push(Support { inst, text, callee: None });
+            found.push(Support::new(inst, text));
         }
+        found
+    }
+
+    fn is_access_outside_slots(&self, inst: InstId) -> bool {
+        let address = self.body.operands(inst).last();
+        matches!(self.body.insts[inst].op, Op::Load { .. } | Op::Store { .. })
+            && address.is_some_and(|&address| self.prepared.as_slot(address).is_none())
     }
 
     /// The uses at which the pointer, and what is derived from it, end up.
-    fn harmless_uses(&self, pointer: Value, usage: Usage, found: &mut Vec<Support>) {
+    fn harmless_uses(&self, pointer: Value, usage: Usage) -> Vec<Support> {
+        let mut found = Vec::new();
         let (mut seen, mut pending) = (FxHashSet::from_iter([pointer]), vec![pointer]);
         while let Some(value) = pending.pop() {
             for &Use { user, operand } in
@@ -181,15 +187,10 @@ impl Deduction<'_> {
                     _ if may_hold_pointer(&data.ty) => continue,
                     _ => "this use does not defeat it",
                 };
-                found.push(Support { inst: user, text, callee: None });
+                found.push(Support::new(user, text));
             }
         }
         found.sort_by_key(|support| support.inst);
-    }
-}
-
-impl Defect {
-    fn is_about_callee_result(self) -> bool {
-        matches!(self, Self::NullResult | Self::SharedResult)
+        found
     }
 }

@@ -15,7 +15,7 @@ impl Search<'_> {
             deduction.live_insts().filter(|&inst| overlaps(deduction.effects_of(inst).memory))
         {
             let Some(call) = deduction.call(inst) else {
-                self.found.push(Cause::end(inst, self.describe_access(inst)));
+                self.end_at(inst, self.describe_access(inst));
                 continue;
             };
             let before = self.found.len();
@@ -40,9 +40,9 @@ impl Search<'_> {
         if deduction.body.header.ty.variadic && !through_arguments.is_empty() {
             let text =
                 "this goes through a pointer of unknown origin, which may be a variadic argument";
-            self.found.extend(
-                deduction.live_insts().filter(is_unplaced).map(|inst| Cause::end(inst, text)),
-            );
+            for inst in deduction.live_insts().filter(is_unplaced) {
+                self.end_at(inst, text);
+            }
         }
     }
 
@@ -97,9 +97,12 @@ impl Search<'_> {
 
     /// An access through a copy of a parameter, or one that its attributes imply.
     fn blame_parameters(&mut self, usage: Usage) {
-        let is_last_resort = self.found.iter().all(|cause| matches!(cause.next, Next::Callee(callee, _) if self.summaries.is_in_cycle(callee)));
+        let stays_in_cycle = |cause: &Cause| matches!(cause.next, Next::Callee(callee, _) if self.summaries.is_in_cycle(callee));
+        if !self.found.iter().all(stays_in_cycle) {
+            return;
+        }
         for index in 0..self.deduction.body.header.params.len() {
-            if is_last_resort && self.deduction.param_usage(index).own.intersects(usage) {
+            if self.deduction.param_usage(index).own.intersects(usage) {
                 self.pointer(Value::Param(index as u32), usage);
             }
         }
@@ -109,7 +112,7 @@ impl Search<'_> {
         let deduction = self.deduction;
         for inst in deduction.live_insts().filter(|&inst| deduction.effects_of(inst).frees) {
             let Some(call) = deduction.call(inst) else {
-                self.found.push(Cause::end(inst, "this instruction may free memory"));
+                self.end_at(inst, "this instruction may free memory");
                 continue;
             };
             let before = self.found.len();
@@ -155,29 +158,25 @@ impl Search<'_> {
                 }
                 _ => "this operation may synchronise with another thread",
             };
-            self.found.push(Cause::end(inst, text));
+            self.end_at(inst, text);
         }
         if promise == Behavior::WILLRETURN
             && let Some(branch) = deduction.endless_loop()
         {
-            self.found.push(Cause::end(branch, "nothing shows that this loop ends"));
+            self.end_at(branch, "nothing shows that this loop ends");
         }
     }
 
     pub(super) fn returns(&mut self) {
-        self.found.extend(
-            self.deduction.live_returns().map(|inst| Cause::end(inst, "it can return here")),
-        );
+        for inst in self.deduction.live_returns() {
+            self.end_at(inst, "it can return here");
+        }
     }
 
     fn returned_values(&mut self) -> Vec<(Value, InstId)> {
         let returned = self.deduction.returned_values().unwrap_or_default();
         if returned.is_empty() {
-            self.found.push(Cause {
-                inst: None,
-                text: "it has no `ret` of a value that can run",
-                next: Next::End,
-            });
+            self.end_at_header("it has no `ret` of a value that can run");
         }
         returned
     }
@@ -187,21 +186,19 @@ impl Search<'_> {
         for (value, ret) in self.returned_values() {
             match deduction.nonnull_given([(value, ret)]) {
                 Ok(params) if params.is_empty() => {}
-                Ok(_) => self.found.push(Cause::end(ret, "the result is null if an argument is")),
+                Ok(_) => self.end_at(ret, "the result is null if an argument is"),
                 Err(failure) => match failure.value {
                     Value::Inst(inst) if deduction.call(inst).is_some() => {
                         self.blame_callees(inst, "the result comes from {}", Defect::NullResult)
                     }
-                    Value::Inst(inst) => self
-                        .found
-                        .push(Cause::end(inst, "the result comes from here, and may be null")),
-                    constant if deduction.body.as_const(constant) == Some(&Const::Null) => {
-                        self.found.push(Cause::end(failure.at, "null becomes the result here"))
+                    Value::Inst(inst) => {
+                        self.end_at(inst, "the result comes from here, and may be null")
                     }
-                    _ => self.found.push(Cause::end(
-                        failure.at,
-                        "a constant that may be null becomes the result here",
-                    )),
+                    constant if deduction.body.as_const(constant) == Some(&Const::Null) => {
+                        self.end_at(failure.at, "null becomes the result here")
+                    }
+                    _ => self
+                        .end_at(failure.at, "a constant that may be null becomes the result here"),
                 },
             }
         }
@@ -212,37 +209,31 @@ impl Search<'_> {
         for (value, ret) in self.returned_values() {
             match deduction.first_shared_result([value].into_iter()) {
                 None => {}
-                Some(Value::Inst(inst)) => match deduction
-                    .call(inst)
-                    .map(|call| call.result.as_ref().is_some_and(|result| result.noalias))
-                {
-                    Some(true) => {
-                        let escapes = Defect::Direct(
-                            Value::Inst(inst),
-                            Usage::ESCAPES - Usage::NULLNESS_LEAKS,
-                        );
-                        self.found.push(Cause::here(inst, "the result is allocated here", escapes));
-                    }
-                    Some(false) => {
-                        self.blame_callees(inst, "the result comes from {}", Defect::SharedResult)
-                    }
-                    None => self.found.push(Cause::end(
-                        inst,
-                        "the result comes from here, not from a fresh allocation",
-                    )),
-                },
-                Some(_) => self.found.push(Cause::end(
+                Some(Value::Inst(inst)) => self.shared_source(inst),
+                Some(_) => self.end_at(
                     ret,
                     "the result may be an argument or a global, which the caller can reach",
-                )),
+                ),
             }
+        }
+    }
+
+    fn shared_source(&mut self, inst: InstId) {
+        match self.deduction.call(inst) {
+            Some(call) if call.result.as_ref().is_some_and(|result| result.noalias) => {
+                let escapes =
+                    Defect::Direct(Value::Inst(inst), Usage::ESCAPES - Usage::NULLNESS_LEAKS);
+                self.continue_at(inst, "the result is allocated here", escapes);
+            }
+            Some(_) => self.blame_callees(inst, "the result comes from {}", Defect::SharedResult),
+            None => self.end_at(inst, "the result comes from here, not from a fresh allocation"),
         }
     }
 
     pub(super) fn other_result(&mut self, index: u32) {
         for (value, ret) in self.returned_values() {
             if self.deduction.returned_param([value].into_iter()) != Some(index) {
-                self.found.push(Cause::end(ret, "something else may be returned here"));
+                self.end_at(ret, "something else may be returned here");
             }
         }
     }
@@ -258,7 +249,7 @@ impl Search<'_> {
                     "it is accessed, but the memory may not stay allocated: the function is not known to be nofree and nosync"
                 }
             };
-            return self.found.push(Cause { inst: None, text, next: Next::End });
+            return self.end_at_header(text);
         }
         let stop = deduction.live_insts().find(|&inst| !deduction.passes_control(inst));
         let text = match stop.map(|inst| deduction.body.insts[inst].op) {
