@@ -46,21 +46,22 @@ impl Snapshot {
         let owner = self.function_version(function)?;
         let written = self.written_attrs(function)?;
         let public = |found: &analysis::Contradiction| {
-            let (position, subject) = match found.subject {
-                Subject::Function => (Position::Function(function), "the function".to_owned()),
-                Subject::Result => (Position::Result(function), "the result".to_owned()),
+            let (position, subject, set) = match found.subject {
+                Subject::Function => {
+                    (Position::Function(function), "the function".to_owned(), written.function())
+                }
+                Subject::Result => {
+                    (Position::Result(function), "the result".to_owned(), written.result())
+                }
                 Subject::Param(index) => (
                     Position::Parameter(function, index as usize),
                     format!("parameter {}", index + 1),
+                    written.parameters().get(index as usize)?,
                 ),
             };
             let attribute = AttributeKind::from_keyword(found.keyword)?;
-            let written = match found.subject {
-                Subject::Function => written.function().get(attribute),
-                Subject::Result => written.result().get(attribute),
-                Subject::Param(index) => written.parameters().get(index as usize)?.get(attribute),
-            };
-            let message = format!("{subject} is marked `{}`, but {}", written?, found.text);
+            let message =
+                format!("{subject} is marked `{}`, but {}", set.get(attribute)?, found.text);
             Some(Contradiction {
                 position,
                 attribute,

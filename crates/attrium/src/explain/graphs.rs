@@ -62,23 +62,12 @@ impl Snapshot {
         // The boxes are wide and low, so siblings are best stacked.
         let mut lines = vec!["rankdir=LR;".to_owned()];
         while let Some((number, function)) = nodes.pending.pop_front() {
-            let attrs = self.deduce_attrs(function)?;
-            let names = self.parameter_names(function)?.into_iter().map(|name| format!("{name}: "));
-            let sets = [(String::new(), attrs.function()), ("result: ".to_owned(), attrs.result())]
-                .into_iter()
-                .chain(names.zip(attrs.parameters()));
-            let facts = sets
-                .filter(|(_, set)| !set.is_empty())
-                .map(|(place, set)| format!("  {place}{set}"));
-            let text =
-                label([self.shown_name(function)?].into_iter().chain(facts).collect(), MOST_LINES);
+            let text = label(self.attribute_lines(function)?, MOST_LINES);
             let style = if self.is_definition(function)? { "solid" } else { "dashed" };
             lines.push(format!("n{number} [label={text}, style={style}];"));
-            lines.extend(
-                self.callees(function)?
-                    .into_iter()
-                    .map(|callee| format!("n{number} -> n{};", nodes.number(callee))),
-            );
+            for callee in self.callees(function)? {
+                lines.push(format!("n{number} -> n{};", nodes.number(callee)));
+            }
         }
         Ok(digraph("calls", &lines))
     }
@@ -137,6 +126,19 @@ impl Snapshot {
     fn shown_name(&self, function: Function) -> Result<String> {
         let name = self.function_name(function)?;
         Ok(name.demangled().unwrap_or_else(|| name.to_string()))
+    }
+
+    fn attribute_lines(&self, function: Function) -> Result<Vec<String>> {
+        let attrs = self.deduce_attrs(function)?;
+        let names = self.parameter_names(function)?.into_iter().map(|name| format!("{name}: "));
+        let own = [(String::new(), attrs.function()), ("result: ".to_owned(), attrs.result())];
+        let mut lines = vec![self.shown_name(function)?];
+        for (place, set) in own.into_iter().chain(names.zip(attrs.parameters())) {
+            if !set.is_empty() {
+                lines.push(format!("  {place}{set}"));
+            }
+        }
+        Ok(lines)
     }
 
     fn fact_lines(&self, found: &Explanation) -> Result<Vec<String>> {

@@ -1,15 +1,18 @@
 //! Why an attribute holds, or does not. Nothing here runs until it is asked for.
 
+mod applicable;
 mod chain;
 mod contradictions;
+mod explainer;
 mod graphs;
 mod question;
+mod supports;
 mod wording;
 
 use attrium_ir::{InstId, SymbolId};
 
-use self::chain::{Explainer, Reach};
 pub use self::contradictions::Contradiction;
+use self::explainer::{Explainer, Reach};
 use self::question::{Place, Question};
 use crate::queries::{Db, Symbol};
 use crate::{AttributeKind, Function, Instruction, Position, Result, Snapshot};

@@ -1,0 +1,101 @@
+//! Picks the kind of explanation that a question needs, and holds what the kinds share.
+
+use attrium_analysis::{Deduction, Defect};
+use attrium_ir::{InstId, SymbolId};
+use rustc_hash::FxHashMap;
+
+use super::question::{Place, Question, remedy};
+use super::{Found, FoundStep, wording};
+use crate::attributes::{deduced_summary, written_attributes};
+use crate::queries::{CalleeSummaries, Db, Symbol, prepared};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Reach {
+    OwnBody,
+    AcrossCalls,
+}
+
+pub(super) struct Explainer<'db> {
+    pub db: &'db dyn Db,
+    pub reach: Reach,
+    deductions: FxHashMap<Symbol, Deduction<'db>>,
+}
+
+impl<'db> Explainer<'db> {
+    pub fn new(db: &'db dyn Db, reach: Reach) -> Self {
+        Self { db, reach, deductions: FxHashMap::default() }
+    }
+
+    pub fn deduction(&mut self, function: Symbol) -> Option<&Deduction<'db>> {
+        let (db, prepared) = (self.db, prepared(self.db, function)?);
+        Some(
+            self.deductions
+                .entry(function)
+                .or_insert_with(|| Deduction::new(prepared, &CalleeSummaries::new(db, function))),
+        )
+    }
+
+    pub fn explain(&mut self, function: Symbol, question: Question) -> Found {
+        let db = self.db;
+        let holds = question.known.holds(question.attribute);
+        let written = written_attributes(db, function);
+        let in_header = match question.place {
+            Place::Function => Some(written.function()),
+            Place::Result => Some(written.result()),
+            Place::Parameter(index) => written.parameters().get(index as usize),
+            _ => None,
+        };
+        if in_header.is_some_and(|written| written.holds(question.attribute)) {
+            return self.header_only(function, "it is written in the header".to_owned());
+        }
+        let analysed = if in_header.is_some() {
+            deduced_summary(db, function).map(|(definition, _)| definition)
+        } else {
+            Some(function)
+        };
+        let Some((function, defect)) =
+            analysed.and_then(|f| Some((f, question.defect(prepared(db, f)?)?)))
+        else {
+            return self.header_only(function, wording::without_body(db, function, holds));
+        };
+        let call = match question.place {
+            Place::Call(call) | Place::CallResult(call) => {
+                prepared(db, function).map(|prepared| prepared.promoted(call))
+            }
+            _ => None,
+        };
+        let (found, fallback) = if holds {
+            (self.supports(function, question, defect, call), "nothing in the body could defeat it")
+        } else {
+            (self.chain(function, defect, call), "nothing in the code that can run proves it")
+        };
+        found
+            .filter(|found| !found.steps.is_empty())
+            .unwrap_or_else(|| self.header_only(function, fallback.to_owned()))
+    }
+
+    fn header_only(&self, function: Symbol, message: String) -> Found {
+        Found { steps: vec![self.step(function, None, message)], suggestion: None }
+    }
+
+    pub fn step(&self, function: Symbol, inst: Option<InstId>, message: String) -> FoundStep {
+        let inst = inst.and_then(|inst| prepared(self.db, function)?.original(inst));
+        FoundStep { function: function.id(self.db), inst, message, depends_on: None }
+    }
+
+    /// `text` with the callee's name in it, and the fact of the callee's that it turns on.
+    pub fn call_step(
+        &self,
+        function: Symbol,
+        inst: Option<InstId>,
+        text: &str,
+        callee: Option<(SymbolId, Defect)>,
+    ) -> FoundStep {
+        let Some((callee, defect)) = callee else {
+            return self.step(function, inst, text.to_owned());
+        };
+        let message = text.replace("{}", &wording::name(self.db, Symbol::of(self.db, callee)));
+        let depends_on = remedy(defect).map(|(place, attribute)| (callee, place, attribute));
+        FoundStep { depends_on, ..self.step(function, inst, message) }
+    }
+}
