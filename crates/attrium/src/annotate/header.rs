@@ -42,8 +42,7 @@ impl HeaderRewriter<'_> {
     ) {
         let result: Vec<_> = new.result().iter().map(|attribute| attribute.to_string()).collect();
         self.add(&syntax.result, &result, false);
-        let has_returned =
-            self.header.params.iter().any(|param| param.flags.contains(ValueFlags::RETURNED));
+        let has_returned = self.has_parameter(ValueFlags::RETURNED);
         for ((list, set), written) in
             syntax.params.iter().zip(new.parameters()).zip(&self.header.params)
         {
@@ -54,6 +53,10 @@ impl HeaderRewriter<'_> {
             self.add(list, &spelled, false);
         }
         self.rewrite_function(&syntax.function, new.function(), groups);
+    }
+
+    fn has_parameter(&self, flag: ValueFlags) -> bool {
+        self.header.params.iter().any(|param| param.flags.contains(flag))
     }
 
     /// A parameter's attribute, unless the generation lacks it or LLVM's verifier would reject it here.
@@ -80,7 +83,8 @@ impl HeaderRewriter<'_> {
 
     /// The effects to write, if they can be spelled and still say more than the header does.
     fn memory(&self, mut effects: MemoryEffects) -> Option<MemoryEffects> {
-        if self.header.params.iter().any(|param| param.flags.contains(ValueFlags::WRITABLE)) {
+        // LLVM's verifier rejects `writable` unless argument memory may be written.
+        if self.has_parameter(ValueFlags::WRITABLE) {
             effects |= MemoryEffects::only(Location::Argument, Access::WRITE);
         }
         let written = self.header.attrs.memory;
@@ -130,10 +134,8 @@ impl HeaderRewriter<'_> {
             let slot = slot_of(&text[range], is_function);
             if slot.is_some() && spelled.iter().any(|new| slot_of(new, is_function) == slot) {
                 let start = usize::from(range.start());
-                self.replace(
-                    start - usize::from(text[..start].ends_with(' '))..range.end().into(),
-                    String::new(),
-                );
+                let space_before = usize::from(text[..start].ends_with(' '));
+                self.replace(start - space_before..range.end().into(), String::new());
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Writes deduced attributes back into a module's text, as edits that touch nothing else.
 
+mod evidence;
 mod generation;
 mod groups;
 mod header;
