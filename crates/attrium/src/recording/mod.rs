@@ -23,6 +23,7 @@
 //! ```
 
 mod answers;
+mod compare;
 mod parse;
 mod recorder;
 mod replay;

@@ -154,9 +154,9 @@ impl<'a, Lines: Iterator<Item = (usize, &'a str)>> Parser<'a, Lines> {
             "rewrite" => Change::Rewrite { function: self.function()?, text: self.text()? },
             "remove" => Change::Remove(self.function()?),
             "undo" => Change::Undo,
-            "link" => Change::Link(self.switch()?),
-            "as-written" => Change::AsWritten(self.switch()?),
-            "ignore-tbaa" => Change::IgnoreTbaa(self.switch()?),
+            "link" => Change::Link(self.on_or_off()?),
+            "as-written" => Change::AsWritten(self.on_or_off()?),
+            "ignore-tbaa" => Change::IgnoreTbaa(self.on_or_off()?),
             "|" => return Err("this text follows no command that takes any".into()),
             "=" | "+" | "-" => return Err("this expectation follows no question".into()),
             _ => return Err(format!("unknown command `{}`", abridged(keyword))),
@@ -238,7 +238,7 @@ impl<'a, Lines: Iterator<Item = (usize, &'a str)>> Parser<'a, Lines> {
         place.ok_or(error)
     }
 
-    fn switch(&mut self) -> Parsed<bool> {
+    fn on_or_off(&mut self) -> Parsed<bool> {
         let is_on = self.eat("on");
         if is_on || self.eat("off") { Ok(is_on) } else { Err(self.expecting("`on` or `off`")) }
     }

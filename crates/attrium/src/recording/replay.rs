@@ -4,17 +4,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::answers::answer;
-use super::parse::{Change, Command, Expected, Line, Place, Search};
+use super::compare::{lacking, unmet, without_repeats};
+use super::parse::{Change, Command, Line, Place, Search};
 use super::{Answer, Question, RecordingError, Step};
 use crate::{ColumnUnit, Database, Function, Module, Snapshot};
 
 /// Why a command cannot be carried out.
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
-/// A question, about a function or the whole of the module of this name.
-type Watch = (String, Question, Option<String>);
+/// A question that is asked again after every step.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Watch {
+    module: String,
+    question: Question,
+    /// `None` for the whole module.
+    function: Option<String>,
+}
 
-pub(super) struct Replay<'a> {
+struct Replay<'a> {
     db: Database,
     verifies: bool,
     report: &'a mut dyn FnMut(&Step),
@@ -79,8 +86,8 @@ impl Replay<'_> {
                 }
             }
             Command::Ask { question, function, expected } => {
-                let name = self.db.module_name(self.module()?)?.to_owned();
-                let watch = (name, *question, function.clone());
+                let module = self.db.module_name(self.module()?)?.to_owned();
+                let watch = Watch { module, question: *question, function: function.clone() };
                 let lines = ask(&self.db, &watch)?;
                 let step = self.step.as_mut().ok_or("nothing has been opened yet")?;
                 let failures = unmet(expected, &lines).into_iter();
@@ -111,16 +118,17 @@ impl Replay<'_> {
                 }
                 self.current = Some(self.db.add_module(module, text)?);
                 for question in [Question::Diagnostics, Question::Attrs] {
-                    self.watches.insert((module.clone(), question, None), Vec::new());
+                    let watch = Watch { module: module.clone(), question, function: None };
+                    self.watches.insert(watch, Vec::new());
                 }
             }
             Change::Close => {
                 let module = self.module()?;
                 let name = self.db.module_name(module)?;
-                self.watches.retain(|(watched, ..), _| watched != name);
-                self.history
-                    .iter_mut()
-                    .for_each(|texts| texts.retain(|(edited, _)| *edited != module));
+                self.watches.retain(|watch, _| watch.module != name);
+                if let Some(history) = &mut self.history {
+                    history.retain(|(edited, _)| *edited != module);
+                }
                 self.db.remove_module(module)?;
                 self.current = None;
             }
@@ -171,7 +179,7 @@ impl Replay<'_> {
             for (watch, old) in &mut self.watches {
                 let new = ask(&self.db, watch)?;
                 let place =
-                    if has_several_modules { format!("{}: ", watch.0) } else { String::new() };
+                    if has_several_modules { format!("{}: ", watch.module) } else { String::new() };
                 lost.extend(lacking(old, &new).map(|line| format!("{place}{line}")));
                 gained.extend(lacking(&new, old).map(|line| format!("{place}{line}")));
                 *old = new;
@@ -197,7 +205,7 @@ impl Replay<'_> {
                 if *found != expected {
                     let message = format!(
                         "a fresh database disagrees about {}: it says {:?}, not {:?}",
-                        watch.0,
+                        watch.module,
                         Vec::from_iter(lacking(&expected, found)),
                         Vec::from_iter(lacking(found, &expected)),
                     );
@@ -259,12 +267,16 @@ fn module_named(db: &Snapshot, name: &str) -> Option<Module> {
 }
 
 /// A function that does not exist has no facts.
-fn ask(db: &Snapshot, (module, question, function): &Watch) -> Outcome<Vec<String>> {
-    let module = module_named(db, module).ok_or(crate::Error::ModuleRemoved)?;
-    Ok(match function.as_ref().map(|name| db.function(module, name)).transpose()? {
-        Some(None) => Vec::new(),
-        found => answer(db, module, *question, found.flatten())?,
-    })
+fn ask(db: &Snapshot, watch: &Watch) -> Outcome<Vec<String>> {
+    let module = module_named(db, &watch.module).ok_or(crate::Error::ModuleRemoved)?;
+    let function = match &watch.function {
+        Some(name) => {
+            let Some(function) = db.function(module, name)? else { return Ok(Vec::new()) };
+            Some(function)
+        }
+        None => None,
+    };
+    Ok(answer(db, module, watch.question, function)?)
 }
 
 fn fresh_copy(db: &Snapshot) -> Outcome<Database> {
@@ -276,28 +288,4 @@ fn fresh_copy(db: &Snapshot) -> Outcome<Database> {
         fresh.add_module(db.module_name(module)?, db.text(module)?)?;
     }
     Ok(fresh)
-}
-
-fn unmet(expected: &Expected, answer: &[String]) -> Vec<String> {
-    let has = |text: &str| answer.iter().any(|line| line.contains(text));
-    let wrong = expected.exactly.iter().filter(|lines| *lines != answer);
-    let missing = expected.present.iter().filter(|text| !has(text));
-    let unwanted = expected.absent.iter().filter(|text| has(text));
-    (wrong.map(|lines| format!("expected {lines:?}, found {answer:?}")))
-        .chain(missing.map(|text| format!("expected {text:?} in {answer:?}")))
-        .chain(unwanted.map(|text| format!("expected no {text:?} in {answer:?}")))
-        .collect()
-}
-
-/// The lines of `a` that `b` lacks.
-fn lacking<'a>(a: &'a [String], b: &'a [String]) -> impl Iterator<Item = &'a String> {
-    let b = BTreeSet::from_iter(b);
-    a.iter().filter(move |line| !b.contains(line))
-}
-
-/// A function can be watched both alone and as part of its module.
-fn without_repeats(mut lines: Vec<String>) -> Vec<String> {
-    let mut seen = BTreeSet::new();
-    lines.retain(|line| seen.insert(line.clone()));
-    lines
 }

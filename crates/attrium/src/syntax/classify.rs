@@ -10,8 +10,11 @@ use super::{Role, Token, TokenKind};
 use crate::state::{Item, ItemId, Key, ModuleData};
 use crate::{Module, Result, Snapshot};
 
-/// A token, and for the block in a `blockaddress`, the `@name` of its function.
-pub(super) type Classified<'a> = (Token<'a>, Option<&'a str>);
+pub(super) struct Classified<'a> {
+    pub token: Token<'a>,
+    /// For the block in a `blockaddress`, the `@name` of its function.
+    pub owner: Option<&'a str>,
+}
 
 /// The tokens of an item that start before `end`, an offset in the module.
 pub(super) fn tokens(
@@ -120,7 +123,7 @@ impl<'a> Classifier<'a> {
         owner: Option<&'a str>,
     ) {
         let range = self.start + at..self.start + at + text.len();
-        self.found.push((Token { kind, role, range, text }, owner));
+        self.found.push(Classified { token: Token { kind, role, range, text }, owner });
     }
 
     fn token(&mut self, token: raw::Token, next: raw::Token) -> Result<()> {
@@ -153,21 +156,17 @@ impl<'a> Classifier<'a> {
                 }
                 self.global(text, role)
             }
-            Raw::Local if self.before[3].1 == "blockaddress" => {
-                owner = Some(self.before[1]).filter(|(_, name)| name.starts_with('@'));
+            // `blockaddress(@function, %block)`
+            Raw::Local if self.text_before(4) == "blockaddress" => {
+                owner = Some(self.text_before(2)).filter(|name| name.starts_with('@'));
                 TokenKind::Block
             }
-            Raw::Local if self.part == Part::Prefix => TokenKind::Type,
-            Raw::Local if self.part == Part::Parameters => {
-                let is_last = matches!(next.kind, Raw::Comma | Raw::RightParen);
-                if self.depth == 1 && is_last && !matches!(self.before[0].1, "(" | ",") {
-                    self.parameters.insert(canonical_name(&text[1..]));
-                    role = Role::Definition;
-                    TokenKind::Parameter
-                } else {
-                    TokenKind::Type
-                }
+            Raw::Local if self.names_parameter(next) => {
+                self.parameters.insert(canonical_name(&text[1..]));
+                role = Role::Definition;
+                TokenKind::Parameter
             }
+            Raw::Local if self.part != Part::Body => TokenKind::Type,
             Raw::Local if next.kind == Raw::Equal => {
                 (role, self.depth, self.is_in_phi) = (Role::Definition, 0, false);
                 TokenKind::Value
@@ -197,8 +196,21 @@ impl<'a> Classifier<'a> {
             && next.kind != Raw::Comma);
         self.before.rotate_right(1);
         self.before[0] = (kind, text);
-        self.push(kind, role, token.start as usize, text, owner.map(|(_, name)| name));
+        self.push(kind, role, token.start as usize, text, owner);
         Ok(())
+    }
+
+    /// `distance` is 1 for the previous token.
+    fn text_before(&self, distance: usize) -> &'a str {
+        self.before[distance - 1].1
+    }
+
+    /// A parameter's name comes last in its entry, and never first: that is its type.
+    fn names_parameter(&self, next: raw::Token) -> bool {
+        self.part == Part::Parameters
+            && self.depth == 1
+            && matches!(next.kind, Raw::Comma | Raw::RightParen)
+            && !matches!(self.text_before(1), "(" | ",")
     }
 
     /// A label at the start of a line counts even after a parenthesis that was left open.

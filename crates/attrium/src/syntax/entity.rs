@@ -102,7 +102,7 @@ fn entity_of(
     start: usize,
     found: &Classified,
 ) -> Option<Entity> {
-    let (token, owner) = found;
+    let Classified { token, owner } = found;
     let namespace = match (token.kind, owner) {
         (TokenKind::Function | TokenKind::Global, _) => Namespace::Global,
         (TokenKind::Block, Some(function)) => {
@@ -136,7 +136,7 @@ impl Snapshot {
         let data = self.module_data(module)?;
         Ok(self.classified_at(module, offset)?.and_then(|(id, found)| {
             let entity = entity_of(module, data, data.document.start_of(id), &found)?;
-            Some((found.0, entity))
+            Some((found.token, entity))
         }))
     }
 
@@ -182,7 +182,11 @@ impl Snapshot {
             let start = data.document.start_of(id);
             for each in classify::tokens(self, module, id, usize::MAX)? {
                 if entity_of(module, data, start, &each).as_ref() == Some(&wanted) {
-                    found.push(Occurrence { module, range: each.0.range, role: each.0.role });
+                    found.push(Occurrence {
+                        module,
+                        range: each.token.range,
+                        role: each.token.role,
+                    });
                 }
             }
         }
@@ -220,15 +224,11 @@ impl Snapshot {
     /// The modules in which the entity's name means the entity.
     fn modules_seeing(&self, entity: &Entity) -> Result<Vec<Module>> {
         let is_external = |data: &ModuleData| {
-            let linkage = |&id: &ItemId| classify::linkage(data.document.item(id));
-            !entity
-                .items(data)
-                .iter()
-                .map(linkage)
-                .any(|word| matches!(word, "internal" | "private"))
+            let is_private =
+                |id| matches!(classify::linkage(data.document.item(id)), "internal" | "private");
+            !entity.items(data).into_iter().any(is_private)
         };
         let mut modules = vec![entity.module];
-
         if is_external(self.module_data(entity.module)?)
             && self.is_linked()
             && entity.namespace == Namespace::Global

@@ -174,7 +174,7 @@ impl Snapshot {
         for id in self.document_with(module, &range)?.items_in(range.clone()) {
             self.check_cancelled()?;
             let found = classify::tokens(self, module, id, range.end)?;
-            let found = found.into_iter().map(|(token, _)| token);
+            let found = found.into_iter().map(|found| found.token);
             tokens.extend(found.filter(|token| token.range.end > range.start));
         }
         Ok(tokens)
@@ -182,7 +182,7 @@ impl Snapshot {
 
     /// The token that holds `offset`. Where two meet, a name or a word wins over punctuation.
     pub fn token_at(&self, module: Module, offset: usize) -> Result<Option<Token<'_>>> {
-        Ok(self.classified_at(module, offset)?.map(|(_, (token, _))| token))
+        Ok(self.classified_at(module, offset)?.map(|(_, found)| found.token))
     }
 
     fn classified_at(
@@ -192,8 +192,8 @@ impl Snapshot {
     ) -> Result<Option<(ItemId, classify::Classified<'_>)>> {
         let Some(id) = self.module_data(module)?.document.item_at(offset) else { return Ok(None) };
         let tokens = classify::tokens(self, module, id, offset.saturating_add(1))?;
-        let touching = tokens.into_iter().filter(|(token, _)| token.range.end >= offset);
-        Ok(touching.max_by_key(|(token, _)| token.kind != TokenKind::Other).map(|best| (id, best)))
+        let touching = tokens.into_iter().filter(|found| found.token.range.end >= offset);
+        Ok(touching.max_by_key(|found| found.token.kind != TokenKind::Other).map(|best| (id, best)))
     }
 
     fn public_item(&self, module: Module, id: ItemId) -> Option<Item> {
