@@ -5,9 +5,9 @@ use std::ops::Range;
 use attrium::syntax::{ItemKind, Role, Token, TokenKind};
 use attrium::{Module, Result, Snapshot};
 
+use crate::fuzzy::closeness;
 use crate::glossary;
 use crate::markup::shortened;
-use crate::symbols::distance;
 
 const MOST_COMPLETIONS: usize = 500;
 
@@ -60,22 +60,24 @@ pub fn completions(db: &Snapshot, module: Module, offset: usize) -> Result<Compl
             found
         }
         b'@' | b'#' | b'!' | b'$' => top_level(db, module, typed)?,
-        _ if matches!(current.kind, TokenKind::Keyword | TokenKind::PrimitiveType) => {
-            let word = |(word, meaning): (&str, &str)| Completion {
-                text: word.to_owned(),
-                kind: TokenKind::Keyword,
-                detail: Some(meaning.to_owned()),
-            };
-            glossary::words().map(word).collect()
-        }
+        _ if matches!(current.kind, TokenKind::Keyword | TokenKind::PrimitiveType) => keywords(),
         _ => Vec::new(),
     };
     let query = typed.to_lowercase();
-    candidates.retain(|candidate| distance(&query, &candidate.text).is_some());
-    candidates.sort_by_cached_key(|candidate| distance(&query, &candidate.text));
+    candidates.retain(|candidate| closeness(&query, &candidate.text).is_some());
+    candidates.sort_by_cached_key(|candidate| closeness(&query, &candidate.text));
     let is_partial = candidates.len() > MOST_COMPLETIONS;
     candidates.truncate(MOST_COMPLETIONS);
     Ok(Completions { range: current.range.start..offset, items: candidates, is_partial })
+}
+
+fn keywords() -> Vec<Completion> {
+    let completion = |(word, meaning): (&str, &str)| Completion {
+        text: word.to_owned(),
+        kind: TokenKind::Keyword,
+        detail: Some(meaning.to_owned()),
+    };
+    glossary::words().map(completion).collect()
 }
 
 fn locals(

@@ -101,16 +101,19 @@ impl Hints<'_> {
         let tokens = db.tokens(function.module(), db.function_range(function)?)?;
         let tokens_from = |offset| &tokens[tokens.partition_point(|it| it.range.start < offset)..];
         for value in db.values(function)? {
-            let (mut end, mut is_extension) = (None, false);
-            if let Some(instruction) = value.instruction() {
+            let (offset, is_extension) = if let Some(instruction) = value.instruction() {
                 let range = db.instruction_range(instruction)?;
                 let mut first_words = tokens_from(range.start).iter().take(3);
-                is_extension = first_words.any(|token| matches!(token.text, "zext" | "sext"));
-                end = Some(end_of_attachments(tokens_from(range.end)).unwrap_or(range.end));
-            } else if let Some(index) = value.parameter_index() {
-                end = header.parameters.get(index).map(|parameter| parameter.range.end);
-            }
-            if let Some(offset) = end.filter(|&offset| self.is_wanted(offset)) {
+                let is_extension = first_words.any(|token| matches!(token.text, "zext" | "sext"));
+                (end_of_attachments(tokens_from(range.end)).unwrap_or(range.end), is_extension)
+            } else if let Some(parameter) =
+                value.parameter_index().and_then(|index| header.parameters.get(index))
+            {
+                (parameter.range.end, false)
+            } else {
+                continue;
+            };
+            if self.is_wanted(offset) {
                 self.value(value, offset, is_extension)?;
             }
         }

@@ -24,6 +24,7 @@ mod call_hierarchy;
 mod completion;
 mod diagnostics;
 mod folding;
+mod fuzzy;
 mod glossary;
 mod hints;
 mod hover;

@@ -62,6 +62,7 @@ fn spans(message: &str, link: Option<Location>) -> Vec<Span> {
         character == '`' && !is_quoted
     };
     let mut pieces: Vec<&str> = message.split(is_border).collect();
+    // A backtick without a partner is only a character.
     if pieces.len().is_multiple_of(2) {
         pieces = vec![message];
     }
@@ -73,24 +74,26 @@ fn spans(message: &str, link: Option<Location>) -> Vec<Span> {
 impl fmt::Display for Markup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for paragraph in &self.paragraphs {
-            let spans = match paragraph {
-                Paragraph::Code(code) => f.write_str(code).map(|()| &[][..]),
-                Paragraph::Text(spans) => Ok(&spans[..]),
+            match paragraph {
+                Paragraph::Code(code) => f.write_str(code)?,
+                Paragraph::Text(spans) => write_spans(f, spans)?,
                 Paragraph::Item(depth, spans) => {
-                    write!(f, "{}- ", "  ".repeat(*depth)).map(|()| &spans[..])
-                }
-            }?;
-            for span in spans {
-                match span {
-                    Span::Text(text) => f.write_str(text)?,
-                    Span::Code(code) => write!(f, "`{code}`")?,
-                    Span::Link(_) => {}
+                    write!(f, "{}- ", "  ".repeat(*depth))?;
+                    write_spans(f, spans)?;
                 }
             }
             writeln!(f)?;
         }
         Ok(())
     }
+}
+
+fn write_spans(f: &mut fmt::Formatter<'_>, spans: &[Span]) -> fmt::Result {
+    spans.iter().try_for_each(|span| match span {
+        Span::Text(text) => f.write_str(text),
+        Span::Code(code) => write!(f, "`{code}`"),
+        Span::Link(_) => Ok(()),
+    })
 }
 
 /// At most `limit` characters of `text`, the last being an ellipsis if some are left out.

@@ -66,6 +66,5 @@ fn implicit_definition(db: &Snapshot, module: Module, token: &Token) -> Result<O
     if let Some(instruction) = value.instruction() {
         return Ok(Some(db.instruction_range(instruction)?.start));
     }
-    let parameters = shape::header(db, function)?.map(|header| header.parameters);
-    Ok(parameters.and_then(|all| Some(all.get(value.parameter_index()?)?.range.start)))
+    Ok(shape::parameter(db, value)?.map(|parameter| parameter.range.start))
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use attrium::syntax::{Role, Token, TokenKind};
-use attrium::{Function, Instruction, Result, Snapshot};
+use attrium::{Function, Instruction, Module, Result, Snapshot, Value};
 
 use crate::Location;
 
@@ -40,6 +40,17 @@ pub(crate) fn header(db: &Snapshot, function: Function) -> Result<Option<Header>
     }
 }
 
+/// Empty if the header cannot be read.
+pub(crate) fn parameters(db: &Snapshot, function: Function) -> Result<Vec<Entry>> {
+    Ok(header(db, function)?.map(|header| header.parameters).unwrap_or_default())
+}
+
+/// The entry of a value that is a parameter.
+pub(crate) fn parameter(db: &Snapshot, value: Value) -> Result<Option<Entry>> {
+    let Some(index) = value.parameter_index() else { return Ok(None) };
+    Ok(parameters(db, value.function())?.into_iter().nth(index))
+}
+
 /// The tokens of `range`, whose end may be inside a character, without comments.
 fn tokens_near(db: &Snapshot, function: Function, range: Range<usize>) -> Result<Vec<Token<'_>>> {
     let module = function.module();
@@ -49,7 +60,7 @@ fn tokens_near(db: &Snapshot, function: Function, range: Range<usize>) -> Result
 }
 
 /// The start of the character that holds `offset`.
-pub(crate) fn boundary(db: &Snapshot, module: attrium::Module, offset: usize) -> usize {
+pub(crate) fn boundary(db: &Snapshot, module: Module, offset: usize) -> usize {
     (0..=offset).rev().find(|&at| db.text_in(module, at..at).is_ok()).unwrap_or(0)
 }
 
@@ -124,6 +135,10 @@ pub(crate) fn instruction_near(
     let end = db.instruction_range(last)?.end;
     let is_near = offset <= end || !db.text_in(function.module(), end..offset)?.contains('\n');
     Ok(is_near.then_some(last))
+}
+
+pub(crate) fn name_location(db: &Snapshot, function: Function) -> Result<Location> {
+    Ok(Location { module: function.module(), range: db.function_name_range(function)? })
 }
 
 pub(crate) fn instruction_location(db: &Snapshot, instruction: Instruction) -> Result<Location> {

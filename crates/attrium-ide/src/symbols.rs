@@ -6,6 +6,7 @@ use attrium::syntax::{Item, ItemKind, Role, TokenKind};
 use attrium::{Module, Result, Snapshot};
 
 use crate::Location;
+use crate::fuzzy::closeness;
 
 /// What a [`Symbol`] names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,26 +68,15 @@ pub fn workspace_symbols(db: &Snapshot, query: &str, limit: usize) -> Result<Vec
     let mut found = Vec::new();
     for module in db.modules() {
         for symbol in top_level_symbols(db, module)? {
-            let distances = [&symbol.name, &symbol.spelling].map(|name| distance(&query, name));
-            found.extend(distances.into_iter().flatten().min().map(|distance| (distance, symbol)));
+            let matches = [&symbol.name, &symbol.spelling].map(|name| closeness(&query, name));
+            if let Some(best) = matches.into_iter().flatten().min() {
+                found.push((best, symbol));
+            }
         }
     }
     let is_declaration = |symbol: &Symbol| symbol.kind == SymbolKind::Item(ItemKind::Declaration);
-    found.sort_by_key(|(distance, symbol)| (*distance, is_declaration(symbol)));
+    found.sort_by_key(|(closeness, symbol)| (*closeness, is_declaration(symbol)));
     Ok(found.into_iter().take(limit).map(|(_, symbol)| symbol).collect())
-}
-
-/// How loosely `name` matches `query`, which is in lower case.
-pub(crate) fn distance(query: &str, name: &str) -> Option<u8> {
-    let name = name.to_lowercase();
-    let bare = name.trim_start_matches(['@', '%', '!', '#', '$', '"']);
-    let mut letters = name.chars();
-    match () {
-        () if bare == query || name == query => Some(0),
-        () if bare.starts_with(query) || name.starts_with(query) => Some(1),
-        () if name.contains(query) => Some(2),
-        () => query.chars().all(|wanted| letters.any(|letter| letter == wanted)).then_some(3),
-    }
 }
 
 fn top_level_symbols(db: &Snapshot, module: Module) -> Result<Vec<Symbol>> {

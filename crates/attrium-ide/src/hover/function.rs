@@ -1,10 +1,10 @@
 //! The hover of a function, and of a call.
 
-use attrium::syntax::Token;
+use attrium::syntax::{Role, Token};
 use attrium::{AttributeKind as Kind, Function, Module, Position, Result, Snapshot};
 
 use super::{list_attributes, missing};
-use crate::{Location, Markup, shape};
+use crate::{Markup, shape};
 
 /// What one hopes for of a function or a call.
 const PROMISES: [Kind; 6] =
@@ -18,14 +18,12 @@ pub(super) fn describe(db: &Snapshot, function: Function, markup: &mut Markup) -
         markup.text(&format!("`{demangled}`"));
     }
     if let Some(definition) = db.linked_definition(function)? {
-        let module = definition.module();
-        let link = Location { module, range: db.function_name_range(definition)? };
+        let link = shape::name_location(db, definition)?;
         markup.linked_text("Its facts come from the definition in another module", Some(link));
     }
 
     let attributes = db.deduce_attrs(function)?;
-    let parameters =
-        shape::header(db, function)?.map(|header| header.parameters).unwrap_or_default();
+    let parameters = shape::parameters(db, function)?;
     let parameter_name = |index: usize| match parameters.get(index).and_then(|it| it.name.as_ref())
     {
         Some((name, _)) => format!("`{name}`"),
@@ -77,7 +75,7 @@ pub(super) fn describe_call(
         markup.paragraphs.append(&mut facts.paragraphs);
     }
     // The hover of a callee has said already what it lacks.
-    if token.role == attrium::syntax::Role::Call {
+    if token.role == Role::Call {
         return Ok(());
     }
     missing::briefly(db, PROMISES.map(|kind| (Position::Call(call), kind)), |_| None, markup)

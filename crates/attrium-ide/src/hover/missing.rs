@@ -121,9 +121,6 @@ fn message(db: &Snapshot, step: &Step) -> Result<String> {
 fn place(db: &Snapshot, step: &Step) -> Result<Location> {
     match step.instruction {
         Some(instruction) => shape::instruction_location(db, instruction),
-        None => Ok(Location {
-            module: step.function.module(),
-            range: db.function_name_range(step.function)?,
-        }),
+        None => shape::name_location(db, step.function),
     }
 }

@@ -2,7 +2,8 @@
 
 use attrium::syntax::{Role, Token, TokenKind};
 use attrium::{
-    AttributeKind as Kind, Instruction, Module, Point, Position, Result, Snapshot, Value,
+    AttributeKind as Kind, Instruction, Leader, Module, Operand, Point, Position, Result, Snapshot,
+    Value,
 };
 
 use super::{list_attributes, missing, quote};
@@ -49,12 +50,6 @@ pub(super) fn describe(
     describe_range(db, value, point, markup)?;
     describe_equivalence(db, value, markup)?;
 
-    // Of most pointers in a body nobody asks whether they escape.
-    let is_stack_slot = || -> Result<bool> {
-        let tokens =
-            value.instruction().map_or(Ok(Vec::new()), |it| shape::instruction_tokens(db, it))?;
-        Ok(tokens.iter().any(|token| token.text == "alloca"))
-    };
     match argument {
         Some((call, index)) => {
             missing::in_full(db, Position::CallArgument(call, index), &PROMISES, markup)
@@ -62,18 +57,24 @@ pub(super) fn describe(
         None if value.parameter_index().is_some() => {
             missing::in_full(db, position, &PROMISES, markup)
         }
-        None if is_stack_slot()? => missing::in_full(db, position, &[Kind::Captures], markup),
+        // Of the other pointers in a body, nobody asks whether they escape.
+        None if is_stack_slot(db, value)? => {
+            missing::in_full(db, position, &[Kind::Captures], markup)
+        }
         None => Ok(()),
     }
+}
+
+fn is_stack_slot(db: &Snapshot, value: Value) -> Result<bool> {
+    let Some(instruction) = value.instruction() else { return Ok(false) };
+    Ok(shape::instruction_tokens(db, instruction)?.iter().any(|token| token.text == "alloca"))
 }
 
 fn definition(db: &Snapshot, value: Value) -> Result<Option<Location>> {
     if let Some(instruction) = value.instruction() {
         return shape::instruction_location(db, instruction).map(Some);
     }
-    let header = shape::header(db, value.function())?;
-    let parameter =
-        header.and_then(|header| header.parameters.into_iter().nth(value.parameter_index()?));
+    let parameter = shape::parameter(db, value)?;
     Ok(parameter.map(|it| Location { module: value.function().module(), range: it.range }))
 }
 
@@ -84,10 +85,11 @@ fn point_of_use(db: &Snapshot, user: Instruction, tokens: &[Token], used: &Token
     }
     let label =
         tokens.iter().find(|it| it.range.start > used.range.start && it.kind == TokenKind::Block);
-    let from = label.map_or(Ok(None), |label| db.block(user.function(), label.text))?;
-    Ok(from
-        .zip(db.instruction_block(user)?)
-        .map_or(Point::Definition, |(from, to)| Point::Edge(from, to)))
+    let Some(label) = label else { return Ok(Point::Definition) };
+    Ok(match (db.block(user.function(), label.text)?, db.instruction_block(user)?) {
+        (Some(from), Some(to)) => Point::Edge(from, to),
+        _ => Point::Definition,
+    })
 }
 
 fn describe_range(db: &Snapshot, value: Value, point: Point, markup: &mut Markup) -> Result<()> {
@@ -112,7 +114,7 @@ fn describe_equivalence(db: &Snapshot, value: Value, markup: &mut Markup) -> Res
     let leader = db.leader_text(&found.leader)?;
     let unless = if found.leader_may_be_poison { ", unless that is poison" } else { "" };
     let leader_place = match found.leader {
-        attrium::Leader::Existing(attrium::Operand::Value(leader)) => definition(db, leader)?,
+        Leader::Existing(Operand::Value(leader)) => definition(db, leader)?,
         _ => None,
     };
     markup.item(0, &format!("equals `{leader}`{unless}"), leader_place);

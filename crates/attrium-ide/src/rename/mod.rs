@@ -1,12 +1,15 @@
 //! Renaming, which leaves valid IR valid or refuses.
 
+mod implicit;
+
 use std::fmt;
 use std::ops::Range;
 
-use attrium::syntax::{Entity, ItemKind, Occurrence, Role, Token, TokenKind};
-use attrium::{Function, Module, Name, Result, Snapshot};
+use attrium::syntax::{Entity, Occurrence, Role, Token, TokenKind};
+use attrium::{Module, Result, Snapshot};
 
-use crate::{TextEdit, shape};
+use self::implicit::{keep_comdat, spell_out_numbers};
+use crate::TextEdit;
 
 /// Why a rename was refused.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,9 +81,11 @@ pub fn rename(
     for Occurrence { module, range, role, .. } in occurrences {
         if role != Role::Use && role != Role::Call {
             edits.extend(keep_comdat(db, module, &range, token.kind, &spelling)?);
-            if is_local(token.kind) && is_number(token.text.trim_start_matches('%')) {
-                let function = db.function_at(module, range.start)?;
-                edits.extend(function.map_or(Ok(Vec::new()), |f| spell_out_numbers(db, f))?);
+            if is_local(token.kind)
+                && is_number(token.text.trim_start_matches('%'))
+                && let Some(function) = db.function_at(module, range.start)?
+            {
+                edits.extend(spell_out_numbers(db, function)?);
             }
         }
         edits.push(TextEdit::new(module, without_sigil(token.kind, role, range), &spelling));
@@ -152,75 +157,4 @@ fn is_taken(db: &Snapshot, occurrences: &[Occurrence], spelling: &str) -> Result
         }
     }
     Ok(false)
-}
-
-/// A bare `comdat` means the one that is named like the global, so renaming either must spell it out.
-fn keep_comdat(
-    db: &Snapshot,
-    module: Module,
-    defined: &Range<usize>,
-    kind: TokenKind,
-    spelling: &str,
-) -> Result<Option<TextEdit>> {
-    let old = db.text_in(module, defined.clone())?;
-    let (global, comdat) = match kind {
-        TokenKind::Function | TokenKind::Global => (db.item_at(module, defined.start)?, &old[1..]),
-        TokenKind::Comdat => {
-            let is_global = |kind| matches!(kind, ItemKind::Definition | ItemKind::Global);
-            let mut globals = db.items(module, is_global)?.into_iter();
-            let is_namesake = |name: &Name| name.as_str() == old[1..].trim_matches('"');
-            (
-                globals.find(|item| item.name.as_ref().is_some_and(|(name, _)| is_namesake(name))),
-                spelling,
-            )
-        }
-        _ => return Ok(None),
-    };
-    let tokens = global.map_or(Ok(Vec::new()), |item| db.tokens(module, item.range))?;
-    let mut rest = tokens.iter().skip_while(|t| t.kind != TokenKind::Keyword || t.text != "comdat");
-    let bare = rest.next().filter(|_| rest.next().is_none_or(|next| next.text != "("));
-    Ok(bare
-        .map(|bare| TextEdit::new(module, bare.range.end..bare.range.end, format!("(${comdat})"))))
-}
-
-/// Implicit numbers count on from the last one written, so taking that away would shift them.
-fn spell_out_numbers(db: &Snapshot, function: Function) -> Result<Vec<TextEdit>> {
-    let module = function.module();
-    let insertion = |at: usize, text: String| TextEdit::new(module, at..at, text);
-    let mut edits = Vec::new();
-    for block in db.blocks(function)? {
-        if db.block_name_range(block)?.is_none()
-            && let Some(range) = db.block_range(block)?
-        {
-            let before = db.text_in(
-                module,
-                shape::boundary(db, module, range.start.saturating_sub(16))..range.start,
-            )?;
-            let line = before.trim_end_matches([' ', '\t']);
-            let name = db.block_name(block)?;
-            edits.push(match ["\r\n", "\n"].into_iter().find(|end| line.ends_with(end)) {
-                Some(end) => insertion(
-                    range.start + line.len() - before.len(),
-                    format!("{}:{end}", name.as_str()),
-                ),
-                None => insertion(range.start, format!("{}: ", name.as_str())),
-            });
-        }
-    }
-    let parameters =
-        shape::header(db, function)?.map(|header| header.parameters).unwrap_or_default();
-    for value in db.values(function)? {
-        if db.value_name_range(value)?.is_some() {
-            continue;
-        }
-        let name = db.value_name(value)?;
-        if let Some(instruction) = value.instruction() {
-            edits.push(insertion(db.instruction_range(instruction)?.start, format!("{name} = ")));
-        } else if let Some(parameter) =
-            value.parameter_index().and_then(|index| parameters.get(index))
-        {
-            edits.push(insertion(parameter.range.end, format!(" {name}")));
-        }
-    }
-    Ok(edits)
 }
