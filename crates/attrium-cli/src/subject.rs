@@ -53,25 +53,11 @@ impl Subject {
         if words.next_if(|word| *word == "ret").is_some() {
             subject.positions = vec![Position::Result(function)];
         } else if let Some(name) = words.next_if(|word| word.starts_with('%')) {
-            let parameters = db.parameter_names(function)?;
-            let parameter = parameters.iter().position(|parameter| parameter.to_string() == *name);
             subject.value = db.value(function, name)?;
-            subject.positions =
-                match (subject.value.map(|value| (value, value.instruction())), parameter) {
-                    (Some((value, Some(call))), _) => vec![
-                        Position::Value(value),
-                        Position::CallResult(call),
-                        Position::Call(call),
-                    ],
-                    (Some((value, None)), _) => vec![Position::Value(value)],
-                    (None, Some(index)) => vec![Position::Parameter(function, index)],
-                    (None, None) => {
-                        return Err(Failure::new(format_args!(
-                            "{} has no value named `{name}`",
-                            db.function_name(function)?
-                        )));
-                    }
-                };
+            subject.positions = match subject.value {
+                Some(value) => readings(value),
+                None => vec![parameter_named(db, function, name)?],
+            };
         }
         subject.topic = words.next().map(|word| Topic::parse(word)).transpose()?;
         match words.next() {
@@ -116,6 +102,27 @@ impl Subject {
                 };
                 Ok(applicable.into_iter().filter(|question| !is_repeat(question)).collect())
             }
+        }
+    }
+}
+
+fn readings(value: Value) -> Vec<Position> {
+    match value.instruction() {
+        Some(call) => {
+            vec![Position::Value(value), Position::CallResult(call), Position::Call(call)]
+        }
+        None => vec![Position::Value(value)],
+    }
+}
+
+/// For a function without a body, whose parameters are not values.
+fn parameter_named(db: &Snapshot, function: Function, name: &str) -> Result<Position, Failure> {
+    let parameters = db.parameter_names(function)?;
+    match parameters.iter().position(|parameter| parameter.to_string() == name) {
+        Some(index) => Ok(Position::Parameter(function, index)),
+        None => {
+            let function = db.function_name(function)?;
+            Err(Failure::new(format_args!("{function} has no value named `{name}`")))
         }
     }
 }

@@ -69,11 +69,17 @@ fn print_json(
     let (file, text) = (db.module_name(module)?, db.text(module)?);
     let mut locator = Locator::new(&text);
     let is_error = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error;
-    output::print_rows(diagnostics.iter().map(|diagnostic| {
-        let severity = if is_error(diagnostic) { "error" } else { "warning" };
+    let rows = diagnostics.iter().map(|diagnostic| {
         let (line, column) = locator.line_and_column(diagnostic.range.start);
-        let row = json!({"file": file, "line": line, "column": column, "severity": severity, "message": diagnostic.message});
+        let row = json!({
+            "file": file,
+            "line": line,
+            "column": column,
+            "severity": if is_error(diagnostic) { "error" } else { "warning" },
+            "message": diagnostic.message,
+        });
         format!("{row}\n")
-    }), true)?;
+    });
+    output::print_rows(rows, true)?;
     Ok(if diagnostics.iter().any(is_error) { Outcome::Faulty } else { Outcome::Success })
 }

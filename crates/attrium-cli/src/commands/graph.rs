@@ -68,9 +68,11 @@ impl Graph {
                 db.function_name(function)?
             )));
         }
+        if self.cfg {
+            return Ok(db.control_flow_dot(function)?);
+        }
         let subject = Subject::parse(db, function, &self.words)?;
         match (subject.topic, subject.questions(db)?.first()) {
-            _ if self.cfg => Ok(db.control_flow_dot(function)?),
             (Some(Topic::Attribute(_)), Some(&(position, kind))) => {
                 Ok(db.explanation_dot(position, kind)?)
             }

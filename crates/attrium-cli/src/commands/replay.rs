@@ -55,11 +55,6 @@ impl Replay {
             });
             replayed.map_err(|error| Failure::new(located(&error)))?;
             Ok(printed?)
-        })
-        .or_else(|failure| match failure {
-            // A reader that left early must not turn a failure into a success.
-            Failure::ClosedPipe if failures > 0 => Ok(()),
-            failure => Err(failure),
         })?;
         let verb = if self.verify { "verified" } else { "replayed" };
         report::note(&format!(

@@ -1,14 +1,15 @@
 //! `attrium diff`
 
-use std::collections::{BTreeMap, HashMap};
+mod changes;
+
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anstyle::AnsiColor;
-use attrium::{Attribute, AttributeSet, Function, FunctionAttributes, Name, Snapshot};
 use clap::{Args, ValueHint};
 use serde_json::json;
 
+use self::changes::{Change, Definition, Entry, Fact, Position, compare};
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, FACT, FAINT, printable, styled};
 use crate::report::{self, counted};
@@ -40,42 +41,6 @@ pub struct Diff {
     as_written: bool,
 }
 
-struct Definition {
-    function: Function,
-    name: Name,
-    parameters: Vec<Name>,
-    attrs: FunctionAttributes,
-}
-
-#[derive(Clone, Copy)]
-enum Position<'a> {
-    Function,
-    Result,
-    Parameter(usize, &'a Name),
-}
-
-struct Fact<'a> {
-    position: Position<'a>,
-    is_lost: bool,
-    attribute: Attribute,
-    /// The attribute of the same kind in the other version.
-    counterpart: Option<Attribute>,
-}
-
-enum Change<'a> {
-    Added,
-    Removed,
-    Facts(Vec<Fact<'a>>),
-}
-
-struct Entry<'a> {
-    db: &'a Snapshot,
-    definition: &'a Definition,
-    change: Change<'a>,
-    /// The functions that it mentions whose facts changed too, which are the likely cause.
-    changed_callees: Vec<&'a Name>,
-}
-
 impl Diff {
     pub fn run(self) -> Result<Outcome, Failure> {
         if self.old == Path::new("-") && self.new == Path::new("-") {
@@ -101,87 +66,6 @@ fn definitions(session: &Session) -> Result<Vec<Definition>, Failure> {
         let (name, parameters) = (db.function_name(function)?, db.parameter_names(function)?);
         Ok(Definition { function, name, parameters, attrs: db.deduce_attrs(function)? })
     })
-}
-
-type Version<'a> = (&'a Snapshot, &'a [Definition]);
-
-/// The functions that differ, in the order of the new text, and then those that are gone.
-fn compare<'a>(
-    (old_db, old): Version<'a>,
-    (db, new): Version<'a>,
-) -> attrium::Result<Vec<Entry<'a>>> {
-    let entry =
-        |db, definition, change| Entry { db, definition, change, changed_callees: Vec::new() };
-    let mut unmatched: BTreeMap<String, &Definition> =
-        old.iter().map(|old| (key(&old.name), old)).collect();
-    let mut entries = Vec::new();
-    for definition in new {
-        match unmatched.remove(&key(&definition.name)).map(|old| changed_facts(old, definition)) {
-            None => entries.push(entry(db, definition, Change::Added)),
-            Some(facts) if facts.is_empty() => {}
-            Some(facts) => entries.push(entry(db, definition, Change::Facts(facts))),
-        }
-    }
-
-    let places: HashMap<Function, usize> =
-        entries.iter().map(|entry| entry.definition.function).zip(0..).collect();
-    for callee in 0..entries.len() {
-        let definition = entries[callee].definition;
-        for user in db.users(definition.function)? {
-            if let Some(&caller) = places.get(&user).filter(|&&caller| caller != callee) {
-                entries[caller].changed_callees.push(&definition.name);
-            }
-        }
-    }
-    entries.extend(unmatched.into_values().map(|old| entry(old_db, old, Change::Removed)));
-    Ok(entries)
-}
-
-/// Needless quotes do not make another name, but `@"1"` is not `@1`.
-fn key(name: &Name) -> String {
-    let is_number = name.as_str().bytes().all(|byte| byte.is_ascii_digit());
-    if is_number { name.to_string() } else { name.as_str().to_owned() }
-}
-
-fn changed_facts<'a>(old: &'a Definition, new: &'a Definition) -> Vec<Fact<'a>> {
-    let (before, after) = (&old.attrs, &new.attrs);
-    let mut pairs = vec![
-        (Position::Function, *before.function(), *after.function()),
-        (Position::Result, *before.result(), *after.result()),
-    ];
-    // Parameters go by place, unless some have been added or removed.
-    let is_same_count = old.parameters.len() == new.parameters.len();
-    for (index, (name, set)) in new.parameters.iter().zip(after.parameters()).enumerate() {
-        let earlier = if is_same_count {
-            Some(index)
-        } else {
-            old.parameters.iter().position(|old| old == name)
-        };
-        let earlier = earlier.and_then(|index| before.parameters().get(index));
-        pairs.push((Position::Parameter(index, name), earlier.copied().unwrap_or_default(), *set));
-    }
-    let only_in = |position, is_lost, set: AttributeSet, other: AttributeSet| {
-        let fact = move |attribute: Attribute| Fact {
-            position,
-            is_lost,
-            attribute,
-            counterpart: other.get(attribute.kind()),
-        };
-        set.beyond(&other).iter().map(fact)
-    };
-    let both_ways = |(position, old, new)| {
-        only_in(position, true, old, new).chain(only_in(position, false, new, old))
-    };
-    pairs.into_iter().flat_map(both_ways).collect()
-}
-
-impl<'a> Entry<'a> {
-    fn facts(&self) -> &[Fact<'a>] {
-        match &self.change {
-            Change::Facts(facts) => facts,
-            Change::Added | Change::Removed => &[],
-        }
-    }
 }
 
 fn listing(entry: &Entry) -> attrium::Result<String> {

@@ -1,15 +1,15 @@
 //! `attrium explain`
 
-use std::fmt::Write;
-use std::ops::Range;
+mod answer;
+
 use std::path::PathBuf;
 
-use attrium::{ColumnUnit, Explanation, Function, Instruction, Point, Snapshot, Value};
+use attrium::{Function, Point, Snapshot};
 use clap::{Args, ValueHint};
-use serde_json::json;
 
+use self::answer::Answer;
 use crate::failure::{Failure, Outcome};
-use crate::output::{self, FACT, FAINT, HEADING, printable, styled};
+use crate::output;
 use crate::session::{Mode, Selection, Session, heading};
 use crate::subject::{Subject, Topic};
 
@@ -20,8 +20,6 @@ Examples:
   attrium explain module.ll @f ret nonnull
   attrium explain module.ll @f %i range --in body   The conditions behind a range
   attrium explain module.ll @f %sum equivalence";
-
-const LONGEST_QUOTE: usize = 160;
 
 /// Show why a fact holds, or what defeats it
 #[derive(Args)]
@@ -52,21 +50,6 @@ pub struct Explain {
     json: bool,
 }
 
-/// An explanation of any kind, ready to print.
-struct Answer {
-    topic: String,
-    verdict: String,
-    holds: bool,
-    steps: Vec<Line>,
-    suggestion: Option<String>,
-}
-
-struct Line {
-    function: Function,
-    instruction: Option<Instruction>,
-    message: String,
-}
-
 impl Explain {
     pub fn run(self) -> Result<Outcome, Failure> {
         let mut session =
@@ -76,8 +59,10 @@ impl Explain {
             session.select(&Selection { functions: vec![self.function.clone()] })?;
         let (db, mut pieces) = (&**session.db, Vec::new());
         for function in functions {
-            let remark = if self.mode.as_written { "  (as written)" } else { "" };
-            pieces.extend((!self.json).then_some(format!("{}{remark}\n", heading(db, function)?)));
+            if !self.json {
+                let remark = if self.mode.as_written { "  (as written)" } else { "" };
+                pieces.push(format!("{}{remark}\n", heading(db, function)?));
+            }
             for answer in self.answers(db, function)? {
                 pieces.push(if self.json {
                     answer.json(db, function)?
@@ -94,20 +79,12 @@ impl Explain {
         let subject = Subject::parse(db, function, &self.words)?;
         let mut answers = Vec::new();
         for (position, kind) in subject.questions(db)? {
-            answers.extend(
-                db.explain(position, kind)?
-                    .map(|found| Answer::of_attribute(db, found))
-                    .transpose()?,
-            );
+            if let Some(found) = db.explain(position, kind)? {
+                answers.push(Answer::of_attribute(db, found)?);
+            }
         }
         let Some(value) = subject.value else { return Ok(answers) };
-        let point =
-            match &self.block {
-                None => Point::Definition,
-                Some(name) => Point::Block(db.block(function, name)?.ok_or_else(|| {
-                    Failure::new(format_args!("there is no block named `{name}`"))
-                })?),
-            };
+        let point = self.point(db, function)?;
         match subject.topic {
             Some(Topic::Attribute(_)) => {}
             Some(Topic::Range) => answers.push(Answer::of_range(db, value, point)?),
@@ -122,151 +99,12 @@ impl Explain {
         }
         Ok(answers)
     }
-}
 
-impl Answer {
-    fn of_attribute(db: &Snapshot, found: Explanation) -> attrium::Result<Self> {
-        let verdict = db.verdict(&found)?;
-        let steps = found.steps.into_iter().map(|step| Line {
-            function: step.function,
-            instruction: step.instruction,
-            message: step.message,
-        });
-        Ok(Self {
-            topic: found.attribute.to_string(),
-            verdict,
-            holds: found.holds,
-            steps: steps.collect(),
-            suggestion: found.suggestion,
-        })
-    }
-
-    fn of_range(db: &Snapshot, value: Value, point: Point) -> attrium::Result<Self> {
-        let (constraint, name, function) =
-            (db.constraint(value, point)?, db.value_name(value)?, value.function());
-        let holds = !constraint.is_unknown();
-        let verdict =
-            if holds { constraint.about(name) } else { format!("{name} may be any value") };
-        let reasons = db.explain_constraint(value, point)?.into_iter();
-        let steps = reasons.map(|reason| Line {
-            function,
-            instruction: reason.instruction,
-            message: reason.message,
-        });
-        Ok(Self { topic: "range".into(), verdict, holds, steps: steps.collect(), suggestion: None })
-    }
-
-    fn of_equivalence(db: &Snapshot, value: Value) -> attrium::Result<Self> {
-        let (name, function, mut steps) = (db.value_name(value)?, value.function(), Vec::new());
-        for link in db.explain_equivalence(value)? {
-            let message = format!("equals {}: {}", db.leader_text(&link.leader)?, link.reason);
-            steps.push(Line { function, instruction: link.value.instruction(), message });
-            for (instruction, message) in [
-                (link.write, "this wrote what is loaded"),
-                (link.condition, "the outcome of this is known there"),
-            ] {
-                steps.extend(instruction.is_some().then(|| Line {
-                    function,
-                    instruction,
-                    message: message.into(),
-                }));
-            }
+    fn point(&self, db: &Snapshot, function: Function) -> Result<Point, Failure> {
+        let Some(name) = &self.block else { return Ok(Point::Definition) };
+        match db.block(function, name)? {
+            Some(block) => Ok(Point::Block(block)),
+            None => Err(Failure::new(format_args!("there is no block named `{name}`"))),
         }
-        let found = db.equivalence(value)?;
-        let verdict = match &found {
-            Some(found) => {
-                let caveat =
-                    if found.leader_may_be_poison { ", unless that is poison" } else { "" };
-                format!("{name} equals {}{caveat}", db.leader_text(&found.leader)?)
-            }
-            None => format!("{name} is not known to equal an earlier value"),
-        };
-        Ok(Self {
-            topic: "equivalence".into(),
-            verdict,
-            holds: found.is_some(),
-            steps,
-            suggestion: None,
-        })
-    }
-
-    /// The steps as IR, each with its line number and a comment.
-    fn listing(&self, db: &Snapshot, mut current: Function) -> attrium::Result<String> {
-        let mut text = format!(
-            "\n{}\n",
-            styled(if self.holds { FACT } else { HEADING }, printable(&self.verdict))
-        );
-        for step in &self.steps {
-            if step.function != current {
-                current = step.function;
-                let _ = writeln!(text, "  in {}", heading(db, current)?);
-            }
-            let (line, code) = step.quote(db)?;
-            let source = step.source(db)?.map(|source| format!(" ({source})")).unwrap_or_default();
-            let _ = writeln!(
-                text,
-                "  {} {}",
-                styled(FAINT, format_args!("{line:>6} |")),
-                printable(&code)
-            );
-            let _ = writeln!(
-                text,
-                "  {}   ; {}{}",
-                styled(FAINT, "       |"),
-                printable(&step.message),
-                printable(&source)
-            );
-        }
-        if let Some(suggestion) = &self.suggestion {
-            let _ = writeln!(text, "  {}: {}", styled(HEADING, "help"), printable(suggestion));
-        }
-        Ok(text)
-    }
-
-    fn json(&self, db: &Snapshot, function: Function) -> attrium::Result<String> {
-        let step = |step: &Line| {
-            let ((line, code), function) = (step.quote(db)?, db.function_name(step.function)?);
-            Ok(
-                json!({"function": function.as_str(), "line": line, "code": code, "message": step.message, "source": step.source(db)?}),
-            )
-        };
-        let steps = self.steps.iter().map(step).collect::<attrium::Result<Vec<_>>>()?;
-        let row = json!({
-            "function": db.function_name(function)?.as_str(),
-            "topic": self.topic,
-            "holds": self.holds,
-            "verdict": self.verdict,
-            "steps": steps,
-            "suggestion": self.suggestion,
-            "as_written": db.is_as_written(),
-        });
-        Ok(format!("{row}\n"))
-    }
-}
-
-impl Line {
-    /// The line number, from one, and the instruction or the first line of the header.
-    fn quote(&self, db: &Snapshot) -> attrium::Result<(u32, String)> {
-        let module = self.function.module();
-        let Range { start, end } = self
-            .instruction
-            .map_or_else(|| db.function_range(self.function), |inst| db.instruction_range(inst))?;
-        let text = db.text_in(module, start..end)?;
-        let text = if self.instruction.is_some() {
-            &text
-        } else {
-            text.lines().next().unwrap_or_default()
-        };
-        let mut code = text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
-        if code.len() > LONGEST_QUOTE {
-            code.replace_range(code.floor_char_boundary(LONGEST_QUOTE).., " ...");
-        }
-        Ok((db.line_column(module, start, ColumnUnit::Utf8)?.line + 1, code))
-    }
-
-    fn source(&self, db: &Snapshot) -> attrium::Result<Option<String>> {
-        let location =
-            self.instruction.map(|instruction| db.source_location(instruction)).transpose()?;
-        Ok(location.flatten().map(|location| location.to_string()))
     }
 }
