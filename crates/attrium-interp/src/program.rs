@@ -47,54 +47,37 @@ impl Program {
         }
         let (mut symbols, mut entry_points, mut handlers, mut numbers) =
             (vec![], vec![], vec![], vec![]);
+        let is_defined =
+            |&target: &SymbolId| module.symbols().any(|(id, it)| id == target && it.body.is_some());
         for (id, symbol) in module.symbols() {
             debug_assert_eq!(id.0 as usize, symbols.len());
-            let mut is_used = Vec::new();
-            if let (Some(body), Some(header)) = (&symbol.body, &symbol.header) {
-                is_used.resize(body.insts.len(), false);
-                for operand in &body.operands {
-                    if let Value::Inst(inst) = operand {
-                        is_used[inst.index()] = true;
-                    }
-                }
-                numbers.extend(body.consts.values().filter_map(|(_, constant)| match constant {
-                    Const::Int(int) => int.to_i128().map(|number| number as u128),
-                    _ => None,
-                }));
-                let ty = &body.header.ty;
-                if header.linkage != Linkage::Local {
+            let Some(header) = &symbol.header else {
+                symbols.push(None);
+                continue;
+            };
+            let body = symbol.body.as_deref();
+            numbers.extend(body.into_iter().flat_map(integer_constants));
+            if header.linkage != Linkage::Local {
+                if let Some(body) = body {
                     entry_points.push(id);
-                    if ty.result == Type::Int(32) && *ty.params == [Type::Ptr(0), Type::Int(32)] {
-                        handlers.push(id);
-                    }
+                    handlers.extend(is_handler(&body.header).then_some(id));
+                } else if let SymbolKind::Alias(alias) = &header.kind {
+                    entry_points.extend(alias.target.filter(is_defined));
                 }
             }
-            if let Some(SymbolHeader { kind: SymbolKind::Alias(alias), linkage, .. }) =
-                &symbol.header
-                && *linkage != Linkage::Local
-            {
-                let is_defined = |target: &SymbolId| {
-                    module.symbols().any(|(id, it)| id == *target && it.body.is_some())
-                };
-                entry_points.extend(alias.target.filter(is_defined));
-            }
-            symbols.push(symbol.header.clone().map(|header| {
-                let (name, body) = (symbol.name.to_string(), symbol.body.clone());
-                let has_tags =
-                    body.is_some() && module.text_of(id).is_some_and(|text| text.contains("!tbaa"));
-                let type_tags = if has_tags {
+            let has_tags =
+                body.is_some() && module.text_of(id).is_some_and(|text| text.contains("!tbaa"));
+            symbols.push(Some(Symbol {
+                name: symbol.name.to_string(),
+                header: header.clone(),
+                body: symbol.body.clone(),
+                initializer: symbol.initializer.clone(),
+                is_used: body.map(used_results).unwrap_or_default(),
+                type_tags: if has_tags {
                     module.access_tags(id).into_iter().collect()
                 } else {
                     BTreeMap::new()
-                };
-                Symbol {
-                    name,
-                    header,
-                    body,
-                    initializer: symbol.initializer.clone(),
-                    is_used,
-                    type_tags,
-                }
+                },
             }));
         }
         Ok(Self { module, symbols, entry_points, handlers, numbers })
@@ -165,4 +148,25 @@ impl Program {
         };
         elements.ok_or(Stop::Unsupported)
     }
+}
+
+fn is_handler(header: &FunctionHeader) -> bool {
+    header.ty.result == Type::Int(32) && *header.ty.params == [Type::Ptr(0), Type::Int(32)]
+}
+
+fn integer_constants(body: &Body) -> impl Iterator<Item = u128> {
+    body.consts.values().filter_map(|(_, constant)| match constant {
+        Const::Int(int) => int.to_i128().map(|number| number as u128),
+        _ => None,
+    })
+}
+
+fn used_results(body: &Body) -> Vec<bool> {
+    let mut is_used = vec![false; body.insts.len()];
+    for operand in &body.operands {
+        if let Value::Inst(inst) = operand {
+            is_used[inst.index()] = true;
+        }
+    }
+    is_used
 }

@@ -26,9 +26,11 @@ fn edits(lines: &[String], index: usize) -> Vec<Vec<String>> {
     let start = (0..=index).rfind(|&start| lines[start].starts_with("define")).unwrap_or(index);
     let without = |from: usize, to: usize| [&lines[..from], &lines[to + 1..]].concat();
     let with = |new: String| [&lines[..index], &[new], &lines[index + 1..]].concat();
+    let block_before = || lines[..index].iter().rev().find_map(|line| line.strip_suffix(':'));
     let words: Vec<_> = line.split([' ', ',', '(', ')']).filter(|word| !word.is_empty()).collect();
     let mut edits = vec![without(index, if line.starts_with("define") { end } else { index })];
 
+    // Drop a block, or merge it into the one that jumps to it.
     if let Some(label) = line.strip_suffix(':') {
         let last = (index + 1..end)
             .take_while(|&next| !lines[next].ends_with(':'))
@@ -38,11 +40,7 @@ fn edits(lines: &[String], index: usize) -> Vec<Vec<String>> {
         if let [.., before, jump] = &lines[..index]
             && *jump == format!("  br label %{label}")
         {
-            let block = lines[..index]
-                .iter()
-                .rev()
-                .find_map(|line| line.strip_suffix(':'))
-                .unwrap_or(before);
+            let block = block_before().unwrap_or(before);
             edits.push(renamed(
                 without(index - 1, index),
                 start,
@@ -51,15 +49,16 @@ fn edits(lines: &[String], index: usize) -> Vec<Vec<String>> {
             ));
         }
     }
+    // Replace a result with something at hand.
     if let [name, "=", rest @ ..] = &words[..] {
         let operands = rest.iter().filter(|word| word.starts_with(['%', '@']) && *word != name);
         for replacement in operands.copied().chain(["0", "1", "null", "%p0", "%p1", "%p2"]) {
             edits.push(renamed(without(index, index), start, name, replacement));
         }
     }
+    // Always take one edge.
     if line.starts_with("  switch") || line.starts_with("  br i1") {
-        let block =
-            lines[..index].iter().rev().find_map(|line| line.strip_suffix(':')).unwrap_or("");
+        let block = block_before().unwrap_or("");
         for pair in words.windows(2).filter(|pair| pair[0] == "label") {
             let jump = with(format!("  br label {}", pair[1]));
             edits.extend([without_edges(jump.clone(), start, block), jump]);

@@ -8,6 +8,8 @@ mod arithmetic;
 mod builder;
 mod calls;
 mod control;
+mod features;
+mod globals;
 mod memory;
 mod pointers;
 mod signature;
@@ -18,6 +20,7 @@ use std::fmt::Write;
 use fastrand::Rng;
 
 use builder::Builder;
+use features::{FEATURES, Feature, OPEN_ONLY};
 use signature::Signature;
 
 /// What a value is good for.
@@ -52,88 +55,6 @@ const I64: Kind = Kind::Int(64);
 /// Two nodes, two integers and a function. The machine's host builds its inputs in this shape.
 const NODE: &str = "{ ptr, ptr, i32, i32, ptr }";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Feature {
-    Arithmetic,
-    Comparisons,
-    Intrinsics,
-    Repeats,
-    Assumes,
-    Loads,
-    Stores,
-    PointerStores,
-    Variables,
-    Relays,
-    Rereads,
-    StackNodes,
-    Heap,
-    Frees,
-    BlockCopies,
-    PointerChoices,
-    Aggregates,
-    Calls,
-    IndirectCalls,
-    Branches,
-    Switches,
-    Loops,
-    Tangles,
-    // The rest make a program's behaviour depend on its surroundings.
-    Addresses,
-    Atomics,
-    ExternalCalls,
-    // The rest are never a statement of their own.
-    Volatile,
-    Undef,
-    Exceptions,
-    Attributes,
-    Globals,
-    Flags,
-    Recursion,
-    Spills,
-    TypeTags,
-    Aliases,
-}
-
-/// Each feature, the percentage of programs that have it, and its weight among their statements.
-const FEATURES: [(Feature, u32, usize); 36] = [
-    (Feature::Arithmetic, 60, 5),
-    (Feature::Comparisons, 40, 2),
-    (Feature::Intrinsics, 25, 3),
-    (Feature::Repeats, 60, 4),
-    (Feature::Assumes, 15, 1),
-    (Feature::Loads, 65, 4),
-    (Feature::Stores, 50, 3),
-    (Feature::PointerStores, 35, 2),
-    (Feature::Variables, 40, 3),
-    (Feature::Rereads, 20, 2),
-    (Feature::Relays, 15, 2),
-    (Feature::StackNodes, 20, 1),
-    (Feature::Heap, 20, 2),
-    (Feature::Frees, 15, 1),
-    (Feature::BlockCopies, 20, 2),
-    (Feature::PointerChoices, 35, 2),
-    (Feature::Aggregates, 12, 2),
-    (Feature::Calls, 75, 4),
-    (Feature::IndirectCalls, 15, 2),
-    (Feature::Branches, 70, 3),
-    (Feature::Switches, 20, 1),
-    (Feature::Loops, 35, 2),
-    (Feature::Tangles, 6, 1),
-    (Feature::Addresses, 25, 2),
-    (Feature::Atomics, 12, 2),
-    (Feature::ExternalCalls, 35, 3),
-    (Feature::Volatile, 8, 0),
-    (Feature::Undef, 15, 0),
-    (Feature::Exceptions, 20, 0),
-    (Feature::Attributes, 35, 0),
-    (Feature::Globals, 45, 0),
-    (Feature::Flags, 50, 0),
-    (Feature::Recursion, 30, 0),
-    (Feature::Spills, 25, 0),
-    (Feature::TypeTags, 15, 0),
-    (Feature::Aliases, 8, 0),
-];
-
 /// A program that any caller may call into, and that calls unknown code.
 pub fn open_program(seed: u64) -> String {
     Program::new(seed, false).write()
@@ -162,23 +83,11 @@ struct Program {
 
 impl Program {
     fn new(seed: u64, is_closed: bool) -> Self {
-        use Feature::*;
-        let open_only = [
-            Addresses,
-            Atomics,
-            Attributes,
-            Exceptions,
-            ExternalCalls,
-            Undef,
-            Volatile,
-            TypeTags,
-            Aliases,
-        ];
         let mut rng = Rng::with_seed(seed);
         let mut features = 0;
         let mut statements = vec![Feature::Arithmetic];
         for (feature, percent, weight) in FEATURES {
-            if rng.u32(..100) < percent && !(is_closed && open_only.contains(&feature)) {
+            if rng.u32(..100) < percent && !(is_closed && OPEN_ONLY.contains(&feature)) {
                 features |= 1 << feature as u32;
                 statements.extend(std::iter::repeat_n(feature, weight));
             }
@@ -297,69 +206,5 @@ impl Program {
     fn idle_handler(&mut self) -> String {
         self.need("define internal i32 @idle(ptr %p, i32 %n) {\n  ret i32 7\n}");
         "@idle".into()
-    }
-
-    /// The address of a global variable that is good as a `kind`.
-    fn global(&mut self, kind: Kind) -> String {
-        let index = self.rng.usize(..2);
-        let linkage = ["", "internal "][index];
-        let (name, contents) = match kind {
-            Kind::Node => {
-                let code = self.idle_handler();
-                let fields =
-                    format!("ptr @node{index}, ptr @node{index}, i32 1, i32 2, ptr {code}");
-                ("node", format!("{NODE} {{ {fields} }}"))
-            }
-            Kind::Slot => ("slot", self.pointer_to_global(Kind::Node, "slot", index)),
-            Kind::SlotOfSlot => ("outer", self.pointer_to_global(Kind::Slot, "outer", index)),
-            _ => ("cell", "i32 3".into()),
-        };
-        if !self.defines(&format!("@{name}{index}")) {
-            self.need(&format!("@{name}{index} = {linkage}global {contents}"));
-        }
-        self.or_alias(format!("@{name}{index}"))
-    }
-
-    /// `name`, or at times another name for it.
-    fn or_alias(&mut self, name: String) -> String {
-        if !self.sometimes(Feature::Aliases, 40) {
-            return name;
-        }
-        let (suffix, linkage) = self.one_of(&[("public", ""), ("private", "internal ")]);
-        self.need(&format!("{name}.{suffix} = {linkage}alias i8, ptr {name}"));
-        format!("{name}.{suffix}")
-    }
-
-    fn pointer_to_global(&mut self, kind: Kind, holder: &str, index: usize) -> String {
-        if self.defines(&format!("@{holder}{index}")) {
-            return String::new();
-        }
-        format!("ptr {}", self.global(kind))
-    }
-
-    fn defines(&self, name: &str) -> bool {
-        self.needs
-            .iter()
-            .any(|line| line.strip_prefix(name).is_some_and(|rest| rest.starts_with(' ')))
-    }
-
-    /// A global array of four `kind`s, which is most often constant.
-    fn table(&mut self, kind: Kind, user: usize) -> String {
-        let name = match kind {
-            Kind::Int(bits) => format!("@numbers{bits}"),
-            Kind::Code => format!("@handlers{user}"),
-            _ => "@nodes".into(),
-        };
-        if !self.defines(&name) {
-            let elements = [(); 4].map(|()| match kind {
-                Kind::Int(bits) => format!("{kind} {}", self.number(bits)),
-                Kind::Code => format!("ptr {}", self.handler(user)),
-                _ if self.chance(10) => "ptr null".into(),
-                _ => format!("ptr {}", self.global(Kind::Node)),
-            });
-            let storage = self.one_of(&["constant", "internal constant", "constant", "global"]);
-            self.need(&format!("{name} = {storage} [4 x {kind}] [{}]", elements.join(", ")));
-        }
-        name
     }
 }

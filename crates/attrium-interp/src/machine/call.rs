@@ -55,6 +55,26 @@ pub struct Site<'a> {
     pub arguments: Vec<(&'a Type, Datum)>,
 }
 
+impl<'a> Site<'a> {
+    /// A call from code outside the module, which promises nothing.
+    pub fn outside(result: &'a Type, arguments: Vec<(&'a Type, Datum)>) -> Self {
+        Self { origin: None, written: Promises::NONE, result, arguments }
+    }
+}
+
+/// The attributes in the text that one call must keep.
+#[derive(Clone, Copy)]
+pub struct Written<'a> {
+    pub on_callee: Promises<'a>,
+    pub at_site: Promises<'a>,
+}
+
+impl<'a> Written<'a> {
+    pub fn both(self) -> [Promises<'a>; 2] {
+        [self.on_callee, self.at_site]
+    }
+}
+
 /// A deduced set of attributes, and where it belongs.
 type Claimed<'a> = (SymbolId, Option<InstId>, Promises<'a>);
 
@@ -65,21 +85,16 @@ impl<'a> Machine<'a> {
             _ => return Err(Stop::Undefined("call of something that is not a function")),
         };
         let header = symbol.and_then(|symbol| self.program.symbol(symbol).function());
-        if header.is_some_and(|header| !matches(header, &site)) {
+        if header.is_some_and(|header| !has_same_type(header, &site)) {
             return Err(Stop::Undefined("call with another type"));
         }
         if self.stack.len() == DEEPEST_STACK || self.tags.len() > MOST_TAGS {
             return Err(Stop::OutOfFuel);
         }
-        let written = [header.map_or(Promises::NONE, Promises::of_header), site.written];
-        let claims = self.claims;
-        let of_callee =
-            symbol.and_then(|symbol| Some((symbol, None, claims.of(symbol)?.attrs.as_ref()?)));
-        let of_site = site.origin.and_then(|(caller, inst)| {
-            Some((caller, Some(inst), claims.of(caller)?.calls.get(&inst)?))
-        });
-        let claimed = [of_callee, of_site]
-            .map(|it| it.map(|(symbol, inst, attrs)| (symbol, inst, Promises::of_claim(attrs))));
+        let on_callee = header.map_or(Promises::NONE, Promises::of_header);
+        let written = Written { on_callee, at_site: site.written };
+        let claimed @ [of_callee, of_site] =
+            [self.claims_of_callee(symbol), self.claims_of_site(&site)];
 
         let first_object = self.objects.len();
         let first_tag = self.tags.len();
@@ -93,7 +108,7 @@ impl<'a> Machine<'a> {
         let mut call = self.stack.pop().expect("pushed by `enter`");
         match &mut outcome {
             Ok(result) => {
-                self.constrain(written[0].result, result)?;
+                self.constrain(written.on_callee.result, result)?;
                 self.observe_end(&mut call, Some(result));
             }
             Err(Stop::Unwinding) => self.observe_end(&mut call, None),
@@ -116,13 +131,13 @@ impl<'a> Machine<'a> {
                 );
             return Err(Stop::Probed(self.visible_state(call.number, &outcome)));
         }
-        if let Some(claimed) = claimed[0] {
+        if let Some(claimed) = of_callee {
             self.judge_claims(claimed, &call, written, &outcome);
         }
         if let Ok(result) = &mut outcome {
-            self.constrain(written[1].result, result)?;
+            self.constrain(written.at_site.result, result)?;
         }
-        if let Some(claimed) = claimed[1] {
+        if let Some(claimed) = of_site {
             // What a caller drops, this call has not captured.
             if is_dropped {
                 call.params.iter_mut().for_each(|param| param.in_result = CaptureParts::empty());
@@ -132,22 +147,37 @@ impl<'a> Machine<'a> {
         outcome
     }
 
+    fn claims_of_callee(&self, callee: Option<SymbolId>) -> Option<Claimed<'a>> {
+        let attrs = self.claims.of(callee?)?.attrs.as_ref()?;
+        Some((callee?, None, Promises::of_claim(attrs)))
+    }
+
+    fn claims_of_site(&self, site: &Site<'a>) -> Option<Claimed<'a>> {
+        let (caller, inst) = site.origin?;
+        let attrs = self.claims.of(caller)?.calls.get(&inst)?;
+        Some((caller, Some(inst), Promises::of_claim(attrs)))
+    }
+
     fn pass_arguments(
         &mut self,
         site: &mut Site<'a>,
-        written: [Promises<'a>; 2],
+        written: Written<'a>,
         claimed: [Option<Claimed<'a>>; 2],
     ) -> Result<(), Stop> {
         for (index, (_, argument)) in site.arguments.iter_mut().enumerate() {
-            self.constrain(written[1].param(index), argument)?;
-            let size = written[0].param(index).byval_size.max(written[1].param(index).byval_size);
+            self.constrain(written.at_site.param(index), argument)?;
+            let size = written
+                .on_callee
+                .param(index)
+                .byval_size
+                .max(written.at_site.param(index).byval_size);
             if let (1.., Datum::Scalar(source)) = (size, &*argument) {
                 let bytes = self.read(*source, size.into(), true)?;
                 let copy = self.allocate(size.into(), Storage::Stack)?;
                 self.write(copy, &bytes)?;
                 *argument = copy.into();
             }
-            self.constrain(written[0].param(index), argument)?;
+            self.constrain(written.on_callee.param(index), argument)?;
             for (function, inst, promises) in claimed.into_iter().flatten() {
                 if let Some(name) = self.judge_value(function, promises.param(index), argument) {
                     self.refute(
@@ -160,17 +190,12 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn enter(
-        &mut self,
-        function: Option<SymbolId>,
-        site: &mut Site<'a>,
-        written: [Promises<'a>; 2],
-    ) {
+    fn enter(&mut self, function: Option<SymbolId>, site: &mut Site<'a>, written: Written<'a>) {
         self.calls += 1;
         let mut params = Vec::with_capacity(site.arguments.len());
         for (index, (ty, argument)) in site.arguments.iter_mut().enumerate() {
             let is_exclusive =
-                written.iter().any(|it| it.param(index).flags.contains(ValueFlags::NOALIAS));
+                written.both().iter().any(|it| it.param(index).flags.contains(ValueFlags::NOALIAS));
             params.push(Param::new(argument.clone(), is_exclusive));
             if let (Type::Ptr(_), Datum::Scalar(pointer), Ok(param)) =
                 (ty, argument, u8::try_from(index))
@@ -195,7 +220,7 @@ impl<'a> Machine<'a> {
         self.stack.push(Activation {
             number: self.calls,
             function,
-            flags: written[0].function.flags,
+            flags: written.on_callee.function.flags,
             changes: self.changes,
             params,
             argument_memory: Access::empty(),
@@ -238,7 +263,7 @@ impl<'a> Machine<'a> {
         &mut self,
         id: Option<SymbolId>,
         site: &Site<'a>,
-        written: [Promises<'a>; 2],
+        written: Written<'a>,
     ) -> Result<Datum, Stop> {
         let Some(id) = id else { return self.act_as_stranger(0, site, written) };
         let symbol = self.program.symbol(id);
@@ -265,12 +290,12 @@ impl<'a> Machine<'a> {
     fn enforce(
         &mut self,
         call: &mut Activation,
-        written: [Promises<'a>; 2],
+        written: Written<'a>,
         outcome: &Result<Datum, Stop>,
         first_tag: usize,
     ) -> Result<(), Stop> {
         let fail = |broken: Broken| broken.map_or(Ok(()), |name| Err(Stop::Undefined(name)));
-        for promises in written {
+        for promises in written.both() {
             fail(judge::function(promises.function, call, outcome))?;
             // An atomic access to a slot of its own looks like synchronisation here, and is none.
             fail(
@@ -309,7 +334,7 @@ impl<'a> Machine<'a> {
         &mut self,
         (function, inst, promises): Claimed<'a>,
         call: &Activation,
-        written: [Promises<'a>; 2],
+        written: Written<'a>,
         outcome: &Result<Datum, Stop>,
     ) {
         let claim = |param, name| Claim::Attribute { call: inst, param, name };
@@ -322,7 +347,7 @@ impl<'a> Machine<'a> {
         }
         for (index, (attrs, param)) in promises.params.iter().zip(&call.params).enumerate() {
             // At a call, these attributes speak of the source, and the callee had only a copy.
-            if inst.is_some() && written.iter().any(|it| it.param(index).byval_size > 0) {
+            if inst.is_some() && written.both().iter().any(|it| it.param(index).byval_size > 0) {
                 continue;
             }
             if let Some(name) = judge::param(attrs, param, outcome) {
@@ -343,7 +368,7 @@ impl<'a> Machine<'a> {
     }
 }
 
-fn matches(header: &FunctionHeader, site: &Site<'_>) -> bool {
+fn has_same_type(header: &FunctionHeader, site: &Site<'_>) -> bool {
     let (params, given) = (&header.ty.params, site.arguments.len());
     header.ty.result == *site.result
         && (params.len() == given || header.ty.variadic && params.len() < given)

@@ -1,21 +1,19 @@
-//! Control flow within one body, and the checks of claims about its values.
+//! Control flow within one body.
 
 use attrium_ir::{BlockId, Body, FunctionFlags, Index, InstFlags, InstId, Op, SymbolId, Value};
 
 use super::call::{NO_ATTRS, Promises, Site};
-use super::integer::compare;
-use super::judge::can_replace;
-use super::memory::width;
-use super::value::{Datum, Scalar, State};
+
+use super::value::{Datum, Scalar};
 use super::{Machine, Stop};
-use crate::claims::{Claim, Fact, FunctionClaims, Operand, ValueClaim};
+use crate::claims::FunctionClaims;
 
 pub struct Frame<'a> {
     pub function: SymbolId,
     pub body: &'a Body,
-    claims: Option<&'a FunctionClaims>,
+    pub claims: Option<&'a FunctionClaims>,
     /// The parameters, the instructions, and then the phis that only claims mention.
-    locals: Vec<Datum>,
+    pub locals: Vec<Datum>,
 }
 
 impl Frame<'_> {
@@ -57,14 +55,11 @@ impl<'a> Machine<'a> {
             block = next;
             // Brent's cycle detection: a state that comes round again will do so for ever.
             jumps += 1;
-            if matches!(&earlier, Some((at, changes, locals)) if (*at, *changes) == (block, self.changes) && *locals == frame.locals)
+            if let Some((at, changes, locals)) = &earlier
+                && (*at, *changes) == (block, self.changes)
+                && *locals == frame.locals
             {
-                let must_end = body.header.attrs.flags.contains(FunctionFlags::MUSTPROGRESS)
-                    || body
-                        .insts
-                        .values()
-                        .any(|inst| inst.flags.contains(InstFlags::LOOP_MUSTPROGRESS));
-                return Err(if must_end { Stop::Undefined("mustprogress") } else { Stop::Halted });
+                return Err(endless_loop(body));
             }
             if jumps >= 16 && jumps.is_power_of_two() {
                 earlier = Some((block, self.changes, frame.locals.clone()));
@@ -216,74 +211,11 @@ impl<'a> Machine<'a> {
     pub(super) fn scalar(&mut self, frame: &Frame<'a>, value: Value) -> Result<Scalar, Stop> {
         self.datum(frame, value)?.as_scalar().ok_or(Stop::Unsupported)
     }
-
-    fn operand(&mut self, frame: &Frame<'a>, operand: &Operand) -> Result<Datum, Stop> {
-        Ok(match *operand {
-            Operand::Value(value) => self.datum(frame, value)?,
-            Operand::NewPhi(index) => frame.locals[frame.body.local_count() + index].clone(),
-            Operand::Bits(bits) => Scalar::new(bits).into(),
-            Operand::Address(symbol, offset) => self.address_of(symbol, offset).into(),
-            Operand::Poison => Scalar::POISON.into(),
-        })
-    }
-
-    fn check(
-        &mut self,
-        frame: &Frame<'a>,
-        at: InstId,
-        select: impl Fn(&'a FunctionClaims) -> Option<&'a Vec<ValueClaim>>,
-    ) -> Result<(), Stop> {
-        for claim @ (value, fact) in frame.claims.and_then(select).into_iter().flatten() {
-            if *fact == Fact::Unreached || !self.holds(frame, *value, fact)? {
-                let actual = frame
-                    .body
-                    .local_index(*value)
-                    .and_then(|index| frame.locals[index].as_scalar());
-                let actual = actual.filter(|scalar| scalar.is_defined()).map(|scalar| scalar.bits);
-                self.refute(frame.function, Claim::Value { at, claim: claim.clone(), actual });
-            }
-        }
-        Ok(())
-    }
-
-    fn holds(&mut self, frame: &Frame<'a>, value: Value, fact: &Fact) -> Result<bool, Stop> {
-        let (actual, ty) = (self.datum(frame, value)?, frame.body.type_of(value));
-        Ok(match (fact, actual.as_scalar()) {
-            (_, Some(scalar)) if scalar.state == State::Poison => true,
-            (Fact::Within(range), Some(scalar)) => range.admits(scalar),
-            (Fact::Dereferenceable(size), Some(pointer)) => {
-                self.place(pointer, (*size).into()).is_ok()
-            }
-            (Fact::Compares(predicate, other, outcome), Some(left)) => match self
-                .operand(frame, other)?
-            {
-                Datum::Scalar(right) if left.state.max(right.state) <= State::Unsettled => {
-                    let holds =
-                        compare(*predicate, InstFlags::empty(), left.bits, right.bits, width(ty)?);
-                    holds == Some((*outcome).into())
-                }
-                _ => true,
-            },
-            (Fact::Equals(other) | Fact::EqualsUnlessPoison(other), _) => {
-                let other = self.operand(frame, other)?;
-                matches!(fact, Fact::EqualsUnlessPoison(_)) && other.state() == State::Poison
-                    || is_equal(&actual, &other, !ty.is_pointer())
-            }
-            _ => true,
-        })
-    }
 }
 
-fn is_equal(value: &Datum, other: &Datum, is_integer: bool) -> bool {
-    match (value, other) {
-        (Datum::Aggregate(values), Datum::Aggregate(others)) => {
-            values.iter().zip(&**others).all(|(value, other)| is_equal(value, other, is_integer))
-        }
-        (Datum::Aggregate(values), _) => {
-            values.iter().all(|value| is_equal(value, other, is_integer))
-        }
-        (Datum::Scalar(value), _) => {
-            other.as_scalar().is_some_and(|other| can_replace(*value, other, is_integer))
-        }
-    }
+/// A loop that never ends is undefined if any loop of the body must make progress, since it may be that one.
+fn endless_loop(body: &Body) -> Stop {
+    let must_end = body.header.attrs.flags.contains(FunctionFlags::MUSTPROGRESS)
+        || body.insts.values().any(|inst| inst.flags.contains(InstFlags::LOOP_MUSTPROGRESS));
+    if must_end { Stop::Undefined("mustprogress") } else { Stop::Halted }
 }

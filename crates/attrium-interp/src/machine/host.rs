@@ -3,7 +3,7 @@
 use attrium_ir::{Linkage, SymbolKind, Type};
 use fastrand::Rng;
 
-use super::call::{Promises, Site};
+use super::call::Site;
 use super::integer::mask;
 use super::memory::{Byte, Storage, width};
 use super::value::{Datum, Scalar};
@@ -15,8 +15,21 @@ pub const NODE_SIZE: usize = 32;
 impl<'a> Machine<'a> {
     /// Gives each symbol an object, and makes the nodes that serve as inputs.
     pub(super) fn set_up(&mut self) -> Result<(), Stop> {
-        let program = self.program;
-        for (id, symbol) in program.symbols() {
+        self.allocate_symbols()?;
+        self.resolve_aliases()?;
+        self.initialize_variables()?;
+        if self.is_open {
+            let mut rng = self.rng.fork();
+            for _ in 0..3 {
+                let node = self.new_node(&mut rng, self.nodes.last().copied())?;
+                self.nodes.push(node);
+            }
+        }
+        Ok(())
+    }
+
+    fn allocate_symbols(&mut self) -> Result<(), Stop> {
+        for (id, symbol) in self.program.symbols() {
             let object = match &symbol.header.kind {
                 _ if symbol.header.linkage == Linkage::ExternWeak && self.rng.bool() => {
                     Scalar::new(0)
@@ -36,7 +49,11 @@ impl<'a> Machine<'a> {
             };
             self.symbols[id.0 as usize] = object.provenance.object;
         }
-        for (id, symbol) in program.symbols() {
+        Ok(())
+    }
+
+    fn resolve_aliases(&mut self) -> Result<(), Stop> {
+        for (id, symbol) in self.program.symbols() {
             if let SymbolKind::Alias(alias) = &symbol.header.kind {
                 let object = alias
                     .target
@@ -48,10 +65,14 @@ impl<'a> Machine<'a> {
                 }
             }
         }
-        for (id, symbol) in program
-            .symbols()
-            .filter(|(_, symbol)| matches!(symbol.header.kind, SymbolKind::Variable(_)))
-        {
+        Ok(())
+    }
+
+    fn initialize_variables(&mut self) -> Result<(), Stop> {
+        for (id, symbol) in self.program.symbols() {
+            if !matches!(symbol.header.kind, SymbolKind::Variable(_)) {
+                continue;
+            }
             let object = usize::from(self.symbols[id.0 as usize]);
             let mut bytes = std::mem::take(&mut self.objects[object].bytes);
             match &symbol.initializer {
@@ -63,13 +84,6 @@ impl<'a> Machine<'a> {
                 None => bytes.fill(Byte::of(Scalar::new(self.rng.u8(..2).into()), 0)),
             }
             self.objects[object].bytes = bytes;
-        }
-        if self.is_open {
-            let mut rng = self.rng.fork();
-            for _ in 0..3 {
-                let node = self.new_node(&mut rng, self.nodes.last().copied())?;
-                self.nodes.push(node);
-            }
         }
         Ok(())
     }
@@ -144,10 +158,7 @@ impl<'a> Machine<'a> {
             width(ty)?;
             arguments.push((ty, argument.into()));
         }
-        self.call(
-            callee,
-            Site { origin: None, written: Promises::NONE, result: &header.ty.result, arguments },
-        )
+        self.call(callee, Site::outside(&header.ty.result, arguments))
     }
 
     pub(super) fn any_integer(&mut self, width: u32) -> u128 {

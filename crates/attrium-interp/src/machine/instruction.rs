@@ -1,9 +1,8 @@
-//! Constants, and the instructions that neither call nor jump.
+//! Constants, and the instructions that neither call, jump nor access memory.
 
 use attrium_ir::domain::Predicate;
 use attrium_ir::{
-    Atomicity, BinaryOp, CastOp, Const, ConstId, Gep, Index, InstFlags, InstId, Op, SymbolId, Type,
-    Value,
+    BinaryOp, CastOp, Const, ConstId, Gep, InstFlags, InstId, Op, SymbolId, Type, Value,
 };
 
 use super::frame::Frame;
@@ -76,7 +75,8 @@ impl<'a> Machine<'a> {
         Scalar::new(self.any_integer(width)).at_best(State::Unsettled)
     }
 
-    fn used(&mut self, frame: &Frame<'a>, value: Value) -> Result<(Scalar, u32), Stop> {
+    /// The bits that this use of `value` sees, and their width.
+    pub(super) fn used(&mut self, frame: &Frame<'a>, value: Value) -> Result<(Scalar, u32), Stop> {
         let (scalar, width) = (self.scalar(frame, value)?, width(frame.body.type_of(value))?);
         Ok((self.settle(scalar, width), width))
     }
@@ -155,7 +155,7 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn compare(
+    pub(super) fn compare(
         &mut self,
         predicate: Predicate,
         flags: InstFlags,
@@ -216,79 +216,6 @@ impl<'a> Machine<'a> {
             pointer.bits = pointer.bits.wrapping_add_signed(step) & mask(64);
         }
         Ok(pointer)
-    }
-
-    fn order(&mut self, flags: InstFlags, atomicity: Atomicity) {
-        if atomicity > Atomicity::Monotonic && !flags.contains(InstFlags::SINGLE_THREAD) {
-            self.observe_synchronization();
-            if atomicity != Atomicity::Release {
-                self.let_another_thread_write();
-            }
-        }
-    }
-
-    fn access(&mut self, frame: &Frame<'a>, id: InstId) -> Result<Datum, Stop> {
-        let (body, inst, operands) = (frame.body, &frame.body.insts[id], frame.body.operands(id));
-        let address = match inst.op {
-            Op::Load { .. } | Op::AtomicRmw { .. } | Op::CmpXchg { .. } => operands[0],
-            Op::Store { .. } => operands[1],
-            _ => return Err(Stop::Unsupported),
-        };
-        let pointer = self.scalar(frame, address)?;
-        let is_volatile = inst.flags.contains(InstFlags::VOLATILE);
-        if is_volatile {
-            self.observe_volatile(pointer);
-        }
-        if let Some(tag) = self.program.symbol(frame.function).type_tags.get(&id) {
-            let ty = if inst.ty == Type::Void { body.type_of(operands[0]) } else { &inst.ty };
-            self.access_as(pointer, self.program.store_size(ty)?, tag)?;
-        }
-        let is_used = self.program.symbol(frame.function).is_used[id.index()];
-        let (result, atomicity) = match inst.op {
-            Op::Load { atomicity, .. } => {
-                let mut loaded = self.load(pointer, &inst.ty, is_used)?;
-                if let (true, &Type::Int(width)) = (is_volatile && self.choose().bool(), &inst.ty) {
-                    loaded = Scalar::new(self.any_integer(width)).into();
-                }
-                if let Some(attrs) = body.written_attrs(Value::Inst(id)) {
-                    self.constrain(attrs, &mut loaded)?;
-                }
-                (loaded, atomicity)
-            }
-            Op::Store { atomicity, .. } => {
-                let stored = self.datum(frame, operands[0])?;
-                self.store(pointer, body.type_of(operands[0]), &stored)?;
-                if is_volatile && self.choose().u8(..8) == 0 {
-                    return Err(Stop::Halted);
-                }
-                (Datum::NOTHING, atomicity)
-            }
-            // The model does not keep the operation, so no analysis can tell it from `xchg`.
-            Op::AtomicRmw { atomicity, .. } => {
-                let (old, new) =
-                    (self.load(pointer, &inst.ty, true)?, self.datum(frame, operands[1])?);
-                self.store(pointer, &inst.ty, &new)?;
-                (old, atomicity)
-            }
-            Op::CmpXchg { success, failure, .. } => {
-                let ty = body.type_of(operands[1]);
-                let old = self.load(pointer, ty, true)?.as_scalar().ok_or(Stop::Unsupported)?;
-                let (expected, width) = self.used(frame, operands[1])?;
-                let is_equal =
-                    self.compare(Predicate::Eq, InstFlags::empty(), old, expected, width);
-                if !is_equal.is_defined() {
-                    return Err(Stop::Undefined("cmpxchg of an undefined value"));
-                }
-                if is_equal.bits == 1 {
-                    let new = self.datum(frame, operands[2])?;
-                    self.store(pointer, ty, &new)?;
-                }
-                (Datum::pair(old, is_equal), if is_equal.bits == 1 { success } else { failure })
-            }
-            _ => return Err(Stop::Unsupported),
-        };
-        self.order(inst.flags, atomicity);
-        Ok(result)
     }
 }
 

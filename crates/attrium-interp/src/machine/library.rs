@@ -3,7 +3,7 @@
 use attrium_ir::domain::{Access, Location};
 use attrium_ir::{FunctionFlags, Type};
 
-use super::call::{Promises, Site};
+use super::call::{Site, Written};
 use super::instruction::computed;
 use super::integer::{self, mask};
 use super::memory::{Byte, Storage, width};
@@ -41,7 +41,7 @@ impl<'a> Machine<'a> {
         &mut self,
         name: &str,
         site: &Site<'a>,
-        written: [Promises<'a>; 2],
+        written: Written<'a>,
     ) -> Result<Option<Datum>, Stop> {
         let arguments = || -> Result<Vec<_>, _> {
             site.arguments
@@ -58,7 +58,7 @@ impl<'a> Machine<'a> {
             .iter()
             .any(|(known, letters)| *known == name && letters.chars().eq(signature.clone()));
         if !is_known
-            || written.iter().any(|it| it.function.flags.contains(FunctionFlags::NOBUILTIN))
+            || written.both().iter().any(|it| it.function.flags.contains(FunctionFlags::NOBUILTIN))
         {
             return Ok(None);
         }
@@ -102,23 +102,11 @@ impl<'a> Machine<'a> {
                 self.fill(target, byte, size.bits).map(|()| target)
             }
             ("memcmp", &[_, _, size]) if size.bits == 0 => Ok(null),
-            ("memcmp", &[left, right, size]) => {
-                let both = [self.read(left, size.bits, true)?, self.read(right, size.bits, true)?];
-                both.iter().for_each(|bytes| self.observe_bytes(bytes));
-                if both.iter().flatten().any(|byte| byte.state != State::Defined) {
-                    return Err(Stop::Undefined("memcmp of undefined bytes"));
-                }
-                let differences = both[0]
-                    .iter()
-                    .zip(&both[1])
-                    .map(|(a, b)| i32::from(a.value) - i32::from(b.value));
-                Ok(Scalar::new(
-                    (differences.into_iter().find(|&it| it != 0).unwrap_or(0) as u32).into(),
-                ))
-            }
+            ("memcmp", &[left, right, size]) => self.compare_bytes(left, right, size.bits),
             ("memcpy" | "memmove", &[target, source, size]) => {
                 self.copy(target, source, size.bits, name == "memmove").map(|()| target)
             }
+            // `abort` and `exit`.
             _ => Err(Stop::Halted),
         }
     }
@@ -177,6 +165,18 @@ impl<'a> Machine<'a> {
             }
         }
         Ok(Datum::NOTHING)
+    }
+
+    fn compare_bytes(&mut self, left: Scalar, right: Scalar, size: u128) -> Result<Scalar, Stop> {
+        let (left, right) = (self.read(left, size, true)?, self.read(right, size, true)?);
+        self.observe_bytes(&left);
+        self.observe_bytes(&right);
+        if left.iter().chain(&right).any(|byte| byte.state != State::Defined) {
+            return Err(Stop::Undefined("memcmp of undefined bytes"));
+        }
+        let differing = left.iter().zip(&right).find(|(a, b)| a.value != b.value);
+        let difference = differing.map_or(0, |(a, b)| i32::from(a.value) - i32::from(b.value));
+        Ok(Scalar::new((difference as u32).into()))
     }
 
     fn copy(

@@ -3,7 +3,9 @@
 //! A run must be one that LangRef allows, or it could refute a true claim. So wherever the machine
 //! cannot tell whether behaviour is defined, it gives the run up.
 
+mod access;
 mod call;
+mod check;
 mod frame;
 mod host;
 mod instruction;
@@ -15,9 +17,10 @@ mod observe;
 mod stranger;
 mod value;
 
-use attrium_ir::{AccessTag, SymbolId};
+use attrium_ir::{AccessTag, SymbolId, Type};
 use fastrand::Rng;
 
+use call::Site;
 use memory::{Byte, Object, Place, Storage};
 use observe::{Activation, Tag};
 use value::Digest;
@@ -101,13 +104,8 @@ pub fn run_closed(program: &Program, entry: SymbolId, argument: u32) -> Run {
     let claims = Claims::default();
     let mut machine = Machine::new(program, &claims, 0, false, None);
     let outcome = machine.set_up().and_then(|()| {
-        let arguments = vec![(&attrium_ir::Type::Int(32), Scalar::new(argument.into()).into())];
-        let site = call::Site {
-            origin: None,
-            written: call::Promises::NONE,
-            result: &attrium_ir::Type::Void,
-            arguments,
-        };
+        let arguments = vec![(&Type::Int(32), Scalar::new(argument.into()).into())];
+        let site = Site::outside(&Type::Void, arguments);
         machine.call(machine.address_of(entry, 0), site).map(drop)
     });
     machine.finish(outcome)

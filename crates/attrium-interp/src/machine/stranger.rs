@@ -7,7 +7,7 @@ use attrium_ir::domain::{Access, CaptureParts, Captures, Location, MemoryEffects
 use attrium_ir::{Callback, FunctionFlags, Type, ValueAttrs, ValueFlags};
 use fastrand::Rng;
 
-use super::call::{Promises, Site};
+use super::call::{Promises, Site, Written};
 use super::host::NODE_SIZE;
 use super::integer::mask;
 use super::memory::{Byte, Storage, width};
@@ -57,14 +57,16 @@ impl<'a> Machine<'a> {
         &mut self,
         identity: u32,
         site: &Site<'a>,
-        written: [Promises<'a>; 2],
+        written: Written<'a>,
     ) -> Result<Datum, Stop> {
         self.depends_on_choices = true;
         // Calls that may be merged must act alike, whatever else their sites promise.
-        let may_write =
-            (written[0].function.memory & written[1].function.memory).any().contains(Access::WRITE);
-        let written = if may_write { written } else { [written[0], Promises::NONE] };
-        let [declared, at_site] = written.map(|promises| promises.function);
+        let may_write = (written.on_callee.function.memory & written.at_site.function.memory)
+            .any()
+            .contains(Access::WRITE);
+        let written =
+            if may_write { written } else { Written { at_site: Promises::NONE, ..written } };
+        let [declared, at_site] = written.both().map(|promises| promises.function);
         let (flags, memory) = (declared.flags | at_site.flags, declared.memory & at_site.memory);
         let mut stranger =
             Stranger { flags, memory, held: Vec::new(), knowledge: Digest(self.seed) };
@@ -89,9 +91,12 @@ impl<'a> Machine<'a> {
         }
         match returned {
             Some(argument) => Ok(argument.into()),
-            None => {
-                self.invent_result(&stranger, &mut rng, site.result, written.map(|it| it.result))
-            }
+            None => self.invent_result(
+                &stranger,
+                &mut rng,
+                site.result,
+                written.both().map(|it| it.result),
+            ),
         }
     }
 
@@ -101,7 +106,7 @@ impl<'a> Machine<'a> {
         identity: u32,
         callback: &Callback,
         site: &Site<'a>,
-        written: [Promises<'a>; 2],
+        written: Written<'a>,
     ) -> Result<Datum, Stop> {
         let argument = |index: Option<u32>| {
             index
@@ -119,15 +124,7 @@ impl<'a> Machine<'a> {
         for _ in 0..self.choose().u8(..3) {
             let arguments =
                 callback.payload.iter().map(|&index| argument(index)).collect::<Result<_, _>>()?;
-            self.call(
-                callee,
-                Site {
-                    origin: None,
-                    written: Promises::NONE,
-                    result: result.unwrap_or(&Type::Void),
-                    arguments,
-                },
-            )?;
+            self.call(callee, Site::outside(result.unwrap_or(&Type::Void), arguments))?;
         }
         self.act_as_stranger(identity, &Site { arguments: Vec::new(), ..*site }, written)
     }
@@ -137,12 +134,12 @@ impl<'a> Machine<'a> {
         &mut self,
         stranger: &mut Stranger,
         site: &Site<'a>,
-        written: [Promises<'a>; 2],
+        written: Written<'a>,
     ) -> Result<Option<Scalar>, Stop> {
         let mut returned = None;
         for (index, (ty, argument)) in site.arguments.iter().enumerate() {
             let argument = argument.as_scalar().ok_or(Stop::Unsupported)?;
-            let [a, b] = written.map(|promises| promises.param(index));
+            let [a, b] = written.both().map(|promises| promises.param(index));
             let (flags, captures) = (a.flags | b.flags, a.captures & b.captures);
             if flags.contains(ValueFlags::RETURNED) {
                 returned = Some(argument);
