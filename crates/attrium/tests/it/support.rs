@@ -1,4 +1,4 @@
-//! What the tests of edits share.
+//! What several files of tests share.
 
 use std::collections::BTreeSet;
 
@@ -68,6 +68,15 @@ fn explanations(db: &Snapshot, function: Function) -> Result<String> {
         }
     }
     Ok(text)
+}
+
+/// A database with one module, which must have no diagnostic.
+#[track_caller]
+pub fn load(ir: &str) -> (Database, Module) {
+    let mut db = Database::new();
+    let module = db.add_module("test.ll", ir).unwrap();
+    assert_eq!(db.diagnostics(module).unwrap(), []);
+    (db, module)
 }
 
 /// A database with the same modules and settings, which has seen no edit and no question.

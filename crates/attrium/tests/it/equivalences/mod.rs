@@ -9,16 +9,10 @@ mod values;
 
 use std::fmt::Write;
 
-use attrium::{Database, Module, Snapshot};
+use attrium::{Module, Snapshot};
 use expect_test::Expect;
 
-#[track_caller]
-fn load(ir: &str) -> (Database, Module) {
-    let mut db = Database::new();
-    let module = db.add_module("test.ll", ir).unwrap();
-    assert_eq!(db.diagnostics(module).unwrap(), []);
-    (db, module)
-}
+use crate::support::load;
 
 fn report(db: &Snapshot, module: Module) -> String {
     let mut text = String::new();

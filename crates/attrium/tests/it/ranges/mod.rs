@@ -8,12 +8,7 @@ mod queries;
 use attrium::{Database, Function, Module, Point};
 use expect_test::Expect;
 
-fn load(ir: &str) -> (Database, Module) {
-    let mut db = Database::new();
-    let module = db.add_module("test.ll", ir).unwrap();
-    assert_eq!(db.diagnostics(module).unwrap(), []);
-    (db, module)
-}
+use crate::support::load;
 
 fn function(db: &Database, module: Module, name: &str) -> Function {
     db.function(module, name).unwrap().unwrap()
