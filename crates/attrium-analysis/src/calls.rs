@@ -1,11 +1,9 @@
 //! What each call may do: the worst of its possible callees and its operand bundles, narrowed by what
 //! is written at the call site.
 
-use std::borrow::Cow;
-
 use attrium_domain::{Access, Location, MemoryEffects};
 use attrium_ir::{
-    Call, CallId, Const, FunctionAttrs, FunctionFlags, Index, InstId, Type, Value, ValueAttrs,
+    Call, CallId, Const, FunctionAttrs, FunctionFlags, InstId, ListRange, Type, Value, ValueAttrs,
     ValueFlags,
 };
 use smallvec::SmallVec;
@@ -31,10 +29,10 @@ pub struct CallFacts {
 }
 
 /// The facts of every call in a body.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Calls {
-    facts: Vec<CallFacts>,
-    /// Parallel to `Body::argument_attrs`.
+pub struct Calls<'a> {
+    prepared: &'a Prepared,
+    /// For each of [`Prepared::distinct_calls`], its facts and where its arguments are.
+    sites: Vec<(CallFacts, ListRange)>,
     arguments: Vec<ParamFacts>,
 }
 
@@ -59,40 +57,39 @@ pub(crate) fn may_hold_pointer(ty: &Type) -> bool {
     }
 }
 
-impl Calls {
-    pub fn new(prepared: &Prepared, summaries: &dyn Summaries) -> Self {
+impl<'a> Calls<'a> {
+    pub fn new(prepared: &'a Prepared, summaries: &dyn Summaries) -> Self {
         let body = &prepared.body;
-        let mut calls = Self {
-            facts: vec![UNKNOWN_CALL; body.calls.len()],
-            arguments: vec![NOT_A_POINTER; body.argument_attrs.len()],
-        };
-        for (inst, data) in body.insts.iter() {
-            let Some(id) = data.op.call() else { continue };
+        let mut sites = Vec::with_capacity(prepared.distinct_calls().len());
+        let mut arguments = Vec::with_capacity(body.argument_attrs.len());
+        for inst in prepared.distinct_calls() {
+            let id = body.insts[inst].op.call().expect("a site is a call");
             let site = Site::new(prepared, summaries, inst, id);
             let facts = site.facts();
-            for (index, slot) in calls.arguments[site.call.args.indices()].iter_mut().enumerate() {
-                let ty = body.type_of(body.operands(inst)[index]);
-                if may_hold_pointer(ty) {
-                    *slot = site.argument(index, ty, &facts);
-                }
-            }
-            calls.facts[id.index()] = facts;
+            let passed = body.arguments(inst).iter().enumerate().map(|(index, &argument)| {
+                let ty = body.type_of(argument);
+                if may_hold_pointer(ty) { site.argument(index, ty, &facts) } else { NOT_A_POINTER }
+            });
+            let passed = ListRange::push(&mut arguments, passed);
+            sites.push((facts, passed));
         }
-        calls
+        Self { prepared, sites, arguments }
     }
 
     pub fn facts(&self, call: CallId) -> &CallFacts {
-        &self.facts[call.index()]
+        &self.sites[self.prepared.site_of(call)].0
     }
 
-    pub fn arguments(&self, call: &Call) -> &[ParamFacts] {
-        &self.arguments[call.args.indices()]
+    pub fn arguments(&self, call: CallId) -> &[ParamFacts] {
+        &self.arguments[self.sites[self.prepared.site_of(call)].1.indices()]
     }
 }
 
 struct Callee<'a> {
     target: &'a Target,
-    summary: Cow<'a, Summary>,
+    summary: &'a Summary,
+    /// The summary with what a linked declaration adds. It is rare, and boxed to keep a callee small.
+    strengthened: Option<Box<Summary>>,
     /// Its summary is an assumption that is still being tested.
     is_in_cycle: bool,
 }
@@ -100,12 +97,18 @@ struct Callee<'a> {
 impl<'a> Callee<'a> {
     fn new(target: &'a Target, summaries: &'a dyn Summaries) -> Self {
         let deduced = target.definition.and_then(|symbol| summaries.summary(symbol));
-        let mut summary = Cow::Borrowed(deduced.unwrap_or(target.declared()));
-        if let Some(declaration) = &target.declaration {
-            summary.to_mut().strengthen(&declaration.declared);
-        }
+        let summary = deduced.unwrap_or(target.declared());
+        let strengthened = target.declaration.as_ref().map(|declaration| {
+            let mut summary = Box::new(summary.clone());
+            summary.strengthen(&declaration.declared);
+            summary
+        });
         let is_in_cycle = deduced.is_some() && summaries.is_in_cycle(target.symbol);
-        Self { target, summary, is_in_cycle }
+        Self { target, summary, strengthened, is_in_cycle }
+    }
+
+    fn summary(&self) -> &Summary {
+        self.strengthened.as_deref().unwrap_or(self.summary)
     }
 
     fn flags(&self) -> FunctionFlags {
@@ -113,7 +116,7 @@ impl<'a> Callee<'a> {
     }
 
     fn facts(&self) -> CallFacts {
-        let mut behavior = self.summary.behavior;
+        let mut behavior = self.summary().behavior;
         let must_progress = self.flags().contains(FunctionFlags::MUSTPROGRESS);
         let ends_if_caller_must = behavior.contains(Behavior::WILLRETURN) && must_progress;
         // An assumption can show that nothing bad happens, but never that something ends.
@@ -127,16 +130,16 @@ impl<'a> Callee<'a> {
         }
         CallFacts {
             behavior,
-            memory: self.summary.memory,
-            unknown_accesses: self.summary.unknown_accesses,
-            result: self.summary.result.clone(),
+            memory: self.summary().memory,
+            unknown_accesses: self.summary().unknown_accesses,
+            result: self.summary().result.clone(),
             ends_if_caller_must: ends_if_caller_must || behavior.contains(Behavior::WILLRETURN),
             is_recursive: self.is_in_cycle && !behavior.contains(Behavior::NORECURSE),
         }
     }
 
     fn param(&self, index: usize) -> ParamFacts {
-        let facts = self.summary.params[index];
+        let facts = self.summary().params[index];
         // Nor can it show that an access happens.
         let certain = if self.is_in_cycle { self.target.declared().params[index] } else { facts };
         let mut facts = ParamFacts { usage: facts.usage, ..certain };
@@ -175,6 +178,7 @@ pub(crate) fn bundle_access(prepared: &Prepared, call: CallId) -> Access {
     accesses.collect()
 }
 
+/// Calls are grouped by all that this reads of them: see `prepare/sites.rs`.
 struct Site<'a> {
     prepared: &'a Prepared,
     summaries: &'a dyn Summaries,

@@ -14,9 +14,7 @@ mod usage;
 pub use attrs::*;
 pub use calls::{CallFacts, Calls};
 pub use liveness::Liveness;
-pub use prepare::{
-    Address, Callback, Prepared, ResolvedCall, TableEntry, Target, prepare, table_entries,
-};
+pub use prepare::{Address, Callback, Prepared, ResolvedCall, TableEntry, Target, prepare};
 pub use summary::{
     Behavior, Origins, ParamFacts, ParamSet, ResultFacts, Summaries, Summary, WrittenOnly,
     is_written_nonnull,

@@ -25,6 +25,7 @@ pub struct Liveness {
     /// For each block, the end of the instructions that can run; 0 if the block is dead.
     ends: Vec<u32>,
     exits: Vec<Exit>,
+    insts: Vec<InstId>,
     /// Instructions that are this integer or poison.
     constants: FxHashMap<InstId, Int>,
 }
@@ -35,15 +36,21 @@ impl Liveness {
         let solve = |folds_phis| {
             let blocks = prepared.body.blocks.len();
             let (ends, exits) = (vec![0; blocks], vec![Exit::None; blocks]);
-            let liveness = Self { ends, exits, constants: known_loads.clone() };
+            let liveness = Self { ends, exits, insts: Vec::new(), constants: known_loads.clone() };
             let mut solver = Solver { prepared, calls, folds_phis, liveness };
             let is_ordered = solver.run();
             (solver.liveness, is_ordered)
         };
-        match solve(true) {
+        let mut liveness = match solve(true) {
             (liveness, true) => liveness,
             _ => solve(false).0,
+        };
+        let mut insts = Vec::with_capacity(prepared.body.insts.len());
+        for &block in prepared.cfg.reverse_post_order() {
+            insts.extend(liveness.insts_in(prepared, block));
         }
+        liveness.insts = insts;
+        liveness
     }
 
     pub fn is_block_live(&self, block: BlockId) -> bool {
@@ -71,11 +78,8 @@ impl Liveness {
     }
 
     /// The live instructions, each after those that dominate it.
-    pub fn insts<'a>(
-        &'a self,
-        prepared: &'a Prepared,
-    ) -> impl DoubleEndedIterator<Item = InstId> + 'a {
-        prepared.cfg.reverse_post_order().iter().flat_map(|&block| self.insts_in(prepared, block))
+    pub fn insts(&self) -> &[InstId] {
+        &self.insts
     }
 
     /// A phi's operands on live edges.
@@ -99,7 +103,7 @@ impl Liveness {
 
 struct Solver<'a> {
     prepared: &'a Prepared,
-    calls: &'a Calls,
+    calls: &'a Calls<'a>,
     folds_phis: bool,
     liveness: Liveness,
 }

@@ -1,15 +1,16 @@
 //! A whole module, parsed at once and without a database. Tests and the interpreter use it.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use attrium_syntax::{Item, ItemKind, mentions, split};
+use attrium_syntax::{Item, ItemKind, references, split};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use text_size::TextRange;
 
 use crate::{
     AccessTag, Body, Checked, DataLayout, Diagnostic, FunctionAttrs, Initializer, InstId,
-    MetadataNode, Quoted, Resolver, Severity, SourceMap, SymbolHeader, SymbolId, Type,
+    MetadataNode, NamedTypes, Opening, Quoted, Resolver, Severity, SourceMap, SymbolHeader,
+    SymbolId, Type,
 };
 
 #[derive(Debug, Default)]
@@ -19,8 +20,7 @@ pub struct Module {
     items: FxHashMap<(ItemKind, SmolStr), TextRange>,
     ids: FxHashMap<SmolStr, SymbolId>,
     symbols: Vec<ModuleSymbol>,
-    contained_types: FxHashMap<SmolStr, Option<Box<[SmolStr]>>>,
-    types: Mutex<FxHashMap<SmolStr, Type>>,
+    types: NamedTypes,
     layout: Arc<DataLayout>,
     triple: Option<String>,
     diagnostics: Vec<Diagnostic>,
@@ -49,11 +49,10 @@ impl Module {
         for item in &items {
             module.index(item);
         }
-        for mention in items
-            .iter()
-            .flat_map(|item| mentions(&text[item.range]).map(|found| found.name(&text[item.range])))
-        {
-            module.intern(&mention);
+        module.types = NamedTypes::new(Arc::clone(&module.layout));
+        for item in &items {
+            let text = &text[item.range];
+            references(text).mentions.iter().for_each(|mention| module.intern(&mention.name(text)));
         }
         for item in &items {
             module.read(item);
@@ -84,10 +83,6 @@ impl Module {
         let kind = namespace(item.kind);
         if kind == ItemKind::Global {
             self.intern(&name);
-        } else if kind == ItemKind::Type {
-            self.contained_types
-                .entry(name.clone())
-                .or_insert_with(|| crate::contained_types(&self.text[item.range]));
         }
         let is_first = *self.items.entry((kind, name)).or_insert(item.range) == item.range;
         // LLVM merges these.
@@ -105,8 +100,8 @@ impl Module {
         let text = &self.text[item.range];
         let mut symbol = ModuleSymbol::default();
         let checked = if item.kind == ItemKind::Define {
-            let lowered = crate::lower_function(text, self);
-            (symbol.body, symbol.tbaa) = (lowered.body.map(Arc::new), lowered.tbaa);
+            let lowered = crate::lower_function(text, &Opening::read(text, self), self);
+            (symbol.body, symbol.tbaa) = (lowered.body.map(|verified| verified.body), lowered.tbaa);
             lowered.checked
         } else {
             crate::check_item(item.kind, text, self)
@@ -114,7 +109,7 @@ impl Module {
         if let Some(name) = item.name(&self.text)
             && self.items.get(&(ItemKind::Global, SmolStr::new(&name))) == Some(&item.range)
         {
-            symbol.header = crate::parse_symbol_header(text, self);
+            symbol.header = Opening::read(text, self).header;
             symbol.initializer = (item.kind == ItemKind::Global)
                 .then(|| crate::parse_initializer(text, self))
                 .flatten();
@@ -213,13 +208,7 @@ impl Resolver for Module {
     }
 
     fn named_type(&self, name: &str) -> Option<Type> {
-        if let Some(known) = self.types.lock().ok()?.get(name) {
-            return Some(known.clone());
-        }
-        let contained = |name: &str| self.contained_types.get(name)?.as_deref();
-        let ty = crate::resolve_named_type(name, self.item(ItemKind::Type, name)?, self, contained);
-        self.types.lock().ok()?.insert(name.into(), ty.clone());
-        Some(ty)
+        self.has_type(name).then(|| self.types.expand(name, |name| self.item(ItemKind::Type, name)))
     }
 
     fn attribute_group(&self, number: u32) -> Option<FunctionAttrs> {

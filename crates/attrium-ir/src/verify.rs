@@ -1,11 +1,9 @@
 //! The rules of a function that need its control flow: phis, exception pads and dominance.
 
-use std::cell::LazyCell;
-
 use rustc_hash::FxHashMap;
 use text_size::TextRange;
 
-use crate::{BlockId, Body, Cfg, Dominators, Index, InstId, Op, Quoted, SourceMap, Value};
+use crate::{BlockId, Body, Cfg, ControlFlow, Index, InstId, Op, Quoted, SourceMap, Value};
 
 pub(crate) struct Problem {
     inst: InstId,
@@ -57,17 +55,13 @@ impl Problem {
 
 /// `damaged` lists, in order, the blocks whose successors are unknown. Leaving their edges out only adds dominance,
 /// so what is reported is wrong however they are mended.
-pub(crate) fn verify(body: &Body, damaged: &[BlockId]) -> Vec<Problem> {
-    if body.blocks.is_empty() {
-        return Vec::new();
-    }
+pub(crate) fn verify(body: &Body, flow: &ControlFlow, damaged: &[BlockId]) -> Vec<Problem> {
     let mut verifier = Verifier { body, damaged, problems: Vec::new(), entries: Vec::new() };
-    let cfg = Cfg::new(body);
     for (block, _) in body.blocks.iter() {
         verifier.check_edges(block);
-        verifier.check_block_start(block, &cfg);
+        verifier.check_block_start(block, &flow.cfg);
     }
-    verifier.check_dominance(&cfg);
+    verifier.check_dominance(flow);
     verifier.problems
 }
 
@@ -198,9 +192,8 @@ impl Verifier<'_> {
         missing.filter(|_| !has_damaged_entry).map(|&from| ProblemKind::MissingEntry(from))
     }
 
-    fn check_dominance(&mut self, cfg: &Cfg) {
+    fn check_dominance(&mut self, ControlFlow { cfg, dominators }: &ControlFlow) {
         let body = self.body;
-        let dominators = LazyCell::new(|| Dominators::new(cfg, body.blocks.len()));
         let mut has_own_edge = FxHashMap::default();
         for &block in cfg.reverse_post_order() {
             for user in body.block_insts(block) {

@@ -2,7 +2,8 @@
 
 use text_size::TextRange;
 
-use crate::scan::{byte_at, is_name_byte, line_end, skip_trivia, skip_while, string_end};
+use crate::scan::{byte_at, is_name_byte, line_end, name_end, skip_trivia, skip_while, string_end};
+use crate::window::find_stop;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TokenKind {
@@ -95,24 +96,28 @@ impl<'a> Lexer<'a> {
     }
 
     /// The next token, or [`TokenKind::End`] for ever after the last.
-    #[inline]
+    #[inline(always)]
     pub fn next_token(&mut self) -> Token {
-        let start = skip_trivia(self.bytes, self.at);
-        let (kind, end) = self.token_at(start);
+        // Nearly every token follows one space or none, and this way neither costs a branch.
+        let mut start = self.at + usize::from(byte_at(self.bytes, self.at) == b' ');
+        let (kind, end) = loop {
+            match self.token_at(start) {
+                Ok(token) => break token,
+                Err(after_trivia) => start = after_trivia,
+            }
+        };
         self.at = end;
         Token { kind, start: start as u32, end: end as u32 }
     }
 
+    /// The token at `start` with its end, or else the end of some trivia there.
     #[inline(always)]
-    fn token_at(&self, start: usize) -> (TokenKind, usize) {
+    fn token_at(&self, start: usize) -> Result<(TokenKind, usize), usize> {
         use TokenKind::*;
         let bytes = self.bytes;
-        let Some(&first) = bytes.get(start) else { return (End, start) };
         let next = start + 1;
-        match first {
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
-                self.label_or(Word, skip_while(bytes, next, is_name_byte))
-            }
+        Ok(match byte_at(bytes, start) {
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' => self.label_or(Word, name_end(bytes, next)),
             b'%' => self.name(Local, next),
             b'@' => self.name(Global, next),
             b'0'..=b'9' | b'-' | b'+' => self.number(start),
@@ -124,38 +129,50 @@ impl<'a> Lexer<'a> {
             b']' => (RightBracket, next),
             b'{' => (LeftBrace, next),
             b'}' => (RightBrace, next),
+            b'!' if byte_at(bytes, next).is_ascii_digit() => (MetadataId, self.digits(next)),
+            b'\n' | b' ' => return Err(find_stop(bytes, next, |window| !window.is_any(b" \n"))),
+            _ => return self.unusual_token_at(start),
+        })
+    }
+
+    #[inline(never)]
+    fn unusual_token_at(&self, start: usize) -> Result<(TokenKind, usize), usize> {
+        use TokenKind::*;
+        let bytes = self.bytes;
+        let Some(&first) = bytes.get(start) else { return Ok((End, start)) };
+        let next = start + 1;
+        Ok(match first {
             b'<' => (Less, next),
             b'>' => (Greater, next),
             b'*' => (Star, next),
             b'|' => (Bar, next),
             b':' => (Colon, next),
-            b'!' => match byte_at(bytes, next) {
-                b'0'..=b'9' => (MetadataId, self.digits(next)),
-                byte if is_name_byte(byte) || byte == b'\\' => (
-                    MetadataName,
-                    skip_while(bytes, next, |byte| is_name_byte(byte) || byte == b'\\'),
-                ),
+            b'!' => match skip_while(bytes, next, |byte| is_name_byte(byte) || byte == b'\\') {
+                end if end > next => (MetadataName, end),
                 _ => (Bang, next),
             },
             b'#' => match byte_at(bytes, next) {
                 b'0'..=b'9' => (AttributeGroup, self.digits(next)),
-                b'a'..=b'z' => (DebugRecord, skip_while(bytes, next, is_name_byte)),
+                b'a'..=b'z' => (DebugRecord, name_end(bytes, next)),
                 _ => (Unknown, next),
             },
             b'^' if byte_at(bytes, next).is_ascii_digit() => (SummaryId, self.digits(next)),
-            b'"' => match string_end(bytes, start) {
-                Some(end) => self.label_or(String, end),
-                None => (UnterminatedString, line_end(bytes, start)),
-            },
-            b'$' | b'.' => match self.label_or(Unknown, skip_while(bytes, next, is_name_byte)) {
+            b'"' => {
+                let (kind, end) = self.quoted(String, start);
+                if kind == String { self.label_or(String, end) } else { (kind, end) }
+            }
+            b'$' | b'.' => match self.label_or(Unknown, name_end(bytes, next)) {
                 label @ (Label, _) => label,
                 _ if first == b'$' => self.name(Comdat, next),
                 _ if bytes[start..].starts_with(b"...") => (Ellipsis, start + 3),
                 unknown => unknown,
             },
-            b'/' if byte_at(bytes, next) == b'*' => (UnterminatedComment, bytes.len()),
-            _ => (Unknown, skip_while(bytes, next, |byte| !byte.is_ascii())),
-        }
+            _ => match skip_trivia(bytes, start) {
+                end if end > start => return Err(end),
+                _ if bytes[start..].starts_with(b"/*") => (UnterminatedComment, bytes.len()),
+                _ => (Unknown, skip_while(bytes, next, |byte| !byte.is_ascii())),
+            },
+        })
     }
 
     #[inline(always)]
@@ -173,12 +190,17 @@ impl<'a> Lexer<'a> {
     fn name(&self, kind: TokenKind, at: usize) -> (TokenKind, usize) {
         match byte_at(self.bytes, at) {
             b'0'..=b'9' => (kind, self.digits(at)),
-            byte if is_name_byte(byte) => (kind, skip_while(self.bytes, at, is_name_byte)),
-            b'"' => match string_end(self.bytes, at) {
-                Some(end) => (kind, end),
-                None => (TokenKind::UnterminatedString, line_end(self.bytes, at)),
-            },
+            byte if is_name_byte(byte) => (kind, name_end(self.bytes, at)),
+            b'"' => self.quoted(kind, at),
             _ => (TokenKind::Unknown, at),
+        }
+    }
+
+    #[inline(never)]
+    fn quoted(&self, kind: TokenKind, open: usize) -> (TokenKind, usize) {
+        match string_end(self.bytes, open) {
+            Some(end) => (kind, end),
+            None => (TokenKind::UnterminatedString, line_end(self.bytes, open)),
         }
     }
 
@@ -193,6 +215,7 @@ impl<'a> Lexer<'a> {
         self.unusual_number(start, end, is_integer)
     }
 
+    #[inline(never)]
     fn unusual_number(
         &self,
         start: usize,
@@ -225,7 +248,6 @@ impl<'a> Lexer<'a> {
 impl Iterator for Lexer<'_> {
     type Item = Token;
 
-    #[inline]
     fn next(&mut self) -> Option<Token> {
         Some(self.next_token()).filter(|token| token.kind != TokenKind::End)
     }

@@ -4,14 +4,16 @@
 //! needed. Offsets are 32 bits wide, so callers refuse text of 4 GiB or more.
 
 mod lexer;
-mod mentions;
 mod name;
+mod references;
 mod scan;
 mod split;
+mod window;
 
 pub use lexer::{Lexer, Token, TokenKind};
-pub use mentions::{Mention, has_token, may_call_indirectly, mentions};
 pub use name::{canonical_name, name_bytes, unescape};
+pub use references::{Mention, References, references};
+pub use scan::{name_end, short_number};
 pub use split::{Item, ItemKind, Splitter, split, split_from};
 pub use text_size::{TextRange, TextSize};
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use crate::scan::is_name_byte;
+use crate::scan::name_end;
 
 /// The one spelling that all spellings of a name share. `spelling` has its quotes, if any, but no sigil or colon.
 ///
@@ -12,6 +12,8 @@ use crate::scan::is_name_byte;
 #[inline]
 pub fn canonical_name(spelling: &str) -> Cow<'_, str> {
     match spelling.as_bytes() {
+        // rustc quotes every name that has a `$`.
+        [b'"', inside @ .., b'"'] if is_bare(inside) => Cow::Borrowed(without_quotes(spelling)),
         [b'"', ..] => canonical_quoted(spelling),
         [b'0', rest @ ..] if !rest.is_empty() && rest.iter().all(u8::is_ascii_digit) => {
             let digits = spelling.trim_start_matches('0');
@@ -21,13 +23,16 @@ pub fn canonical_name(spelling: &str) -> Cow<'_, str> {
     }
 }
 
+/// Whether a name of these bytes needs no quotes.
+fn is_bare(bytes: &[u8]) -> bool {
+    bytes.first().is_some_and(|first| !first.is_ascii_digit()) && name_end(bytes, 0) == bytes.len()
+}
+
 fn canonical_quoted(spelling: &str) -> Cow<'_, str> {
     let bytes = name_bytes(spelling);
-    let is_bare = bytes.first().is_some_and(|first| !first.is_ascii_digit())
-        && bytes.iter().all(|&b| is_name_byte(b));
     let is_plain = |byte: u8| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\';
     if matches!(bytes, Cow::Borrowed(_)) && bytes.iter().all(|&byte| is_plain(byte)) {
-        return Cow::Borrowed(if is_bare { without_quotes(spelling) } else { spelling });
+        return Cow::Borrowed(spelling);
     }
     let mut name = String::with_capacity(spelling.len());
     for &byte in bytes.iter() {
@@ -37,7 +42,7 @@ fn canonical_quoted(spelling: &str) -> Cow<'_, str> {
             let _ = write!(name, "\\{byte:02X}");
         }
     }
-    Cow::Owned(if is_bare { name } else { format!("\"{name}\"") })
+    Cow::Owned(if is_bare(&bytes) { name } else { format!("\"{name}\"") })
 }
 
 fn without_quotes(spelling: &str) -> &str {

@@ -1,6 +1,8 @@
 //! Byte-level steps that the lexer, the splitter and the mention scan share.
 
-use memchr::{memchr2, memmem};
+use memchr::memmem;
+
+use crate::window::find_stop;
 
 const NAME_BYTES: [bool; 256] = {
     let mut table = [false; 256];
@@ -40,7 +42,7 @@ pub(crate) fn skip_while(bytes: &[u8], mut at: usize, accept: impl Fn(u8) -> boo
 
 #[inline]
 pub(crate) fn line_end(bytes: &[u8], at: usize) -> usize {
-    memchr2(b'\n', b'\r', &bytes[at..]).map_or(bytes.len(), |length| at + length)
+    find_stop(bytes, at, |window| window.is_any(b"\n\r"))
 }
 
 /// The offset after the `*/` that closes the comment opening at `open`.
@@ -70,22 +72,45 @@ pub(crate) fn skip_trivia(bytes: &[u8], mut at: usize) -> usize {
     }
 }
 
-/// The first offset from `at` whose byte and following byte satisfy `is_stop`, or the end.
-///
-/// `memchr` looks for three bytes at most. With a branch-free `is_stop`, this compiles to the same vector compares.
+/// The end of the run of name bytes that starts at `at`.
 #[inline(always)]
-pub(crate) fn find_stop(bytes: &[u8], mut at: usize, is_stop: impl Fn(u8, u8) -> bool) -> usize {
-    const LANES: usize = 16;
-    while let Some(window) = bytes[at..].first_chunk::<{ LANES + 1 }>() {
-        let mut lanes = [0; LANES];
-        for lane in 0..LANES {
-            lanes[lane] = if is_stop(window[lane], window[lane + 1]) { 0xFF } else { 0 };
-        }
-        let stops = u128::from_le_bytes(lanes);
-        if stops != 0 {
-            return at + stops.trailing_zeros() as usize / 8;
-        }
-        at += LANES;
+pub fn name_end(bytes: &[u8], at: usize) -> usize {
+    find_stop(bytes, at, |window| {
+        let is_letter = window.is_letter();
+        !(is_letter | window.is_in(b'0', b'9') | window.is_in(b'-', b'.') | window.is_any(b"$_"))
+    })
+}
+
+/// The number that one to nine decimal digits spell. Anything else is left to slower code.
+#[inline]
+pub fn short_number(digits: &[u8]) -> Option<u32> {
+    if !(1..=9).contains(&digits.len()) {
+        return None;
     }
-    (at..bytes.len()).find(|&at| is_stop(bytes[at], byte_at(bytes, at + 1))).unwrap_or(bytes.len())
+    digits.iter().try_fold(0, |number, digit| {
+        digit.is_ascii_digit().then(|| number * 10 + u32::from(digit - b'0'))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{is_name_byte, name_end, short_number};
+
+    #[test]
+    fn a_name_ends_at_its_first_other_byte() {
+        for byte in 0..=u8::MAX {
+            for length in 0..40 {
+                let text = [&vec![b'a'; length][..], &[byte], b"b"].concat();
+                let expected = if is_name_byte(byte) { text.len() } else { length };
+                assert_eq!(name_end(&text, 0), expected, "{byte} after {length}");
+            }
+        }
+    }
+
+    #[test]
+    fn short_numbers() {
+        let numbers = ["0", "007", "999999999", "", "1000000000", "1a", "-1"];
+        let found = numbers.map(|digits| short_number(digits.as_bytes()));
+        assert_eq!(found, [Some(0), Some(7), Some(999_999_999), None, None, None, None]);
+    }
 }

@@ -9,8 +9,9 @@ use memchr::memchr2;
 use text_size::{TextRange, TextSize};
 
 use crate::scan::{
-    block_comment_end, byte_at, find_stop, is_name_byte, is_space, line_end, skip_while,
+    block_comment_end, byte_at, is_name_byte, is_space, line_end, name_end, skip_while,
 };
+use crate::window::find_stop;
 use crate::{Lexer, TokenKind, canonical_name, range};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,6 +44,13 @@ pub enum ItemKind {
     Summary,
     /// Whatever precedes the first header: comments in a valid module.
     Preamble,
+}
+
+impl ItemKind {
+    /// Whether such an item declares or defines an `@name`.
+    pub fn is_symbol(self) -> bool {
+        matches!(self, Self::Define | Self::Declare | Self::Global)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,10 +165,10 @@ impl Splitter<'_> {
     fn skim(&mut self, mut at: usize, closer: u8) -> Step {
         let bytes = self.text.as_bytes();
         loop {
-            at = find_stop(bytes, at, |byte, next| {
-                let ends = (byte == b'}') | (byte == closer) | ((byte == b'\n') & (next > b' '));
-                let may_be_indented = ((byte == b' ') | (byte == b'\t')) & (next == b'd');
-                ends | may_be_indented | (byte == b'"') | (byte == b';') | (byte == b'/')
+            at = find_stop(bytes, at, |window| {
+                let starts_line = window.is_any(b"\n") & window.next_is_in(b'!', u8::MAX);
+                let may_be_indented = window.is_any(b" \t") & window.next_is_in(b'd', b'd');
+                starts_line | may_be_indented | window.is_any(&[b'}', closer, b'"', b';', b'/'])
             });
             at = match bytes.get(at) {
                 None => return Ok(at),
@@ -184,7 +192,7 @@ impl Splitter<'_> {
                 b';' => line_end(bytes, at),
                 b'/' => self.slash(at)?,
                 _ if is_name_byte(byte) || matches!(byte, b'@' | b'%' | b'!' | b'^' | b'#') => {
-                    skip_while(bytes, self.stop_at_header(at, Gaps::Any)? + 1, is_name_byte)
+                    name_end(bytes, self.stop_at_header(at, Gaps::Any)? + 1)
                 }
                 _ => at + 1,
             };
@@ -271,15 +279,15 @@ impl Splitter<'_> {
             b'a' | b'd' | b'm' | b's' | b't' => return self.keyword_header_at(start, gaps),
             _ => return None,
         };
-        let name_end = match byte_at(bytes, start + 1) {
+        let after_name = match byte_at(bytes, start + 1) {
             b'"' if kind != ItemKind::NamedMetadata => {
                 let close = start + 2 + memchr2(b'"', b'\n', &bytes[start + 2..])?;
                 (bytes[close] == b'"').then_some(close + 1)?
             }
             _ => skip_while(bytes, start + 1, |byte| is_name_byte(byte) || byte == b'\\'),
         };
-        let equal = self.gap(name_end, gaps);
-        if name_end == start + 1 || byte_at(bytes, equal) != b'=' {
+        let equal = self.gap(after_name, gaps);
+        if after_name == start + 1 || byte_at(bytes, equal) != b'=' {
             return None;
         }
         if kind == ItemKind::Type {
@@ -288,7 +296,7 @@ impl Splitter<'_> {
                 return None;
             }
         }
-        Some(Header { kind, start, end: equal + 1, name: Some(range(start, name_end)) })
+        Some(Header { kind, start, end: equal + 1, name: Some(range(start, after_name)) })
     }
 
     fn keyword_header_at(&mut self, start: usize, gaps: Gaps) -> Option<Header> {
@@ -323,7 +331,7 @@ impl Splitter<'_> {
 
 /// The word at `start`; empty if it is a label.
 fn word_at(bytes: &[u8], start: usize) -> &[u8] {
-    let end = skip_while(bytes, start, is_name_byte);
+    let end = name_end(bytes, start);
     if byte_at(bytes, end) == b':' { &[] } else { &bytes[start..end] }
 }
 

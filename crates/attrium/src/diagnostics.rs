@@ -11,7 +11,7 @@ use text_size::TextRange;
 
 use crate::function::PlacedItem;
 use crate::queries::{self, Db, Link, ModuleResolver, Symbol};
-use crate::state::{Chunk, ItemId, Key, ModuleData, ModuleId};
+use crate::state::{Chunk, Item, ItemId, Key, ModuleData, ModuleId};
 use crate::{Function, Module, Result, Snapshot};
 
 /// How much a [`Diagnostic`] matters.
@@ -48,8 +48,7 @@ impl CheckedChunk {
     fn new(db: &dyn Db, module: ModuleId, chunk: &Chunk) -> Self {
         let data = db.state().module(module);
         let is_plain_metadata = chunk.items.iter().map(|&id| data.document.item(id)).all(|item| {
-            item.kind == ItemKind::Metadata
-                && memchr::memchr2(b'@', b'%', item.text().as_bytes()).is_none()
+            item.kind == ItemKind::Metadata && !item.is_bystander && !item.text().contains('%')
         });
         let version = Self::version(data, is_plain_metadata);
         Self { is_plain_metadata, version, found: check(db, module, &chunk.items, chunk.start) }
@@ -147,12 +146,22 @@ fn check(db: &dyn Db, module: ModuleId, items: &[ItemId], origin: usize) -> Vec<
     let resolver = ModuleResolver::new(db, module);
     let mut found = Vec::new();
     for &id in items {
-        let placed =
-            PlacedItem { item: data.document.item(id), start: data.document.start_of(id) - origin };
+        let item = data.document.item(id);
+        if is_valid_metadata(data, item) {
+            continue;
+        }
+        let placed = PlacedItem { item, start: data.document.start_of(id) - origin };
         ItemCheck { db, data, placed, found: &mut found }.run(&resolver);
     }
     found.sort_by_key(|diagnostic| diagnostic.range.start);
     found
+}
+
+/// A quick test that nearly every line of debug information passes.
+fn is_valid_metadata(data: &ModuleData, item: &Item) -> bool {
+    item.kind == ItemKind::Metadata
+        && item.key().is_some_and(|key| !data.index.is_duplicated(&key))
+        && ir::is_valid_as_printed(item.text(), |number| data.index.metadata(number).is_some())
 }
 
 struct ItemCheck<'a> {
@@ -165,7 +174,7 @@ struct ItemCheck<'a> {
 impl ItemCheck<'_> {
     fn run(mut self, resolver: &ModuleResolver) {
         let item = self.placed.item;
-        let key = self.data.key_of(item);
+        let key = item.key();
         let is_duplicated = key.as_ref().is_some_and(|key| self.data.index.is_duplicated(key));
         match key {
             // LLVM appends to named metadata, and takes the last target line.
@@ -217,7 +226,7 @@ impl ItemCheck<'_> {
             self.report(Severity::Error, range, format!("{} is not defined", Quoted(&text[range])));
         }
         for &(number, offset) in &checked.metadata_references {
-            if self.data.index.any(&Key::Metadata(number)).is_none() {
+            if self.data.index.metadata(number).is_none() {
                 let range =
                     attrium_syntax::Lexer::starting_at(text, offset.into()).next_token().range();
                 self.report(Severity::Error, range, format!("`!{number}` is not defined"));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use attrium_ir::SymbolId;
+use attrium_ir::{Opening, SymbolId};
 use attrium_syntax::ItemKind;
 use text_size::TextRange;
 
@@ -81,10 +81,14 @@ impl Snapshot {
     /// The names of the function's parameters, read from its header alone. Empty if that has an error.
     pub fn parameter_names(&self, function: Function) -> Result<Vec<Name>> {
         let text = self.function_item(function)?.item.text();
-        let names = self.read_function(function, |db, symbol| {
-            attrium_ir::parameter_names(text, &queries::ModuleResolver::around(db, symbol))
-        })?;
-        Ok(names.iter().map(Name::local).collect())
+        self.read_function(function, |db, symbol| {
+            // The first of several functions with one name is shown, although none of them proves anything.
+            let read = || Opening::read(text, &queries::ModuleResolver::around(db, symbol));
+            let names = |opening: &Opening| {
+                opening.parameter_names(text).map(|name| Name::local(&name)).collect()
+            };
+            queries::opening(db, symbol).map_or_else(|| names(&read()), names)
+        })
     }
 
     /// From `define` or `declare` to the function's last token.
@@ -148,9 +152,8 @@ impl Snapshot {
     }
 
     fn function_of_item(&self, module: Module, id: ItemId) -> Option<Function> {
-        let data = self.module_data(module).ok()?;
-        let item = data.document.item(id);
-        match data.key_of(item)? {
+        let item = self.module_data(module).ok()?.document.item(id);
+        match item.key()? {
             Key::Symbol(symbol) if item.kind != ItemKind::Global => {
                 Some(Function { module, symbol })
             }
@@ -169,10 +172,15 @@ impl Snapshot {
         let data = self.module_data(function.module)?;
         let placed =
             |id| PlacedItem { item: data.document.item(id), start: data.document.start_of(id) };
-        let items = data.index.all(&Key::Symbol(function.symbol)).map(placed);
-        let functions = items.filter(|placed| placed.item.kind != ItemKind::Global);
-        let removed =
-            || Error::FunctionRemoved(self.db.state.node(function.symbol).name.to_string());
-        functions.min_by_key(|placed| placed.start).ok_or_else(removed)
+        let is_function = |placed: &PlacedItem| placed.item.kind != ItemKind::Global;
+        let node = self.db.state.node(function.symbol);
+        let first = match node.item {
+            Some(only) => Some(placed(only)).filter(is_function),
+            None => {
+                let items = data.index.all(&Key::Symbol(function.symbol)).map(placed);
+                items.filter(is_function).min_by_key(|placed| placed.start)
+            }
+        };
+        first.ok_or_else(|| Error::FunctionRemoved(node.name.to_string()))
     }
 }

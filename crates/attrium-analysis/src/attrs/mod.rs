@@ -37,7 +37,7 @@ pub fn summarize(prepared: &Prepared, summaries: &dyn Summaries) -> Summary {
 pub struct Deduction<'a> {
     prepared: &'a Prepared,
     body: &'a Body,
-    calls: Calls,
+    calls: Calls<'a>,
     liveness: Liveness,
     /// For each parameter and instruction.
     usages: Vec<PointerUsage>,
@@ -97,7 +97,7 @@ impl<'a> Deduction<'a> {
     /// What a call does with each of its arguments; empty for any other instruction.
     pub fn arguments(&self, inst: InstId) -> &[ParamFacts] {
         let call = self.body.insts[inst].op.call();
-        call.map_or(&[], |call| self.calls.arguments(&self.body.calls[call]))
+        call.map_or(&[], |call| self.calls.arguments(call))
     }
 
     /// What the rest of the function does with a pointer and with every pointer based on it.
@@ -107,7 +107,7 @@ impl<'a> Deduction<'a> {
     }
 
     fn live_insts(&self) -> impl DoubleEndedIterator<Item = InstId> {
-        self.liveness.insts(self.prepared)
+        self.liveness.insts().iter().copied()
     }
 
     fn is_live(&self, inst: InstId) -> bool {

@@ -71,7 +71,7 @@ impl CallEffects {
             if prepared.call(id).returns_twice {
                 memory = MemoryEffects::ALL;
             }
-            let passed = facts.arguments(call).iter().zip(body.argument_attrs(call));
+            let passed = facts.arguments(id).iter().zip(body.argument_attrs(call));
             for (param, _) in passed.clone().filter(|(_, attrs)| is_passed_in_memory(attrs.flags)) {
                 memory |= MemoryEffects::only(Location::Argument, param.usage.own.access());
             }

@@ -4,6 +4,7 @@ mod address;
 mod fields;
 mod promote;
 mod rewrite;
+mod sites;
 mod slots;
 mod tables;
 mod targets;
@@ -13,10 +14,12 @@ use std::sync::Arc;
 use attrium_domain::Int;
 use attrium_ir::{
     Body, CallId, Cfg, Const, Dominators, Index, InstId, Op, SymbolId, UseLists, Value,
+    VerifiedBody,
 };
 
 pub use self::address::Address;
-pub use self::tables::{TableEntry, table_entries};
+use self::sites::CallSites;
+pub use self::tables::TableEntry;
 pub(crate) use self::tables::{greatest_common_divisor, table_entry};
 pub use self::targets::{Callback, ResolvedCall, Target};
 use crate::{Intrinsic, ObjectFacts, Symbols};
@@ -26,8 +29,8 @@ pub struct Prepared {
     /// The body with loads from stack slots forwarded: such a load is an `Op::Copy` of the stored
     /// value, and its users use that value. The slots and their stores remain.
     pub body: Arc<Body>,
-    pub cfg: Cfg,
-    pub dominators: Dominators,
+    pub cfg: Arc<Cfg>,
+    pub dominators: Arc<Dominators>,
     pub uses: UseLists,
     /// Control can re-enter the body where the CFG does not show it: after a call that returns twice,
     /// or in a handler of hardware faults.
@@ -39,7 +42,7 @@ pub struct Prepared {
     pub end_of_fixed_slots: InstId,
     /// The phis that forwarding inserted, in ascending order.
     inserted: Box<[InstId]>,
-    calls: Box<[ResolvedCall]>,
+    sites: CallSites,
     /// Sorted by symbol.
     objects: Box<[(SymbolId, ObjectFacts)]>,
     /// Loads of an integer from a constant's known contents, in ascending order.
@@ -49,24 +52,32 @@ pub struct Prepared {
 
 /// Indirect calls and callbacks are resolved only if `follows_addresses`, which says that the call
 /// graph has an edge to every function whose address the body can obtain.
-pub fn prepare(body: &Arc<Body>, symbols: &dyn Symbols, follows_addresses: bool) -> Prepared {
-    let cfg = Cfg::new(body);
+pub fn prepare(
+    verified: &VerifiedBody,
+    symbols: &dyn Symbols,
+    follows_addresses: bool,
+) -> Prepared {
+    let VerifiedBody { body, flow } = verified;
+    let uses = UseLists::new(body);
     let personality = body.personality.and_then(|symbol| symbols.facts(symbol).function.as_ref());
     let catches_faults = personality.is_some_and(|function| function.catches_faults);
     let objects = mentioned_objects(body, symbols);
-    let calls = targets::resolve_direct_calls(body, symbols, &objects);
+    let sites = CallSites::new(body, &uses, |inst| {
+        targets::resolve_direct_call(body, inst, symbols, &objects)
+    });
     let mut prepared = Prepared {
         body: Arc::clone(body),
-        dominators: Dominators::new(&cfg, body.blocks.len()),
-        cfg,
-        uses: UseLists::new(body),
-        has_hidden_edges: catches_faults || calls.iter().any(|call| call.returns_twice),
+        cfg: Arc::clone(&flow.cfg),
+        dominators: Arc::clone(&flow.dominators),
+        uses,
+        has_hidden_edges: catches_faults
+            || sites.all.iter().any(|site| site.resolved.returns_twice),
         catches_faults,
         end_of_fixed_slots: (body.block_insts(body.entry()))
             .find(|&inst| body.insts[inst].op.call().is_some())
             .unwrap_or(body.terminator(body.entry())),
         inserted: Box::default(),
-        calls,
+        sites,
         objects: objects.iter().map(|&(symbol, facts)| (symbol, facts.object)).collect(),
         constant_loads: Box::default(),
         callees: Box::default(),
@@ -77,7 +88,7 @@ pub fn prepare(body: &Arc<Body>, symbols: &dyn Symbols, follows_addresses: bool)
     }
     prepared.constant_loads = tables::constant_loads(&prepared, symbols);
 
-    let targets = prepared.calls.iter().flat_map(ResolvedCall::all_targets);
+    let targets = prepared.sites.all.iter().flat_map(|site| site.resolved.all_targets());
     let mut callees: Vec<_> = targets.filter_map(|target| target.definition).collect();
     callees.sort_unstable();
     callees.dedup();
@@ -107,7 +118,17 @@ impl Prepared {
     }
 
     pub fn call(&self, call: CallId) -> &ResolvedCall {
-        &self.calls[call.index()]
+        &self.sites.all[self.site_of(call)].resolved
+    }
+
+    /// One call for each set of calls that do the same, whatever their arguments are.
+    pub(crate) fn distinct_calls(&self) -> impl ExactSizeIterator<Item = InstId> {
+        self.sites.all.iter().map(|site| site.first)
+    }
+
+    /// The place in [`Self::distinct_calls`] of the one that stands for `call`.
+    pub(crate) fn site_of(&self, call: CallId) -> usize {
+        self.sites.of_call[call.index()] as usize
     }
 
     pub fn intrinsic(&self, inst: InstId) -> Option<Intrinsic> {

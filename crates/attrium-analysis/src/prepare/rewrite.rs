@@ -145,7 +145,8 @@ pub(super) fn apply(prepared: &mut Prepared, forwarding: &Forwarding) {
         insts.alloc(inst);
     }
 
-    let moved = |inst: InstId| translation.inst_ids[inst.index()];
+    let inst_ids = &translation.inst_ids;
+    let moved = |inst: InstId| inst_ids[inst.index()];
     let mut inserted: Vec<_> = prepared.inserted.iter().copied().map(moved).collect();
     inserted.extend(phis.iter().map(|&phi| translation.phi_ids[phi]));
     inserted.sort_unstable();
@@ -166,6 +167,7 @@ pub(super) fn apply(prepared: &mut Prepared, forwarding: &Forwarding) {
         argument_attrs: old.argument_attrs.clone(),
         personality: old.personality,
     };
+    prepared.sites.all.iter_mut().for_each(|site| site.first = moved(site.first));
     prepared.inserted = inserted.into();
     prepared.uses = UseLists::new(&body);
     prepared.body = Arc::new(body);

@@ -65,7 +65,7 @@ pub(crate) fn table_entry(
 
 /// What a load of type `ty` yields at `offset`, or with a `stride` at every offset inside the constant
 /// that differs from it by a multiple. `None` if one is unknown, or there are more than `limit`.
-pub fn table_entries(
+fn table_entries(
     initializer: &Initializer,
     layout: &DataLayout,
     offset: i64,

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use attrium_ir::{
-    Body, Call, CastOp, Const, FunctionFlags, FunctionType, Index, InstId, Op, SymbolId, Type,
-    Value,
+    Body, Call, CastOp, Const, FunctionFlags, FunctionType, InstId, Op, SymbolId, Type, Value,
 };
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -119,50 +118,49 @@ fn callee(body: &Body, inst: InstId) -> Option<Value> {
     body.operands(inst).last().copied()
 }
 
-pub(super) fn resolve_direct_calls(
+pub(super) fn resolve_direct_call(
     body: &Body,
+    inst: InstId,
     symbols: &dyn Symbols,
     mentioned: &[(SymbolId, &SymbolFacts)],
-) -> Box<[ResolvedCall]> {
-    let mut resolved = vec![ResolvedCall::default(); body.calls.len()];
-    for (inst, data) in body.insts.iter() {
-        let Some(id) = data.op.call() else { continue };
-        let (call, resolved) = (&body.calls[id], &mut resolved[id.index()]);
-        resolved.returns_twice = call.attrs.flags.contains(FunctionFlags::RETURNS_TWICE);
-        let Some(symbol) = callee(body, inst).and_then(|callee| body.as_symbol(callee)) else {
-            continue;
-        };
-        let Ok(found) = mentioned.binary_search_by_key(&symbol, |&(symbol, _)| symbol) else {
-            continue;
-        };
-        resolved.returns_twice |=
-            mentioned[found].1.function.as_ref().is_some_and(|f| f.returns_twice);
-        let implied = mentioned[found].1.undeclared_intrinsic.as_ref().map(|name| {
-            let fixed = body.arguments(inst)[..call.fixed_args as usize].iter();
-            let params = fixed.map(|&argument| body.type_of(argument).clone()).collect();
-            SymbolFacts::of_intrinsic(
-                name,
-                FunctionType { result: data.ty.clone(), params, variadic: call.variadic },
-            )
-        });
-        let facts = implied.as_ref().unwrap_or(mentioned[found].1);
-        if let Some(target) = called(body, inst, call, symbols, (symbol, facts)) {
-            resolved.returns_twice |= target.function.returns_twice;
-            resolved.intrinsic = target.function.intrinsic;
-            let flag =
-                target.function.volatile_flag.and_then(|index| body.arguments(inst).get(index));
-            resolved.is_volatile =
-                flag.is_some_and(|&flag| !body.as_int(flag).is_some_and(|flag| flag.is_zero()));
-            resolved.targets.push(target);
-        }
+) -> ResolvedCall {
+    let mut resolved = ResolvedCall::default();
+    let Some(call) = body.insts[inst].op.call().map(|call| &body.calls[call]) else {
+        return resolved;
+    };
+    resolved.returns_twice = call.attrs.flags.contains(FunctionFlags::RETURNS_TWICE);
+    let symbol = callee(body, inst).and_then(|callee| body.as_symbol(callee));
+    let found = symbol.and_then(|symbol| mentioned.binary_search_by_key(&symbol, |it| it.0).ok());
+    let Some((symbol, facts)) = found.map(|found| mentioned[found]) else { return resolved };
+    resolved.returns_twice |=
+        facts.function.as_ref().is_some_and(|function| function.returns_twice);
+    let implied = facts.undeclared_intrinsic.as_ref().map(|name| {
+        let fixed = body.arguments(inst)[..call.fixed_args as usize].iter();
+        let params = fixed.map(|&argument| body.type_of(argument).clone()).collect();
+        let result = body.insts[inst].ty.clone();
+        SymbolFacts::of_intrinsic(name, FunctionType { result, params, variadic: call.variadic })
+    });
+    if let Some(target) =
+        called(body, inst, call, symbols, (symbol, implied.as_ref().unwrap_or(facts)))
+    {
+        resolved.returns_twice |= target.function.returns_twice;
+        resolved.intrinsic = target.function.intrinsic;
+        let flag = target.function.volatile_flag.and_then(|index| body.arguments(inst).get(index));
+        resolved.is_volatile =
+            flag.is_some_and(|&flag| !body.as_int(flag).is_some_and(|flag| flag.is_zero()));
+        resolved.targets.push(target);
     }
-    resolved.into()
+    resolved
 }
 
+/// A call that has no target yet, or is to a broker, is the only one of its site.
 pub(super) fn resolve_indirect_calls(prepared: &mut Prepared, symbols: &dyn Symbols) {
     let body = Arc::clone(&prepared.body);
-    for (inst, data) in body.insts.iter() {
-        let (Some(id), Some(callee)) = (data.op.call(), callee(&body, inst)) else { continue };
+    for site in 0..prepared.sites.all.len() {
+        let inst = prepared.sites.all[site].first;
+        let (Some(id), Some(callee)) = (body.insts[inst].op.call(), callee(&body, inst)) else {
+            continue;
+        };
         let call = &body.calls[id];
         if prepared.call(id).targets.is_empty() {
             let listed = &body.operands[call.callees.indices()];
@@ -173,11 +171,12 @@ pub(super) fn resolve_indirect_calls(prepared: &mut Prepared, symbols: &dyn Symb
                     // Slots were forwarded on the word that nothing here returns twice.
                     .filter(|target| !target.function.returns_twice)
             });
-            prepared.calls[id.index()].targets = targets.collect::<Option<_>>().unwrap_or_default();
+            prepared.sites.all[site].resolved.targets =
+                targets.collect::<Option<_>>().unwrap_or_default();
         }
         if let Some(broker) = prepared.call(id).sole_target() {
             let callbacks = callbacks(prepared, symbols, &broker.function, body.arguments(inst));
-            prepared.calls[id.index()].callbacks = callbacks;
+            prepared.sites.all[site].resolved.callbacks = callbacks;
         }
     }
 }

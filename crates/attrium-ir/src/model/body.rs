@@ -97,7 +97,7 @@ impl Body {
     }
 
     pub fn phis(&self, block: BlockId) -> impl Iterator<Item = InstId> {
-        self.block_insts(block).take_while(|&inst| self.insts[inst].op == Op::Phi)
+        self.block_insts(block).take_while(|&inst| matches!(self.insts[inst].op, Op::Phi))
     }
 
     pub fn incoming(&self, phi: InstId) -> impl Iterator<Item = (BlockId, Value)> {

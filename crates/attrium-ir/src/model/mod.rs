@@ -5,6 +5,7 @@ mod body;
 mod cfg;
 mod constant;
 mod dominators;
+mod flow;
 mod index;
 mod inst;
 mod layout;
@@ -21,6 +22,7 @@ pub use body::{Block, BlockId, Body, InstId, ListRange, Value};
 pub use cfg::Cfg;
 pub use constant::{Const, ConstId};
 pub use dominators::Dominators;
+pub use flow::{ControlFlow, VerifiedBody};
 pub use index::Index;
 pub use inst::{
     Atomicity, BinaryOp, Bundle, Call, CallId, CastOp, Gep, GepId, Inst, InstFlags, Op, TailKind,

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::mem::discriminant;
 use std::sync::Arc;
 
 use crate::{DataLayout, StructLayout};
@@ -17,7 +18,8 @@ pub enum FloatKind {
     PpcFp128,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[expect(clippy::derived_hash_with_manual_eq, reason = "its equality is the derived one")]
+#[derive(Clone, Debug, Eq, Hash)]
 pub enum Type {
     Void,
     Int(u32),
@@ -33,6 +35,19 @@ pub enum Type {
     Token,
     /// An opaque struct, a target's own type, or a type that did not parse. It has no known size.
     Opaque,
+}
+
+/// Written out so that the scalar cases, which every operand meets, can be inlined.
+impl PartialEq for Type {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Int(ours), Self::Int(theirs)) | (Self::Ptr(ours), Self::Ptr(theirs)) => {
+                ours == theirs
+            }
+            _ => discriminant(self) == discriminant(other) && self.has_parts_of(other),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -89,6 +104,22 @@ pub struct FunctionType {
 }
 
 impl Type {
+    /// For two types of one variant.
+    #[inline(never)]
+    fn has_parts_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Float(ours), Self::Float(theirs)) => ours == theirs,
+            (Self::Vector(ours), Self::Vector(theirs))
+            | (Self::Array(ours), Self::Array(theirs)) => ours == theirs,
+            (Self::Struct(ours), Self::Struct(theirs)) => ours == theirs,
+            (Self::Function(ours), Self::Function(theirs)) => ours == theirs,
+            (ours, _) => matches!(
+                ours,
+                Self::Void | Self::Label | Self::Metadata | Self::Token | Self::Opaque
+            ),
+        }
+    }
+
     pub fn is_pointer(&self) -> bool {
         matches!(self, Self::Ptr(_))
     }

@@ -7,7 +7,6 @@ use attrium_syntax::{Token, TokenKind};
 
 use super::constants::is_constant_word;
 use super::cursor::{Parsed, Parser};
-use super::opcode::Opcode;
 use super::types::is_type_word;
 use crate::limits::MAX_CONSTANT_BITS;
 use crate::{FunctionAttrs, FunctionFlags, Quoted, Type, ValueAttrs, ValueFlags};
@@ -47,7 +46,7 @@ impl<'a> Parser<'a> {
         if self.at(TokenKind::String) {
             return self.string_attribute().map(|_| true);
         }
-        let word = self.spelling();
+        let word = self.word();
         match word {
             "noundef" => attrs.flags |= ValueFlags::NOUNDEF,
             "nonnull" => attrs.flags |= ValueFlags::NONNULL,
@@ -63,6 +62,9 @@ impl<'a> Parser<'a> {
             "writeonly" => attrs.access &= Access::WRITE,
             "zeroext" | "signext" | "noext" | "inreg" | "nest" | "immarg" | "swiftself"
             | "swiftasync" | "allocalign" | "allocptr" => {}
+            "align" | "dereferenceable" | "captures" => {
+                return self.value_attr_with_arguments(attrs).map(|()| true);
+            }
             _ if is_type_word(word) || is_constant_word(word) || word == "addrspace" => {
                 return Ok(false);
             }
@@ -242,6 +244,7 @@ impl<'a> Parser<'a> {
                     }
                 }
                 TokenKind::String => list.attrs.flags |= self.string_function_attr()?,
+                TokenKind::Word if place != AttrPlace::Group && self.at_opcode() => break,
                 TokenKind::Word if self.keyword_function_attr(&mut list, place)? => {}
                 _ => break,
             }
@@ -329,7 +332,7 @@ impl<'a> Parser<'a> {
         let word = self.spelling();
         match place {
             AttrPlace::Group => false,
-            _ if Opcode::from_keyword(word).is_some() || self.at_use_list_order() => true,
+            _ if self.at_use_list_order() => true,
             AttrPlace::Call => word == "to" || self.starts_line(),
             AttrPlace::Function => {
                 matches!(

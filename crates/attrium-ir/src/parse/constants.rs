@@ -77,6 +77,7 @@ impl Parser<'_> {
         )
     }
 
+    #[inline]
     fn integer_constant(&mut self, bits: u32) -> Parsed<Const> {
         if bits > MAX_CONSTANT_BITS {
             self.bump();
@@ -86,7 +87,16 @@ impl Parser<'_> {
     }
 
     /// A literal, which wraps if it does not fit.
+    #[inline]
     pub fn integer(&mut self, bits: u32) -> Parsed<Int> {
+        let Some(number) = self.short_number(self.token, 0) else {
+            return self.unusual_integer(bits);
+        };
+        self.bump();
+        Ok(Int::new(bits, number.into()))
+    }
+
+    fn unusual_integer(&mut self, bits: u32) -> Parsed<Int> {
         let spelling = self.spelling();
         let int = if spelling.len() > MAX_LITERAL_LENGTH {
             let message = format!(
@@ -116,7 +126,7 @@ impl Parser<'_> {
     }
 
     fn word_constant(&mut self, ty: &Type) -> Parsed<Const> {
-        let (first, word) = (self.token, self.spelling());
+        let (first, word) = (self.token, self.word());
         let constant = match (word, ty) {
             ("null" | "zeroinitializer", Type::Ptr(_)) => Const::Null,
             ("true" | "false", Type::Int(1)) => Const::Int(Int::from_bool(word == "true")),

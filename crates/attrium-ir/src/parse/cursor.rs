@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use attrium_syntax::{Lexer, Token, TokenKind, canonical_name};
+use attrium_syntax::{Lexer, Token, TokenKind, canonical_name, short_number};
 use rustc_hash::FxHashMap;
 use text_size::TextRange;
 
@@ -21,12 +21,21 @@ pub(super) struct Reported;
 
 pub(super) type Parsed<T = ()> = Result<T, Reported>;
 
+/// Where a parser stopped, and what it had found.
+#[derive(Debug)]
+pub(super) struct Stop {
+    previous: Token,
+    token: Token,
+    checked: Checked,
+}
+
 /// Reads one item.
 pub(super) struct Parser<'a> {
     pub text: &'a str,
-    lexer: Lexer<'a>,
     pub token: Token,
     pub previous: Token,
+    /// The spelling of `token` if it is a word, which most rules test several times.
+    word: &'a str,
     nesting: u32,
     pub resolver: &'a dyn Resolver,
     layout: OnceCell<Arc<DataLayout>>,
@@ -47,12 +56,12 @@ pub(super) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str, resolver: &'a dyn Resolver) -> Self {
-        let mut lexer = Lexer::new(text);
-        Parser {
+        let nothing = Token { kind: TokenKind::End, start: 0, end: 0 };
+        let mut parser = Parser {
             text,
-            token: lexer.next_token(),
-            previous: Token { kind: TokenKind::End, start: 0, end: 0 },
-            lexer,
+            token: nothing,
+            previous: nothing,
+            word: "",
             nesting: 0,
             resolver,
             layout: OnceCell::new(),
@@ -65,27 +74,50 @@ impl<'a> Parser<'a> {
             consts: ConstPool::default(),
             locals: Locals::default(),
             checked: Checked::default(),
-        }
+        };
+        parser.advance();
+        parser
     }
 
     pub fn layout(&self) -> &DataLayout {
         self.layout.get_or_init(|| self.resolver.data_layout())
     }
 
+    #[inline]
     pub fn bump(&mut self) -> Token {
-        self.previous = self.token;
-        self.token = self.lexer.next_token();
+        self.advance();
         self.previous
     }
 
+    #[inline(never)]
+    fn advance(&mut self) {
+        self.previous = self.token;
+        let next = Lexer::starting_at(self.text, self.token.end as usize).next_token();
+        self.jump_to(next);
+    }
+
     pub fn peek(&self) -> Token {
-        self.lexer.clone().next_token()
+        Lexer::starting_at(self.text, self.token.end as usize).next_token()
     }
 
     /// Goes back or forward to a token that has been seen.
+    #[inline]
     pub fn jump_to(&mut self, token: Token) {
-        self.lexer = Lexer::starting_at(self.text, token.end as usize);
         self.token = token;
+        self.word = if token.kind == TokenKind::Word { token.text(self.text) } else { "" };
+    }
+
+    /// Carries on where a parser of the same text stopped, which had found nothing wrong.
+    pub fn resume(&mut self, stop: &Stop) {
+        self.previous = stop.previous;
+        self.jump_to(stop.token);
+        self.checked = stop.checked.clone();
+        let text = self.text;
+        self.symbols.extend(stop.checked.symbols.iter().map(|&(id, range)| (&text[range], id)));
+    }
+
+    pub fn stop(self) -> Stop {
+        Stop { previous: self.previous, token: self.token, checked: self.checked }
     }
 
     #[inline]
@@ -101,13 +133,23 @@ impl<'a> Parser<'a> {
     /// The current token if it is a word, or else the empty string.
     #[inline]
     pub fn word(&self) -> &'a str {
-        if self.at(TokenKind::Word) { self.spelling() } else { "" }
+        self.word
+    }
+
+    /// The number that `token` spells after `sigils` bytes, if it is a short one.
+    #[inline]
+    pub fn short_number(&self, token: Token, sigils: usize) -> Option<u32> {
+        short_number(&self.text.as_bytes()[token.start as usize + sigils..token.end as usize])
     }
 
     /// The canonical form of the name that follows `token`'s sigil.
     #[inline]
     pub fn name(&self, token: Token) -> Cow<'a, str> {
         canonical_name(&self.text[token.start as usize + 1..token.end as usize])
+    }
+
+    pub fn at_opcode(&self) -> bool {
+        Opcode::from_keyword(self.word).is_some()
     }
 
     pub fn starts_line(&self) -> bool {
@@ -144,8 +186,9 @@ impl<'a> Parser<'a> {
         if self.at(kind) { Ok(self.bump()) } else { Err(self.expected(describe(kind))) }
     }
 
+    #[inline]
     pub fn expect_word(&mut self, word: &str) -> Parsed {
-        if self.eat_word(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
+        if self.eat_word(word) { Ok(()) } else { Err(self.expected_word(word)) }
     }
 
     /// Reads `element, element, ...` and the closing bracket.
@@ -193,9 +236,7 @@ impl<'a> Parser<'a> {
                 }
                 // The next instruction has begun.
                 TokenKind::Equal => return Err(self.expected("`)`")),
-                TokenKind::Word
-                    if self.starts_line() && Opcode::from_keyword(self.spelling()).is_some() =>
-                {
+                TokenKind::Word if self.starts_line() && self.at_opcode() => {
                     return Err(self.expected("`)`"));
                 }
                 _ => {}
@@ -218,7 +259,19 @@ impl<'a> Parser<'a> {
         parsed
     }
 
+    #[inline]
     pub fn unsigned<T: TryFrom<u64>>(&mut self) -> Parsed<T> {
+        match self.short_number(self.token, 0).map(|number| T::try_from(number.into())) {
+            Some(Ok(number)) => {
+                self.bump();
+                Ok(number)
+            }
+            _ => self.unusual_unsigned(),
+        }
+    }
+
+    #[cold]
+    fn unusual_unsigned<T: TryFrom<u64>>(&mut self) -> Parsed<T> {
         let spelling = self.spelling();
         let number = match spelling.strip_prefix("u0x") {
             Some(digits) => u64::from_str_radix(digits, 16),
@@ -236,9 +289,13 @@ impl<'a> Parser<'a> {
     #[inline]
     pub fn sigil_number(&mut self) -> Parsed<u32> {
         let token = self.bump();
+        self.short_number(token, 1).map_or_else(|| self.long_sigil_number(token), Ok)
+    }
+
+    #[cold]
+    fn long_sigil_number(&mut self, token: Token) -> Parsed<u32> {
         let spelling = token.text(self.text);
-        let number = spelling[1..].parse();
-        number.map_err(|_| {
+        spelling[1..].parse().map_err(|_| {
             self.error(token.range(), format!("{} does not fit in 32 bits", Quoted(spelling)))
         })
     }
@@ -306,6 +363,11 @@ impl<'a> Parser<'a> {
             return self.error(self.previous.range(), format!("expected {what} after {previous}"));
         }
         self.unexpected(what)
+    }
+
+    #[cold]
+    fn expected_word(&mut self, word: &str) -> Reported {
+        self.expected(&format!("`{word}`"))
     }
 
     /// Reports that the current token is not `what`.

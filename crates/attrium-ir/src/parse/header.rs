@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use attrium_syntax::{Token, TokenKind};
+use smallvec::SmallVec;
 use smol_str::SmolStr;
 use text_size::{TextRange, TextSize};
 
@@ -30,14 +31,15 @@ pub struct AttrListSyntax {
 }
 
 /// A function's header, and what its body needs of it.
+#[derive(Debug)]
 pub(super) struct FunctionStart {
     pub symbol: SymbolHeader,
     pub header: Arc<FunctionHeader>,
     pub param_names: Vec<Option<Token>>,
     /// The inner option is `None` for a personality that is not a symbol.
     pub personality: Option<Option<SymbolId>>,
-    /// Empty unless the parser records attribute ranges.
-    pub syntax: HeaderSyntax,
+    /// Only if the parser records attribute ranges.
+    pub syntax: Option<Box<HeaderSyntax>>,
 }
 
 /// The keywords that may open any symbol.
@@ -131,8 +133,8 @@ impl Parser<'_> {
         self.fit_attrs(&mut result_attrs, &result, first)?;
         self.expect(TokenKind::Global)?;
 
-        let (mut types, mut params, mut param_names, mut variadic) =
-            (Vec::new(), Vec::new(), Vec::new(), false);
+        let (mut types, mut params) = (SmallVec::<[_; 8]>::new(), SmallVec::<[_; 8]>::new());
+        let (mut param_names, mut variadic) = (Vec::new(), false);
         self.expect(TokenKind::LeftParen)?;
         self.list(TokenKind::RightParen, |p| {
             if p.eat_final_ellipsis(&mut variadic)? {
@@ -170,16 +172,17 @@ impl Parser<'_> {
             self.function_attachments(&mut callbacks)?;
         }
         let header = Arc::new(FunctionHeader {
-            ty: FunctionType { result, params: types.into(), variadic },
+            ty: FunctionType { result, params: types.into_iter().collect(), variadic },
             calling_convention,
             attrs,
             result: result_attrs,
-            params: params.into(),
+            params: params.into_iter().collect(),
             callbacks: callbacks.into(),
             has_prologue,
         });
         let symbol =
             prefix.finish(address_space, is_definition, SymbolKind::Function(Arc::clone(&header)));
+        let syntax = self.attribute_ranges.is_some().then(|| Box::new(syntax));
         Ok(FunctionStart { symbol, header, param_names, personality, syntax })
     }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use attrium_syntax::Token;
+use attrium_syntax::{Token, short_number};
 use rustc_hash::FxHashMap;
 use text_size::TextRange;
 
@@ -32,14 +32,20 @@ pub(super) struct Locals<'a> {
     pub is_in_function: bool,
     pub slots: Vec<Slot>,
     named: FxHashMap<Cow<'a, str>, SlotId>,
-    /// By number. A number too large for this table goes in `named`.
+    /// By number, up to `most_numbers`. A larger one goes in `named`, so that it costs no memory.
     numbered: Vec<Option<SlotId>>,
+    most_numbers: usize,
     /// What the next unnamed value or block is called.
     pub next_number: u32,
 }
 
+#[inline]
 fn as_number(name: &str) -> Option<u32> {
-    if name.as_bytes().first()?.is_ascii_digit() { name.parse().ok() } else { None }
+    if name.as_bytes().first()?.is_ascii_digit() {
+        short_number(name.as_bytes()).or_else(|| name.parse().ok())
+    } else {
+        None
+    }
 }
 
 impl<'a> Locals<'a> {
@@ -47,7 +53,8 @@ impl<'a> Locals<'a> {
     pub fn enter_function(&mut self, length: usize) {
         self.is_in_function = true;
         self.slots.reserve(length / 48);
-        self.numbered = vec![None; length / 16];
+        self.numbered = vec![None; length / 64];
+        self.most_numbers = length / 16;
     }
 
     pub fn is_defined(&self, name: &str) -> bool {
@@ -61,7 +68,6 @@ impl<'a> Locals<'a> {
         self.slots[slot as usize].meaning
     }
 
-    #[inline]
     fn slot(&mut self, name: Cow<'a, str>, mention: TextRange) -> SlotId {
         match as_number(&name) {
             Some(number) => self.numbered_slot(number, mention),
@@ -77,12 +83,21 @@ impl<'a> Locals<'a> {
         *self.named.entry(name).or_insert_with(|| new_slot(&mut self.slots, mention))
     }
 
-    #[inline]
+    #[inline(always)]
     fn numbered_slot(&mut self, number: u32, mention: TextRange) -> SlotId {
         match self.numbered.get_mut(number as usize) {
             Some(slot) => *slot.get_or_insert_with(|| new_slot(&mut self.slots, mention)),
-            None => self.named_slot(number.to_string().into(), mention),
+            None => self.slot_beyond_table(number, mention),
         }
+    }
+
+    #[cold]
+    fn slot_beyond_table(&mut self, number: u32, mention: TextRange) -> SlotId {
+        if number as usize >= self.most_numbers {
+            return self.named_slot(number.to_string().into(), mention);
+        }
+        self.numbered.resize(self.most_numbers.min(2 * number as usize + 1), None);
+        self.numbered_slot(number, mention)
     }
 }
 
@@ -95,7 +110,10 @@ impl<'a> Parser<'a> {
     /// The slot of `%name`.
     #[inline]
     pub fn local_slot(&mut self, token: Token) -> SlotId {
-        self.locals.slot(self.name(token), token.range())
+        match self.short_number(token, 1) {
+            Some(number) => self.locals.numbered_slot(number, token.range()),
+            None => self.locals.slot(self.name(token), token.range()),
+        }
     }
 
     /// Defines the name that `%name` or `name:` spells, or the next number if there is no token.
@@ -110,29 +128,41 @@ impl<'a> Parser<'a> {
         };
         let name = attrium_syntax::canonical_name(self.local_spelling(token));
         let number = as_number(&name);
-        let slot = self.locals.slot(name, token.range());
+        let slot = match number {
+            Some(number) => self.locals.numbered_slot(number, token.range()),
+            None => self.locals.named_slot(name, token.range()),
+        };
         if self.locals.meaning(slot) != Meaning::Undefined {
-            let name = Quoted(format!("%{}", self.local_spelling(token)));
-            let hint = match number {
-                Some(_) => format!(
-                    "; unnamed values and blocks take numbers too, and the next free one is {next}"
-                ),
-                None => String::new(),
-            };
-            self.error(token.range(), format!("{name} is already defined{hint}"));
-            return;
+            return self.already_defined(token, number.is_some());
         }
         self.locals.slots[slot as usize].meaning = meaning;
         match number {
-            Some(number) if number < next => {
-                self.error(
-                    token.range(),
-                    format!("numbers must rise, so this one must be at least {next}"),
-                );
-            }
+            Some(number) if number < next => self.number_too_low(token),
             Some(number) => self.locals.next_number = number.saturating_add(1),
             None => {}
         }
+    }
+
+    #[cold]
+    fn already_defined(&mut self, token: Token, is_number: bool) {
+        let name = Quoted(format!("%{}", self.local_spelling(token)));
+        let mut message = format!("{name} is already defined");
+        if is_number {
+            let next = self.locals.next_number;
+            message += &format!(
+                "; unnamed values and blocks take numbers too, and the next free one is {next}"
+            );
+        }
+        self.error(token.range(), message);
+    }
+
+    #[cold]
+    fn number_too_low(&mut self, token: Token) {
+        let next = self.locals.next_number;
+        self.error(
+            token.range(),
+            format!("numbers must rise, so this one must be at least {next}"),
+        );
     }
 
     /// `%name` or `name:` without its sigil or colon.

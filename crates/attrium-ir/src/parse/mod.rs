@@ -14,23 +14,26 @@ mod locals;
 mod metadata;
 mod named_types;
 mod opcode;
+mod opening;
 mod printed_metadata;
 mod types;
 mod typing;
 
-use attrium_syntax::{ItemKind, TokenKind};
-use smol_str::{SmolStr, ToSmolStr};
+use attrium_syntax::ItemKind;
+use smol_str::SmolStr;
 use text_size::{TextRange, TextSize};
 
 pub use self::attributes::old_memory_keyword;
 use self::cursor::Parser;
 pub use self::header::{AttrListSyntax, HeaderSyntax};
 use self::named_types::Isolated;
-pub use self::named_types::{contained_types, resolve_named_type};
+pub use self::named_types::NamedTypes;
+pub use self::opening::Opening;
+pub use self::printed_metadata::is_valid_as_printed;
 use crate::limits::MAX_INITIALIZER_BYTES;
 use crate::{
-    Body, DataLayout, Diagnostic, FunctionAttrs, FunctionFlags, Initializer, InstId, MetadataNode,
-    Resolver, SourceMap, SymbolHeader, SymbolId,
+    DataLayout, Diagnostic, FunctionAttrs, FunctionFlags, Initializer, InstId, MetadataNode,
+    Resolver, SourceMap, SymbolId, VerifiedBody,
 };
 
 /// An item's own problems, and the names that it needs the module to define.
@@ -49,16 +52,17 @@ pub struct Checked {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Lowered {
     /// `None` if the function has an error.
-    pub body: Option<Body>,
+    pub body: Option<VerifiedBody>,
     pub checked: Checked,
     /// The `N` of each `!tbaa !N`, in the order of the instructions.
     pub tbaa: Vec<(InstId, u32)>,
     pub spellings: crate::Spellings,
 }
 
-/// Reads a `define`. Whether the symbols and metadata that it mentions exist is left to the caller.
-pub fn lower_function(text: &str, resolver: &dyn Resolver) -> Lowered {
-    body::lower(text, resolver)
+/// Reads the `define` that starts with `opening`. Whether the symbols and metadata that it mentions exist is left to
+/// the caller.
+pub fn lower_function(text: &str, opening: &Opening, resolver: &dyn Resolver) -> Lowered {
+    body::lower(text, opening, resolver)
 }
 
 /// The names and places in a `define`. Ids agree with [`lower_function`]; a broken body gets what could be read.
@@ -68,59 +72,20 @@ pub fn source_map(text: &str, resolver: &dyn Resolver) -> SourceMap {
 
 /// Checks an item of any kind, and keeps none of its contents.
 pub fn check_item(kind: ItemKind, text: &str, resolver: &dyn Resolver) -> Checked {
-    match kind {
-        ItemKind::Define => lower_function(text, resolver).checked,
-        ItemKind::Metadata
-            if let Some(metadata_references) = printed_metadata::references(text) =>
-        {
-            Checked { metadata_references, ..Checked::default() }
-        }
-        _ => check_with_parser(kind, text, resolver),
+    if kind == ItemKind::Define {
+        return lower_function(text, &Opening::read(text, resolver), resolver).checked;
     }
-}
-
-fn check_with_parser(kind: ItemKind, text: &str, resolver: &dyn Resolver) -> Checked {
     let mut parser = Parser::new(text, resolver);
     parser.keeps_values = false;
     let _ = parser.item(kind).and_then(|()| parser.finish_item());
     parser.checked
 }
 
-/// Reads a function, variable, alias or ifunc, and stops before any body or initializer.
-pub fn parse_symbol_header(text: &str, resolver: &dyn Resolver) -> Option<SymbolHeader> {
-    let mut parser = Parser::new(text, resolver);
-    if parser.at(TokenKind::Global) {
-        return parser.global_header().ok().map(|(header, _)| header);
-    }
-    let header = parser.function_header().ok()?.symbol;
-    // What did not parse could have been an attribute that takes facts away.
-    let is_whole = if header.is_definition {
-        parser.at(TokenKind::LeftBrace)
-    } else {
-        parser.starts_line() || parser.finish_item().is_ok()
-    };
-    is_whole.then_some(header)
-}
-
 /// Where the attributes of a `define` or a `declare` are written.
 pub fn header_syntax(text: &str, resolver: &dyn Resolver) -> Option<HeaderSyntax> {
     let mut parser = Parser::new(text, resolver);
     parser.attribute_ranges = Some(Vec::new());
-    Some(parser.function_header().ok()?.syntax)
-}
-
-/// The parameters of a `define` or a `declare`, spelled as in a [`SourceMap`]. Empty if the header has an error.
-pub fn parameter_names(text: &str, resolver: &dyn Resolver) -> Vec<SmolStr> {
-    let mut parser = Parser::new(text, resolver);
-    let tokens = parser.function_header().map(|start| start.param_names).unwrap_or_default();
-    let mut next_number = 0_u32;
-    let spell = |token: Option<_>| {
-        let name = token
-            .map_or_else(|| next_number.to_smolstr(), |token| parser.local_spelling(token).into());
-        next_number = name.parse().map_or(next_number, |number: u32| number.saturating_add(1));
-        name
-    };
-    tokens.into_iter().map(spell).collect()
+    Some(*parser.function_header().ok()?.syntax?)
 }
 
 /// A global variable's contents. `None` if it has none, has an error, or is longer than [`MAX_INITIALIZER_BYTES`].

@@ -1,13 +1,12 @@
-//! Expands named types, innermost first, so that neither a cycle nor a long chain causes recursion.
+//! Expands named types, innermost first, so that each is parsed once and no cycle or long chain causes recursion.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use attrium_syntax::TokenKind;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::cursor::{Parsed, Parser};
-use crate::limits::MAX_NESTING;
 use crate::{DataLayout, FunctionAttrs, MetadataNode, Resolver, SymbolId, Type};
 
 impl Parser<'_> {
@@ -21,7 +20,7 @@ impl Parser<'_> {
 }
 
 /// The names that `%name = type ...` holds by value, not behind a `*`. `None` if it has an error.
-pub fn contained_types(text: &str) -> Option<Box<[SmolStr]>> {
+fn contained_types(text: &str) -> Option<Vec<SmolStr>> {
     let resolver = Isolated::default();
     let mut parser = Parser::new(text, &resolver);
     parser.contained_types = Some(Vec::new());
@@ -29,60 +28,65 @@ pub fn contained_types(text: &str) -> Option<Box<[SmolStr]>> {
     if !parser.starts_line() {
         parser.finish_item().ok()?;
     }
-    let mut names: Vec<_> = parser.contained_types?.iter().map(SmolStr::new).collect();
-    names.sort_unstable();
-    names.dedup();
-    Some(names.into())
+    Some(parser.contained_types?.iter().map(SmolStr::new).collect())
 }
 
-/// The type that `text` defines as `%name`. `contained` gives the [`contained_types`] of any name.
-///
-/// It asks `resolver`, which must remember its answers, only for types whose own parts have been asked for already.
-/// A type is [`Type::Opaque`] if it holds by value a type that is undefined, has an error or holds itself.
-pub fn resolve_named_type<'a>(
-    name: &'a str,
-    text: &str,
-    resolver: &dyn Resolver,
-    contained: impl Fn(&str) -> Option<&'a [SmolStr]>,
-) -> Type {
-    let expand = || {
-        let mut parts = innermost_first(name, contained)?;
-        parts.pop();
-        let types = parts
-            .into_iter()
-            .map(|part| Some((part, resolver.named_type(part)?)))
-            .collect::<Option<_>>()?;
-        Parser::new(text, &Isolated { types, layout: resolver.data_layout() })
-            .type_definition()
-            .ok()
-    };
-    expand().unwrap_or(Type::Opaque)
+/// The named types of one module that have been asked for. It is valid while no type and no layout changes.
+#[derive(Debug, Default)]
+pub struct NamedTypes {
+    layout: Arc<DataLayout>,
+    /// `None` for a type that is being expanded, or that cannot be.
+    expanded: Mutex<FxHashMap<SmolStr, Option<Type>>>,
 }
 
-/// `root` and all that it holds, each after its parts. `None` if that is not finite, or not known.
-fn innermost_first<'a>(
-    root: &'a str,
-    contained: impl Fn(&str) -> Option<&'a [SmolStr]>,
-) -> Option<Vec<&'a str>> {
-    let (mut order, mut is_finished) = (Vec::new(), FxHashMap::from_iter([(root, false)]));
-    let mut path = vec![(root, contained(root)?.iter())];
-    while let Some((name, unvisited)) = path.last_mut() {
-        let Some(part) = unvisited.next() else {
-            is_finished.insert(name, true);
-            order.push(*name);
-            path.pop();
-            continue;
-        };
-        match is_finished.get(part.as_str()) {
-            Some(true) => {}
-            None if path.len() <= MAX_NESTING as usize => {
-                is_finished.insert(part, false);
-                path.push((part, contained(part)?.iter()));
+/// A type that waits for its parts.
+struct Pending<'a> {
+    name: SmolStr,
+    text: &'a str,
+    parts: Vec<SmolStr>,
+    checked_parts: usize,
+}
+
+impl NamedTypes {
+    pub fn new(layout: Arc<DataLayout>) -> Self {
+        Self { layout, expanded: Mutex::default() }
+    }
+
+    /// The type called `%name`, given the text that defines any name. It is [`Type::Opaque`] if it is undefined or
+    /// has an error, or holds by value such a type or itself.
+    pub fn expand<'a>(&self, name: &str, definition: impl Fn(&str) -> Option<&'a str>) -> Type {
+        let mut expanded = self.expanded.lock().expect("no panic under the lock");
+        let mut path: Vec<Pending> = Vec::new();
+        let mut wanted = SmolStr::new(name);
+        loop {
+            match expanded.get(&wanted) {
+                Some(Some(ty)) if path.is_empty() => return ty.clone(),
+                Some(Some(_)) => {}
+                // Every type on the path holds this one, and so stays unexpanded too.
+                Some(None) => return Type::Opaque,
+                None => {
+                    expanded.insert(wanted.clone(), None);
+                    let Some(text) = definition(&wanted) else { return Type::Opaque };
+                    let Some(parts) = contained_types(text) else { return Type::Opaque };
+                    path.push(Pending { name: wanted, text, parts, checked_parts: 0 });
+                }
             }
-            _ => return None,
+            let innermost = path.last_mut().expect("some type is waiting");
+            if let Some(part) = innermost.parts.get(innermost.checked_parts) {
+                wanted = part.clone();
+                innermost.checked_parts += 1;
+                continue;
+            }
+            // It sees its parts alone, so what else has been expanded cannot change it.
+            let parts = innermost.parts.iter();
+            let types = parts.filter_map(|part| Some((&**part, expanded[part].clone()?))).collect();
+            let resolver = Isolated { types, layout: Arc::clone(&self.layout) };
+            let ty = Parser::new(innermost.text, &resolver).type_definition().ok();
+            wanted = innermost.name.clone();
+            expanded.insert(wanted.clone(), ty);
+            path.pop();
         }
     }
-    Some(order)
 }
 
 /// A resolver that knows the given types, and takes any other to be opaque.

@@ -2,11 +2,15 @@
 //!
 //! Such lines are more than half of a module with debug information. Anything else is left to the parser.
 
-use text_size::TextSize;
+use attrium_syntax::{name_end, short_number};
 
-/// The references of `!N = ...`, or `None` if the line has an error or is merely unusual.
-pub(super) fn references(text: &str) -> Option<Vec<(u32, TextSize)>> {
-    let mut line = Line { rest: text.as_bytes(), length: text.len(), references: Vec::new() };
+/// Whether `!N = ...` is valid and `is_defined` holds of each of its references. False also if the line is merely
+/// unusual.
+pub fn is_valid_as_printed(text: &str, is_defined: impl Fn(u32) -> bool) -> bool {
+    read(Line { rest: text.as_bytes(), is_defined }).is_some()
+}
+
+fn read(mut line: Line<impl Fn(u32) -> bool>) -> Option<()> {
     line.expect(b"!")?;
     line.number()?;
     line.expect(b" = ")?;
@@ -19,16 +23,15 @@ pub(super) fn references(text: &str) -> Option<Vec<(u32, TextSize)>> {
         line.expect(b"(")?;
         line.list(b")", Line::field)?;
     }
-    line.rest.iter().all(|byte| matches!(byte, b'\n' | b'\r')).then_some(line.references)
+    line.rest.iter().all(|byte| matches!(byte, b'\n' | b'\r')).then_some(())
 }
 
-struct Line<'a> {
+struct Line<'a, IsDefined> {
     rest: &'a [u8],
-    length: usize,
-    references: Vec<(u32, TextSize)>,
+    is_defined: IsDefined,
 }
 
-impl<'a> Line<'a> {
+impl<'a, IsDefined: Fn(u32) -> bool> Line<'a, IsDefined> {
     #[inline(always)]
     fn expect<const N: usize>(&mut self, bytes: &[u8; N]) -> Option<()> {
         self.rest = self.rest.strip_prefix(bytes)?;
@@ -50,16 +53,18 @@ impl<'a> Line<'a> {
 
     #[inline(always)]
     fn number(&mut self) -> Option<u32> {
-        let digits = self.run(u8::is_ascii_digit).filter(|digits| digits.len() <= 9)?;
-        Some(digits.iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0')))
+        short_number(self.run(u8::is_ascii_digit)?)
+    }
+
+    #[inline(always)]
+    fn name(&mut self) -> Option<&'a [u8]> {
+        self.rest.split_off(..name_end(self.rest, 0)).filter(|name| !name.is_empty())
     }
 
     /// A word that starts with a capital, as no type or constant does.
     #[inline(always)]
     fn word(&mut self) -> Option<()> {
-        self.run(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')?[0]
-            .is_ascii_uppercase()
-            .then_some(())
+        self.name()?[0].is_ascii_uppercase().then_some(())
     }
 
     #[inline(always)]
@@ -77,16 +82,14 @@ impl<'a> Line<'a> {
 
     #[inline(always)]
     fn reference(&mut self) -> Option<()> {
-        let offset = TextSize::new((self.length - self.rest.len()) as u32);
         self.expect(b"!")?;
         let number = self.number()?;
-        self.references.push((number, offset));
-        Some(())
+        (self.is_defined)(number).then_some(())
     }
 
     #[inline(always)]
     fn field(&mut self) -> Option<()> {
-        self.run(u8::is_ascii_alphabetic)?;
+        self.name().filter(|name| name[0].is_ascii_alphabetic())?;
         self.expect(b": ")?;
         match self.rest.first()? {
             b'!' => self.reference(),
@@ -107,10 +110,21 @@ impl<'a> Line<'a> {
 
 #[cfg(test)]
 mod tests {
+    use std::cell::RefCell;
+
     use attrium_syntax::ItemKind;
 
-    use super::references;
-    use crate::parse::{Checked, Isolated, check_with_parser};
+    use super::is_valid_as_printed;
+    use crate::parse::{Isolated, check_item};
+
+    fn references(text: &str) -> Option<Vec<u32>> {
+        let found = RefCell::new(Vec::new());
+        let is_valid = is_valid_as_printed(text, |number| {
+            found.borrow_mut().push(number);
+            true
+        });
+        is_valid.then(|| found.into_inner())
+    }
 
     /// Whatever it accepts, the parser reads the same way.
     #[test]
@@ -121,18 +135,30 @@ mod tests {
         ] {
             assert!(references(line).is_some());
             for at in 0..line.len() {
-                for replacement in
-                    ["", "!", "1", "a", "A", "\"", " ", ",", ":", ")", "}", ";", "99999999999"]
-                {
+                for replacement in [
+                    "",
+                    "!",
+                    "1",
+                    "a",
+                    "A",
+                    "\"",
+                    " ",
+                    ",",
+                    ":",
+                    ")",
+                    "}",
+                    ";",
+                    "-",
+                    ".",
+                    "$",
+                    "99999999999",
+                ] {
                     let text = [&line[..at], replacement, &line[at + 1..]].concat();
-                    if let Some(metadata_references) = references(&text) {
-                        let parsed =
-                            check_with_parser(ItemKind::Metadata, &text, &Isolated::default());
-                        assert_eq!(
-                            parsed,
-                            Checked { metadata_references, ..Checked::default() },
-                            "{text}"
-                        );
+                    if let Some(found) = references(&text) {
+                        let parsed = check_item(ItemKind::Metadata, &text, &Isolated::default());
+                        assert_eq!(parsed.diagnostics, [], "{text}");
+                        let expected = parsed.metadata_references.iter().map(|(number, _)| *number);
+                        assert_eq!(found, Vec::from_iter(expected), "{text}");
                     }
                 }
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use attrium_syntax::{Token, TokenKind};
 
-use super::cursor::{Parsed, Parser};
+use super::cursor::{Parsed, Parser, Reported};
 use crate::limits::{MAX_INT_BITS, MAX_NESTING, MAX_TYPE_PARTS};
 use crate::{FloatKind, FunctionType, Quoted, SequenceType, StructType, Type};
 
@@ -37,7 +37,7 @@ pub(super) fn is_type_word(word: &str) -> bool {
 impl Parser<'_> {
     pub fn at_type(&self) -> bool {
         match self.token.kind {
-            TokenKind::Word => is_type_word(self.spelling()),
+            TokenKind::Word => is_type_word(self.word()),
             kind => matches!(
                 kind,
                 TokenKind::Local | TokenKind::LeftBrace | TokenKind::LeftBracket | TokenKind::Less
@@ -51,29 +51,54 @@ impl Parser<'_> {
         let first = self.token;
         let ty = self.any_type()?;
         if matches!(ty, Type::Void | Type::Function(_)) {
-            return Err(
-                self.error(self.range_from(first), format!("no value has the type {}", Quoted(ty)))
-            );
+            return Err(self.no_value_has(first, ty));
         }
         Ok(ty)
     }
 
+    #[cold]
+    fn no_value_has(&mut self, first: Token, ty: Type) -> Reported {
+        self.error(self.range_from(first), format!("no value has the type {}", Quoted(ty)))
+    }
+
     /// Also `void` or a function type.
+    #[inline]
     pub fn any_type(&mut self) -> Parsed<Type> {
-        let contained_before = self.contained_types.as_ref().map_or(0, Vec::len);
-        let mut ty = match self.word() {
-            "ptr" => {
-                self.bump();
-                Type::Ptr(self.address_space()?.unwrap_or(0))
-            }
-            "i32" => self.primitive(Type::Int(32)),
-            "i64" => self.primitive(Type::Int(64)),
-            "i8" => self.primitive(Type::Int(8)),
-            "i1" => self.primitive(Type::Int(1)),
-            "void" => self.primitive(Type::Void),
-            _ => self.base_type()?,
+        let ty = match self.word() {
+            "ptr" => Type::Ptr(0),
+            "i32" => Type::Int(32),
+            "i64" => Type::Int(64),
+            "i8" => Type::Int(8),
+            "i1" => Type::Int(1),
+            "void" => Type::Void,
+            _ => return self.other_type(),
         };
-        while self.at_pointer_suffix() || self.at(TokenKind::LeftParen) {
+        self.bump();
+        if self.at_type_suffix() { self.primitive_with_suffix(ty) } else { Ok(ty) }
+    }
+
+    #[inline(never)]
+    fn other_type(&mut self) -> Parsed<Type> {
+        let contained_before = self.contained_count();
+        let ty = self.base_type()?;
+        if self.at_type_suffix() { self.type_suffixes(ty, contained_before) } else { Ok(ty) }
+    }
+
+    #[inline(never)]
+    fn primitive_with_suffix(&mut self, mut ty: Type) -> Parsed<Type> {
+        if ty.is_pointer() {
+            ty = Type::Ptr(self.address_space()?.unwrap_or(0));
+        }
+        self.type_suffixes(ty, self.contained_count())
+    }
+
+    fn contained_count(&self) -> usize {
+        self.contained_types.as_ref().map_or(0, Vec::len)
+    }
+
+    /// Each `*` and parameter list after `ty`, which has added the contained types from `contained_before` on.
+    fn type_suffixes(&mut self, mut ty: Type, contained_before: usize) -> Parsed<Type> {
+        while self.at_type_suffix() {
             if self.at(TokenKind::LeftParen) {
                 ty = self.nested(|p| p.function_type(ty))?;
                 continue;
@@ -88,9 +113,8 @@ impl Parser<'_> {
     }
 
     #[inline]
-    fn primitive(&mut self, ty: Type) -> Type {
-        self.bump();
-        ty
+    fn at_type_suffix(&self) -> bool {
+        self.at_pointer_suffix() || self.at(TokenKind::LeftParen)
     }
 
     #[inline]
@@ -101,9 +125,11 @@ impl Parser<'_> {
     /// An optional `addrspace(N)`.
     #[inline]
     pub fn address_space(&mut self) -> Parsed<Option<u32>> {
-        if !self.eat_word("addrspace") {
-            return Ok(None);
-        }
+        if self.eat_word("addrspace") { self.address_space_number() } else { Ok(None) }
+    }
+
+    #[cold]
+    fn address_space_number(&mut self) -> Parsed<Option<u32>> {
         self.parenthesized(|p| {
             if !p.at(TokenKind::String) {
                 return p.unsigned().map(Some);
@@ -172,7 +198,8 @@ impl Parser<'_> {
             return Ok(Type::Opaque);
         }
         let ty = keyword_type(word).ok_or_else(|| self.expected("a type"))?;
-        Ok(self.primitive(ty))
+        self.bump();
+        Ok(ty)
     }
 
     fn named_type(&mut self) -> Parsed<Type> {

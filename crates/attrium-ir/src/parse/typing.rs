@@ -9,21 +9,23 @@ use crate::{CastOp, Quoted, Type};
 impl Parser<'_> {
     #[inline]
     pub fn require_type(&mut self, range: TextRange, actual: &Type, expected: &Type) -> Parsed {
-        if actual == expected {
-            return Ok(());
-        }
-        Err(self
-            .error(range, format!("expected type {}, found {}", Quoted(expected), Quoted(actual))))
+        if actual == expected { Ok(()) } else { Err(self.wrong_type(range, actual, expected)) }
+    }
+
+    #[cold]
+    fn wrong_type(&mut self, range: TextRange, actual: &Type, expected: &Type) -> Reported {
+        self.error(range, format!("expected type {}, found {}", Quoted(expected), Quoted(actual)))
     }
 
     /// Reports that the operand at `range` should have been `what`, unless `holds`.
     #[inline]
     pub fn require(&mut self, holds: bool, range: TextRange, what: &str, actual: &Type) -> Parsed {
-        if holds {
-            Ok(())
-        } else {
-            Err(self.error(range, format!("expected {what}, found type {}", Quoted(actual))))
-        }
+        if holds { Ok(()) } else { Err(self.wrong_kind(range, what, actual)) }
+    }
+
+    #[cold]
+    fn wrong_kind(&mut self, range: TextRange, what: &str, actual: &Type) -> Reported {
+        self.error(range, format!("expected {what}, found type {}", Quoted(actual)))
     }
 
     pub fn invalid_cast(&mut self, keyword: Token, from: &Type, to: &Type) -> Reported {

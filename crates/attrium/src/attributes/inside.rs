@@ -28,7 +28,7 @@ fn body_attributes(db: &dyn Db, function: Symbol) -> FxHashMap<Inside, Attribute
     let Some(prepared) = prepared(db, function) else { return found };
     let (body, deduction) =
         (&prepared.body, Deduction::new(prepared, &CalleeSummaries::new(db, function)));
-    for inst in deduction.liveness().insts(prepared) {
+    for &inst in deduction.liveness().insts() {
         let Some(original) = prepared.original(inst) else { continue };
         let (ty, value) = (&body.insts[inst].ty, Value::Inst(inst));
         let mut defined = AttributeSet::default();

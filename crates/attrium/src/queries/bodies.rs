@@ -1,50 +1,60 @@
 //! Queries that take one function from text to the form that the analyses read.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use attrium_analysis::Prepared;
-use attrium_ir::{Body, Checked, InstId, SourceMap, Spellings, SymbolId};
+use attrium_ir::{Body, Checked, Lowered, SourceMap, SymbolId, VerifiedBody};
 use attrium_syntax::ItemKind;
 use text_size::TextRange;
 
-use super::{Db, ModuleResolver, ModuleSymbols, Symbol};
+use super::{Db, ModuleResolver, ModuleSymbols, Symbol, opening};
 
 fn definition_text(db: &dyn Db, function: Symbol) -> Option<&str> {
     function.item(db).filter(|item| item.kind == ItemKind::Define).map(|item| item.text())
 }
 
-/// [`attrium_ir::Lowered`], with a body that can be shared.
-pub(crate) struct Lowered {
-    body: Option<Arc<Body>>,
-    pub checked: Checked,
-    pub tbaa: Vec<(InstId, u32)>,
-    pub spellings: Spellings,
-}
-
 /// Holds offsets, so nearly every edit changes it. [`body`] is what shields the analyses.
 #[salsa::tracked(returns(as_ref), no_eq)]
 pub(crate) fn lowered(db: &dyn Db, function: Symbol) -> Option<Lowered> {
-    let text = definition_text(db, function)?;
-    let attrium_ir::Lowered { body, checked, tbaa, spellings } =
-        attrium_ir::lower_function(text, &ModuleResolver::around(db, function));
-    let body = body.map(|mut body| {
-        super::link::drop_nocallback(db, function, &mut body);
-        Arc::new(body)
-    });
-    Some(Lowered { body, checked, tbaa, spellings })
+    let (text, opening) = (definition_text(db, function)?, opening(db, function)?);
+    let mut lowered =
+        attrium_ir::lower_function(text, opening, &ModuleResolver::around(db, function));
+    if let Some(verified) = &mut lowered.body {
+        super::link::drop_nocallback(db, function, Arc::make_mut(&mut verified.body));
+    }
+    Some(lowered)
+}
+
+/// All that `prepared` needs of a function's text.
+#[derive(PartialEq, Eq)]
+pub(crate) struct ValidBody {
+    verified: VerifiedBody,
+    follows_addresses: bool,
+}
+
+impl Deref for ValidBody {
+    type Target = Body;
+
+    fn deref(&self) -> &Body {
+        &self.verified
+    }
 }
 
 /// `None` for a broken function, which proves nothing.
 #[salsa::tracked(returns(as_ref))]
-pub(crate) fn body(db: &dyn Db, function: Symbol) -> Option<Arc<Body>> {
+pub(crate) fn body(db: &dyn Db, function: Symbol) -> Option<ValidBody> {
     let lowered = lowered(db, function)?;
     let is_complete = undefined_symbols(db, &lowered.checked).next().is_none();
-    lowered.body.clone().filter(|_| is_complete)
+    let verified = lowered.body.clone().filter(|_| is_complete)?;
+    function.watch_text(db);
+    function.watch_follows_addresses(db);
+    Some(ValidBody { verified, follows_addresses: db.state().follows_addresses(function.id(db)) })
 }
 
 /// The first mention of each symbol that an item needs and the module lacks.
 pub(crate) fn undefined_symbols(db: &dyn Db, item: &Checked) -> impl Iterator<Item = TextRange> {
-    let undefined = item.symbols.iter().filter(move |&&(id, _)| !Symbol::of(db, id).exists(db));
+    let undefined = item.symbols.iter().filter(move |&&(id, _)| !Symbol::exists(db, id));
     undefined.map(|&(_, range)| range)
 }
 
@@ -54,19 +64,11 @@ pub(crate) fn source_map(db: &dyn Db, function: Symbol) -> Option<SourceMap> {
     Some(attrium_ir::source_map(text, &ModuleResolver::around(db, function)))
 }
 
-/// A query of its own, so that `prepared` need not depend on the text.
-#[salsa::tracked(returns(copy))]
-fn follows_addresses(db: &dyn Db, function: Symbol) -> bool {
-    function.watch_text(db);
-    function.watch_follows_addresses(db);
-    db.state().follows_addresses(function.id(db))
-}
-
 #[salsa::tracked(returns(as_ref))]
 pub(crate) fn prepared(db: &dyn Db, function: Symbol) -> Option<Prepared> {
     let body = body(db, function)?;
     let symbols = ModuleSymbols::around(db, function);
-    Some(attrium_analysis::prepare(body, &symbols, follows_addresses(db, function)))
+    Some(attrium_analysis::prepare(&body.verified, &symbols, body.follows_addresses))
 }
 
 /// Where a symbol's name appears in its module, outside its own header.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use attrium_analysis::{ModuleTraits, SymbolFacts, Symbols};
 use attrium_ir::{
     AccessTag, DataLayout, FunctionAttrs, FunctionFlags, Initializer, MetadataNode,
-    MetadataOperand, Resolver, SymbolHeader, SymbolId, Type,
+    MetadataOperand, NamedTypes, Opening, Resolver, SymbolHeader, SymbolId, Type,
 };
 use attrium_syntax::ItemKind;
 
@@ -104,18 +104,21 @@ fn has_type(db: &dyn Db, entry: Entry) -> bool {
     entry.watch(db).index.any(entry.key(db)).is_some()
 }
 
-#[salsa::tracked(returns(as_deref))]
-fn contained_types(db: &dyn Db, entry: Entry) -> Option<Box<[smol_str::SmolStr]>> {
-    attrium_ir::contained_types(entry.unique_text(db)?)
+/// Salsa replaces it with an empty one when any type changes. Types may form cycles, and so do not read each
+/// other's queries.
+#[salsa::tracked(no_eq)]
+fn named_types(db: &dyn Db, any_type: Entry) -> NamedTypes {
+    any_type.watch(db);
+    NamedTypes::new(ModuleResolver::new(db, any_type.module(db)).data_layout())
 }
 
-/// Reads the queries of the types inside it only once it has seen that they form no cycle.
 #[salsa::tracked]
 fn named_type(db: &dyn Db, entry: Entry) -> Option<Type> {
     let Key::Type(name) = entry.key(db) else { return None };
-    let resolver = ModuleResolver::new(db, entry.module(db));
-    let contained = |name: &str| contained_types(db, resolver.entry(Key::Type(name.into())));
-    Some(attrium_ir::resolve_named_type(name, entry.unique_text(db)?, &resolver, contained))
+    entry.unique_text(db)?;
+    let module = entry.module(db);
+    let definition = |name: &str| db.state().module(module).unique_text(&Key::Type(name.into()));
+    Some(named_types(db, Entry::of(db, module, Key::AnyType)).expand(name, definition))
 }
 
 /// A group that is defined twice is one that we do not understand, not one that is empty.
@@ -176,10 +179,14 @@ fn module_traits(db: &dyn Db, triple: Entry) -> ModuleTraits {
     }
 }
 
-/// Stops before the body, so an edit there leaves it equal.
-#[salsa::tracked(returns(as_ref))]
-pub(crate) fn header(db: &dyn Db, symbol: Symbol) -> Option<SymbolHeader> {
-    attrium_ir::parse_symbol_header(symbol.item(db)?.text(), &ModuleResolver::around(db, symbol))
+/// Holds offsets, so nearly every edit changes it. [`facts`] is what shields callers.
+#[salsa::tracked(returns(as_ref), no_eq)]
+pub(crate) fn opening(db: &dyn Db, symbol: Symbol) -> Option<Opening> {
+    Some(Opening::read(symbol.item(db)?.text(), &ModuleResolver::around(db, symbol)))
+}
+
+pub(crate) fn header(db: &dyn Db, symbol: Symbol) -> Option<&SymbolHeader> {
+    opening(db, symbol)?.header.as_ref()
 }
 
 #[salsa::tracked]

@@ -1,8 +1,8 @@
 //! The salsa database, its inputs, and the queries that every analysis builds on.
 //!
 //! ```text
-//! text -> lowered -> body -> prepared -> summary <-> summary of the same cycle
-//!     \-> header -> facts -/                \-> settled_summary -> summary of a caller
+//! opening -> lowered -> body -> prepared -> summary <-> summary of the same cycle
+//!        \-> facts ------------/               \-> settled_summary -> summary of a caller
 //! ```
 //!
 //! Invariant: a query reads [`State`] only after reading the signal that is fired when that part of
@@ -22,7 +22,7 @@ use attrium_ir::SymbolId;
 use salsa::{Durability, Setter};
 
 pub(crate) use bodies::{body, lowered, mentions, prepared, source_map, undefined_symbols};
-pub(crate) use items::{ModuleResolver, ModuleSymbols, facts, header};
+pub(crate) use items::{ModuleResolver, ModuleSymbols, facts, header, opening};
 pub(crate) use link::{Link, exporters, is_strong_definition, link};
 pub(crate) use ranges::{argument_ranges, result_range, value_ranges};
 pub(crate) use settle::{Settled, settled};
@@ -133,9 +133,9 @@ impl Symbol {
         db.state().item_of(self.id(db))
     }
 
-    pub fn exists(self, db: &dyn Db) -> bool {
-        self.watch_existence(db);
-        db.state().node(self.id(db)).scan.kind.is_some()
+    pub fn exists(db: &dyn Db, id: SymbolId) -> bool {
+        Self::of(db, id).watch_existence(db);
+        db.state().node(id).scan.kind.is_some()
     }
 
     /// The symbols that may be mutually recursive with this one, itself included, in name order.
@@ -178,8 +178,7 @@ impl Entry {
     }
 
     fn unique_text(self, db: &dyn Db) -> Option<&str> {
-        let module = self.watch(db);
-        Some(module.document.item(module.index.unique(self.key(db))?).text())
+        self.watch(db).unique_text(self.key(db))
     }
 }
 

@@ -1,17 +1,16 @@
 //! Applies a replacement of items to the state, and lists what salsa must be told.
 
 use attrium_ir::SymbolId;
-use attrium_syntax::{ItemKind, Mention, canonical_name};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::graph::{ReverseEdges, difference};
-use super::scan::sorted_set;
+use super::scan::{NewNames, sorted_set};
 use super::{Item, ItemId, Key, ModuleId, Replacement, Scan, State};
 use crate::queries::{Entry, Symbol};
 
-/// Fewer items than this are not worth handing to other threads.
-const ITEMS_PER_TASK: usize = 64;
+/// Fewer symbols than this are not worth handing to other threads.
+const SYMBOLS_PER_TASK: usize = 32;
 
 /// Which of a [`Symbol`]'s signals to fire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,14 +40,10 @@ impl Changes {
 }
 
 impl State {
-    pub fn apply(&mut self, module: ModuleId, replacement: Replacement) -> Changes {
+    pub fn apply(&mut self, module: ModuleId, mut replacement: Replacement) -> Changes {
         let mut changes = Changes::default();
-        for item in &replacement.items {
-            if let (ItemKind::Define | ItemKind::Declare | ItemKind::Global, Some(spelling)) =
-                (item.kind, item.spelling())
-            {
-                self.intern(module, &canonical_name(spelling));
-            }
+        for item in &mut replacement.items {
+            item.number_symbol(|name| self.intern(module, name));
         }
         let watched = self.watched_keys(module, &replacement);
         let has_bystanders = self.splice(module, replacement);
@@ -63,9 +58,11 @@ impl State {
                 data.names_version += u64::from(old.len() != new.len());
                 edited.extend((!is_same).then_some(symbol));
             } else if !old.iter().map(Item::code).eq(new.into_iter().map(Item::code)) {
+                let entries = data.entries.get_mut().expect("no panic under the lock");
+                changes.entries.extend(entries.get(key));
                 changes
                     .entries
-                    .extend(data.entries.get_mut().expect("no panic under the lock").get(key));
+                    .extend(entries.get(&Key::AnyType).filter(|_| matches!(key, Key::Type(_))));
             }
         }
         edited.sort_unstable();
@@ -97,14 +94,18 @@ impl State {
         let entries = data.entries.read().expect("no panic under the lock");
         let old =
             data.document.items_in(replacement.range.clone()).map(|id| data.document.item(id));
+        let is_watched = |key: &Key| match key {
+            Key::Symbol(_) => true,
+            Key::Type(_) if entries.contains_key(&Key::AnyType) => true,
+            _ => entries.contains_key(key),
+        };
         let mut watched = FxHashMap::default();
-        for item in old.chain(&replacement.items) {
-            if item.kind == ItemKind::Metadata && entries.is_empty() {
-                continue;
-            }
-            if let Some(key) = data.key_of(item)
-                && (matches!(key, Key::Symbol(_)) || entries.contains_key(&key))
-            {
+        // While a module is first read, only its symbols matter.
+        let items = old
+            .chain(&replacement.items)
+            .filter(|item| item.kind.is_symbol() || !entries.is_empty());
+        for item in items {
+            if let Some(key) = item.key().filter(is_watched) {
                 watched
                     .entry(key)
                     .or_insert_with_key(|key| data.definitions(key).into_iter().cloned().collect());
@@ -119,7 +120,7 @@ impl State {
         let mut has_bystanders = false;
         let old: Vec<ItemId> = data.document.items_in(replacement.range.clone()).collect();
         for id in old {
-            if let Some(key) = data.key_of(data.document.item(id)) {
+            if let Some(key) = data.document.item(id).key() {
                 data.index.remove(&key, id);
             }
             has_bystanders |= data.bystander_items.remove(&id);
@@ -127,13 +128,10 @@ impl State {
         }
         for id in data.document.splice(replacement.range, replacement.items) {
             let item = data.document.item(id);
-            let key = data.key_of(item);
-            if !matches!(key, Some(Key::Symbol(_)))
-                && memchr::memchr(b'@', item.text().as_bytes()).is_some()
-            {
+            if item.is_bystander {
                 has_bystanders |= data.bystander_items.insert(id);
             }
-            if let Some(key) = key {
+            if let Some(key) = item.key() {
                 data.index.insert(key, id);
             }
             data.note_changed(item.kind);
@@ -193,37 +191,14 @@ impl State {
 
     fn scan_all(&mut self, module: ModuleId, symbols: &[SymbolId]) -> Vec<Scan> {
         let data = self.module(module);
-        let mut items: Vec<(usize, Item)> = Vec::new();
-        for (index, &symbol) in symbols.iter().enumerate() {
-            let own = if symbol == data.bystander {
-                data.bystander_items.iter().map(|&id| data.document.item(id)).collect()
-            } else {
-                data.definitions(&Key::Symbol(symbol))
-            };
-            items.extend(own.into_iter().map(|item| (index, item.clone())));
-        }
-        let found: Vec<(Scan, Vec<Mention>)> = if items.len() < 2 * ITEMS_PER_TASK {
-            items.iter().map(|(_, item)| Scan::of(item)).collect()
+        let scan = |&symbol: &SymbolId| Scan::of(data, symbol);
+        let found: Vec<(Scan, NewNames)> = if symbols.len() < 2 * SYMBOLS_PER_TASK {
+            symbols.iter().map(scan).collect()
         } else {
-            items.par_iter().with_min_len(ITEMS_PER_TASK).map(|(_, item)| Scan::of(item)).collect()
+            symbols.par_iter().with_min_len(SYMBOLS_PER_TASK).map(scan).collect()
         };
-
-        let mut scans = vec![Scan::default(); symbols.len()];
-        for ((index, item), (flags, mentions)) in items.iter().zip(found) {
-            let scan = &mut scans[*index];
-            // A duplicated symbol has no edges, but what it mentions still counts as mentioned.
-            let Scan { called, addressed, may_export, .. } = std::mem::take(scan);
-            *scan = Scan { called, addressed, may_export: may_export || flags.may_export, ..flags };
-            for mention in mentions {
-                let is_called = mention.is_called && item.kind == ItemKind::Define;
-                let list = if is_called { &mut scan.called } else { &mut scan.addressed };
-                list.push(self.intern(module, &mention.name(item.text())));
-            }
-        }
-        for scan in &mut scans {
-            scan.called = sorted_set(std::mem::take(&mut scan.called));
-            scan.addressed = sorted_set(std::mem::take(&mut scan.addressed));
-        }
-        scans
+        let finish =
+            |(scan, names): (Scan, NewNames)| scan.with(names, |name| self.intern(module, name));
+        found.into_iter().map(finish).collect()
     }
 }

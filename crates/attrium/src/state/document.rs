@@ -5,11 +5,9 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
-use attrium_syntax::{ItemKind, Lexer};
-use text_size::TextRange;
-
+use super::Item;
 use crate::diagnostics::CheckedChunk;
 
 const CHUNK_ITEMS: usize = 512;
@@ -17,70 +15,6 @@ const CHUNK_BYTES: usize = 32 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ItemId(u32);
-
-/// One top-level item, with the comments and white space that follow it.
-#[derive(Clone)]
-pub(crate) struct Item {
-    source: Arc<String>,
-    range: TextRange,
-    /// Measured from the start of the item; empty if it has no name.
-    name_range: TextRange,
-    pub kind: ItemKind,
-    pub has_open_comment: bool,
-}
-
-impl Item {
-    pub fn new(source: &Arc<String>, item: attrium_syntax::Item) -> Self {
-        Self {
-            source: Arc::clone(source),
-            range: item.range,
-            name_range: item.name_range.map(|name| name - item.range.start()).unwrap_or_default(),
-            kind: item.kind,
-            has_open_comment: item.has_open_comment,
-        }
-    }
-
-    pub fn text(&self) -> &str {
-        &self.source[self.range]
-    }
-
-    pub fn len(&self) -> usize {
-        self.range.len().into()
-    }
-
-    /// The name with its sigil, measured from the start of the item.
-    pub fn name_range(&self) -> Option<TextRange> {
-        (!self.name_range.is_empty()).then_some(self.name_range)
-    }
-
-    /// The name as written, without its sigil.
-    pub fn spelling(&self) -> Option<&str> {
-        self.name_range().map(|name| &self.text()[name][1..])
-    }
-
-    /// The text without the trailing comments and white space.
-    pub fn code(&self) -> &str {
-        &self.text()[..self.code_len()]
-    }
-
-    /// The length without the trailing comments and white space.
-    pub fn code_len(&self) -> usize {
-        let text = self.text();
-        let is_trivia = |line: &&str| matches!(line.trim_start().bytes().next(), None | Some(b';'));
-        let trivia: usize =
-            text.split_inclusive('\n').rev().take_while(is_trivia).map(str::len).sum();
-        let code = text[..text.len() - trivia].trim_end();
-        if code.ends_with("\n}") {
-            return code.len();
-        }
-        let tokens = Lexer::starting_at(text, 0);
-        tokens.last().map_or(0, |token| token.end as usize)
-    }
-
-    pub fn same_as(&self, other: &Item) -> bool {
-        self.has_open_comment == other.has_open_comment && self.text() == other.text()
-    }
-}
 
 struct Placed {
     item: Item,

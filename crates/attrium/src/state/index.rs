@@ -8,13 +8,15 @@ use smol_str::SmolStr;
 
 use super::document::ItemId;
 
-const PAGE: u32 = 32;
+const PAGE: u32 = 64;
 
 /// What an item defines. Names are canonical and have no sigil.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Key {
     Symbol(SymbolId),
     Type(SmolStr),
+    /// No item defines it, and its signal is fired with that of every type.
+    AnyType,
     Comdat(SmolStr),
     AttributeGroup(u32),
     Metadata(u32),
@@ -40,9 +42,14 @@ impl Index {
 
     pub fn any(&self, key: &Key) -> Option<ItemId> {
         match key {
-            Key::Metadata(number) => self.metadata.get(&(number / PAGE))?[(number % PAGE) as usize],
+            &Key::Metadata(number) => self.metadata(number),
             _ => self.others.get(key).copied(),
         }
+    }
+
+    #[inline]
+    pub fn metadata(&self, number: u32) -> Option<ItemId> {
+        self.metadata.get(&(number / PAGE))?[(number % PAGE) as usize]
     }
 
     /// The definition of `key`, unless there are several.
@@ -51,7 +58,7 @@ impl Index {
     }
 
     pub fn is_duplicated(&self, key: &Key) -> bool {
-        self.duplicates.contains_key(key)
+        !self.duplicates.is_empty() && self.duplicates.contains_key(key)
     }
 
     pub fn insert(&mut self, key: Key, item: ItemId) {
@@ -77,7 +84,10 @@ impl Index {
     fn set(&mut self, key: &Key, item: Option<ItemId>) -> Option<ItemId> {
         match (key, item) {
             (Key::Metadata(number), _) => {
-                let page = self.metadata.entry(number / PAGE).or_default();
+                let page = self
+                    .metadata
+                    .entry(number / PAGE)
+                    .or_insert_with(|| Box::new([None; PAGE as usize]));
                 std::mem::replace(&mut page[(number % PAGE) as usize], item)
             }
             (_, Some(item)) => self.others.insert(key.clone(), item),

@@ -5,9 +5,11 @@
 
 mod apply;
 mod components;
+mod cut;
 mod document;
 mod graph;
 mod index;
+mod item;
 mod namesakes;
 mod resplit;
 mod scan;
@@ -17,14 +19,15 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock, RwLock};
 
 use attrium_ir::SymbolId;
-use attrium_syntax::{ItemKind, canonical_name};
+use attrium_syntax::ItemKind;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 pub(crate) use apply::{Changes, Signal};
 pub(crate) use components::strongly_connected;
-pub(crate) use document::{Chunk, Document, Item, ItemId};
+pub(crate) use document::{Chunk, Document, ItemId};
 pub(crate) use index::{Index, Key};
+pub(crate) use item::Item;
 pub(crate) use resplit::Replacement;
 pub(crate) use scan::Scan;
 
@@ -185,32 +188,14 @@ impl ModuleData {
         self.symbols.get(name).copied()
     }
 
-    /// What `item`, which is or was in this module, defines.
-    pub fn key_of(&self, item: &Item) -> Option<Key> {
-        let name = || item.spelling().map(canonical_name);
-        let number = || item.spelling()?.parse().ok();
-        Some(match item.kind {
-            ItemKind::Define | ItemKind::Declare | ItemKind::Global => {
-                Key::Symbol(self.symbol(&name()?)?)
-            }
-            ItemKind::Type => Key::Type(name()?.into()),
-            ItemKind::Comdat => Key::Comdat(name()?.into()),
-            ItemKind::NamedMetadata => Key::NamedMetadata(name()?.into()),
-            ItemKind::AttributeGroup => Key::AttributeGroup(number()?),
-            ItemKind::Metadata => Key::Metadata(number()?),
-            ItemKind::DataLayout => Key::DataLayout,
-            ItemKind::Triple => Key::Triple,
-            ItemKind::SourceFilename
-            | ItemKind::ModuleAsm
-            | ItemKind::Summary
-            | ItemKind::Preamble => return None,
-        })
+    /// The text of the one item that defines `key`.
+    pub fn unique_text(&self, key: &Key) -> Option<&str> {
+        Some(self.document.item(self.index.unique(key)?).text())
     }
 
     /// Counts the coming or going of an item. For a symbol, only whether it exists matters to others.
     fn note_changed(&mut self, kind: ItemKind) {
-        let is_symbol = matches!(kind, ItemKind::Define | ItemKind::Declare | ItemKind::Global);
-        self.names_version += u64::from(!is_symbol);
+        self.names_version += u64::from(!kind.is_symbol());
         self.metadata_version +=
             u64::from(matches!(kind, ItemKind::Metadata | ItemKind::DataLayout));
     }

@@ -3,9 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use attrium_syntax::split;
-
-use super::document::{Document, Item};
+use super::cut::{all_items, items_from};
+use super::{Document, Item};
 
 /// New items for the old ones that tile `range`.
 pub(crate) struct Replacement {
@@ -15,7 +14,7 @@ pub(crate) struct Replacement {
 
 impl Replacement {
     pub fn of_everything(document: &Document, text: String) -> Self {
-        Self { range: 0..document.len(), items: items_of(&Arc::new(text)).collect() }
+        Self { range: 0..document.len(), items: all_items(&Arc::new(text)) }
     }
 
     /// Treats `text` as an edit when little has changed, as with an editor that sends whole files.
@@ -59,7 +58,7 @@ impl Replacement {
 
             let wanted = window.len() - (end - resume);
             let (mut items, mut length) = (Vec::new(), 0);
-            for item in items_of(&Arc::new(window)) {
+            for item in items_from(&Arc::new(window), 0) {
                 if length >= wanted {
                     break;
                 }
@@ -89,10 +88,6 @@ impl Replacement {
         self.range.start += self.items.drain(..same).map(|item| item.len()).sum::<usize>();
         self
     }
-}
-
-fn items_of(source: &Arc<String>) -> impl Iterator<Item = Item> {
-    split(source).map(|item| Item::new(source, item))
 }
 
 /// An item's extent depends on the next item and on the rest of the line where that one starts. So
@@ -184,7 +179,7 @@ mod tests {
             };
             let found: Vec<_> = document.items().map(|id| describe(document.item(id))).collect();
             let fresh: Vec<_> =
-                items_of(&Arc::new(text.clone())).map(|item| describe(&item)).collect();
+                items_from(&Arc::new(text.clone()), 0).map(|item| describe(&item)).collect();
             assert_eq!(found, fresh, "seed {seed}: {start}..{end} of {old:?} to {inserted:?}");
 
             let breaks = text[..start].match_indices(['\n', '\r']).map(|(at, _)| at);

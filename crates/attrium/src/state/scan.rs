@@ -1,12 +1,12 @@
 //! What the call graph needs to know of a symbol's text, found without parsing it.
 
 use attrium_ir::SymbolId;
-use attrium_syntax::{
-    ItemKind, Lexer, Mention, TokenKind, has_token, may_call_indirectly, mentions,
-};
-use memchr::memmem;
+use attrium_syntax::{ItemKind, Lexer, Mention, TokenKind, references};
 
-use super::document::Item;
+use super::{Item, Key, ModuleData};
+
+/// The mentions of names that have no id yet, each with whether it is a call.
+pub(super) type NewNames = Vec<(String, bool)>;
 
 /// Any doubt is settled in favour of more edges.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,15 +28,60 @@ pub(crate) struct Scan {
 }
 
 impl Scan {
-    /// The flags of `item`, and its mentions apart from its own name.
-    pub(super) fn of(item: &Item) -> (Scan, Vec<Mention>) {
-        let text = item.text();
+    /// Scans all that defines `symbol`. It changes nothing, so that many can run at once.
+    pub(super) fn of(module: &ModuleData, symbol: SymbolId) -> (Scan, NewNames) {
+        let items = if symbol == module.bystander {
+            module.bystander_items.iter().map(|&id| module.document.item(id)).collect()
+        } else {
+            module.definitions(&Key::Symbol(symbol))
+        };
+        let (mut scan, mut new_names) = (Scan::default(), NewNames::new());
+        for item in items {
+            // A duplicated symbol has no edges, but what it mentions still counts as mentioned.
+            let (flags, mentions) = Scan::of_item(item);
+            let Scan { called, addressed, may_export, .. } = scan;
+            scan = Scan { called, addressed, may_export: may_export || flags.may_export, ..flags };
+            for mention in
+                mentions.iter().filter(|mention| Some(mention.range) != item.name_range())
+            {
+                let is_called = mention.is_called && item.kind == ItemKind::Define;
+                let name = mention.name(item.text());
+                match module.symbol(&name) {
+                    Some(id) => scan.mention(id, is_called),
+                    None => new_names.push((name.into_owned(), is_called)),
+                }
+            }
+        }
+        (scan.sorted(), new_names)
+    }
+
+    pub(super) fn with(
+        mut self,
+        new_names: NewNames,
+        mut intern: impl FnMut(&str) -> SymbolId,
+    ) -> Self {
+        if new_names.is_empty() {
+            return self;
+        }
+        new_names.iter().for_each(|(name, is_called)| self.mention(intern(name), *is_called));
+        self.sorted()
+    }
+
+    fn mention(&mut self, symbol: SymbolId, is_called: bool) {
+        if is_called { &mut self.called } else { &mut self.addressed }.push(symbol);
+    }
+
+    fn sorted(self) -> Self {
+        Self { called: sorted_set(self.called), addressed: sorted_set(self.addressed), ..self }
+    }
+
+    /// The flags of `item`, and its mentions.
+    fn of_item(item: &Item) -> (Scan, Vec<Mention>) {
+        let (text, references) = (item.text(), references(item.text()));
         let mut scan = Scan { kind: Some(item.kind), ..Scan::default() };
         if matches!(item.kind, ItemKind::Define | ItemKind::Declare) {
-            // One search rules out both in nearly every function.
-            let has_either = memmem::find(text.as_bytes(), b"!call").is_some();
-            scan.has_callees_metadata = has_either && has_token(text, "!callees");
-            scan.is_broker = has_either && has_token(text, "!callback");
+            (scan.has_callees_metadata, scan.is_broker) =
+                (references.has_callees, references.has_callback);
         }
         let tokens = Lexer::starting_at(text, 0).filter(|token| token.kind == TokenKind::Word);
         let mut words = tokens.map(|word| word.text(text)).peekable();
@@ -44,7 +89,7 @@ impl Scan {
             |linkage: &str| matches!(linkage, "internal" | "private" | "available_externally");
         match item.kind {
             ItemKind::Define => {
-                scan.calls_indirectly = may_call_indirectly(text);
+                scan.calls_indirectly = references.calls_indirectly;
                 scan.may_export = !words.nth(1).is_some_and(is_hidden);
             }
             ItemKind::Global => {
@@ -61,12 +106,7 @@ impl Scan {
         // A number is not a name: it means nothing outside its module.
         scan.may_export &=
             !item.spelling().is_none_or(|name| name.starts_with(|c: char| c.is_ascii_digit()));
-        // In `call void no_cfi @f()` the callee is a constant that no analysis sees through, so the
-        // call must not pass for one of the known calls of `@f`.
-        let hides_calls = scan.calls_indirectly
-            && (has_token(text, "no_cfi") || has_token(text, "dso_local_equivalent"));
-        let others = mentions(text).filter(|mention| Some(mention.range) != item.name_range());
-        (scan, others.map(|it| Mention { is_called: it.is_called && !hides_calls, ..it }).collect())
+        (scan, references.mentions)
     }
 
     /// Every symbol that the text mentions. Sorted, each once.

@@ -199,7 +199,7 @@ impl Snapshot {
         if let Namespace::Local(start) = entity.namespace {
             let Some(own) = document.item_at(start) else { return Ok(Vec::new()) };
             let mut items = vec![own];
-            if let Some(Key::Symbol(function)) = data.key_of(document.item(own)) {
+            if let Some(Key::Symbol(function)) = document.item(own).key() {
                 let users = self.db.state.node(function).mentioned_by.iter();
                 let users = users.filter_map(|&user| self.db.state.node(user).item);
                 items.extend(users.filter(|&id| document.item(id).text().contains("blockaddress")));

@@ -15,19 +15,23 @@ use la_arena::{Arena, IdxRange};
 use text_size::TextRange;
 
 use self::operands::ForwardUse;
-use super::Lowered;
 use super::cursor::{Parsed, Parser, Reported};
 use super::locals::Meaning;
 use super::opcode::Opcode;
+use super::{Lowered, Opening};
 use crate::verify::verify;
 use crate::{
-    Block, BlockId, Body, Diagnostic, FunctionHeader, Index, Inst, InstFlags, InstId, ListRange,
-    LocalName, Op, Resolver, Severity, SourceMap, Spelling, Spellings, Type, Value, ValueAttrs,
+    Block, BlockId, Body, ControlFlow, Diagnostic, FunctionHeader, Index, Inst, InstFlags, InstId,
+    ListRange, LocalName, Op, Resolver, Severity, SourceMap, Spelling, Spellings, Type, Value,
+    ValueAttrs, VerifiedBody,
 };
 
-pub(super) fn lower(text: &str, resolver: &dyn Resolver) -> Lowered {
-    let mut builder = Builder::read(text, resolver, None);
-    let problems = verify(&builder.body, &builder.damaged_blocks);
+pub(super) fn lower(text: &str, opening: &Opening, resolver: &dyn Resolver) -> Lowered {
+    let mut builder = Builder::read(text, opening, resolver, None);
+    let flow = (!builder.body.blocks.is_empty()).then(|| ControlFlow::new(&builder.body));
+    let problems = flow
+        .as_ref()
+        .map_or(Vec::new(), |flow| verify(&builder.body, flow, &builder.damaged_blocks));
     if !problems.is_empty() {
         // Places are needed so rarely that reading the text again is cheaper than keeping them.
         let map = source_map(text, resolver);
@@ -49,11 +53,14 @@ pub(super) fn lower(text: &str, resolver: &dyn Resolver) -> Lowered {
     checked.diagnostics.sort_by_key(|diagnostic| diagnostic.range.start());
     body.insts.shrink_to_fit();
     body.operands.shrink_to_fit();
-    Lowered { body: is_valid.then_some(body), checked, tbaa, spellings }
+    let body = flow.filter(|_| is_valid).map(|flow| VerifiedBody { body: Arc::new(body), flow });
+    Lowered { body, checked, tbaa, spellings }
 }
 
 pub(super) fn source_map(text: &str, resolver: &dyn Resolver) -> SourceMap {
-    Builder::read(text, resolver, Some(SourceMap::default())).map.unwrap_or_default()
+    Builder::read(text, &Opening::default(), resolver, Some(SourceMap::default()))
+        .map
+        .unwrap_or_default()
 }
 
 struct Builder<'a> {
@@ -85,17 +92,26 @@ struct Mark {
 }
 
 impl<'a> Builder<'a> {
-    fn read(text: &'a str, resolver: &'a dyn Resolver, map: Option<SourceMap>) -> Self {
+    fn read(
+        text: &'a str,
+        opening: &Opening,
+        resolver: &'a dyn Resolver,
+        map: Option<SourceMap>,
+    ) -> Self {
         let mut p = Parser::new(text, resolver);
         let keyword = p.token;
-        let start = p
-            .function_header()
-            .and_then(|start| p.expect(TokenKind::LeftBrace).map(|_| start))
-            .ok();
+        let read_again;
+        let start = if let Some(end) = &opening.clean_end {
+            p.resume(end);
+            opening.function.as_ref()
+        } else {
+            read_again = p.function_header().ok();
+            read_again.as_ref()
+        };
+        let start = start.filter(|_| p.expect(TokenKind::LeftBrace).is_ok());
         p.locals.enter_function(text.len());
         let body = Body {
             header: start
-                .as_ref()
                 .map_or_else(recovery::placeholder_header, |start| Arc::clone(&start.header)),
             blocks: Arena::new(),
             insts: Arena::with_capacity(text.len() / 40),
@@ -106,7 +122,7 @@ impl<'a> Builder<'a> {
             targets: Vec::new(),
             argument_attrs: Vec::new(),
             result_attrs: Vec::new(),
-            personality: start.as_ref().and_then(|start| start.personality.flatten()),
+            personality: start.and_then(|start| start.personality.flatten()),
         };
         let mut builder = Builder {
             p,
@@ -120,7 +136,7 @@ impl<'a> Builder<'a> {
             result_attrs: ValueAttrs::NONE,
             tbaa: Vec::new(),
             has_header: start.is_some(),
-            has_personality: start.as_ref().is_none_or(|start| start.personality.is_some()),
+            has_personality: start.is_none_or(|start| start.personality.is_some()),
             is_closed: false,
         };
         match start {
@@ -268,7 +284,7 @@ impl<'a> Builder<'a> {
                 self.p.expected("an instruction")
             });
         }
-        let Some(opcode) = Opcode::from_keyword(self.p.spelling()) else {
+        let Some(opcode) = Opcode::from_keyword(self.p.word()) else {
             return self.unknown_instruction(first, name, mark);
         };
         let keyword = self.p.bump();

@@ -1,10 +1,10 @@
 //! Operands and branch targets, which may name something that is defined later.
 
-use attrium_syntax::TokenKind;
+use attrium_syntax::{Token, TokenKind};
 use text_size::TextRange;
 
 use super::Builder;
-use crate::parse::cursor::Parsed;
+use crate::parse::cursor::{Parsed, Reported};
 use crate::parse::locals::{Meaning, SlotId};
 use crate::{BlockId, Const, Index, Op, Quoted, Type, Value};
 
@@ -34,10 +34,15 @@ impl Builder<'_> {
         let token = self.p.expect(TokenKind::Local)?;
         if self.p.at(TokenKind::Equal) {
             // The line stopped short, and this name starts the next.
-            let message = format!("expected an operand after {}", Quoted(before.text(self.p.text)));
-            return Err(self.p.error(before.range(), message));
+            return Err(self.missing_operand(before));
         }
         Ok((self.p.local_slot(token), token.range()))
+    }
+
+    #[cold]
+    fn missing_operand(&mut self, after: Token) -> Reported {
+        let message = format!("expected an operand after {}", Quoted(after.text(self.p.text)));
+        self.p.error(after.range(), message)
     }
 
     pub fn read_operand(&mut self, ty: &Type) -> Parsed<Operand> {
@@ -190,7 +195,8 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn not_a_block(&mut self, range: TextRange) -> crate::parse::cursor::Reported {
+    #[cold]
+    fn not_a_block(&mut self, range: TextRange) -> Reported {
         self.p.error(
             range,
             format!("{} is a value, but a block is expected", Quoted(&self.p.text[range])),

@@ -36,9 +36,7 @@ impl Builder<'_> {
             TokenKind::Local => self.at_named_instruction(),
             TokenKind::Label => self.p.starts_line(),
             TokenKind::RightBrace => self.p.starts_line() || self.p.peek().kind == TokenKind::End,
-            TokenKind::Word => {
-                self.p.starts_line() && Opcode::from_keyword(self.p.spelling()).is_some()
-            }
+            TokenKind::Word => self.p.starts_line() && self.p.at_opcode(),
             _ => false,
         }
     }

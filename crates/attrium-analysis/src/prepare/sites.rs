@@ -1,0 +1,83 @@
+//! Groups the calls of a body that differ only in the values that they pass. What a call may do is then
+//! worked out once for each group, however often a body calls one function.
+
+use attrium_ir::{Body, Call, Index, InstId, UseLists, Value};
+
+use super::ResolvedCall;
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct CallSite {
+    /// The first call of the group.
+    pub first: InstId,
+    pub resolved: ResolvedCall,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct CallSites {
+    pub all: Vec<CallSite>,
+    /// For each of `Body::calls`, its place in `all`.
+    pub of_call: Box<[u32]>,
+}
+
+impl CallSites {
+    pub fn new(body: &Body, uses: &UseLists, resolve: impl Fn(InstId) -> ResolvedCall) -> Self {
+        let mut all: Vec<CallSite> = Vec::new();
+        let mut of_call = vec![0; body.calls.len()].into_boxed_slice();
+        // For each constant callee, the latest group that later calls may join.
+        let mut latest: Vec<Option<u32>> = vec![None; body.consts.len()];
+        for (inst, data) in body.insts.iter() {
+            let Some(call) = data.op.call() else { continue };
+            let callee = match body.operands(inst).last() {
+                Some(Value::Const(callee)) => Some(callee.index()),
+                _ => None,
+            };
+            let earlier = callee.and_then(|callee| latest[callee]);
+            let same =
+                earlier.filter(|&site| are_alike(body, uses, all[site as usize].first, inst));
+            of_call[call.index()] = same.unwrap_or_else(|| {
+                let (site, resolved) = (all.len() as u32, resolve(inst));
+                if let Some(callee) = callee.filter(|_| ignores_argument_values(&resolved)) {
+                    latest[callee] = Some(site);
+                }
+                all.push(CallSite { first: inst, resolved });
+                site
+            });
+        }
+        Self { all, of_call }
+    }
+}
+
+/// A broker's callbacks and an intrinsic's volatile flag are among the arguments.
+fn ignores_argument_values(call: &ResolvedCall) -> bool {
+    call.sole_target().is_some_and(|target| {
+        target.function.header.callbacks.is_empty() && target.function.volatile_flag.is_none()
+    })
+}
+
+/// Whether two calls to one callee agree in all else that [`crate::Calls`] reads.
+fn are_alike(body: &Body, uses: &UseLists, first: InstId, second: InstId) -> bool {
+    let call = |inst: InstId| body.insts[inst].op.call().map(|call| &body.calls[call]);
+    let (Some(ours), Some(theirs)) = (call(first), call(second)) else { return false };
+    let Call {
+        attrs,
+        calling_convention,
+        tail: _,
+        fixed_args,
+        variadic,
+        args: _,
+        bundles,
+        callees: _,
+    } = ours;
+    let types = |inst| body.arguments(inst).iter().map(|&argument| body.type_of(argument));
+    let result = |inst| {
+        let value = Value::Inst(inst);
+        (body.type_of(value), uses.of(value).is_empty(), body.written_attrs(value))
+    };
+    (*attrs, *calling_convention) == (theirs.attrs, theirs.calling_convention)
+        && (*fixed_args, *variadic) == (theirs.fixed_args, theirs.variadic)
+        && bundles.is_empty()
+        && theirs.bundles.is_empty()
+        && body.argument_attrs(ours) == body.argument_attrs(theirs)
+        && types(first).eq(types(second))
+        && result(first) == result(second)
+}
