@@ -42,8 +42,8 @@ pub fn repeated(text: &str, copies: usize) -> String {
                     },
                     _ => continue,
                 };
-                larger.extend([&item[done..token.start as usize], &renamed]);
-                done = token.end as usize;
+                larger.extend([&item[done..token.start() as usize], &renamed]);
+                done = token.end() as usize;
             }
             larger.extend([&item[done..], "\n"]);
         }

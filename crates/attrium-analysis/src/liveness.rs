@@ -1,10 +1,9 @@
 //! Which instructions and edges can run. All deductions share this one answer.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use attrium_domain::{Int, Predicate};
-use attrium_ir::{BinaryOp, BlockId, CastOp, Const, Index, InstFlags, InstId, Op, Value};
+use attrium_ir::{
+    BinaryOp, BlockId, Body, CastOp, Const, Index, Inst, InstFlags, InstId, Op, Value,
+};
 use rustc_hash::FxHashMap;
 
 use crate::summary::is_null_invalid;
@@ -36,21 +35,16 @@ impl Liveness {
         let solve = |folds_phis| {
             let blocks = prepared.body.blocks.len();
             let (ends, exits) = (vec![0; blocks], vec![Exit::None; blocks]);
-            let liveness = Self { ends, exits, insts: Vec::new(), constants: known_loads.clone() };
-            let mut solver = Solver { prepared, calls, folds_phis, liveness };
+            let insts = Vec::with_capacity(prepared.body.insts.len());
+            let liveness = Self { ends, exits, insts, constants: known_loads.clone() };
+            let mut solver = Solver { prepared, body: &prepared.body, calls, folds_phis, liveness };
             let is_ordered = solver.run();
             (solver.liveness, is_ordered)
         };
-        let mut liveness = match solve(true) {
+        match solve(true) {
             (liveness, true) => liveness,
             _ => solve(false).0,
-        };
-        let mut insts = Vec::with_capacity(prepared.body.insts.len());
-        for &block in prepared.cfg.reverse_post_order() {
-            insts.extend(liveness.insts_in(prepared, block));
         }
-        liveness.insts = insts;
-        liveness
     }
 
     pub fn is_block_live(&self, block: BlockId) -> bool {
@@ -103,6 +97,7 @@ impl Liveness {
 
 struct Solver<'a> {
     prepared: &'a Prepared,
+    body: &'a Body,
     calls: &'a Calls<'a>,
     folds_phis: bool,
     liveness: Liveness,
@@ -112,44 +107,52 @@ impl Solver<'_> {
     /// Returns whether blocks were reached in reverse post-order, which folding a phi relies on: only
     /// then are all of its forward edges settled. A loop with two entries can break that.
     fn run(&mut self) -> bool {
-        let Prepared { body, cfg, .. } = self.prepared;
+        let (body, cfg) = (self.body, &*self.prepared.cfg);
         let mut is_reached = vec![false; body.blocks.len()];
-        let mut pending = BinaryHeap::from([Reverse(0)]);
-        let mut is_ordered = true;
         is_reached[0] = true;
-        while let Some(Reverse(rank)) = pending.pop() {
-            let block = cfg.reverse_post_order()[rank as usize];
-            let exit = self.run_block(block);
-            self.liveness.exits[block.index()] = exit;
-            let successors = match &exit {
-                Exit::None => &[],
-                Exit::Only(next) => std::slice::from_ref(next),
-                Exit::All => body.successors(block),
-            };
-            for &next in successors {
-                if !std::mem::replace(&mut is_reached[next.index()], true) {
-                    is_ordered &= !cfg.is_retreating(block, next);
-                    pending.extend(cfg.rank(next).map(Reverse));
+        let (mut is_ordered, mut passed_by) = (true, Vec::new());
+        for (rank, &first) in (0..).zip(cfg.reverse_post_order()) {
+            let mut pending = is_reached[first.index()].then_some(first);
+            while let Some(block) = pending {
+                let exit = self.run_block(block);
+                self.liveness.exits[block.index()] = exit;
+                let successors = match &exit {
+                    Exit::None => &[],
+                    Exit::Only(next) => std::slice::from_ref(next),
+                    Exit::All => body.successors(block),
+                };
+                for &next in successors {
+                    let is_new = !std::mem::replace(&mut is_reached[next.index()], true);
+                    if is_new && cfg.rank(next) < Some(rank) {
+                        is_ordered = false;
+                        passed_by.push(next);
+                    }
                 }
+                pending = passed_by.pop();
             }
         }
         is_ordered
     }
 
     fn run_block(&mut self, block: BlockId) -> Exit {
-        let body = &self.prepared.body;
-        for inst in body.block_insts(block) {
-            self.liveness.ends[block.index()] = inst.index() as u32 + 1;
-            if self.is_dead_end(inst) {
-                return Exit::None;
+        let insts = self.body.block_insts(block);
+        let (start, mut end) = (insts.start().index(), insts.end().index());
+        let mut is_passed = true;
+        for inst in insts {
+            let data = &self.body.insts[inst];
+            if self.is_dead_end(inst, data) {
+                (end, is_passed) = (inst.index() + 1, false);
+                break;
             }
-            if body.insts[inst].ty.int_bits().is_some_and(|bits| bits <= MAX_FOLDED_BITS)
+            if data.ty.int_bits().is_some_and(|bits| bits <= MAX_FOLDED_BITS)
                 && let Some(constant) = self.fold(inst)
             {
                 self.liveness.constants.insert(inst, constant);
             }
         }
-        self.exit(body.terminator(block))
+        self.liveness.ends[block.index()] = end as u32;
+        self.liveness.insts.extend((start..end).map(InstId::at));
+        if is_passed { self.exit(InstId::at(end - 1)) } else { Exit::None }
     }
 
     fn constant(&self, value: Value) -> Option<&Int> {
@@ -157,22 +160,24 @@ impl Solver<'_> {
     }
 
     /// A call that does not return, or an instruction whose behaviour is always undefined.
-    fn is_dead_end(&self, inst: InstId) -> bool {
-        let body = &self.prepared.body;
-        let (data, operands) = (&body.insts[inst], body.operands(inst));
-        let is_invalid = |pointer: Value| match body.as_const(pointer) {
-            Some(Const::Null) => is_null_invalid(body.type_of(pointer), body.header.attrs),
-            constant => constant == Some(&Const::Poison),
+    fn is_dead_end(&self, inst: InstId, data: &Inst) -> bool {
+        let body = self.body;
+        let is_invalid = |operand: usize| {
+            let pointer = body.operands(inst)[operand];
+            match body.as_const(pointer) {
+                Some(Const::Null) => is_null_invalid(body.type_of(pointer), body.header.attrs),
+                constant => matches!(constant, Some(Const::Poison)),
+            }
         };
         match data.op {
             _ if data.flags.contains(InstFlags::VOLATILE) => false,
             Op::Load { size: Some(1..), .. } | Op::CmpXchg { .. } | Op::AtomicRmw { .. } => {
-                is_invalid(operands[0])
+                is_invalid(0)
             }
-            Op::Store { size: Some(1..), .. } => is_invalid(operands[1]),
+            Op::Store { size: Some(1..), .. } => is_invalid(1),
             Op::Call(call) => {
                 let assumes_false = self.prepared.call(call).intrinsic == Some(Intrinsic::Assume)
-                    && self.constant(operands[0]).is_some_and(Int::is_zero);
+                    && self.constant(body.operands(inst)[0]).is_some_and(Int::is_zero);
                 assumes_false || self.calls.facts(call).result.is_none()
             }
             _ => false,
@@ -180,7 +185,7 @@ impl Solver<'_> {
     }
 
     fn exit(&self, terminator: InstId) -> Exit {
-        let body = &self.prepared.body;
+        let body = self.body;
         let (operands, targets) = (body.operands(terminator), body.targets(terminator));
         match body.insts[terminator].op {
             Op::Branch => match self.constant(operands[0]) {
@@ -212,7 +217,7 @@ impl Solver<'_> {
 
     /// Where a flag makes the result poison, any value will do.
     fn fold(&self, inst: InstId) -> Option<Int> {
-        let body = &self.prepared.body;
+        let body = self.body;
         let (data, operands) = (&body.insts[inst], body.operands(inst));
         let operand = |index: usize| self.constant(operands[index]);
         match data.op {
@@ -263,7 +268,7 @@ impl Solver<'_> {
     }
 
     fn compare_with_null(&self, predicate: Predicate, left: Value, right: Value) -> Option<bool> {
-        let is_null = |value| self.prepared.body.as_const(value) == Some(&Const::Null);
+        let is_null = |value| matches!(self.body.as_const(value), Some(Const::Null));
         let other = [(left, right), (right, left)].into_iter().find(|&(null, _)| is_null(null))?.1;
         let is_known =
             is_null(other) || attrs::is_nonnull_by_definition(self.prepared, self.calls, other);

@@ -2,6 +2,7 @@
 
 mod commands;
 mod failure;
+mod json;
 mod lsp;
 mod output;
 mod progress;
@@ -50,11 +51,12 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<Outcome, Failure> {
-    if let Some(jobs) = cli.jobs {
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(jobs.get())
-            .build_global()
-            .map_err(Failure::new)?;
+    let mut pool =
+        rayon::ThreadPoolBuilder::new().num_threads(cli.jobs.map_or(0, NonZeroUsize::get));
+    // Each thread costs a heap of its own, but the server's main loop must stay free for messages.
+    if !matches!(cli.command, Command::Lsp(_)) {
+        pool = pool.use_current_thread();
     }
+    pool.build_global().map_err(Failure::new)?;
     cli.command.run()
 }

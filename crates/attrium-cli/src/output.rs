@@ -65,6 +65,13 @@ pub fn styled(style: Style, text: impl Display) -> impl Display {
     })
 }
 
+/// The width that lines up `labels`. A very long one sticks out instead.
+pub fn column_width(labels: &[String]) -> usize {
+    const WIDEST: usize = 24;
+    let widths = labels.iter().map(|label| label.chars().count());
+    widths.filter(|&width| width <= WIDEST).max().unwrap_or(0)
+}
+
 /// Whether a character could move a terminal's cursor, start an escape sequence or reorder a line.
 pub fn is_unprintable(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')

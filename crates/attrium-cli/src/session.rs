@@ -124,28 +124,33 @@ impl Session {
         Ok(Outcome::Faulty)
     }
 
-    /// The chosen definitions, after printing their problems. With none chosen, that is all of them and every problem.
-    pub fn select(&self, selection: &Selection) -> Result<(Vec<Function>, Outcome), Failure> {
+    /// The chosen definitions. With none chosen, that is all of them.
+    pub fn select(&self, selection: &Selection) -> Result<Vec<Function>, Failure> {
         let mut functions = Vec::new();
+        for &module in self.modules.iter().filter(|_| selection.functions.is_empty()) {
+            functions.extend(self.db.functions(module)?);
+        }
+        for name in &selection.functions {
+            let mut found = self.find(name)?;
+            found.retain(|function| !functions.contains(function));
+            functions.extend(found);
+        }
+        Ok(functions)
+    }
+
+    /// Prints the problems of the chosen definitions. With none chosen, that is every problem.
+    ///
+    /// Analysing first is faster: each body is then parsed just before it is needed, and is still in the cache.
+    pub fn check_selection(&self, selection: &Selection) -> Result<Outcome, Failure> {
         if selection.functions.is_empty() {
-            for &module in &self.modules {
-                functions.extend(self.db.functions(module)?);
-            }
-            return Ok((functions, self.check()?));
+            return self.check();
         }
         let mut outcome = Outcome::Success;
-        for name in &selection.functions {
-            for function in self.find(name)? {
-                if functions.contains(&function) {
-                    continue;
-                }
-                let diagnostics = self.db.function_diagnostics(function)?;
-                outcome =
-                    outcome.max(self.report(function.module(), diagnostics, MAX_DIAGNOSTICS)?);
-                functions.push(function);
-            }
+        for function in self.select(selection)? {
+            let diagnostics = self.db.function_diagnostics(function)?;
+            outcome = outcome.max(self.report(function.module(), diagnostics, MAX_DIAGNOSTICS)?);
         }
-        Ok((functions, outcome))
+        Ok(outcome)
     }
 
     /// The functions called `name`, or else the definitions whose demangled name is that, with or without its

@@ -32,9 +32,17 @@ impl Int {
     /// The low `bits` bits of `value`.
     #[inline]
     pub fn new(bits: u32, value: u128) -> Self {
-        if bits > 128 {
-            return Self::from_wide(bits, value.into());
-        }
+        if bits > 128 { Self::widened(bits, value) } else { Self::from_narrow(bits, value) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn widened(bits: u32, value: u128) -> Self {
+        Self::from_wide(bits, value.into())
+    }
+
+    #[inline]
+    fn from_narrow(bits: u32, value: u128) -> Self {
         let value = value & narrow_mask(bits);
         Self(Repr::Narrow(bits, [value as u64, (value >> 64) as u64]))
     }
@@ -276,8 +284,31 @@ impl Int {
     pub fn unsigned_cmp(&self, other: &Self) -> Ordering {
         match (self.narrow(), other.narrow()) {
             (Some(left), Some(right)) => left.cmp(&right),
-            _ => self.wide().cmp(&other.wide()),
+            _ => self.wide_cmp(other),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn wide_cmp(&self, other: &Self) -> Ordering {
+        self.wide().cmp(&other.wide())
+    }
+
+    /// Whether counting up from here, and wrapping, meets `first` no later than `second`.
+    #[inline]
+    pub(crate) fn meets_in_order(&self, first: &Self, second: &Self) -> bool {
+        match (self.narrow(), first.narrow(), second.narrow()) {
+            // A number below this one wraps, at 128 bits as at its own width, to beyond every other.
+            (Some(start), Some(first), Some(second)) => {
+                first.wrapping_sub(start) <= second.wrapping_sub(start)
+            }
+            _ => self.meets_wide_in_order(first, second),
+        }
+    }
+
+    #[cold]
+    fn meets_wide_in_order(&self, first: &Self, second: &Self) -> bool {
+        first.sub(self).ule(&second.sub(self))
     }
 
     #[inline]
@@ -313,9 +344,15 @@ impl Int {
         wide: impl FnOnce(BigUint, BigUint) -> BigUint,
     ) -> Self {
         match (self.narrow(), other.narrow()) {
-            (Some(left), Some(right)) => Self::new(self.bits(), narrow(left, right)),
-            _ => Self::from_wide(self.bits(), wide(self.wide(), other.wide())),
+            (Some(left), Some(right)) => Self::from_narrow(self.bits(), narrow(left, right)),
+            _ => self.combine_wide(other, wide),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn combine_wide(&self, other: &Self, wide: impl FnOnce(BigUint, BigUint) -> BigUint) -> Self {
+        Self::from_wide(self.bits(), wide(self.wide(), other.wide()))
     }
 
     #[inline]

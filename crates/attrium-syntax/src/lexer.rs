@@ -3,7 +3,6 @@
 use text_size::TextRange;
 
 use crate::scan::{byte_at, is_name_byte, line_end, name_end, skip_trivia, skip_while, string_end};
-use crate::window::find_stop;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TokenKind {
@@ -60,20 +59,36 @@ pub enum TokenKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
     pub kind: TokenKind,
-    pub start: u32,
-    pub end: u32,
+    /// Both offsets in one word. A token then moves in two registers, and reading it back never stalls on
+    /// narrower stores.
+    span: u64,
 }
 
 impl Token {
     #[inline]
+    pub fn new(kind: TokenKind, start: usize, end: usize) -> Self {
+        Self { kind, span: start as u64 | (end as u64) << 32 }
+    }
+
+    #[inline]
+    pub fn start(self) -> u32 {
+        self.span as u32
+    }
+
+    #[inline]
+    pub fn end(self) -> u32 {
+        (self.span >> 32) as u32
+    }
+
+    #[inline]
     pub fn range(self) -> TextRange {
-        TextRange::new(self.start.into(), self.end.into())
+        TextRange::new(self.start().into(), self.end().into())
     }
 
     /// The token's spelling in `text`, which is what the lexer was given.
     #[inline]
     pub fn text(self, text: &str) -> &str {
-        &text[self.start as usize..self.end as usize]
+        &text[self.start() as usize..self.end() as usize]
     }
 }
 
@@ -98,25 +113,19 @@ impl<'a> Lexer<'a> {
     /// The next token, or [`TokenKind::End`] for ever after the last.
     #[inline(always)]
     pub fn next_token(&mut self) -> Token {
-        // Nearly every token follows one space or none, and this way neither costs a branch.
-        let mut start = self.at + usize::from(byte_at(self.bytes, self.at) == b' ');
-        let (kind, end) = loop {
-            match self.token_at(start) {
-                Ok(token) => break token,
-                Err(after_trivia) => start = after_trivia,
-            }
-        };
+        let start = skip_trivia(self.bytes, self.at);
+        let (kind, end) = self.token_at(start);
         self.at = end;
-        Token { kind, start: start as u32, end: end as u32 }
+        Token::new(kind, start, end)
     }
 
-    /// The token at `start` with its end, or else the end of some trivia there.
     #[inline(always)]
-    fn token_at(&self, start: usize) -> Result<(TokenKind, usize), usize> {
+    fn token_at(&self, start: usize) -> (TokenKind, usize) {
         use TokenKind::*;
         let bytes = self.bytes;
+        let Some(&first) = bytes.get(start) else { return (End, start) };
         let next = start + 1;
-        Ok(match byte_at(bytes, start) {
+        match first {
             b'a'..=b'z' | b'A'..=b'Z' | b'_' => self.label_or(Word, name_end(bytes, next)),
             b'%' => self.name(Local, next),
             b'@' => self.name(Global, next),
@@ -129,26 +138,17 @@ impl<'a> Lexer<'a> {
             b']' => (RightBracket, next),
             b'{' => (LeftBrace, next),
             b'}' => (RightBrace, next),
-            b'!' if byte_at(bytes, next).is_ascii_digit() => (MetadataId, self.digits(next)),
-            b'\n' | b' ' => return Err(find_stop(bytes, next, |window| !window.is_any(b" \n"))),
-            _ => return self.unusual_token_at(start),
-        })
-    }
-
-    #[inline(never)]
-    fn unusual_token_at(&self, start: usize) -> Result<(TokenKind, usize), usize> {
-        use TokenKind::*;
-        let bytes = self.bytes;
-        let Some(&first) = bytes.get(start) else { return Ok((End, start)) };
-        let next = start + 1;
-        Ok(match first {
             b'<' => (Less, next),
             b'>' => (Greater, next),
             b'*' => (Star, next),
             b'|' => (Bar, next),
             b':' => (Colon, next),
-            b'!' => match skip_while(bytes, next, |byte| is_name_byte(byte) || byte == b'\\') {
-                end if end > next => (MetadataName, end),
+            b'!' => match byte_at(bytes, next) {
+                b'0'..=b'9' => (MetadataId, self.digits(next)),
+                byte if is_name_byte(byte) || byte == b'\\' => (
+                    MetadataName,
+                    skip_while(bytes, next, |byte| is_name_byte(byte) || byte == b'\\'),
+                ),
                 _ => (Bang, next),
             },
             b'#' => match byte_at(bytes, next) {
@@ -157,22 +157,19 @@ impl<'a> Lexer<'a> {
                 _ => (Unknown, next),
             },
             b'^' if byte_at(bytes, next).is_ascii_digit() => (SummaryId, self.digits(next)),
-            b'"' => {
-                let (kind, end) = self.quoted(String, start);
-                if kind == String { self.label_or(String, end) } else { (kind, end) }
-            }
+            b'"' => match string_end(bytes, start) {
+                Some(end) => self.label_or(String, end),
+                None => (UnterminatedString, line_end(bytes, start)),
+            },
             b'$' | b'.' => match self.label_or(Unknown, name_end(bytes, next)) {
                 label @ (Label, _) => label,
                 _ if first == b'$' => self.name(Comdat, next),
                 _ if bytes[start..].starts_with(b"...") => (Ellipsis, start + 3),
                 unknown => unknown,
             },
-            _ => match skip_trivia(bytes, start) {
-                end if end > start => return Err(end),
-                _ if bytes[start..].starts_with(b"/*") => (UnterminatedComment, bytes.len()),
-                _ => (Unknown, skip_while(bytes, next, |byte| !byte.is_ascii())),
-            },
-        })
+            b'/' if byte_at(bytes, next) == b'*' => (UnterminatedComment, bytes.len()),
+            _ => (Unknown, skip_while(bytes, next, |byte| !byte.is_ascii())),
+        }
     }
 
     #[inline(always)]
@@ -191,16 +188,11 @@ impl<'a> Lexer<'a> {
         match byte_at(self.bytes, at) {
             b'0'..=b'9' => (kind, self.digits(at)),
             byte if is_name_byte(byte) => (kind, name_end(self.bytes, at)),
-            b'"' => self.quoted(kind, at),
+            b'"' => match string_end(self.bytes, at) {
+                Some(end) => (kind, end),
+                None => (TokenKind::UnterminatedString, line_end(self.bytes, at)),
+            },
             _ => (TokenKind::Unknown, at),
-        }
-    }
-
-    #[inline(never)]
-    fn quoted(&self, kind: TokenKind, open: usize) -> (TokenKind, usize) {
-        match string_end(self.bytes, open) {
-            Some(end) => (kind, end),
-            None => (TokenKind::UnterminatedString, line_end(self.bytes, open)),
         }
     }
 

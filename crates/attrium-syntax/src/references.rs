@@ -46,13 +46,15 @@ pub fn references(text: &str) -> References {
     let mut at = 0;
     loop {
         at = find_stop(bytes, at, |window| {
-            window.is_any(b"@\";/") | window.starts_with(b"call") | window.starts_with(b"invo")
+            let may_be_call = window.is_any(b"c") & window.has_at(3, b'l');
+            let may_be_invoke = window.is_any(b"i") & window.has_at(2, b'v');
+            window.is_any(b"@\";/") | may_be_call | may_be_invoke
         });
         at = match bytes[at..] {
             [] => break,
             [b'@', ..] => {
                 let token = Lexer::starting_at(text, at).next_token();
-                let end = token.end as usize;
+                let end = token.end() as usize;
                 if token.kind == TokenKind::Global {
                     let call = open_call.take();
                     let is_called = byte_at(bytes, skip_trivia(bytes, end)) == b'('

@@ -59,8 +59,12 @@ pub(crate) fn string_end(bytes: &[u8], open: usize) -> Option<usize> {
 /// Skips white space and comments, but stops at a `/*` that is never closed.
 #[inline(always)]
 pub(crate) fn skip_trivia(bytes: &[u8], mut at: usize) -> usize {
+    // Nearly every token follows one space or none, and this way neither costs a branch.
+    at += usize::from(byte_at(bytes, at) == b' ');
     loop {
         match byte_at(bytes, at) {
+            byte if byte > b';' => return at,
+            b' ' | b'\n' => at = find_stop(bytes, at, |window| !window.is_any(b" \n")),
             byte if is_space(byte) => at += 1,
             b';' => at = line_end(bytes, at),
             b'/' if byte_at(bytes, at + 1) == b'*' => match block_comment_end(bytes, at) {
@@ -75,10 +79,7 @@ pub(crate) fn skip_trivia(bytes: &[u8], mut at: usize) -> usize {
 /// The end of the run of name bytes that starts at `at`.
 #[inline(always)]
 pub fn name_end(bytes: &[u8], at: usize) -> usize {
-    find_stop(bytes, at, |window| {
-        let is_letter = window.is_letter();
-        !(is_letter | window.is_in(b'0', b'9') | window.is_in(b'-', b'.') | window.is_any(b"$_"))
-    })
+    find_stop(bytes, at, |window| !window.is_name_byte())
 }
 
 /// The number that one to nine decimal digits spell. Anything else is left to slower code.

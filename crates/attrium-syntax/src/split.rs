@@ -167,7 +167,7 @@ impl Splitter<'_> {
         loop {
             at = find_stop(bytes, at, |window| {
                 let starts_line = window.is_any(b"\n") & window.next_is_in(b'!', u8::MAX);
-                let may_be_indented = window.is_any(b" \t") & window.next_is_in(b'd', b'd');
+                let may_be_indented = window.is_any(b" \t") & window.has_at(1, b'd');
                 starts_line | may_be_indented | window.is_any(&[b'}', closer, b'"', b';', b'/'])
             });
             at = match bytes.get(at) {

@@ -3,9 +3,9 @@
 use wide::u8x16;
 
 const LANES: usize = 16;
-/// The longest prefix that [`Window::starts_with`] can test.
-const LONGEST_PREFIX: usize = 4;
-const WINDOW_BYTES: usize = LANES + LONGEST_PREFIX - 1;
+/// How far past a place a test can look.
+const LOOKAHEAD: usize = 3;
+const WINDOW_BYTES: usize = LANES + LOOKAHEAD;
 
 /// Sixteen places in a text. Each test sets the lanes of the places where it holds.
 #[derive(Clone, Copy)]
@@ -14,9 +14,7 @@ pub(crate) struct Window<'a>(&'a [u8; WINDOW_BYTES]);
 impl Window<'_> {
     #[inline(always)]
     fn bytes(self, offset: usize) -> u8x16 {
-        u8x16::from_array(
-            *self.0[offset..].first_chunk().expect("an offset within the longest prefix"),
-        )
+        u8x16::from_array(*self.0[offset..].first_chunk().expect("an offset within the lookahead"))
     }
 
     #[inline(always)]
@@ -31,8 +29,9 @@ impl Window<'_> {
     }
 
     #[inline(always)]
-    pub fn is_letter(self) -> u8x16 {
-        is_in(self.bytes(0) | u8x16::splat(b'a' - b'A'), b'a', b'z')
+    pub fn is_name_byte(self) -> u8x16 {
+        let is_letter = is_in(self.bytes(0) | u8x16::splat(b'a' - b'A'), b'a', b'z');
+        is_letter | self.is_in(b'0', b'9') | self.is_in(b'-', b'.') | self.is_any(b"$_")
     }
 
     #[inline(always)]
@@ -41,9 +40,8 @@ impl Window<'_> {
     }
 
     #[inline(always)]
-    pub fn starts_with<const N: usize>(self, prefix: &[u8; N]) -> u8x16 {
-        let matches = |offset: usize| self.bytes(offset).simd_eq(u8x16::splat(prefix[offset]));
-        (0..N).fold(u8x16::splat(0xFF), |all, offset| all & matches(offset))
+    pub fn has_at(self, offset: usize, byte: u8) -> u8x16 {
+        self.bytes(offset).simd_eq(u8x16::splat(byte))
     }
 }
 

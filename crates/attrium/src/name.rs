@@ -1,6 +1,6 @@
 //! Names of functions, values and blocks.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use smol_str::SmolStr;
 
@@ -35,7 +35,8 @@ impl Name {
     /// The Rust or C++ name that this one encodes, if any. Rust's hash suffix is left out.
     pub fn demangled(&self) -> Option<String> {
         if let Ok(rust) = rustc_demangle::try_demangle(self.as_str()) {
-            return Some(format!("{rust:#}"));
+            let mut demangled = String::with_capacity(self.spelling.len());
+            return write!(demangled, "{rust:#}").ok().map(|()| demangled);
         }
         // Without the prefix, a name such as `f` would be read as a type.
         let mangled = Some(self.as_str()).filter(|name| name.starts_with("_Z"))?;

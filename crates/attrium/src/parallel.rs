@@ -29,7 +29,7 @@ impl Snapshot {
     ) -> Result<Vec<T>> {
         let summaries = Plan {
             is_settled: |settled, epoch| settled.summary.is_filled(epoch),
-            ahead: |db, function| _ = queries::prepared(db, function),
+            ahead: |db, function| _ = queries::summarised_body(db, function),
             after_callees: |db, function| _ = queries::settled_summary(db, function),
             solves_cycles: true,
         };

@@ -37,7 +37,7 @@ impl PassedArguments {
     /// `None` if the body may make calls that it does not show.
     pub fn new(prepared: &Prepared) -> Option<Self> {
         let body = &*prepared.body;
-        if body.insts.values().any(|inst| inst.op == Op::Unknown) {
+        if body.insts.values().any(|inst| matches!(inst.op, Op::Unknown)) {
             return None;
         }
         let deduction = Deduction::of_control_flow(prepared, &WrittenOnly);

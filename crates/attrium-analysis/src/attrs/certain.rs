@@ -2,7 +2,6 @@
 //! were anything less, the call would already be undefined.
 
 use attrium_ir::{BlockId, Index, InstFlags, InstId, Op, Value, ValueFlags};
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Deduction;
@@ -65,7 +64,7 @@ impl Deduction<'_> {
     /// Whether control is certain to go on from `inst` to what follows it in this function.
     pub(super) fn passes_control(&self, inst: InstId) -> bool {
         self.behavior_of(inst).contains(Behavior::WILLRETURN | Behavior::NOUNWIND)
-            && self.body.insts[inst].op != Op::Ret
+            && !matches!(self.body.insts[inst].op, Op::Ret)
     }
 
     fn demands_on_entry(&self, behavior: Behavior) -> Demands {
@@ -89,15 +88,17 @@ impl Deduction<'_> {
 
         // A run that ends leaves every loop, along a path that takes no edge backwards.
         let loops_end = behavior.contains(Behavior::WILLRETURN);
-        let mut on_entry: FxHashMap<BlockId, Demands> = FxHashMap::default();
+        // For each block that is done, its place in `on_entry`.
+        let mut places = vec![None; self.body.blocks.len()];
+        let mut on_entry: Vec<Demands> = Vec::with_capacity(reached.len());
         for &(block, stop) in reached.iter().rev() {
             let mut demands = stop.map(|_| SmallVec::new());
             for next in self.live_successors(block).filter(|_| stop.is_none()) {
                 let ends_anyway = loops_end && self.prepared.dominators.dominates(next, block);
-                let mut later = on_entry
-                    .get(&next)
-                    .cloned()
-                    .unwrap_or_else(|| (!ends_anyway).then(SmallVec::new));
+                let mut later = match places[next.index()] {
+                    Some(place) => on_entry[place as usize].as_deref().map(SmallVec::from_slice),
+                    None => (!ends_anyway).then(SmallVec::new),
+                };
                 self.nonnull_on_edge(block, next, &mut |base| {
                     add(&mut later, Demand { base, nonnull: true, bytes: 0 })
                 });
@@ -107,12 +108,14 @@ impl Deduction<'_> {
                 .liveness
                 .insts_in(self.prepared, block)
                 .take_while(|&inst| stop.is_none_or(|stop| inst <= stop))
+                .filter(|&inst| !self.body.insts[inst].op.only_computes())
             {
                 self.demands_of(inst, &mut |demand| add(&mut demands, demand));
             }
-            on_entry.insert(block, demands);
+            places[block.index()] = Some(on_entry.len() as u32);
+            on_entry.push(demands);
         }
-        on_entry.remove(&self.body.entry()).flatten()
+        on_entry.pop().flatten()
     }
 
     fn live_successors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {

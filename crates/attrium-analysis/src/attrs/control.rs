@@ -11,6 +11,17 @@ pub(super) fn synchronises(inst: &Inst) -> bool {
     atomicity(inst.op) > Atomicity::Monotonic && !inst.flags.contains(InstFlags::SINGLE_THREAD)
 }
 
+/// Whether it is one of the common instructions that break no promise.
+#[inline]
+fn is_plain(inst: &Inst) -> bool {
+    match inst.op {
+        Op::Load { atomicity, .. } | Op::Store { atomicity, .. } => {
+            atomicity == Atomicity::NotAtomic && !inst.flags.contains(InstFlags::VOLATILE)
+        }
+        op => op.only_computes(),
+    }
+}
+
 impl Deduction<'_> {
     /// Everything but `NOFREE`, which comes from the effects.
     pub(super) fn behavior(&self) -> Behavior {
@@ -37,8 +48,14 @@ impl Deduction<'_> {
     }
 
     /// The promises about the function that one instruction leaves standing.
+    #[inline(always)]
     pub(super) fn behavior_of(&self, inst: InstId) -> Behavior {
         let data = &self.body.insts[inst];
+        if is_plain(data) { Behavior::all() } else { self.behavior_of_other(inst, data) }
+    }
+
+    #[inline(never)]
+    fn behavior_of_other(&self, inst: InstId, data: &Inst) -> Behavior {
         let mut behavior = Behavior::all();
         match data.op {
             Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => {

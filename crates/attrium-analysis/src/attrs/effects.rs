@@ -71,6 +71,11 @@ pub(super) fn atomicity(op: Op) -> Atomicity {
 }
 
 impl Deduction<'_> {
+    pub(super) fn find_effects(&self) -> Effects {
+        let insts = self.live_insts().filter(|&inst| !self.body.insts[inst].op.only_computes());
+        insts.map(|inst| self.effects_of(inst)).collect()
+    }
+
     pub(super) fn effects_of(&self, inst: InstId) -> Effects {
         let (data, operands) = (&self.body.insts[inst], self.body.operands(inst));
         let (pointer, mut usage) = match data.op {
@@ -108,7 +113,7 @@ impl Deduction<'_> {
         if synchronises(data) {
             effects.add_access(Origins::UNKNOWN, BY_OTHER_THREADS);
         }
-        if data.op == Op::VaArg {
+        if matches!(data.op, Op::VaArg) {
             effects.add_access(Origins::UNKNOWN, Usage::READ);
         }
         effects

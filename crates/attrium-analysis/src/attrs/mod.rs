@@ -57,7 +57,7 @@ impl<'a> Deduction<'a> {
             deduction.follow_pointers();
         }
         deduction.origins = deduction.find_origins();
-        deduction.effects = deduction.live_insts().map(|inst| deduction.effects_of(inst)).collect();
+        deduction.effects = deduction.find_effects();
         deduction
     }
 

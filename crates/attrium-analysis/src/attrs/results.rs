@@ -1,19 +1,28 @@
 //! What a function returns: `noreturn`, `returned`, and `nonnull`, `noalias` or `dereferenceable`.
 
-use attrium_ir::{Atomicity, CastOp, Const, InstFlags, InstId, Op, Value, ValueFlags};
+use attrium_ir::{Atomicity, CastOp, Const, Index, InstFlags, InstId, Op, Value, ValueFlags};
 use rustc_hash::FxHashSet;
 
 use super::Deduction;
 use crate::calls::may_hold_pointer;
 use crate::ranges::is_never_undef_or_poison;
-use crate::{Address, Intrinsic, Origins, ResultFacts, Usage};
+use crate::{Address, Origins, ResultFacts, Usage};
 
 impl Deduction<'_> {
     pub(super) fn live_returns(&self) -> impl Iterator<Item = InstId> {
-        // A guard that fails returns from the function, and so may an instruction that we do not know.
-        self.live_insts().filter(|&inst| match self.body.insts[inst].op {
-            Op::Ret | Op::Unknown => true,
-            _ => self.prepared.intrinsic(inst) == Some(Intrinsic::Guard),
+        let Self { prepared, body, .. } = *self;
+        let candidates = prepared.cfg.reverse_post_order().iter().flat_map(move |&block| {
+            let last = body.terminator(block).index();
+            let first = if prepared.has_hidden_returns {
+                body.block_insts(block).start().index()
+            } else {
+                last
+            };
+            (first..last + 1).map(InstId::at)
+        });
+        candidates.filter(move |&inst| {
+            (matches!(body.insts[inst].op, Op::Ret) || prepared.may_return_unseen(inst))
+                && self.is_live(inst)
         })
     }
 

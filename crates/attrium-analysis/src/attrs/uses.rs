@@ -20,14 +20,22 @@ pub(super) struct SlotTarget {
     pub span: Span,
 }
 
+fn may_use_pointer(op: Op) -> bool {
+    !matches!(
+        op,
+        Op::Binary(_) | Op::FCmp(_) | Op::Alloca { .. } | Op::Jump | Op::Branch | Op::Switch
+    )
+}
+
 impl Deduction<'_> {
     pub(super) fn walk_uses(&mut self) {
         let body = self.body;
         self.usages = vec![PointerUsage::UNUSED; body.local_count()];
-        let mut pending: Vec<_> = self.live_insts().collect();
+        let mut pending = Vec::with_capacity(self.liveness.insts().len());
         let mut is_pending = vec![false; body.insts.len()];
         let mut slot_writes = Vec::new();
-        for &inst in &pending {
+        for inst in self.live_insts().filter(|&inst| may_use_pointer(body.insts[inst].op)) {
+            pending.push(inst);
             is_pending[inst.index()] = true;
             slot_writes
                 .extend(self.slot_target(inst).map(|target| (target.slot.index() as u32, inst)));
@@ -69,6 +77,7 @@ impl Deduction<'_> {
     }
 
     /// Where a store or a `memcpy` puts what may be a pointer, if that is plainly a stack slot.
+    #[inline]
     pub(super) fn slot_target(&self, inst: InstId) -> Option<SlotTarget> {
         let (data, operands) = (&self.body.insts[inst], self.body.operands(inst));
         let (pointer, size) = match data.op {

@@ -37,6 +37,8 @@ pub struct Prepared {
     pub has_hidden_edges: bool,
     /// An `invoke` of a `nounwind` callee may still reach its handler.
     pub catches_faults: bool,
+    /// Some instruction other than a `ret` may return: see [`Self::may_return_unseen`].
+    pub has_hidden_returns: bool,
     /// The slots before this instruction of the entry block last until the function returns. A later one
     /// may be released by `stackrestore`.
     pub end_of_fixed_slots: InstId,
@@ -73,6 +75,7 @@ pub fn prepare(
         has_hidden_edges: catches_faults
             || sites.all.iter().any(|site| site.resolved.returns_twice),
         catches_faults,
+        has_hidden_returns: false,
         end_of_fixed_slots: (body.block_insts(body.entry()))
             .find(|&inst| body.insts[inst].op.call().is_some())
             .unwrap_or(body.terminator(body.entry())),
@@ -82,6 +85,8 @@ pub fn prepare(
         constant_loads: Box::default(),
         callees: Box::default(),
     };
+    prepared.has_hidden_returns =
+        body.insts.iter().any(|(inst, _)| prepared.may_return_unseen(inst));
     promote::forward_slots(&mut prepared);
     if follows_addresses {
         targets::resolve_indirect_calls(&mut prepared, symbols);
@@ -133,6 +138,12 @@ impl Prepared {
 
     pub fn intrinsic(&self, inst: InstId) -> Option<Intrinsic> {
         self.call(self.body.insts[inst].op.call()?).intrinsic
+    }
+
+    /// A guard that fails returns any value from the function, and so may an instruction that we do not know.
+    pub fn may_return_unseen(&self, inst: InstId) -> bool {
+        matches!(self.body.insts[inst].op, Op::Unknown)
+            || self.intrinsic(inst) == Some(Intrinsic::Guard)
     }
 
     /// Whether it calls an intrinsic whose volatile flag may be set.

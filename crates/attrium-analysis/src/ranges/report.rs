@@ -36,7 +36,7 @@ impl Ranges {
             report(param, param, body.entry(), self.entry_state(body, body.entry()));
         }
         for (inst, data) in written.insts.iter() {
-            for &operand in written.operands(inst).iter().filter(|_| data.op != Op::Phi) {
+            for &operand in written.operands(inst).iter().filter(|_| !matches!(data.op, Op::Phi)) {
                 let home = match operand {
                     Value::Inst(defined) => written.insts[defined].block,
                     _ => written.entry(),

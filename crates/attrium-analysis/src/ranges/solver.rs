@@ -149,7 +149,7 @@ impl Solver<'_> {
 
     fn always_continues(&self, inst: InstId) -> bool {
         let data = &self.body.insts[inst];
-        data.op != Op::Unknown
+        !matches!(data.op, Op::Unknown)
             && !data.flags.contains(InstFlags::VOLATILE)
             && self.call_model(inst).is_none_or(|call| call.always_returns)
     }

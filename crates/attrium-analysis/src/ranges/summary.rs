@@ -122,7 +122,7 @@ impl Ranges {
         let body = &function.body;
         let mut all = BTreeMap::new();
         for (inst, data) in body.insts.iter() {
-            if data.op == Op::Unknown {
+            if matches!(data.op, Op::Unknown) {
                 return BTreeMap::new();
             }
             let Some(call) = data.op.call() else { continue };

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::listing::Listing;
 use crate::failure::{Failure, Outcome};
+use crate::json::quoted;
 use crate::output::{self, FACT, FAINT, HEADING, printable, styled};
 use crate::session::{file_label, heading};
 
@@ -33,13 +34,14 @@ impl Attrs {
     pub fn run(self) -> Result<Outcome, Failure> {
         let Listing { inputs, selection, json } = self.listing;
         let session = inputs.open()?;
-        let (functions, outcome) = session.select(&selection)?;
+        let functions = session.select(&selection)?;
         let pieces = if self.stats {
             let found = session.map_functions(&functions, known_and_new)?;
             stats(&found, json, inputs.mode.as_written)
         } else {
             session.map_functions(&functions, if json { json_row } else { listing })?
         };
+        let outcome = session.check_selection(&selection)?;
         output::print_rows(pieces, json)?;
         Ok(outcome)
     }
@@ -81,12 +83,7 @@ fn listing(db: &Snapshot, function: Function) -> attrium::Result<String> {
         .map(|name| printable(&name.to_string()).into_owned());
     let labels: Vec<_> =
         ["function".into(), "result".into()].into_iter().chain(parameters).collect();
-    let width = labels
-        .iter()
-        .map(|label| label.chars().count())
-        .filter(|&width| width <= 24)
-        .max()
-        .unwrap_or(0);
+    let width = output::column_width(&labels);
     for ((label, (_, known)), (_, new)) in labels.iter().zip(positions(&known)).zip(positions(&new))
     {
         if !known.is_empty() {
@@ -105,42 +102,39 @@ fn listing(db: &Snapshot, function: Function) -> attrium::Result<String> {
 /// An attribute's spelling holds nothing that JSON would escape.
 fn json_list(set: &AttributeSet) -> impl Display {
     fmt::from_fn(move |f| {
-        f.write_char('[')?;
-        for (index, attribute) in set.iter().enumerate() {
-            write!(f, "{}\"{attribute}\"", if index == 0 { "" } else { "," })?;
+        let mut separator = "[\"";
+        for attribute in set.iter() {
+            f.write_str(std::mem::replace(&mut separator, "\",\""))?;
+            attribute.fmt(f)?;
         }
-        f.write_char(']')
+        f.write_str(if set.is_empty() { "[]" } else { "\"]" })
     })
 }
 
 fn json_row(db: &Snapshot, function: Function) -> attrium::Result<String> {
+    const USUAL_ROW_LENGTH: usize = 512;
     let (attrs, name) = (db.deduce_attrs(function)?, db.function_name(function)?);
-    let mut row = format!(r#"{{"function":{}"#, json!(name.as_str()));
-    let extras = [
-        ("demangled", name.demangled().map(|demangled| json!(demangled))),
-        ("file", file_label(db, function)?.map(|file| json!(file))),
-        ("broken", db.is_broken(function)?.then_some(json!(true))),
-        ("as_written", attrs.is_as_written().then_some(json!(true))),
-    ];
-    for (key, value) in extras.into_iter().filter_map(|(key, value)| Some((key, value?))) {
-        let _ = write!(row, r#","{key}":{value}"#);
+    let mut row = String::with_capacity(USUAL_ROW_LENGTH);
+    let _ = write!(row, r#"{{"function":{}"#, quoted(name.as_str()));
+    if let Some(demangled) = name.demangled() {
+        let _ = write!(row, r#","demangled":{}"#, quoted(&demangled));
     }
-    let _ = write!(
-        row,
-        r#","attributes":{},"result":{},"parameters":["#,
-        json_list(attrs.function()),
-        json_list(attrs.result())
-    );
-    for (index, (name, set)) in
-        db.parameter_names(function)?.iter().zip(attrs.parameters()).enumerate()
-    {
-        let separator = if index == 0 { "" } else { "," };
-        let _ = write!(
-            row,
-            r#"{separator}{{"name":{},"attributes":{}}}"#,
-            json!(name.as_str()),
-            json_list(set)
-        );
+    if let Some(file) = file_label(db, function)? {
+        let _ = write!(row, r#","file":{}"#, quoted(file));
+    }
+    if db.is_broken(function)? {
+        row += r#","broken":true"#;
+    }
+    if attrs.is_as_written() {
+        row += r#","as_written":true"#;
+    }
+    let (own, result) = (json_list(attrs.function()), json_list(attrs.result()));
+    let _ = write!(row, r#","attributes":{own},"result":{result},"parameters":["#);
+    let mut separator = "";
+    for (name, set) in db.parameter_names(function)?.iter().zip(attrs.parameters()) {
+        let (name, set) = (quoted(name.as_str()), json_list(set));
+        let _ = write!(row, r#"{separator}{{"name":{name},"attributes":{set}}}"#);
+        separator = ",";
     }
     Ok(row + "]}\n")
 }

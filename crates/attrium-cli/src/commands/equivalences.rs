@@ -4,13 +4,13 @@ use std::fmt::Write;
 
 use attrium::{Equivalence, Function, Leader, Snapshot};
 use clap::Args;
-use serde_json::json;
 
 use super::listing::Listing;
 use crate::failure::{Failure, Outcome};
+use crate::json::{quoted, row_start};
 use crate::output::{self, FACT, FAINT, printable, styled};
 use crate::report;
-use crate::session::{file_label, heading};
+use crate::session::heading;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,13 +37,14 @@ impl Equivalences {
         let Listing { inputs, selection, json } = self.listing;
         let mut session = inputs.open()?;
         session.db.set_ignores_tbaa(self.ignore_tbaa);
-        let (functions, outcome) = session.select(&selection)?;
+        let functions = session.select(&selection)?;
         let render = if json { json_rows } else { listing };
         let pieces = session.map_functions(&functions, |db, function| {
             let mut found = db.equivalences(function)?;
             found.retain(|found| self.unless_poison || !found.leader_may_be_poison);
             if found.is_empty() { Ok(String::new()) } else { render(db, function, found) }
         })?;
+        let outcome = session.check_selection(&selection)?;
         if !json && pieces.iter().all(String::is_empty) {
             report::note("no value is known to be redundant");
         }
@@ -82,27 +83,20 @@ fn json_rows(
     function: Function,
     equivalences: Vec<Equivalence>,
 ) -> attrium::Result<String> {
-    let mut start = format!(r#"{{"function":{}"#, json!(db.function_name(function)?.as_str()));
-    if let Some(file) = file_label(db, function)? {
-        let _ = write!(start, r#","file":{}"#, json!(file));
-    }
-    if db.is_as_written() {
-        start += r#","as_written":true"#;
-    }
-    let mut rows = String::new();
+    let (start, mut rows) = (row_start(db, function)?, String::new());
     for found in equivalences {
-        let _ = write!(rows, r#"{start},"value":{}"#, json!(db.value_name(found.value)?.as_str()));
+        let _ = write!(rows, r#"{start},"value":{}"#, quoted(db.value_name(found.value)?.as_str()));
         if let Leader::Phi(phi) = &found.leader {
-            let block = |block| db.block_name(block).map(|name| json!(name.as_str()));
+            let block = |block| db.block_name(block).map(|name| quoted(name.as_str()).to_string());
             let _ = write!(rows, r#","phi":{{"block":{},"incoming":["#, block(phi.block)?);
             for (index, (from, input)) in phi.incoming.iter().enumerate() {
-                let (from, input) = (block(*from)?, json!(db.operand_text(input)?));
+                let (from, input) = (block(*from)?, quoted(&db.operand_text(input)?).to_string());
                 let separator = if index == 0 { "" } else { "," };
                 let _ = write!(rows, r#"{separator}{{"block":{from},"value":{input}}}"#);
             }
             rows += "]}";
         } else {
-            let _ = write!(rows, r#","equals":{}"#, json!(db.leader_text(&found.leader)?));
+            let _ = write!(rows, r#","equals":{}"#, quoted(&db.leader_text(&found.leader)?));
         }
         if found.leader_may_be_poison {
             rows += r#","leader_may_be_poison":true"#;

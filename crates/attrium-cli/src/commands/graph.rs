@@ -44,8 +44,9 @@ impl Graph {
     pub fn run(self) -> Result<Outcome, Failure> {
         let session =
             Session::open(&[vec![self.file.clone()], self.with.clone()].concat(), self.mode)?;
+        let selection = Selection { functions: Vec::from_iter(self.function.clone()) };
         let (functions, outcome) =
-            session.select(&Selection { functions: Vec::from_iter(self.function.clone()) })?;
+            (session.select(&selection)?, session.check_selection(&selection)?);
         let graphs = if self.cfg || !self.words.is_empty() {
             functions
                 .iter()

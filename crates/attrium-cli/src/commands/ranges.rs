@@ -4,12 +4,12 @@ use std::fmt::Write;
 
 use attrium::{ColumnUnit, Function, RangeFinding, Snapshot};
 use clap::Args;
-use serde_json::json;
 
 use super::listing::Listing;
 use crate::failure::{Failure, Outcome};
+use crate::json::{quoted, row_start};
 use crate::output::{self, FACT, FAINT, printable, styled};
-use crate::session::{file_label, heading};
+use crate::session::heading;
 use crate::{progress, report};
 
 const EXAMPLES: &str = "\
@@ -33,7 +33,7 @@ impl Ranges {
     pub fn run(self) -> Result<Outcome, Failure> {
         let Listing { inputs, selection, json } = self.listing;
         let session = inputs.open()?;
-        let (functions, outcome) = session.select(&selection)?;
+        let functions = session.select(&selection)?;
         let render = |db: &Snapshot, function| match (self.findings, json) {
             (true, _) => findings(db, function, json),
             (false, true) => json_rows(db, function),
@@ -42,6 +42,7 @@ impl Ranges {
         let message = format!("Analysing {}", report::counted(functions.len(), "function"));
         let rows =
             progress::show(&message, || session.db.map_functions_for_ranges(&functions, render))?;
+        let outcome = session.check_selection(&selection)?;
         output::print_rows(rows, json)?;
         Ok(outcome)
     }
@@ -70,12 +71,7 @@ fn listing(db: &Snapshot, function: Function) -> attrium::Result<String> {
             .iter()
             .map(|row| Ok(printable(&db.value_name(row.value)?.to_string()).into_owned()));
         let names = names.collect::<attrium::Result<Vec<String>>>()?;
-        let width = names
-            .iter()
-            .map(|name| name.chars().count())
-            .filter(|&width| width <= 24)
-            .max()
-            .unwrap_or(0);
+        let width = output::column_width(&names);
         for (name, row) in names.iter().zip(rows) {
             let _ = writeln!(text, "    {name:width$}  {}", styled(FACT, &row.constraint));
         }
@@ -83,21 +79,15 @@ fn listing(db: &Snapshot, function: Function) -> attrium::Result<String> {
     Ok(text)
 }
 
-/// What every row of a function starts with.
-fn json_prefix(db: &Snapshot, function: Function) -> attrium::Result<String> {
-    let mut prefix = format!(r#"{{"function":{}"#, json!(db.function_name(function)?.as_str()));
-    if let Some(file) = file_label(db, function)? {
-        let _ = write!(prefix, r#","file":{}"#, json!(file));
-    }
-    Ok(prefix + if db.is_as_written() { r#","as_written":true"# } else { "" })
-}
-
 fn json_rows(db: &Snapshot, function: Function) -> attrium::Result<String> {
-    let (mut text, prefix) = (String::new(), json_prefix(db, function)?);
-    for rows in db.value_ranges(function)?.chunk_by(|a, b| a.block == b.block) {
-        let block = json!(db.block_name(rows[0].block)?.as_str()).to_string();
+    const USUAL_ROW_LENGTH: usize = 72;
+    let (prefix, rows) = (row_start(db, function)?, db.value_ranges(function)?);
+    let mut text = String::with_capacity(rows.len() * (prefix.len() + USUAL_ROW_LENGTH));
+    for rows in rows.chunk_by(|a, b| a.block == b.block) {
+        let block = quoted(db.block_name(rows[0].block)?.as_str()).to_string();
         for row in rows {
-            let value = json!(db.value_name(row.value)?.as_str());
+            let name = db.value_name(row.value)?;
+            let value = quoted(name.as_str());
             let _ =
                 write!(text, r#"{prefix},"value":{value},"block":{block},"bits":{},"#, row.bits);
             let _ = match row.constraint.half_open_bounds() {
@@ -135,7 +125,7 @@ fn findings(db: &Snapshot, function: Function, is_json: bool) -> attrium::Result
         });
     }
     found.sort();
-    let (mut text, prefix) = (String::new(), json_prefix(db, function)?);
+    let (mut text, prefix) = (String::new(), row_start(db, function)?);
     let (file, function_name) = (db.module_name(function.module())?, db.function_name(function)?);
     for (offset, kind, name, finding) in found {
         let line = db.line_column(function.module(), offset, ColumnUnit::Char)?.line + 1;
@@ -143,7 +133,7 @@ fn findings(db: &Snapshot, function: Function, is_json: bool) -> attrium::Result
             writeln!(
                 text,
                 r#"{prefix},"{kind}":{},"line":{line},"finding":"{finding}"}}"#,
-                json!(name.as_str())
+                quoted(name.as_str())
             )
         } else {
             writeln!(

@@ -108,15 +108,14 @@ impl WrappedRange {
 
     #[inline]
     pub fn contains(&self, value: &Int) -> bool {
-        !self.empty && value.sub(&self.first).ule(&self.extent())
+        !self.empty && self.first.meets_in_order(value, &self.last)
     }
 
     pub fn contains_range(&self, other: &Self) -> bool {
         if other.empty || self.is_full() {
             return true;
         }
-        let (start, end) = (other.first.sub(&self.first), other.last.sub(&self.first));
-        !self.empty && start.ule(&end) && end.ule(&self.extent())
+        self.first.meets_in_order(&other.first, &other.last) && self.contains(&other.last)
     }
 
     pub fn is_disjoint(&self, other: &Self) -> bool {

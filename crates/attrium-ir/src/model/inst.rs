@@ -199,6 +199,17 @@ pub enum Op {
 }
 
 impl Op {
+    /// Whether it is one of the common operations that touch no memory and always go on. A quick way past most of a
+    /// body; false says nothing.
+    #[inline]
+    pub fn only_computes(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            Binary(_) | Cast(_) | ICmp(_) | Phi | Copy | Gep(_) | Alloca { .. } | Jump | Branch
+        )
+    }
+
     pub fn call(self) -> Option<CallId> {
         match self {
             Self::Call(call) | Self::Invoke(call) | Self::CallBr(call) => Some(call),

@@ -47,30 +47,15 @@ impl<'a> Parser<'a> {
             return self.string_attribute().map(|_| true);
         }
         let word = self.word();
-        match word {
-            "noundef" => attrs.flags |= ValueFlags::NOUNDEF,
-            "nonnull" => attrs.flags |= ValueFlags::NONNULL,
-            "noalias" => attrs.flags |= ValueFlags::NOALIAS,
-            "nofree" => attrs.flags |= ValueFlags::NOFREE,
-            "returned" => attrs.flags |= ValueFlags::RETURNED,
-            "writable" => attrs.flags |= ValueFlags::WRITABLE,
-            "swifterror" => attrs.flags |= ValueFlags::SWIFTERROR,
-            "dead_on_unwind" => attrs.flags |= ValueFlags::DEAD_AFTER_CALL,
-            "nocapture" => attrs.captures = Captures::NONE,
-            "readnone" => attrs.access = Access::empty(),
-            "readonly" => attrs.access &= Access::READ,
-            "writeonly" => attrs.access &= Access::WRITE,
-            "zeroext" | "signext" | "noext" | "inreg" | "nest" | "immarg" | "swiftself"
-            | "swiftasync" | "allocalign" | "allocptr" => {}
-            "align" | "dereferenceable" | "captures" => {
-                return self.value_attr_with_arguments(attrs).map(|()| true);
-            }
-            _ if is_type_word(word) || is_constant_word(word) || word == "addrspace" => {
-                return Ok(false);
-            }
-            _ => return self.value_attr_with_arguments(attrs).map(|()| true),
+        if apply_value_keyword(word, attrs) {
+            self.bump();
+        } else if matches!(word, "align" | "dereferenceable" | "captures")
+            || !(is_type_word(word) || is_constant_word(word) || word == "addrspace")
+        {
+            self.value_attr_with_arguments(attrs)?;
+        } else {
+            return Ok(false);
         }
-        self.bump();
         Ok(true)
     }
 
@@ -385,6 +370,29 @@ pub(super) enum AttrPlace {
     Function,
     Call,
     Group,
+}
+
+/// Adds an attribute of a value that takes no argument. False if `word` is not one.
+#[inline]
+pub(super) fn apply_value_keyword(word: &str, attrs: &mut ValueAttrs) -> bool {
+    match word {
+        "noundef" => attrs.flags |= ValueFlags::NOUNDEF,
+        "nonnull" => attrs.flags |= ValueFlags::NONNULL,
+        "noalias" => attrs.flags |= ValueFlags::NOALIAS,
+        "nofree" => attrs.flags |= ValueFlags::NOFREE,
+        "returned" => attrs.flags |= ValueFlags::RETURNED,
+        "writable" => attrs.flags |= ValueFlags::WRITABLE,
+        "swifterror" => attrs.flags |= ValueFlags::SWIFTERROR,
+        "dead_on_unwind" => attrs.flags |= ValueFlags::DEAD_AFTER_CALL,
+        "nocapture" => attrs.captures = Captures::NONE,
+        "readnone" => attrs.access = Access::empty(),
+        "readonly" => attrs.access &= Access::READ,
+        "writeonly" => attrs.access &= Access::WRITE,
+        "zeroext" | "signext" | "noext" | "inreg" | "nest" | "immarg" | "swiftself"
+        | "swiftasync" | "allocalign" | "allocptr" => {}
+        _ => return false,
+    }
+    true
 }
 
 pub(super) fn saturate(bytes: u64) -> u32 {

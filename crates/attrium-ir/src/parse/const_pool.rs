@@ -21,6 +21,10 @@ pub(super) struct ConstPool {
 }
 
 impl ConstPool {
+    pub fn reserve(&mut self, count: usize) {
+        self.simple.reserve(count);
+    }
+
     pub fn intern(&mut self, ty: &Type, constant: Const) -> ConstId {
         let simple = match (ty, &constant) {
             (Type::Int(bits), Const::Int(int)) => {

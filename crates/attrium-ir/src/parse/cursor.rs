@@ -41,7 +41,7 @@ pub(super) struct Parser<'a> {
     layout: OnceCell<Arc<DataLayout>>,
     /// These three hold the resolver's answers. Names are as spelled, so a hit needs no canonical form.
     symbols: FxHashMap<&'a str, SymbolId>,
-    pub named_types: FxHashMap<&'a str, Option<Type>>,
+    pub types: FxHashMap<&'a str, Option<Type>>,
     pub attribute_groups: FxHashMap<u32, Option<FunctionAttrs>>,
     /// When set, the names of types that are used by value and not behind a `*`.
     pub contained_types: Option<Vec<Cow<'a, str>>>,
@@ -56,7 +56,7 @@ pub(super) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str, resolver: &'a dyn Resolver) -> Self {
-        let nothing = Token { kind: TokenKind::End, start: 0, end: 0 };
+        let nothing = Token::new(TokenKind::End, 0, 0);
         let mut parser = Parser {
             text,
             token: nothing,
@@ -66,7 +66,7 @@ impl<'a> Parser<'a> {
             resolver,
             layout: OnceCell::new(),
             symbols: FxHashMap::default(),
-            named_types: FxHashMap::default(),
+            types: FxHashMap::default(),
             attribute_groups: FxHashMap::default(),
             contained_types: None,
             attribute_ranges: None,
@@ -77,6 +77,15 @@ impl<'a> Parser<'a> {
         };
         parser.advance();
         parser
+    }
+
+    /// Makes room for the tables of a function's body, which would otherwise grow several times each.
+    pub fn enter_function(&mut self) {
+        let length = self.text.len();
+        self.locals.enter_function(length);
+        self.consts.reserve((length / 128).min(256));
+        self.symbols.reserve((length / 256).min(128));
+        self.checked.symbols.reserve((length / 512).min(64));
     }
 
     pub fn layout(&self) -> &DataLayout {
@@ -92,12 +101,18 @@ impl<'a> Parser<'a> {
     #[inline(never)]
     fn advance(&mut self) {
         self.previous = self.token;
-        let next = Lexer::starting_at(self.text, self.token.end as usize).next_token();
-        self.jump_to(next);
+        self.jump_to(Lexer::starting_at(self.text, self.token.end() as usize).next_token());
+    }
+
+    /// Goes on after `previous`, which was read some other way.
+    #[inline]
+    pub fn continue_after(&mut self, previous: Token) {
+        self.token = previous;
+        self.advance();
     }
 
     pub fn peek(&self) -> Token {
-        Lexer::starting_at(self.text, self.token.end as usize).next_token()
+        Lexer::starting_at(self.text, self.token.end() as usize).next_token()
     }
 
     /// Goes back or forward to a token that has been seen.
@@ -139,13 +154,13 @@ impl<'a> Parser<'a> {
     /// The number that `token` spells after `sigils` bytes, if it is a short one.
     #[inline]
     pub fn short_number(&self, token: Token, sigils: usize) -> Option<u32> {
-        short_number(&self.text.as_bytes()[token.start as usize + sigils..token.end as usize])
+        short_number(&self.text.as_bytes()[token.start() as usize + sigils..token.end() as usize])
     }
 
     /// The canonical form of the name that follows `token`'s sigil.
     #[inline]
     pub fn name(&self, token: Token) -> Cow<'a, str> {
-        canonical_name(&self.text[token.start as usize + 1..token.end as usize])
+        canonical_name(&self.text[token.start() as usize + 1..token.end() as usize])
     }
 
     pub fn at_opcode(&self) -> bool {
@@ -153,14 +168,15 @@ impl<'a> Parser<'a> {
     }
 
     pub fn starts_line(&self) -> bool {
-        let gap = self.text.as_bytes().get(self.previous.end as usize..self.token.start as usize);
+        let gap =
+            self.text.as_bytes().get(self.previous.end() as usize..self.token.start() as usize);
         gap.is_some_and(|gap| gap.iter().any(|byte| matches!(byte, b'\n' | b'\r')))
     }
 
     /// From the start of `first` to the end of the last token consumed.
     #[inline]
     pub fn range_from(&self, first: Token) -> TextRange {
-        TextRange::new(first.start.into(), self.previous.end.max(first.start).into())
+        TextRange::new(first.start().into(), self.previous.end().max(first.start()).into())
     }
 
     #[inline]
@@ -358,7 +374,7 @@ impl<'a> Parser<'a> {
             TokenKind::UnterminatedString | TokenKind::UnterminatedComment
         );
         // What is missing belongs at the end of the line before, and this line may be fine.
-        if !is_open && self.previous.end > 0 && (self.at(TokenKind::End) || self.starts_line()) {
+        if !is_open && self.previous.end() > 0 && (self.at(TokenKind::End) || self.starts_line()) {
             let previous = Quoted(self.previous.text(self.text));
             return self.error(self.previous.range(), format!("expected {what} after {previous}"));
         }

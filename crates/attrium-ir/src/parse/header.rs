@@ -98,7 +98,7 @@ impl Parser<'_> {
 
     fn take_attribute_list(&mut self) -> Option<AttrListSyntax> {
         let attrs = std::mem::take(self.attribute_ranges.as_mut()?);
-        Some(AttrListSyntax { attrs, end: self.previous.end.into() })
+        Some(AttrListSyntax { attrs, end: self.previous.end().into() })
     }
 
     /// From `define` or `declare` up to the body's `{`, or to the end of a declaration.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use attrium_syntax::{Token, short_number};
+use attrium_syntax::{Token, canonical_name, short_number};
 use rustc_hash::FxHashMap;
 use text_size::TextRange;
 
@@ -76,7 +76,7 @@ impl<'a> Locals<'a> {
     }
 
     #[inline]
-    fn named_slot(&mut self, name: Cow<'a, str>, mention: TextRange) -> SlotId {
+    pub fn named_slot(&mut self, name: Cow<'a, str>, mention: TextRange) -> SlotId {
         if self.named.capacity() == 0 {
             self.named.reserve(self.slots.capacity());
         }
@@ -84,7 +84,7 @@ impl<'a> Locals<'a> {
     }
 
     #[inline(always)]
-    fn numbered_slot(&mut self, number: u32, mention: TextRange) -> SlotId {
+    pub fn numbered_slot(&mut self, number: u32, mention: TextRange) -> SlotId {
         match self.numbered.get_mut(number as usize) {
             Some(slot) => *slot.get_or_insert_with(|| new_slot(&mut self.slots, mention)),
             None => self.slot_beyond_table(number, mention),
@@ -126,11 +126,11 @@ impl<'a> Parser<'a> {
             self.locals.next_number = next.saturating_add(1);
             return;
         };
-        let name = attrium_syntax::canonical_name(self.local_spelling(token));
-        let number = as_number(&name);
+        let spelling = self.local_spelling(token);
+        let number = as_number(spelling);
         let slot = match number {
             Some(number) => self.locals.numbered_slot(number, token.range()),
-            None => self.locals.named_slot(name, token.range()),
+            None => self.locals.named_slot(canonical_name(spelling), token.range()),
         };
         if self.locals.meaning(slot) != Meaning::Undefined {
             return self.already_defined(token, number.is_some());
@@ -168,7 +168,7 @@ impl<'a> Parser<'a> {
     /// `%name` or `name:` without its sigil or colon.
     #[inline]
     pub fn local_spelling(&self, token: Token) -> &'a str {
-        let (start, end) = (token.start as usize, token.end as usize);
+        let (start, end) = (token.start() as usize, token.end() as usize);
         if token.kind == attrium_syntax::TokenKind::Label {
             &self.text[start..end - 1]
         } else {

@@ -11,7 +11,7 @@ impl Parser<'_> {
     /// Consumes `!N`.
     #[inline]
     pub fn metadata_reference(&mut self) -> Parsed<u32> {
-        let start = self.token.start;
+        let start = self.token.start();
         let number = self.sigil_number()?;
         self.checked.metadata_references.push((number, start.into()));
         Ok(number)

@@ -15,6 +15,7 @@ mod metadata;
 mod named_types;
 mod opcode;
 mod opening;
+mod printed;
 mod printed_metadata;
 mod types;
 mod typing;

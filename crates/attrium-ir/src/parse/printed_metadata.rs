@@ -2,105 +2,79 @@
 //!
 //! Such lines are more than half of a module with debug information. Anything else is left to the parser.
 
-use attrium_syntax::{name_end, short_number};
+use super::printed::Printed;
 
 /// Whether `!N = ...` is valid and `is_defined` holds of each of its references. False also if the line is merely
 /// unusual.
 pub fn is_valid_as_printed(text: &str, is_defined: impl Fn(u32) -> bool) -> bool {
-    read(Line { rest: text.as_bytes(), is_defined }).is_some()
-}
-
-fn read(mut line: Line<impl Fn(u32) -> bool>) -> Option<()> {
-    line.expect(b"!")?;
-    line.number()?;
-    line.expect(b" = ")?;
-    line.eat(b"distinct ");
-    line.expect(b"!")?;
-    if line.eat(b"{") {
-        line.list(b"}", |line| if line.eat(b"null") { Some(()) } else { line.reference() })?;
-    } else {
-        line.word()?;
-        line.expect(b"(")?;
-        line.list(b")", Line::field)?;
-    }
-    line.rest.iter().all(|byte| matches!(byte, b'\n' | b'\r')).then_some(())
+    Line { text: Printed::new(text, 0), is_defined }.definition().is_some()
 }
 
 struct Line<'a, IsDefined> {
-    rest: &'a [u8],
+    text: Printed<'a>,
     is_defined: IsDefined,
 }
 
-impl<'a, IsDefined: Fn(u32) -> bool> Line<'a, IsDefined> {
+impl<IsDefined: Fn(u32) -> bool> Line<'_, IsDefined> {
     #[inline(always)]
-    fn expect<const N: usize>(&mut self, bytes: &[u8; N]) -> Option<()> {
-        self.rest = self.rest.strip_prefix(bytes)?;
-        Some(())
+    fn definition(&mut self) -> Option<()> {
+        self.text.metadata_reference()?;
+        self.text.expect(b" = ")?;
+        self.text.eat(b"distinct ");
+        self.text.expect(b"!")?;
+        if self.text.eat(b"{") {
+            self.list(
+                b"}",
+                |line| if line.text.eat(b"null") { Some(()) } else { line.reference() },
+            )?;
+        } else {
+            self.capitalised_word()?;
+            self.text.expect(b"(")?;
+            self.list(b")", Self::field)?;
+        }
+        self.text.rest().iter().all(|byte| matches!(byte, b'\n' | b'\r')).then_some(())
     }
 
+    /// No type or constant starts with a capital.
     #[inline(always)]
-    fn eat<const N: usize>(&mut self, bytes: &[u8; N]) -> bool {
-        self.expect(bytes).is_some()
-    }
-
-    /// A run of one or more bytes.
-    #[inline(always)]
-    fn run(&mut self, accept: impl Fn(&u8) -> bool) -> Option<&'a [u8]> {
-        let length =
-            self.rest.iter().position(|byte| !accept(byte)).filter(|&length| length > 0)?;
-        self.rest.split_off(..length)
-    }
-
-    #[inline(always)]
-    fn number(&mut self) -> Option<u32> {
-        short_number(self.run(u8::is_ascii_digit)?)
-    }
-
-    #[inline(always)]
-    fn name(&mut self) -> Option<&'a [u8]> {
-        self.rest.split_off(..name_end(self.rest, 0)).filter(|name| !name.is_empty())
-    }
-
-    /// A word that starts with a capital, as no type or constant does.
-    #[inline(always)]
-    fn word(&mut self) -> Option<()> {
-        self.name()?[0].is_ascii_uppercase().then_some(())
+    fn capitalised_word(&mut self) -> Option<()> {
+        self.text.name()?[0].is_ascii_uppercase().then_some(())
     }
 
     #[inline(always)]
     fn list(&mut self, close: &[u8; 1], element: impl Fn(&mut Self) -> Option<()>) -> Option<()> {
-        if self.eat(close) {
+        if self.text.eat(close) {
             return Some(());
         }
         loop {
             element(self)?;
-            if !self.eat(b", ") {
-                return self.expect(close);
+            if !self.text.eat(b", ") {
+                return self.text.expect(close);
             }
         }
     }
 
     #[inline(always)]
     fn reference(&mut self) -> Option<()> {
-        self.expect(b"!")?;
-        let number = self.number()?;
+        let (number, _) = self.text.metadata_reference()?;
         (self.is_defined)(number).then_some(())
     }
 
     #[inline(always)]
     fn field(&mut self) -> Option<()> {
-        self.name().filter(|name| name[0].is_ascii_alphabetic())?;
-        self.expect(b": ")?;
-        match self.rest.first()? {
-            b'!' => self.reference(),
-            b'0'..=b'9' => self.run(u8::is_ascii_digit).map(drop),
-            b'"' => self.rest.split_off(..memchr::memchr(b'"', &self.rest[1..])? + 2).map(drop),
-            b'a'..=b'z' => {
-                (self.eat(b"true") || self.eat(b"false") || self.eat(b"null")).then_some(())
+        let text = &mut self.text;
+        text.name().filter(|name| name[0].is_ascii_alphabetic())?;
+        text.expect(b": ")?;
+        match text.rest() {
+            [b'!', ..] => self.reference(),
+            [b'0'..=b'9', ..] => text.digits().map(drop),
+            [b'"', inside @ ..] => text.take(memchr::memchr(b'"', inside)? + 2).map(drop),
+            [b'a'..=b'z', ..] => {
+                (text.eat(b"true") || text.eat(b"false") || text.eat(b"null")).then_some(())
             }
             _ => loop {
-                self.word()?;
-                if !self.eat(b" | ") {
+                self.capitalised_word()?;
+                if !self.text.eat(b" | ") {
                     return Some(());
                 }
             },

@@ -211,7 +211,7 @@ impl Parser<'_> {
             self.contained_types.get_or_insert_default().push(name);
         }
         // `None` in the cache is a type that is only known to exist.
-        let found = match self.named_types.get(spelling) {
+        let found = match self.types.get(spelling) {
             Some(Some(ty)) => return Ok(ty.clone()),
             Some(None) if is_pointee => return Ok(Type::Opaque),
             _ if is_pointee => self.resolver.has_type(&self.name(token)).then_some(None),
@@ -227,7 +227,7 @@ impl Parser<'_> {
             };
             return Err(self.error(token.range(), format!("{} {problem}", Quoted(spelling))));
         };
-        self.named_types.insert(spelling, ty.clone());
+        self.types.insert(spelling, ty.clone());
         Ok(ty.unwrap_or(Type::Opaque))
     }
 

@@ -75,7 +75,6 @@ pub(crate) fn written_attributes(db: &dyn Db, function: Symbol) -> FunctionAttri
 pub(crate) fn deduced_summary(db: &dyn Db, function: Symbol) -> Option<(Symbol, &Summary)> {
     let definition =
         facts(db, function).forwards_to.map_or(function, |linked| Symbol::of(db, linked));
-    facts(db, definition).function.as_ref().filter(|facts| facts.is_exact)?;
     Some((definition, &**settled_summary(db, definition)?))
 }
 

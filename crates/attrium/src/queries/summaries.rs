@@ -10,15 +10,22 @@ use attrium_analysis::{Prepared, Summaries, Summary, summarize};
 use attrium_ir::SymbolId;
 
 use super::worklist::solved;
-use super::{Db, Symbol, prepared, settled};
+use super::{Db, Symbol, facts, prepared, settled};
 
 /// Salsa's nested fixpoints take time far beyond linear in the size of a cycle.
 const LARGEST_SALSA_CYCLE: usize = 8;
 /// Salsa panics at 200.
 const LAST_SALSA_ROUND: u32 = 16;
 
+/// The body from which a function's summary comes. No caller may rely on one that the linker can replace, so
+/// it is not analysed.
+pub(crate) fn summarised_body(db: &dyn Db, function: Symbol) -> Option<&Prepared> {
+    facts(db, function).function.as_ref().filter(|facts| facts.is_exact)?;
+    prepared(db, function)
+}
+
 /// The summary for everything outside the function's own cycle to read. `None` unless it has a
-/// valid body.
+/// [`summarised_body`].
 #[salsa::tracked(returns(as_ref))]
 pub(crate) fn settled_summary(db: &dyn Db, function: Symbol) -> Option<Arc<Summary>> {
     settled(db, function, |slots| &slots.summary, |db, function| summary(db, function).clone())
@@ -72,7 +79,7 @@ fn summary(db: &dyn Db, function: Symbol) -> Option<Arc<Summary>> {
     }
     let guess = |callee| summary(db, Symbol::of(db, callee)).as_deref();
     let callees = Provisional { outside: CalleeSummaries::new(db, function), guess: &guess };
-    Some(Arc::new(summarize(prepared(db, function)?, &callees)))
+    Some(Arc::new(summarize(summarised_body(db, function)?, &callees)))
 }
 
 fn assume_the_best(
@@ -81,7 +88,8 @@ fn assume_the_best(
     last_guess: Option<&Option<Arc<Summary>>>,
     function: Symbol,
 ) -> Option<Arc<Summary>> {
-    let optimistic = || Some(Arc::new(Summary::optimistic(&prepared(db, function)?.body.header)));
+    let optimistic =
+        || Some(Arc::new(Summary::optimistic(&summarised_body(db, function)?.body.header)));
     last_guess.map_or_else(optimistic, Clone::clone)
 }
 
@@ -107,7 +115,8 @@ fn next_guess(
 #[salsa::tracked(no_eq)]
 fn cycle_guard(db: &dyn Db, first: Symbol) {
     for &member in first.cycle(db).unwrap_or_default() {
-        let callees = prepared(db, Symbol::of(db, member)).map_or(&[][..], Prepared::callees);
+        let callees =
+            summarised_body(db, Symbol::of(db, member)).map_or(&[][..], Prepared::callees);
         for &callee in callees.iter().filter(|&&callee| !first.is_in_cycle_with(db, callee)) {
             settled_summary(db, Symbol::of(db, callee));
         }

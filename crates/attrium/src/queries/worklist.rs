@@ -12,7 +12,7 @@ use attrium_ir::SymbolId;
 use rustc_hash::FxHashMap;
 
 use super::summaries::Provisional;
-use super::{CalleeSummaries, Db, Symbol, prepared, settled_summary};
+use super::{CalleeSummaries, Db, Symbol, prepared, settled_summary, summarised_body};
 use crate::state::strongly_connected;
 
 const MOST_TRANSFERS_KEPT: usize = 32;
@@ -156,7 +156,7 @@ fn transfer(
 
 impl<'db> Member<'db> {
     fn new(db: &'db dyn Db, symbol: Symbol) -> Option<Self> {
-        let prepared = prepared(db, symbol)?;
+        let prepared = summarised_body(db, symbol)?;
         Some(Self {
             symbol,
             prepared,

@@ -216,7 +216,7 @@ impl<'a, Lines: Iterator<Item = (usize, &'a str)>> Parser<'a, Lines> {
         if !self.rest.starts_with('@') || token.kind != attrium_syntax::TokenKind::Global {
             return Err(self.expecting("a function's `@name`"));
         }
-        Ok(format!("@{}", attrium_syntax::canonical_name(&self.take(token.end as usize)[1..])))
+        Ok(format!("@{}", attrium_syntax::canonical_name(&self.take(token.end() as usize)[1..])))
     }
 
     fn search(&mut self) -> Parsed<Search> {

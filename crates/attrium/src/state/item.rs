@@ -115,7 +115,7 @@ impl Item {
             return code.len();
         }
         let tokens = Lexer::starting_at(text, 0);
-        tokens.last().map_or(0, |token| token.end as usize)
+        tokens.last().map_or(0, |token| token.end() as usize)
     }
 
     pub fn same_as(&self, other: &Item) -> bool {

@@ -44,12 +44,12 @@ pub(super) fn tokens(
     let mut gap_start = 0;
     loop {
         let token = std::mem::replace(&mut next, lexer.next_token());
-        classifier.comments(gap_start..token.start as usize, end);
-        if token.kind == Raw::End || start + token.start as usize >= end {
+        classifier.comments(gap_start..token.start() as usize, end);
+        if token.kind == Raw::End || start + token.start() as usize >= end {
             return Ok(classifier.found);
         }
         classifier.token(token, next)?;
-        gap_start = token.end as usize;
+        gap_start = token.end() as usize;
     }
 }
 
@@ -196,7 +196,7 @@ impl<'a> Classifier<'a> {
             && next.kind != Raw::Comma);
         self.before.rotate_right(1);
         self.before[0] = (kind, text);
-        self.push(kind, role, token.start as usize, text, owner);
+        self.push(kind, role, token.start() as usize, text, owner);
         Ok(())
     }
 
@@ -217,7 +217,7 @@ impl<'a> Classifier<'a> {
     fn is_block_label(&self, token: raw::Token) -> bool {
         self.item.kind == ItemKind::Define
             && self.part == Part::Body
-            && (self.depth == 0 || self.item.text()[..token.start as usize].ends_with('\n'))
+            && (self.depth == 0 || self.item.text()[..token.start() as usize].ends_with('\n'))
     }
 
     fn global(&self, text: &str, role: Role) -> TokenKind {
@@ -262,6 +262,6 @@ impl<'a> Classifier<'a> {
             }
             self.operands = Some(starts);
         }
-        Ok(self.operands.as_ref().is_some_and(|starts| starts.contains(&token.start)))
+        Ok(self.operands.as_ref().is_some_and(|starts| starts.contains(&token.start())))
     }
 }

@@ -59,7 +59,7 @@ impl Entity {
                 | Raw::MetadataId
                 | Raw::MetadataName
         );
-        (is_name && token.end as usize == text.len())
+        (is_name && token.end() as usize == text.len())
             .then(|| Entity { name: canonical_name(spelling).into(), ..*self })
     }
 

@@ -55,8 +55,9 @@ impl Explain {
         let mut session =
             Session::open(&[vec![self.file.clone()], self.with.clone()].concat(), self.mode)?;
         session.db.set_ignores_tbaa(self.ignore_tbaa);
+        let selection = Selection { functions: vec![self.function.clone()] };
         let (functions, outcome) =
-            session.select(&Selection { functions: vec![self.function.clone()] })?;
+            (session.select(&selection)?, session.check_selection(&selection)?);
         let (db, mut pieces) = (&**session.db, Vec::new());
         for function in functions {
             if !self.json {

@@ -41,10 +41,8 @@ impl<'a> Builder<'a> {
                     debug_location = Some(self.p.metadata_reference()?)
                 }
                 "!tbaa" if self.p.at(TokenKind::MetadataId) => {
-                    let (inst, number) = (self.next_inst(), self.p.metadata_reference()?);
-                    // The last of two attachments with one name counts.
-                    self.tbaa.pop_if(|(last, _)| *last == inst);
-                    self.tbaa.push((inst, number));
+                    let number = self.p.metadata_reference()?;
+                    self.note_tbaa(number);
                 }
                 _ => {
                     self.attachment(name, op, ty)?;
@@ -56,6 +54,14 @@ impl<'a> Builder<'a> {
             self.body.result_attrs.push((self.next_inst(), std::mem::take(&mut self.result_attrs)));
         }
         Ok(debug_location)
+    }
+
+    /// The last of two attachments with one name counts.
+    #[inline]
+    pub fn note_tbaa(&mut self, number: u32) {
+        let inst = self.next_inst();
+        self.tbaa.pop_if(|(last, _)| *last == inst);
+        self.tbaa.push((inst, number));
     }
 
     fn attachment(&mut self, name: &str, op: Op, ty: &Type) -> Parsed {

@@ -41,7 +41,8 @@ impl Builder<'_> {
         self.operand_of_kind("a pointer", Type::is_pointer).map(drop)
     }
 
-    fn access_size(&self, ty: &Type) -> Option<u32> {
+    #[inline]
+    pub fn access_size(&self, ty: &Type) -> Option<u32> {
         self.p.layout().store_size(ty)?.try_into().ok()
     }
 

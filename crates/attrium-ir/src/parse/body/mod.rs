@@ -6,12 +6,13 @@ mod control;
 mod memory;
 mod operands;
 mod recovery;
+mod shortcut;
 mod values;
 
 use std::sync::Arc;
 
 use attrium_syntax::{Token, TokenKind};
-use la_arena::{Arena, IdxRange};
+use la_arena::{Arena, ArenaMap, IdxRange};
 use text_size::TextRange;
 
 use self::operands::ForwardUse;
@@ -25,6 +26,11 @@ use crate::{
     ListRange, LocalName, Op, Resolver, Severity, SourceMap, Spelling, Spellings, Type, Value,
     ValueAttrs, VerifiedBody,
 };
+
+/// A little less than compilers' output takes, so that few pools have to grow.
+const BYTES_PER_BLOCK: usize = 200;
+const BYTES_PER_INST: usize = 48;
+const BYTES_PER_OPERAND: usize = 32;
 
 pub(super) fn lower(text: &str, opening: &Opening, resolver: &dyn Resolver) -> Lowered {
     let mut builder = Builder::read(text, opening, resolver, None);
@@ -88,7 +94,16 @@ struct Builder<'a> {
 struct Mark {
     operands: usize,
     targets: usize,
+    argument_attrs: usize,
     forward_uses: usize,
+}
+
+/// An instruction that has been read up to its attachments.
+struct Operation {
+    name: Option<Token>,
+    op: Op,
+    ty: Type,
+    is_terminator: bool,
 }
 
 impl<'a> Builder<'a> {
@@ -109,17 +124,17 @@ impl<'a> Builder<'a> {
             read_again.as_ref()
         };
         let start = start.filter(|_| p.expect(TokenKind::LeftBrace).is_ok());
-        p.locals.enter_function(text.len());
+        p.enter_function();
         let body = Body {
             header: start
                 .map_or_else(recovery::placeholder_header, |start| Arc::clone(&start.header)),
-            blocks: Arena::new(),
-            insts: Arena::with_capacity(text.len() / 40),
+            blocks: Arena::with_capacity(text.len() / BYTES_PER_BLOCK),
+            insts: Arena::with_capacity(text.len() / BYTES_PER_INST),
             consts: Arena::new(),
             calls: Arena::new(),
             geps: Arena::new(),
-            operands: Vec::with_capacity(text.len() / 24),
-            targets: Vec::new(),
+            operands: Vec::with_capacity(text.len() / BYTES_PER_OPERAND),
+            targets: Vec::with_capacity(2 * text.len() / BYTES_PER_BLOCK),
             argument_attrs: Vec::new(),
             result_attrs: Vec::new(),
             personality: start.and_then(|start| start.personality.flatten()),
@@ -128,7 +143,11 @@ impl<'a> Builder<'a> {
             p,
             body,
             map,
-            spellings: Spellings::default(),
+            spellings: Spellings {
+                params: Vec::with_capacity(start.map_or(0, |start| start.param_names.len())),
+                blocks: ArenaMap::with_capacity(text.len() / BYTES_PER_BLOCK),
+                results: ArenaMap::with_capacity(text.len() / BYTES_PER_INST),
+            },
             forward_uses: Vec::new(),
             open_block: None,
             damaged_blocks: Vec::new(),
@@ -177,8 +196,8 @@ impl<'a> Builder<'a> {
     #[inline]
     fn spelling(&self, token: Option<Token>) -> Spelling {
         let Some(token) = token else { return Spelling::Implicit(self.p.locals.next_number) };
-        let start = token.start + u32::from(token.kind != TokenKind::Label);
-        Spelling::Written(TextRange::at(start.into(), (token.end - token.start - 1).into()))
+        let start = token.start() + u32::from(token.kind != TokenKind::Label);
+        Spelling::Written(TextRange::at(start.into(), (token.end() - token.start() - 1).into()))
     }
 
     fn statements(&mut self) {
@@ -247,7 +266,15 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// A source map needs every token's place.
+    fn takes_shortcuts(&self) -> bool {
+        self.map.is_none()
+    }
+
     fn debug_record(&mut self) -> Parsed {
+        if self.takes_shortcuts() && self.printed_debug_record().is_some() {
+            return Ok(());
+        }
         self.p.bump();
         self.p.expect(TokenKind::LeftParen)?;
         self.p.list(TokenKind::RightParen, Parser::skip_metadata)
@@ -257,6 +284,7 @@ impl<'a> Builder<'a> {
         Mark {
             operands: self.body.operands.len(),
             targets: self.body.targets.len(),
+            argument_attrs: self.body.argument_attrs.len(),
             forward_uses: self.forward_uses.len(),
         }
     }
@@ -267,12 +295,18 @@ impl<'a> Builder<'a> {
         }
         let (first, mark) = (self.p.token, self.mark());
         self.flags = InstFlags::empty();
-        if let Err(Reported) = self.try_instruction(first, mark) {
+        let printed = if self.takes_shortcuts() { self.printed_operation(mark) } else { None };
+        let parsed = match printed {
+            Some(operation) => self.finish_instruction(operation, first, mark),
+            None => self.parse_instruction(first, mark),
+        };
+        if let Err(Reported) = parsed {
             self.recover_instruction(first, mark);
         }
     }
 
-    fn try_instruction(&mut self, first: Token, mark: Mark) -> Parsed {
+    #[inline(never)]
+    fn parse_instruction(&mut self, first: Token, mark: Mark) -> Parsed {
         let name = self.p.eat(TokenKind::Local).then_some(first);
         if name.is_some() {
             self.p.expect(TokenKind::Equal)?;
@@ -288,10 +322,21 @@ impl<'a> Builder<'a> {
             return self.unknown_instruction(first, name, mark);
         };
         let keyword = self.p.bump();
-        let operation = self.operation(opcode, keyword)?;
+        let Some((op, ty)) = self.operation(opcode, keyword)? else {
+            return self.skip_attachments();
+        };
+        let operation = Operation { name, op, ty, is_terminator: opcode.is_terminator() };
+        self.finish_instruction(operation, first, mark)
+    }
+
+    #[inline(always)]
+    fn finish_instruction(&mut self, operation: Operation, first: Token, mark: Mark) -> Parsed {
+        let Operation { name, op, ty, is_terminator } = operation;
         let operands_end = self.body.operands.len();
         let range = self.map.is_some().then(|| self.instruction_range(first));
-        let Some((op, ty)) = operation else { return self.skip_attachments() };
+        if self.takes_shortcuts() && self.p.at(TokenKind::Comma) {
+            self.printed_attachments();
+        }
         let debug_location = self.attachments(op, &ty)?;
         if name.is_some() && matches!(ty, Type::Void) {
             return Err(self.p.error(first.range(), "this instruction has no result to name"));
@@ -303,7 +348,7 @@ impl<'a> Builder<'a> {
                 map.debug_locations.insert(inst, number);
             }
         }
-        if opcode.is_terminator() {
+        if is_terminator {
             self.end_block();
         }
         Ok(())
@@ -316,7 +361,7 @@ impl<'a> Builder<'a> {
         TextRange::at(range.start(), (text.len() as u32).into())
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_inst(
         &mut self,
         op: Op,

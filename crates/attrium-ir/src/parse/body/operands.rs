@@ -188,6 +188,11 @@ impl Builder<'_> {
     /// Reads `%name` as the next target.
     pub fn target(&mut self) -> Parsed {
         let (slot, range) = self.local()?;
+        self.push_target(slot, range)
+    }
+
+    #[inline]
+    pub fn push_target(&mut self, slot: SlotId, range: TextRange) -> Parsed {
         if let Meaning::Value(_) = self.p.locals.meaning(slot) {
             return Err(self.not_a_block(range));
         }

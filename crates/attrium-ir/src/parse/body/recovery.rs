@@ -73,6 +73,7 @@ impl Builder<'_> {
     pub fn rewind(&mut self, mark: Mark) {
         self.body.operands.truncate(mark.operands);
         self.body.targets.truncate(mark.targets);
+        self.body.argument_attrs.truncate(mark.argument_attrs);
         self.forward_uses.truncate(mark.forward_uses);
         self.result_attrs = ValueAttrs::NONE;
         if let Some(map) = &mut self.map {
@@ -116,7 +117,7 @@ impl Builder<'_> {
         let mark = self.mark();
         let inst = self.push_inst(Op::Unknown, Type::Void, None, mark, mark.operands);
         if let Some(map) = &mut self.map {
-            map.insts.insert(inst, text_size::TextRange::empty(self.p.previous.end.into()));
+            map.insts.insert(inst, text_size::TextRange::empty(self.p.previous.end().into()));
         }
         inst
     }

@@ -26,6 +26,17 @@ fn is_vector(ty: &Type) -> bool {
     ty.lanes().is_some()
 }
 
+pub(super) fn allowed_flags(op: BinaryOp) -> InstFlags {
+    use BinaryOp::*;
+    match op {
+        Add | Sub | Mul | Shl => InstFlags::NUW | InstFlags::NSW,
+        UDiv | SDiv | LShr | AShr => InstFlags::EXACT,
+        Or => InstFlags::DISJOINT,
+        URem | SRem | And | Xor => InstFlags::empty(),
+        FAdd | FSub | FMul | FDiv | FRem => InstFlags::FAST_MATH,
+    }
+}
+
 impl Builder<'_> {
     /// Reads any of the `allowed` flags.
     #[inline]
@@ -62,14 +73,7 @@ impl Builder<'_> {
     }
 
     pub fn binary(&mut self, op: BinaryOp) -> Parsed<(Op, Type)> {
-        use BinaryOp::*;
-        let allowed = match op {
-            Add | Sub | Mul | Shl => InstFlags::NUW | InstFlags::NSW,
-            UDiv | SDiv | LShr | AShr => InstFlags::EXACT,
-            Or => InstFlags::DISJOINT,
-            URem | SRem | And | Xor => InstFlags::empty(),
-            FAdd | FSub | FMul | FDiv | FRem => InstFlags::FAST_MATH,
-        };
+        let allowed = allowed_flags(op);
         self.flags(allowed);
         let ty = match allowed == InstFlags::FAST_MATH {
             true => self.operand_pair("floating-point operands", is_float)?,

@@ -1,0 +1,164 @@
+//! Types, values and blocks.
+
+use attrium_domain::{CaptureParts, Captures, Int};
+use text_size::TextRange;
+
+use super::Shortcut;
+use crate::parse::attributes::apply_value_keyword;
+use crate::parse::cursor::Parser;
+use crate::parse::locals::SlotId;
+use crate::{Const, Type, ValueAttrs, ValueFlags};
+
+/// The longest literal aggregate type that is looked up by its spelling.
+const LONGEST_TYPE: usize = 40;
+
+impl Shortcut<'_, '_> {
+    /// A value's type. No caller accepts what could make it longer: `*`, `(` or `addrspace`.
+    #[inline(always)]
+    pub(super) fn ty(&mut self) -> Option<Type> {
+        if self.text.eat(b"ptr") {
+            Some(Type::Ptr(0))
+        } else if self.text.eat(b"i") {
+            self.text.number().filter(|bits| (1..=128).contains(bits)).map(Type::Int)
+        } else {
+            let is_value = |ty: &Type| {
+                !matches!(ty, Type::Void | Type::Function(_) | Type::Label | Type::Metadata)
+            };
+            self.other_type().filter(is_value)
+        }
+    }
+
+    /// The parser reads each spelling once in a function.
+    fn other_type(&mut self) -> Option<Type> {
+        let (start, mut after) = (self.text.offset(), self.text);
+        let through =
+            |closer| after.rest().iter().take(LONGEST_TYPE).position(|&byte| byte == closer);
+        match after.rest().first()? {
+            b'[' => after.take(through(b']')? + 1)?,
+            b'{' => after.take(through(b'}')? + 1)?,
+            b'%' if after.eat(b"%\"") => after.take(memchr::memchr(b'"', after.rest())? + 1)?,
+            _ => {
+                after.eat(b"%");
+                after.name()?
+            }
+        };
+        let spelling = &self.builder.p.text[start..after.offset()];
+        if let Some(Some(known)) = self.builder.p.types.get(spelling) {
+            self.text = after;
+            return Some(known.clone());
+        }
+        let ty = self.parsed(Parser::any_type)?;
+        if self.text.offset() == after.offset() {
+            self.builder.p.types.insert(spelling, Some(ty.clone()));
+        }
+        Some(ty)
+    }
+
+    /// Reads a value of type `ty` as the next operand.
+    #[inline(always)]
+    pub(super) fn operand(&mut self, ty: &Type) -> Option<()> {
+        if !self.text.rest().starts_with(b"%") {
+            return self.constant_operand(ty);
+        }
+        let (slot, range) = self.local()?;
+        self.builder.push_local(slot, Some(ty), range);
+        Some(())
+    }
+
+    #[inline(always)]
+    fn local(&mut self) -> Option<(SlotId, TextRange)> {
+        let (token, number) = self.text.local()?;
+        let p = &mut self.builder.p;
+        let slot = match number {
+            Some(number) => p.locals.numbered_slot(number, token.range()),
+            None => p.locals.named_slot(p.local_spelling(token).into(), token.range()),
+        };
+        Some((slot, token.range()))
+    }
+
+    /// Only a constant that keeps its id when it is read again, as `undef` and expressions do not.
+    fn constant_operand(&mut self, ty: &Type) -> Option<()> {
+        let constant = match (self.text.rest().first()?, ty) {
+            (b'0'..=b'9' | b'-', &Type::Int(bits)) => Const::Int(self.integer(bits)?),
+            (b'n', Type::Ptr(_)) => self.text.expect(b"null").map(|()| Const::Null)?,
+            (b'p', _) => self.text.expect(b"poison").map(|()| Const::Poison)?,
+            (b'@' | b't' | b'f' | b'0'..=b'9', _) => self
+                .parsed(|p| p.constant(ty))
+                .filter(|constant| !matches!(constant, Const::Opaque))?,
+            _ => return None,
+        };
+        self.builder.push_const(ty, constant, TextRange::default());
+        Some(())
+    }
+
+    #[inline(always)]
+    pub(super) fn integer(&mut self, bits: u32) -> Option<Int> {
+        let sign = if self.text.eat(b"-") { -1 } else { 1 };
+        let magnitude = i128::from(self.text.number()?);
+        (bits <= 128).then(|| Int::from_i128(bits, sign * magnitude))
+    }
+
+    #[inline(always)]
+    pub(super) fn typed_operand(&mut self) -> Option<Type> {
+        let ty = self.ty()?;
+        self.text.expect(b" ")?;
+        self.operand(&ty)?;
+        Some(ty)
+    }
+
+    /// `, ptr value`
+    #[inline(always)]
+    pub(super) fn pointer_operand(&mut self) -> Option<()> {
+        self.text.expect(b", ptr ")?;
+        self.operand(&Type::Ptr(0))
+    }
+
+    /// The attributes before a value or a result's type, and the space after them.
+    #[inline(always)]
+    pub(super) fn value_attrs(&mut self) -> Option<ValueAttrs> {
+        let (before, mut attrs) = (self.text, ValueAttrs::NONE);
+        loop {
+            if let [b'%' | b'@' | b'0'..=b'9', ..]
+            | [b'i', b'0'..=b'9', ..]
+            | [b'p', b't', b'r', ..]
+            | [b'v', b'o', ..] = self.text.rest()
+            {
+                return Some(attrs);
+            }
+            if self.value_attr(&mut attrs).is_none() {
+                self.text = before;
+                let attrs = self.parsed(Parser::value_attrs)?;
+                return (self.text.offset() == before.offset() || self.text.eat(b" "))
+                    .then_some(attrs);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn value_attr(&mut self, attrs: &mut ValueAttrs) -> Option<()> {
+        if self.text.eat(b"noundef ") {
+            attrs.flags |= ValueFlags::NOUNDEF;
+        } else if self.text.eat(b"align ") {
+            if self.text.number().filter(|bytes| bytes.is_power_of_two())? > 1 {
+                attrs.flags |= ValueFlags::MAY_POISON;
+            }
+            self.text.expect(b" ")?;
+        } else if self.text.eat(b"dereferenceable(") {
+            attrs.dereferenceable = self.text.number()?;
+            self.text.expect(b") ")?;
+        } else if self.text.eat(b"captures(address, read_provenance) ") {
+            attrs.captures =
+                Captures::anywhere(CaptureParts::ADDRESS | CaptureParts::READ_PROVENANCE);
+        } else if !apply_value_keyword(self.word()?, attrs) {
+            return None;
+        }
+        Some(())
+    }
+
+    /// Reads `%name` as the next target.
+    #[inline(always)]
+    pub(super) fn target(&mut self) -> Option<()> {
+        let (slot, range) = self.local()?;
+        self.builder.push_target(slot, range).ok()
+    }
+}

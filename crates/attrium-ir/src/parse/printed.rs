@@ -1,0 +1,92 @@
+//! Reads text that is laid out exactly as LLVM prints it, byte by byte and with no tokens.
+//!
+//! The shortcuts built on this never report anything. Whatever they do not expect is left to the parser.
+
+use attrium_syntax::{Token, TokenKind, name_end};
+use text_size::TextSize;
+
+#[derive(Clone, Copy)]
+pub(super) struct Printed<'a> {
+    rest: &'a [u8],
+    text_length: usize,
+}
+
+impl<'a> Printed<'a> {
+    #[inline(always)]
+    pub fn new(text: &'a str, offset: usize) -> Self {
+        Self { rest: &text.as_bytes()[offset..], text_length: text.len() }
+    }
+
+    #[inline(always)]
+    pub fn offset(&self) -> usize {
+        self.text_length - self.rest.len()
+    }
+
+    #[inline(always)]
+    pub fn rest(&self) -> &'a [u8] {
+        self.rest
+    }
+
+    #[inline(always)]
+    pub fn take(&mut self, length: usize) -> Option<&'a [u8]> {
+        self.rest.split_off(..length)
+    }
+
+    #[inline(always)]
+    pub fn expect<const N: usize>(&mut self, bytes: &[u8; N]) -> Option<()> {
+        self.rest = self.rest.strip_prefix(bytes)?;
+        Some(())
+    }
+
+    #[inline(always)]
+    pub fn eat<const N: usize>(&mut self, bytes: &[u8; N]) -> bool {
+        self.expect(bytes).is_some()
+    }
+
+    /// One or more digits.
+    #[inline(always)]
+    pub fn digits(&mut self) -> Option<&'a [u8]> {
+        self.take(
+            self.rest
+                .iter()
+                .position(|byte| !byte.is_ascii_digit())
+                .filter(|&length| length > 0)?,
+        )
+    }
+
+    /// A number of up to nine digits.
+    #[inline(always)]
+    pub fn number(&mut self) -> Option<u32> {
+        let (mut number, mut length) = (0_u32, 0);
+        while let digit @ 0..=9 = self.rest.get(length)?.wrapping_sub(b'0') {
+            number = number.wrapping_mul(10).wrapping_add(digit.into());
+            length += 1;
+        }
+        self.take(length)?;
+        (1..=9).contains(&length).then_some(number)
+    }
+
+    /// `%name`, or `%12` with its number.
+    #[inline(always)]
+    pub fn local(&mut self) -> Option<(Token, Option<u32>)> {
+        let start = self.offset();
+        self.expect(b"%")?;
+        let is_number = self.rest.first()?.is_ascii_digit();
+        let number = if is_number { Some(self.number()?) } else { self.name().map(|_| None)? };
+        Some((Token::new(TokenKind::Local, start, self.offset()), number))
+    }
+
+    /// The number and the offset of `!N`.
+    #[inline(always)]
+    pub fn metadata_reference(&mut self) -> Option<(u32, TextSize)> {
+        let start = TextSize::new(self.offset() as u32);
+        self.expect(b"!")?;
+        Some((self.number()?, start))
+    }
+
+    /// One or more name bytes.
+    #[inline(always)]
+    pub fn name(&mut self) -> Option<&'a [u8]> {
+        self.take(name_end(self.rest, 0)).filter(|name| !name.is_empty())
+    }
+}
