@@ -1,14 +1,22 @@
-//! Any text parses and analyses without a panic, and every diagnostic points into it.
+//! Any text parses and analyses without a panic, and every diagnostic points into it. Wider spacing, which
+//! turns off the parser's shortcuts, changes nothing.
 
 #![no_main]
 
 use attrium_fuzz::support::report;
+use attrium_ir::Module;
+use attrium_syntax::{Lexer, split};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
-    let standalone = attrium_ir::Module::parse(&text);
+    let standalone = Module::parse(&text);
     for (id, _) in standalone.symbols().filter(|(_, symbol)| symbol.body.is_some()) {
         standalone.source_map(id);
+    }
+    let spaced = Module::parse(&widely_spaced(&text));
+    assert_eq!(messages(&standalone), messages(&spaced));
+    for ((_, ours), (_, theirs)) in standalone.symbols().zip(spaced.symbols()) {
+        assert_eq!(ours.body, theirs.body);
     }
 
     let mut db = attrium::Database::new();
@@ -18,3 +26,22 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     report(&db);
 });
+
+fn messages(module: &Module) -> Vec<&str> {
+    module.diagnostics().iter().map(|diagnostic| &*diagnostic.message).collect()
+}
+
+/// Doubles each space that follows a token.
+fn widely_spaced(text: &str) -> String {
+    let mut spaced = String::new();
+    for item in split(text) {
+        let (item, mut copied) = (&text[item.range], 0);
+        let ends = Lexer::new(item).map(|token| token.end() as usize);
+        for end in ends.filter(|&end| item[end..].starts_with(' ')) {
+            spaced += &item[copied..=end];
+            copied = end;
+        }
+        spaced += &item[copied..];
+    }
+    spaced
+}
