@@ -5,6 +5,7 @@ use attrium_ir::{BinaryOp, BlockId, CastOp, Const, InstFlags, InstId, Op, Value,
 use rustc_hash::FxHashSet;
 
 use super::Deduction;
+use crate::ranges::is_never_undef;
 use crate::summary::{is_null_invalid, is_written_nonnull, param_set};
 use crate::{Address, Calls, Intrinsic, ParamSet, Prepared};
 
@@ -124,14 +125,7 @@ impl Deduction<'_> {
                 {
                     let (value, mut is_tested) = (operands[operand as usize], false);
                     // An undefined pointer may pass the test and still be null.
-                    let is_defined = self
-                        .body
-                        .written_attrs(value)
-                        .is_some_and(|attrs| attrs.flags.contains(ValueFlags::NOUNDEF))
-                        || matches!(
-                            self.body.definition(value),
-                            Some((Op::Call(_) | Op::Load { .. }, _))
-                        );
+                    let is_defined = is_never_undef(self.prepared, value);
                     self.nonnull_if(operands[0], operand == 1, &mut |pointer| {
                         is_tested |= pointer == value
                     });

@@ -10,7 +10,7 @@ use crate::Prepared;
 const MAX_VISITS: usize = 32;
 
 /// Whether every use of `value` sees the same bits, unless it is poison.
-pub(super) fn is_never_undef(function: &Prepared, value: Value) -> bool {
+pub(crate) fn is_never_undef(function: &Prepared, value: Value) -> bool {
     is_built_from_defined(function, value, true)
 }
 

@@ -30,7 +30,7 @@ pub use self::report::Row;
 pub use self::solution::{MAX_BITS, Point, Ranges, definition_point, is_available, tracked_bits};
 pub use self::summary::{PassedArguments, argument_ranges};
 use crate::{Prepared, Symbols};
-pub(crate) use definedness::is_never_undef_or_poison;
+pub(crate) use definedness::{is_never_undef, is_never_undef_or_poison};
 
 /// What the solver needs from outside the function.
 pub trait RangeSources {

@@ -97,19 +97,12 @@ impl Ranges {
     /// The hull of what the function returns; `None` if that is unknown.
     pub fn result(&self, function: &Prepared) -> Option<WrappedRange> {
         let body = &function.body;
-        let bits = tracked_bits(&body.header.ty.result)?;
-        let mut returned = Vec::new();
-        for inst in body.blocks.iter().map(|(block, _)| body.terminator(block)) {
-            match body.insts[inst].op {
-                Op::Ret => returned.push(self.range(
-                    function,
-                    *body.operands(inst).first()?,
-                    Point::Before(inst),
-                )?),
-                Op::Unknown => return None,
-                _ => {}
-            }
-        }
+        let bits = tracked_bits(&body.header.ty.result).filter(|_| !function.has_hidden_returns)?;
+        let terminators = body.blocks.iter().map(|(block, _)| body.terminator(block));
+        let returned = terminators
+            .filter(|&inst| matches!(body.insts[inst].op, Op::Ret))
+            .map(|ret| self.range(function, *body.operands(ret).first()?, Point::Before(ret)))
+            .collect::<Option<Vec<_>>>()?;
         Some(WrappedRange::hull(bits, returned)).filter(|range| !range.is_full())
     }
 

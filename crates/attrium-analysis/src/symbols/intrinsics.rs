@@ -214,7 +214,11 @@ pub(super) fn look_up(name: &str, header: &FunctionHeader) -> Option<(Option<Int
         }
         _ => {
             let (kind, family, signature) = effectful(name, ty.params.len())?;
-            Some((kind, family.summary(signature, ty, 0)?))
+            let mut summary = family.summary(signature, ty, 0)?;
+            // These differ from one call of their function to the next.
+            let names_frame = matches!(name, "returnaddress" | "frameaddress");
+            summary.result.iter_mut().for_each(|result| result.varies |= names_frame);
+            Some((kind, summary))
         }
     }
 }

@@ -132,7 +132,11 @@ impl Parser<'_> {
     fn address_space_number(&mut self) -> Parsed<Option<u32>> {
         self.parenthesized(|p| {
             if !p.at(TokenKind::String) {
-                return p.unsigned().map(Some);
+                let space = p.unsigned()?;
+                if space >= 1 << 24 {
+                    return Err(p.error(p.previous.range(), "an address space has at most 24 bits"));
+                }
+                return Ok(Some(space));
             }
             let name = p.string()?;
             let space = p.layout().named_space(name);

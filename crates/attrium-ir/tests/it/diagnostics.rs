@@ -227,3 +227,9 @@ fn slips_that_look_like_valid_instructions() {
         "#]],
     );
 }
+
+#[test]
+fn an_address_space_has_24_bits() {
+    check("declare void @f(ptr addrspace(16777215))", expect![""]);
+    assert!(diagnostics("declare void @f(ptr addrspace(16777216))").contains("at most 24 bits"));
+}
