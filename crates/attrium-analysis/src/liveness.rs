@@ -284,20 +284,5 @@ fn fold_binary(op: BinaryOp, left: Option<&Int>, right: Option<&Int>) -> Option<
             (op == BinaryOp::And && known.is_zero()) || (op == BinaryOp::Or && known.is_all_ones());
         return decides.then(|| known.clone());
     };
-    match op {
-        BinaryOp::Add => Some(left.add(right)),
-        BinaryOp::Sub => Some(left.sub(right)),
-        BinaryOp::Mul => Some(left.mul(right)),
-        BinaryOp::And => Some(left.and(right)),
-        BinaryOp::Or => Some(left.or(right)),
-        BinaryOp::Xor => Some(left.xor(right)),
-        BinaryOp::UDiv => left.udiv(right),
-        BinaryOp::SDiv => left.sdiv(right),
-        BinaryOp::URem => left.urem(right),
-        BinaryOp::SRem => left.srem(right),
-        BinaryOp::Shl => Some(left.shl(right.to_shift_amount()?)),
-        BinaryOp::LShr => Some(left.lshr(right.to_shift_amount()?)),
-        BinaryOp::AShr => Some(left.ashr(right.to_shift_amount()?)),
-        _ => None,
-    }
+    op.fold(left, right)
 }

@@ -100,11 +100,19 @@ impl PassedArguments {
         Some(all)
     }
 
-    /// `Some(None)` if the body has no live call to `callee`, and `None` if nothing is known.
-    pub fn to(&self, callee: SymbolId) -> Option<Option<&[Passed]>> {
+    pub fn to(&self, callee: SymbolId) -> CallsTo<'_> {
         match self.0.get(&callee) {
-            Some(passed) => passed.as_deref().map(Some),
-            None => Some(None),
+            Some(Some(passed)) => CallsTo::Known(passed),
+            Some(None) => CallsTo::Unknown,
+            None => CallsTo::NoLiveCall,
         }
     }
+}
+
+/// What one body passes to one callee.
+pub enum CallsTo<'a> {
+    NoLiveCall,
+    /// One entry for each parameter.
+    Known(&'a [Passed]),
+    Unknown,
 }

@@ -17,7 +17,7 @@ use attrium_domain::{Location, MemoryEffects};
 use attrium_ir::{Body, InstId, Type, Value, ValueFlags};
 use rustc_hash::FxHashMap;
 
-pub use self::call_sites::{Passed, PassedArguments};
+pub use self::call_sites::{CallsTo, Passed, PassedArguments};
 pub use self::contradictions::{Contradiction, Subject, contradictions};
 pub use self::explain::{Cause, Defect, Next, Support};
 pub(crate) use self::nonnull::is_nonnull_by_definition;

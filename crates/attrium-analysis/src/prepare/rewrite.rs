@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use attrium_ir::{
-    Body, Const, ConstId, Index, Inst, InstFlags, InstId, ListRange, Op, Type, UseLists, Value,
-    ValueAttrs, ValueFlags,
+    Block, BlockId, Body, Cfg, Const, ConstId, Index, Inst, InstFlags, InstId, ListRange, Op, Type,
+    UseLists, Value, ValueAttrs, ValueFlags,
 };
 use la_arena::{Arena, IdxRange};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Prepared;
-use super::promote::{Forwarding, Held};
+use super::promote::{Forwarding, Held, NewPhi};
 
 /// The phis that some forwarded load depends on, in the order of their blocks.
 fn needed_phis(forwarding: &Forwarding) -> Vec<usize> {
@@ -31,9 +32,10 @@ fn needed_phis(forwarding: &Forwarding) -> Vec<usize> {
 /// Whether a load's users must keep using it: its metadata may make it poison where the stored value is
 /// not, or promises `!nonnull`, which would otherwise be lost.
 fn says_more_than_the_value(attrs: &ValueAttrs) -> bool {
-    let may_poison = attrs.range.is_some() || attrs.flags.contains(ValueFlags::MAY_POISON);
+    let has_poisoning_range = attrs.range.is_some() && !attrs.flags.contains(ValueFlags::NOUNDEF);
     attrs.flags.contains(ValueFlags::NONNULL)
-        || (may_poison && !attrs.flags.contains(ValueFlags::NOUNDEF))
+        || attrs.flags.may_make_poison()
+        || has_poisoning_range
 }
 
 /// Translates values of the old body into the new one.
@@ -43,11 +45,70 @@ struct Translation<'a> {
     phi_ids: Vec<InstId>,
     /// What the users of each old instruction use instead.
     replacements: Vec<Value>,
+    blocks: Arena<Block>,
     consts: Arena<(Type, Const)>,
     const_ids: FxHashMap<(Type, Const), ConstId>,
 }
 
-impl Translation<'_> {
+impl<'a> Translation<'a> {
+    /// Numbers the instructions of the new body, in which `phis` start their blocks.
+    fn new(old: &Body, forwarding: &'a Forwarding, phis: &[usize]) -> Self {
+        let mut phi_ids = vec![InstId::at(0); forwarding.phis.len()];
+        let mut inst_ids = Vec::with_capacity(old.insts.len());
+        let mut blocks = old.blocks.clone();
+        let mut upcoming = phis.iter().copied().peekable();
+        let mut next = 0;
+        for (id, block) in blocks.iter_mut() {
+            let start = next;
+            while let Some(phi) = upcoming.next_if(|&phi| forwarding.phis[phi].block == id) {
+                phi_ids[phi] = InstId::at(next);
+                next += 1;
+            }
+            inst_ids.extend((next..next + block.insts.len()).map(InstId::at));
+            next += block.insts.len();
+            block.insts = IdxRange::new(InstId::at(start)..InstId::at(next));
+        }
+        let reusable = old.consts.iter().filter(|(_, (_, constant))| match constant {
+            Const::Int(int) => int.is_zero(),
+            _ => matches!(constant, Const::Null | Const::Undef | Const::Poison),
+        });
+        Self {
+            forwarding,
+            replacements: inst_ids.iter().copied().map(Value::Inst).collect(),
+            inst_ids,
+            phi_ids,
+            blocks,
+            consts: old.consts.clone(),
+            const_ids: reusable.map(|(id, constant)| (constant.clone(), id)).collect(),
+        }
+    }
+
+    /// Points the users of each forwarded load at its value. Gives that value for each old instruction.
+    fn forward_loads(&mut self, old: &Body) -> Vec<Option<Value>> {
+        let mut copies = vec![None; old.insts.len()];
+        // Loads come in dominator order, so a stored value that is itself a load is settled by now.
+        for &(load, held) in &self.forwarding.loads {
+            let value = self.held(held);
+            copies[load.index()] = Some(value);
+            if !old.written_attrs(Value::Inst(load)).is_some_and(says_more_than_the_value) {
+                self.replacements[load.index()] = value;
+            }
+        }
+        copies
+    }
+
+    /// A phi has an entry for every edge, so one that never runs brings poison.
+    fn incoming(&mut self, phi: &NewPhi, cfg: &Cfg) -> SmallVec<[(BlockId, Value); 4]> {
+        let mut incoming: SmallVec<_> =
+            phi.incoming.iter().map(|&(from, held)| (from, self.held(held))).collect();
+        let unreachable =
+            cfg.predecessors(phi.block).iter().filter(|&&from| !cfg.is_reachable(from));
+        incoming.extend(
+            unreachable.map(|&from| (from, self.constant((phi.ty.clone(), Const::Poison)))),
+        );
+        incoming
+    }
+
     fn value(&self, value: Value) -> Value {
         match value {
             Value::Inst(inst) => self.replacements[inst.index()],
@@ -76,58 +137,20 @@ impl Translation<'_> {
 pub(super) fn apply(prepared: &mut Prepared, forwarding: &Forwarding) {
     let old = &*prepared.body;
     let phis = needed_phis(forwarding);
-    let mut phi_ids = vec![InstId::at(0); forwarding.phis.len()];
-    let mut inst_ids = Vec::with_capacity(old.insts.len());
-    let mut blocks = old.blocks.clone();
-    let mut upcoming = phis.iter().copied().peekable();
-    let mut next = 0;
-    for (id, block) in blocks.iter_mut() {
-        let start = next;
-        while let Some(phi) = upcoming.next_if(|&phi| forwarding.phis[phi].block == id) {
-            phi_ids[phi] = InstId::at(next);
-            next += 1;
-        }
-        inst_ids.extend((next..next + block.insts.len()).map(InstId::at));
-        next += block.insts.len();
-        block.insts = IdxRange::new(InstId::at(start)..InstId::at(next));
-    }
+    let mut translation = Translation::new(old, forwarding, &phis);
+    let copies = translation.forward_loads(old);
 
-    let reusable = old.consts.iter().filter(|(_, (_, constant))| match constant {
-        Const::Int(int) => int.is_zero(),
-        _ => matches!(constant, Const::Null | Const::Undef | Const::Poison),
-    });
-    let mut translation = Translation {
-        forwarding,
-        replacements: inst_ids.iter().copied().map(Value::Inst).collect(),
-        inst_ids,
-        phi_ids,
-        consts: old.consts.clone(),
-        const_ids: reusable.map(|(id, constant)| (constant.clone(), id)).collect(),
-    };
-    // Loads come in dominator order, so a stored value that is itself a load is settled by now.
-    let mut copies = vec![None; old.insts.len()];
-    for &(load, held) in &forwarding.loads {
-        let value = translation.held(held);
-        copies[load.index()] = Some(value);
-        if !old.written_attrs(Value::Inst(load)).is_some_and(says_more_than_the_value) {
-            translation.replacements[load.index()] = value;
-        }
-    }
-
-    let mut operands: Vec<_> = old.operands.iter().map(|&value| translation.value(value)).collect();
-    let mut targets = old.targets.clone();
-    let mut insts = Arena::with_capacity(next);
+    let edges: usize =
+        phis.iter().map(|&phi| prepared.cfg.predecessors(forwarding.phis[phi].block).len()).sum();
+    let mut operands = Vec::with_capacity(old.operands.len() + edges);
+    operands.extend(old.operands.iter().map(|&value| translation.value(value)));
+    let mut targets = Vec::with_capacity(old.targets.len() + edges);
+    targets.extend_from_slice(&old.targets);
+    let mut insts = Arena::with_capacity(old.insts.len() + phis.len());
     let mut upcoming = phis.iter().map(|&phi| &forwarding.phis[phi]).peekable();
     for (id, inst) in old.insts.iter() {
         while let Some(phi) = upcoming.next_if(|phi| phi.block == inst.block) {
-            let unreachable = prepared.cfg.predecessors(phi.block).iter();
-            let unreachable = unreachable.filter(|&&from| !prepared.cfg.is_reachable(from));
-            let mut incoming: Vec<_> =
-                phi.incoming.iter().map(|&(from, held)| (from, translation.held(held))).collect();
-            incoming.extend(
-                unreachable
-                    .map(|&from| (from, translation.constant((phi.ty.clone(), Const::Poison)))),
-            );
+            let incoming = translation.incoming(phi, &prepared.cfg);
             insts.alloc(Inst {
                 op: Op::Phi,
                 flags: InstFlags::empty(),
@@ -157,7 +180,7 @@ pub(super) fn apply(prepared: &mut Prepared, forwarding: &Forwarding) {
             .iter()
             .map(|(inst, attrs)| (moved(*inst), attrs.clone()))
             .collect(),
-        blocks,
+        blocks: translation.blocks,
         insts,
         consts: translation.consts,
         calls: old.calls.clone(),

@@ -28,7 +28,7 @@ use attrium_ir::SymbolId;
 pub use self::explain::{Reason, Source};
 pub use self::report::Row;
 pub use self::solution::{MAX_BITS, Point, Ranges, definition_point, is_available, tracked_bits};
-pub use self::summary::{PassedArguments, argument_ranges};
+pub use self::summary::{PassedRanges, argument_ranges};
 use crate::{Prepared, Symbols};
 pub(crate) use definedness::{is_never_undef, is_never_undef_or_poison};
 

@@ -16,7 +16,7 @@ const MAX_FOLLOWED: u32 = 24;
 
 /// What some call sites pass for one parameter.
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Passed {
+struct PassedRange {
     computed: WrappedRange,
     /// Parameters that callers hand on as they are, each with its range at the call.
     forwarded: SmallVec<[(SymbolId, u32, WrappedRange); 1]>,
@@ -24,9 +24,9 @@ struct Passed {
 
 /// One entry for each parameter, unless nothing is known of any. An entry is `None` if it is unknown.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct PassedArguments(Vec<Option<Passed>>);
+pub struct PassedRanges(Vec<Option<PassedRange>>);
 
-impl Passed {
+impl PassedRange {
     fn add(&mut self, other: &Self) {
         self.computed = self.computed.union(&other.computed);
         for (caller, index, range) in &other.forwarded {
@@ -40,7 +40,7 @@ impl Passed {
     }
 }
 
-impl PassedArguments {
+impl PassedRanges {
     pub fn is_unknown(&self) -> bool {
         self.0.iter().all(Option::is_none)
     }
@@ -61,7 +61,7 @@ impl PassedArguments {
 /// known. A function that nothing can call is analysed as if anything could.
 pub fn argument_ranges<'a>(
     function: SymbolId,
-    passed_to: &dyn Fn(SymbolId) -> &'a PassedArguments,
+    passed_to: &dyn Fn(SymbolId) -> &'a PassedRanges,
 ) -> Vec<Option<WrappedRange>> {
     let range = |index| {
         let mut fuel = MAX_FOLLOWED;
@@ -75,7 +75,7 @@ pub fn argument_ranges<'a>(
 fn follow<'a>(
     function: SymbolId,
     index: u32,
-    passed_to: &dyn Fn(SymbolId) -> &'a PassedArguments,
+    passed_to: &dyn Fn(SymbolId) -> &'a PassedRanges,
     fuel: &mut u32,
 ) -> Option<WrappedRange> {
     *fuel = fuel.checked_sub(1)?;
@@ -111,7 +111,7 @@ impl Ranges {
         &self,
         function: &Prepared,
         caller: SymbolId,
-    ) -> BTreeMap<SymbolId, PassedArguments> {
+    ) -> BTreeMap<SymbolId, PassedRanges> {
         let body = &function.body;
         let mut all = BTreeMap::new();
         for (inst, data) in body.insts.iter() {
@@ -135,8 +135,10 @@ impl Ranges {
             let passed =
                 body.arguments(inst)[..count].iter().zip(attrs).map(|(&argument, attrs)| {
                     let bits = tracked_bits(body.type_of(argument))?;
-                    let mut passed =
-                        Passed { computed: WrappedRange::empty(bits), forwarded: SmallVec::new() };
+                    let mut passed = PassedRange {
+                        computed: WrappedRange::empty(bits),
+                        forwarded: SmallVec::new(),
+                    };
                     // The callee of a `byval` argument gets the address of a copy.
                     if attrs.flags.contains(attrium_ir::ValueFlags::BYVAL) {
                         return None;
@@ -150,9 +152,9 @@ impl Ranges {
                     }
                     Some(passed).filter(|passed| !passed.computed.is_full())
                 });
-            let passed = PassedArguments(passed.collect());
+            let passed = PassedRanges(passed.collect());
             all.entry(callee)
-                .and_modify(|known: &mut PassedArguments| known.add(&passed))
+                .and_modify(|known: &mut PassedRanges| known.add(&passed))
                 .or_insert(passed);
         }
         all

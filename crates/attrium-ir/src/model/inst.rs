@@ -1,6 +1,6 @@
 //! Instructions. Each variant of [`Op`] lists its operands in order.
 
-use attrium_domain::Predicate;
+use attrium_domain::{Int, Predicate};
 use la_arena::Idx;
 use smallvec::SmallVec;
 
@@ -64,6 +64,29 @@ pub enum BinaryOp {
     FMul,
     FDiv,
     FRem,
+}
+
+impl BinaryOp {
+    /// `None` where the operation is undefined or poison whatever its flags, or is not on integers.
+    pub fn fold(self, left: &Int, right: &Int) -> Option<Int> {
+        use BinaryOp::*;
+        match self {
+            Add => Some(left.add(right)),
+            Sub => Some(left.sub(right)),
+            Mul => Some(left.mul(right)),
+            UDiv => left.udiv(right),
+            SDiv => left.sdiv(right),
+            URem => left.urem(right),
+            SRem => left.srem(right),
+            Shl => Some(left.shl(right.to_shift_amount()?)),
+            LShr => Some(left.lshr(right.to_shift_amount()?)),
+            AShr => Some(left.ashr(right.to_shift_amount()?)),
+            And => Some(left.and(right)),
+            Or => Some(left.or(right)),
+            Xor => Some(left.xor(right)),
+            FAdd | FSub | FMul | FDiv | FRem => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -231,6 +254,11 @@ pub enum Gep {
     },
     /// Over vectors, or scalable or unsized types. Every index is an operand.
     Opaque,
+}
+
+/// `bytes` as a signed number of `index_bits`, which is from 1 to 64.
+pub fn wrap_offset(bytes: i64, index_bits: u32) -> i64 {
+    bytes << (64 - index_bits) >> (64 - index_bits)
 }
 
 pub type CallId = Idx<Call>;

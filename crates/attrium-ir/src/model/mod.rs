@@ -26,6 +26,7 @@ pub use flow::{ControlFlow, VerifiedBody};
 pub use index::Index;
 pub use inst::{
     Atomicity, BinaryOp, Bundle, Call, CallId, CastOp, Gep, GepId, Inst, InstFlags, Op, TailKind,
+    wrap_offset,
 };
 pub use layout::{DataLayout, StructLayout};
 pub use lists::Lists;

@@ -9,7 +9,7 @@ use super::gep::{GepIndex, gep_shape};
 use super::opcode::Opcode;
 use super::typing::is_valid_cast;
 use crate::limits::{MAX_CONSTANT_BITS, MAX_LITERAL_LENGTH};
-use crate::{CastOp, Const, Gep, InstFlags, Quoted, Type};
+use crate::{CastOp, Const, Gep, InstFlags, Quoted, Type, wrap_offset};
 
 /// Whether a constant can start with `word`.
 pub(super) fn is_constant_word(word: &str) -> bool {
@@ -314,7 +314,7 @@ impl Parser<'_> {
                 Const::Address { symbol, offset, inbounds },
                 Gep::Bytes { offset: step, scales, index_bits },
             ) if scales.is_empty() => {
-                let offset = super::gep::wrap(offset.wrapping_add(step), index_bits);
+                let offset = wrap_offset(offset.wrapping_add(step), index_bits);
                 let inbounds = offset == 0 || (inbounds && flags.contains(InstFlags::INBOUNDS));
                 Const::Address { symbol, offset, inbounds }
             }

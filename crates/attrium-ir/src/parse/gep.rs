@@ -4,7 +4,7 @@ use attrium_domain::Int;
 use smallvec::SmallVec;
 
 use super::cursor::Parser;
-use crate::{DataLayout, Gep, InstFlags, Quoted, Type};
+use crate::{DataLayout, Gep, InstFlags, Quoted, Type, wrap_offset};
 
 pub(super) struct GepIndex<'a> {
     pub ty: &'a Type,
@@ -25,11 +25,6 @@ impl Parser<'_> {
             self.bump();
         }
     }
-}
-
-/// The low `bits` bits of `offset`, as a signed number.
-pub(super) fn wrap(offset: i64, bits: u32) -> i64 {
-    offset << (64 - bits) >> (64 - bits)
 }
 
 /// The result's type and the arithmetic, or why the indices do not fit `source`.
@@ -104,5 +99,5 @@ pub(super) fn gep_shape<'a>(
     if !is_known || result.lanes().is_some() {
         return Ok((result, Gep::Opaque));
     }
-    Ok((result, Gep::Bytes { offset: wrap(offset, index_bits), scales, index_bits }))
+    Ok((result, Gep::Bytes { offset: wrap_offset(offset, index_bits), scales, index_bits }))
 }

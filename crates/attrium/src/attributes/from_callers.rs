@@ -1,6 +1,6 @@
 //! Facts about a local function that hold because of who calls it. No summary reads them.
 
-use attrium_analysis::{Passed, PassedArguments};
+use attrium_analysis::{CallsTo, Passed, PassedArguments};
 use attrium_ir::{FunctionFlags, SymbolId};
 use rustc_hash::FxHashSet;
 
@@ -33,9 +33,10 @@ pub(crate) fn passed_by_callers(
 ) -> Option<impl Iterator<Item = (Symbol, Option<&Passed>)>> {
     let callers = all_callers(db, function)?.iter().map(move |&caller| Symbol::of(db, caller));
     Some(callers.filter_map(move |caller| {
-        match passed_arguments(db, caller).and_then(|all| all.to(function.id(db))) {
-            Some(passed) => Some((caller, passed?.get(index))),
-            None => Some((caller, None)),
+        match passed_arguments(db, caller).map(|all| all.to(function.id(db))) {
+            Some(CallsTo::NoLiveCall) => None,
+            Some(CallsTo::Known(passed)) => Some((caller, passed.get(index))),
+            Some(CallsTo::Unknown) | None => Some((caller, None)),
         }
     }))
 }

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use attrium_analysis::Symbols;
-use attrium_analysis::ranges::{self, PassedArguments, RangeSources, Ranges};
+use attrium_analysis::ranges::{self, PassedRanges, RangeSources, Ranges};
 use attrium_domain::WrappedRange;
 use attrium_ir::SymbolId;
 
@@ -59,7 +59,7 @@ fn settled_result_range(db: &dyn Db, function: Symbol) -> Option<WrappedRange> {
 }
 
 #[salsa::tracked]
-fn outgoing_arguments(db: &dyn Db, caller: Symbol) -> BTreeMap<SymbolId, PassedArguments> {
+fn outgoing_arguments(db: &dyn Db, caller: Symbol) -> BTreeMap<SymbolId, PassedRanges> {
     let solved = ranges_for_any_arguments(db, caller).zip(prepared(db, caller));
     solved
         .map(|(ranges, prepared)| ranges.passed_arguments(prepared, caller.id(db)))
@@ -68,7 +68,7 @@ fn outgoing_arguments(db: &dyn Db, caller: Symbol) -> BTreeMap<SymbolId, PassedA
 
 /// Unknown unless every use of the function is a direct call in a valid body.
 #[salsa::tracked]
-fn incoming_arguments(db: &dyn Db, function: Symbol) -> PassedArguments {
+fn incoming_arguments(db: &dyn Db, function: Symbol) -> PassedRanges {
     let from_all_callers = || {
         let own =
             facts(db, function).function.as_ref().filter(|own| own.is_local && own.is_exact)?;

@@ -3,6 +3,7 @@
 use attrium_domain::{Access, Location as Memory, MemoryEffects, Predicate};
 use attrium_ir::{
     Atomicity, Body, FunctionFlags, Gep, Index, Inst, InstFlags, InstId, Op, SymbolId, Type, Value,
+    wrap_offset,
 };
 use rustc_hash::FxHashMap;
 
@@ -11,7 +12,6 @@ use crate::ObjectFacts;
 use crate::calls::may_hold_pointer;
 use crate::equivalences::Inputs;
 use crate::equivalences::order::{Order, Position};
-use crate::equivalences::simplify::wrap_offset;
 use crate::equivalences::terms::{Kind, Number, Terms, Ty};
 
 /// How many indices of an address are looked through.
@@ -314,7 +314,7 @@ pub(super) fn hidden_access(effects: MemoryEffects) -> Access {
 }
 
 /// Whether a value of this type is no pointer, but may hold some.
-pub(super) fn may_hold_pointers(ty: &Type) -> bool {
+pub(super) fn may_wrap_pointers(ty: &Type) -> bool {
     match ty {
         Type::Vector(vector) => vector.element.is_pointer(),
         _ => matches!(ty, Type::Array(_) | Type::Struct(_) | Type::Opaque),

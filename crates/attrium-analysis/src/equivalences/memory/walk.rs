@@ -5,7 +5,7 @@ use attrium_ir::{Atomicity, Const, Index, InstId, Op, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::Location;
-use super::aliasing::{hidden_access, may_hold_pointers, shared_access};
+use super::aliasing::{hidden_access, may_wrap_pointers, shared_access};
 use crate::equivalences::calls::Role;
 use crate::equivalences::conditions::Stretch;
 use crate::equivalences::order::{ENTRY, Point, Position};
@@ -129,7 +129,7 @@ impl Solver<'_> {
                     continue;
                 }
                 let ty = self.body.type_of(value);
-                reaches_shared |= may_hold_pointers(ty);
+                reaches_shared |= may_wrap_pointers(ty);
                 if ty.is_pointer() {
                     reach.push(self.location(call, value, size));
                 }

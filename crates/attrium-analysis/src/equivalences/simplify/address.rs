@@ -1,13 +1,8 @@
 //! Addresses, as a base, scaled indices and then one constant offset.
 
-use attrium_ir::{BinaryOp, CastOp};
+use attrium_ir::{BinaryOp, CastOp, wrap_offset};
 
 use crate::equivalences::terms::{Kind, Number, Term, Terms};
-
-/// `bytes` as a signed number of `index_bits`, which is from 1 to 64.
-pub fn wrap_offset(bytes: i64, index_bits: u32) -> i64 {
-    bytes << (64 - index_bits) >> (64 - index_bits)
-}
 
 impl Terms {
     pub fn offset(&mut self, pointer: Number, bytes: i64, index_bits: u32) -> Number {

@@ -10,26 +10,6 @@ pub fn is_commutative(op: BinaryOp) -> bool {
     matches!(op, Add | Mul | And | Or | Xor | FAdd | FMul)
 }
 
-/// `None` where the operation is undefined or poison.
-pub(super) fn fold(op: BinaryOp, left: &Int, right: &Int) -> Option<Int> {
-    match op {
-        Add => Some(left.add(right)),
-        Sub => Some(left.sub(right)),
-        Mul => Some(left.mul(right)),
-        UDiv => left.udiv(right),
-        SDiv => left.sdiv(right),
-        URem => left.urem(right),
-        SRem => left.srem(right),
-        Shl => Some(left.shl(right.to_shift_amount()?)),
-        LShr => Some(left.lshr(right.to_shift_amount()?)),
-        AShr => Some(left.ashr(right.to_shift_amount()?)),
-        And => Some(left.and(right)),
-        Or => Some(left.or(right)),
-        Xor => Some(left.xor(right)),
-        FAdd | FSub | FMul | FDiv | FRem => None,
-    }
-}
-
 impl Terms {
     pub(super) fn simpler_binary(
         &mut self,
@@ -84,12 +64,12 @@ impl Terms {
             return Some(self.poison(Ty::Int(bits)));
         }
         if let Some(left) = self.as_int(left) {
-            return fold(op, left, &constant).map(|int| self.int(int));
+            return op.fold(left, &constant).map(|int| self.int(int));
         }
         if is_commutative(op)
             && let Some((inner, first)) = self.as_binary_int(left, op)
         {
-            return Some(self.binary_int(op, inner, fold(op, &first, &constant)?));
+            return Some(self.binary_int(op, inner, op.fold(&first, &constant)?));
         }
         let log2 = || Int::new(bits, constant.trailing_zeros().into());
         match op {
@@ -110,7 +90,7 @@ impl Terms {
             Shl | LShr => {
                 let (inner, amount) =
                     self.as_binary_int(left, if op == Shl { LShr } else { Shl })?;
-                let mask = fold(op, &Int::all_ones(bits), &constant)?;
+                let mask = op.fold(&Int::all_ones(bits), &constant)?;
                 (amount == constant).then(|| self.binary_int(And, inner, mask))
             }
             Xor if bits == 1 => {

@@ -12,7 +12,6 @@ mod select;
 #[cfg(test)]
 mod tests;
 
-pub(super) use address::wrap_offset;
 pub(super) use binary::is_commutative;
 pub(super) use compare::{FCMP_ANY, implied, swapped_fcmp};
 

@@ -18,7 +18,7 @@ fn apply(kind: Kind, bits: u32, operands: [Option<&Int>; 3]) -> Option<Int> {
     let [first, second, third] = operands;
     let first = first?;
     Some(match kind {
-        Kind::Binary(op) => super::binary::fold(op, first, second?)?,
+        Kind::Binary(op) => op.fold(first, second?)?,
         Kind::ICmp(predicate) => Int::from_bool(predicate.holds(first, second?)),
         Kind::Cast(CastOp::Trunc) => first.trunc(bits),
         Kind::Cast(CastOp::ZExt) => first.zext(bits),
