@@ -314,6 +314,16 @@ impl Summary {
         changed
     }
 
+    /// Keeps only what holds of all parameters alike, after which few facts are left to lose.
+    pub fn widen(&mut self) {
+        if let Some(common) = self.params.iter().copied().reduce(ParamFacts::join) {
+            self.params.fill(common);
+        }
+        if let Some(result) = &mut self.result {
+            result.nonnull_given.take_if(|needed| !needed.is_empty());
+        }
+    }
+
     /// Adds what `promised`, a summary of written attributes, says of the same function.
     pub(crate) fn strengthen(&mut self, promised: &Self) {
         self.behavior |= promised.behavior;

@@ -9,7 +9,14 @@ use crate::session::file_label;
 
 /// `text` as a JSON string.
 pub fn quoted(text: &str) -> impl Display {
-    fmt::from_fn(move |f| f.write_str(&serde_json::to_string(text).map_err(|_| fmt::Error)?))
+    fmt::from_fn(move |f| {
+        // Nearly no name has anything to escape, and testing every byte is faster than stopping at the first.
+        let is_plain = |byte| byte >= b' ' && byte != b'"' && byte != b'\\';
+        match text.bytes().fold(true, |all, byte| all & is_plain(byte)) {
+            true => ["\"", text, "\""].into_iter().try_for_each(|part| f.write_str(part)),
+            false => serde_json::json!(text).fmt(f),
+        }
+    })
 }
 
 /// What every row about a value or a block of `function` starts with.

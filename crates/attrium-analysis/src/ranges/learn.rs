@@ -16,6 +16,11 @@ use super::transfer::MAX_DEPENDENTS;
 
 /// How many values one condition may look at, which also bounds the depth of the recursion.
 const FUEL: u32 = 64;
+/// The same once a function has taken far more steps than its size calls for, as when each of its conditions
+/// narrows a long chain of values.
+const LOW_FUEL: u32 = 6;
+const USUAL_STEPS_PER_INST: u64 = 16;
+const USUAL_STEPS: u64 = 50_000;
 /// How many instructions deep a new fact is carried forwards.
 const FORWARD_DEPTH: u32 = 3;
 const MAX_PHI_INPUTS: usize = 8;
@@ -23,7 +28,9 @@ const MAX_PHI_INPUTS: usize = 8;
 impl Solver<'_> {
     /// `state`, given that `value` is in `allowed` and is not poison.
     pub fn learn(&mut self, state: State, value: Value, allowed: &WrappedRange) -> State {
-        self.fuel = if self.may_resume_stale { 0 } else { FUEL };
+        let usual_steps = USUAL_STEPS + USUAL_STEPS_PER_INST * self.body.insts.len() as u64;
+        let fuel = if self.ranges.store.work > usual_steps { LOW_FUEL } else { FUEL };
+        self.fuel = if self.may_resume_stale { 0 } else { fuel };
         self.constrain(state, value, allowed)
     }
 

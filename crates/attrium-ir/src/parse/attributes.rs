@@ -7,6 +7,7 @@ use attrium_syntax::{Token, TokenKind};
 
 use super::constants::is_constant_word;
 use super::cursor::{Parsed, Parser};
+use super::printed::Printed;
 use super::types::is_type_word;
 use crate::limits::MAX_CONSTANT_BITS;
 use crate::{FunctionAttrs, FunctionFlags, Quoted, Type, ValueAttrs, ValueFlags};
@@ -24,6 +25,12 @@ impl<'a> Parser<'a> {
     #[inline]
     pub fn value_attrs(&mut self) -> Parsed<ValueAttrs> {
         let mut attrs = ValueAttrs::NONE;
+        if self.takes_shortcuts && self.at(TokenKind::Word) {
+            let mut text = Printed::new(self.text, self.token.start() as usize);
+            if let Some(last) = std::iter::from_fn(|| text.value_attr(&mut attrs)).last() {
+                self.continue_after(last);
+            }
+        }
         while matches!(self.token.kind, TokenKind::Word | TokenKind::String) {
             let first = self.token;
             if !self.value_attr(&mut attrs)? {
@@ -47,7 +54,7 @@ impl<'a> Parser<'a> {
             return self.string_attribute().map(|_| true);
         }
         let word = self.word();
-        if apply_value_keyword(word, attrs) {
+        if apply_value_keyword(word.as_bytes(), attrs) {
             self.bump();
         } else if matches!(word, "align" | "dereferenceable" | "captures")
             || !(is_type_word(word) || is_constant_word(word) || word == "addrspace")
@@ -374,22 +381,22 @@ pub(super) enum AttrPlace {
 
 /// Adds an attribute of a value that takes no argument. False if `word` is not one.
 #[inline]
-pub(super) fn apply_value_keyword(word: &str, attrs: &mut ValueAttrs) -> bool {
+pub(super) fn apply_value_keyword(word: &[u8], attrs: &mut ValueAttrs) -> bool {
     match word {
-        "noundef" => attrs.flags |= ValueFlags::NOUNDEF,
-        "nonnull" => attrs.flags |= ValueFlags::NONNULL,
-        "noalias" => attrs.flags |= ValueFlags::NOALIAS,
-        "nofree" => attrs.flags |= ValueFlags::NOFREE,
-        "returned" => attrs.flags |= ValueFlags::RETURNED,
-        "writable" => attrs.flags |= ValueFlags::WRITABLE,
-        "swifterror" => attrs.flags |= ValueFlags::SWIFTERROR,
-        "dead_on_unwind" => attrs.flags |= ValueFlags::DEAD_AFTER_CALL,
-        "nocapture" => attrs.captures = Captures::NONE,
-        "readnone" => attrs.access = Access::empty(),
-        "readonly" => attrs.access &= Access::READ,
-        "writeonly" => attrs.access &= Access::WRITE,
-        "zeroext" | "signext" | "noext" | "inreg" | "nest" | "immarg" | "swiftself"
-        | "swiftasync" | "allocalign" | "allocptr" => {}
+        b"noundef" => attrs.flags |= ValueFlags::NOUNDEF,
+        b"nonnull" => attrs.flags |= ValueFlags::NONNULL,
+        b"noalias" => attrs.flags |= ValueFlags::NOALIAS,
+        b"nofree" => attrs.flags |= ValueFlags::NOFREE,
+        b"returned" => attrs.flags |= ValueFlags::RETURNED,
+        b"writable" => attrs.flags |= ValueFlags::WRITABLE,
+        b"swifterror" => attrs.flags |= ValueFlags::SWIFTERROR,
+        b"dead_on_unwind" => attrs.flags |= ValueFlags::DEAD_AFTER_CALL,
+        b"nocapture" => attrs.captures = Captures::NONE,
+        b"readnone" => attrs.access = Access::empty(),
+        b"readonly" => attrs.access &= Access::READ,
+        b"writeonly" => attrs.access &= Access::WRITE,
+        b"zeroext" | b"signext" | b"noext" | b"inreg" | b"nest" | b"immarg" | b"swiftself"
+        | b"swiftasync" | b"allocalign" | b"allocptr" => {}
         _ => return false,
     }
     true

@@ -12,6 +12,7 @@ use super::Checked;
 use super::const_pool::ConstPool;
 use super::locals::Locals;
 use super::opcode::Opcode;
+use super::printed::Printed;
 use crate::limits::MAX_NESTING;
 use crate::{DataLayout, Diagnostic, FunctionAttrs, Quoted, Resolver, Severity, SymbolId, Type};
 
@@ -49,6 +50,8 @@ pub(super) struct Parser<'a> {
     pub attribute_ranges: Option<Vec<TextRange>>,
     /// Whether to build aggregates and metadata, or only to check them.
     pub keeps_values: bool,
+    /// Whether [printed](super::printed) text may be read without tokens, which leaves their places unknown.
+    pub takes_shortcuts: bool,
     pub consts: ConstPool,
     pub locals: Locals<'a>,
     pub checked: Checked,
@@ -71,6 +74,7 @@ impl<'a> Parser<'a> {
             contained_types: None,
             attribute_ranges: None,
             keeps_values: true,
+            takes_shortcuts: false,
             consts: ConstPool::default(),
             locals: Locals::default(),
             checked: Checked::default(),
@@ -107,8 +111,13 @@ impl<'a> Parser<'a> {
     /// Goes on after `previous`, which was read some other way.
     #[inline]
     pub fn continue_after(&mut self, previous: Token) {
-        self.token = previous;
-        self.advance();
+        match Printed::new(self.text, previous.end() as usize).usual_next_token() {
+            Some(next) => (self.previous, self.token, self.word) = (previous, next, ""),
+            None => {
+                self.token = previous;
+                self.advance();
+            }
+        }
     }
 
     pub fn peek(&self) -> Token {
@@ -126,9 +135,12 @@ impl<'a> Parser<'a> {
     pub fn resume(&mut self, stop: &Stop) {
         self.previous = stop.previous;
         self.jump_to(stop.token);
-        self.checked = stop.checked.clone();
+        let Checked { diagnostics: _, symbols, metadata_references, comdat } = &stop.checked;
+        self.checked.symbols.extend(symbols);
+        self.checked.metadata_references.extend(metadata_references);
+        self.checked.comdat.clone_from(comdat);
         let text = self.text;
-        self.symbols.extend(stop.checked.symbols.iter().map(|&(id, range)| (&text[range], id)));
+        self.symbols.extend(symbols.iter().map(|&(id, range)| (&text[range], id)));
     }
 
     pub fn stop(self) -> Stop {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use attrium_syntax::{Token, canonical_name, short_number};
+use attrium_syntax::{Token, TokenKind, canonical_name, short_number};
 use rustc_hash::FxHashMap;
 use text_size::TextRange;
 
@@ -119,6 +119,22 @@ impl<'a> Parser<'a> {
     /// Defines the name that `%name` or `name:` spells, or the next number if there is no token.
     #[inline]
     pub fn define_local(&mut self, token: Option<Token>, meaning: Meaning) {
+        // Nearly every value that clang defines is the next number.
+        let next = self.locals.next_number;
+        if let Some(token) = token
+            && token.kind == TokenKind::Local
+            && self.short_number(token, 1) == Some(next)
+            && let Some(slot @ None) = self.locals.numbered.get_mut(next as usize)
+        {
+            *slot = Some(self.locals.slots.len() as SlotId);
+            self.locals.slots.push(Slot { meaning, first_mention: token.range() });
+            self.locals.next_number += 1;
+        } else {
+            self.define_other_local(token, meaning);
+        }
+    }
+
+    fn define_other_local(&mut self, token: Option<Token>, meaning: Meaning) {
         let next = self.locals.next_number;
         let Some(token) = token else {
             let slot = self.locals.numbered_slot(next, TextRange::default());
@@ -169,7 +185,7 @@ impl<'a> Parser<'a> {
     #[inline]
     pub fn local_spelling(&self, token: Token) -> &'a str {
         let (start, end) = (token.start() as usize, token.end() as usize);
-        if token.kind == attrium_syntax::TokenKind::Label {
+        if token.kind == TokenKind::Label {
             &self.text[start..end - 1]
         } else {
             &self.text[start + 1..end]

@@ -20,6 +20,7 @@ pub struct Opening {
 impl Opening {
     pub fn read(text: &str, resolver: &dyn Resolver) -> Self {
         let mut parser = Parser::new(text, resolver);
+        parser.takes_shortcuts = true;
         if parser.at(TokenKind::Global) {
             let header = parser.global_header().ok().map(|(header, _)| header);
             return Self { header, ..Self::default() };

@@ -2,8 +2,12 @@
 //!
 //! The shortcuts built on this never report anything. Whatever they do not expect is left to the parser.
 
+use attrium_domain::{CaptureParts, Captures};
 use attrium_syntax::{Token, TokenKind, name_end};
 use text_size::TextSize;
+
+use super::attributes::apply_value_keyword;
+use crate::{ValueAttrs, ValueFlags};
 
 #[derive(Clone, Copy)]
 pub(super) struct Printed<'a> {
@@ -74,6 +78,74 @@ impl<'a> Printed<'a> {
         let is_number = self.rest.first()?.is_ascii_digit();
         let number = if is_number { Some(self.number()?) } else { self.name().map(|_| None)? };
         Some((Token::new(TokenKind::Local, start, self.offset()), number))
+    }
+
+    /// What most often follows an operand: a comma, or the name that starts the next line.
+    #[inline(always)]
+    pub fn usual_next_token(mut self) -> Option<Token> {
+        if self.rest.starts_with(b",") {
+            return Some(Token::new(TokenKind::Comma, self.offset(), self.offset() + 1));
+        }
+        self.expect(b"\n  ")?;
+        Some(self.local()?.0)
+    }
+
+    /// A name or the inside of brackets, which may spell a whole type. A literal type is taken only if short.
+    #[inline]
+    pub fn type_spelling(&mut self) -> Option<()> {
+        const LONGEST_LITERAL: usize = 40;
+        let through =
+            |closer| self.rest.iter().take(LONGEST_LITERAL).position(|&byte| byte == closer);
+        match self.rest {
+            [b'[', ..] => self.take(through(b']')? + 1),
+            [b'{', ..] => self.take(through(b'}')? + 1),
+            [b'%', b'"', inside @ ..] => self.take(memchr::memchr(b'"', inside)? + 3),
+            _ => self.expect(b"%").and_then(|()| self.name()),
+        }
+        .map(drop)
+    }
+
+    /// Reads a common attribute of a value and the space after it, and gives its last token. Otherwise it changes
+    /// nothing.
+    #[inline(always)]
+    pub fn value_attr(&mut self, attrs: &mut ValueAttrs) -> Option<Token> {
+        let mut after = *self;
+        let word = if after.eat(b"noundef") { b"noundef" } else { after.name()? };
+        let (kind, start) = match word {
+            b"align" => {
+                after.expect(b" ")?;
+                let start = after.offset();
+                let bytes = after.number().filter(|bytes| bytes.is_power_of_two())?;
+                after.expect(b" ")?;
+                attrs.flags |= if bytes > 1 { ValueFlags::MAY_POISON } else { ValueFlags::empty() };
+                (TokenKind::Integer, start)
+            }
+            b"dereferenceable" => {
+                after.expect(b"(")?;
+                let bytes = after.number()?;
+                after.expect(b") ")?;
+                attrs.dereferenceable = bytes;
+                (TokenKind::RightParen, after.offset() - 2)
+            }
+            b"captures" => {
+                let parts = if after.eat(b"(none) ") {
+                    CaptureParts::empty()
+                } else if after.eat(b"(address) ") {
+                    CaptureParts::ADDRESS
+                } else {
+                    after.expect(b"(address, read_provenance) ")?;
+                    CaptureParts::ADDRESS | CaptureParts::READ_PROVENANCE
+                };
+                attrs.captures = Captures::anywhere(parts);
+                (TokenKind::RightParen, after.offset() - 2)
+            }
+            _ if after.eat(b" ") && apply_value_keyword(word, attrs) => {
+                (TokenKind::Word, self.offset())
+            }
+            _ => return None,
+        };
+        *self = after;
+        Some(Token::new(kind, start, self.offset() - 1))
     }
 
     /// The number and the offset of `!N`.

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use attrium_syntax::{Token, TokenKind};
+use attrium_syntax::{Lexer, Token, TokenKind};
 
 use super::cursor::{Parsed, Parser, Reported};
+use super::printed::Printed;
 use crate::limits::{MAX_INT_BITS, MAX_NESTING, MAX_TYPE_PARTS};
 use crate::{FloatKind, FunctionType, Quoted, SequenceType, StructType, Type};
 
@@ -152,8 +153,8 @@ impl Parser<'_> {
         let ty = match first.kind {
             TokenKind::Word => return self.word_type(),
             TokenKind::Local => return self.named_type(),
-            TokenKind::LeftBrace => self.nested(|p| p.struct_type(false))?,
-            TokenKind::LeftBracket => self.nested(Self::array_type)?,
+            TokenKind::LeftBrace => return self.literal_type(|p| p.struct_type(false)),
+            TokenKind::LeftBracket => return self.literal_type(Self::array_type),
             TokenKind::Less => {
                 self.bump();
                 let ty = self.nested(|p| {
@@ -165,6 +166,26 @@ impl Parser<'_> {
             _ => return Err(self.expected("a type")),
         };
         self.within_limits(first, ty)
+    }
+
+    /// A struct or an array. A short one is read once, however often an item spells it.
+    fn literal_type(&mut self, read: fn(&mut Self) -> Parsed<Type>) -> Parsed<Type> {
+        let (first, text) = (self.token, self.text);
+        let mut after = Printed::new(text, first.start() as usize);
+        let is_short = self.takes_shortcuts && after.type_spelling().is_some();
+        let spelling = &text[first.start() as usize..after.offset()];
+        if is_short && let Some(Some(known)) = self.types.get(spelling) {
+            let known = known.clone();
+            self.jump_to(Lexer::starting_at(text, after.offset() - 1).next_token());
+            self.bump();
+            return Ok(known);
+        }
+        let ty = self.nested(read)?;
+        let ty = self.within_limits(first, ty)?;
+        if is_short && self.previous.end() as usize == after.offset() {
+            self.types.insert(spelling, Some(ty.clone()));
+        }
+        Ok(ty)
     }
 
     fn within_limits(&mut self, first: Token, ty: Type) -> Parsed<Type> {

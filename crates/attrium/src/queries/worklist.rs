@@ -16,6 +16,9 @@ use super::{CalleeSummaries, Db, Symbol, prepared, settled_summary, summarised_b
 use crate::state::strongly_connected;
 
 const MOST_TRANSFERS_KEPT: usize = 32;
+/// A function that hands its parameters round loses a fact about one of them in each round, which would take
+/// quadratic time.
+const CHANGES_BEFORE_WIDENING: u32 = 64;
 
 /// One call of [`summarize`], which is a pure function of the prepared body and these summaries.
 struct Transfer {
@@ -48,6 +51,7 @@ struct Member<'db> {
     /// Places in the list of members.
     callers: Vec<usize>,
     guess: Arc<Summary>,
+    changes: u32,
     is_pending: bool,
     earlier_transfers: Vec<Transfer>,
     transfers: Vec<Transfer>,
@@ -117,6 +121,10 @@ fn solve_cycle(db: &dyn Db, first: Symbol) -> FxHashMap<SymbolId, Arc<Summary>> 
             member.transfers.push(transfer);
         }
         if has_changed {
+            member.changes += 1;
+            if member.changes >= CHANGES_BEFORE_WIDENING {
+                guess.widen();
+            }
             member.guess = Arc::new(guess);
             for caller in member.callers.clone() {
                 pending.push(caller, &mut members[caller]);
@@ -162,6 +170,7 @@ impl<'db> Member<'db> {
             prepared,
             callers: Vec::new(),
             guess: Arc::new(Summary::optimistic(&prepared.body.header)),
+            changes: 0,
             is_pending: false,
             earlier_transfers: std::mem::take(&mut transfers(db, symbol).lock()),
             transfers: Vec::new(),

@@ -102,3 +102,22 @@ fn recursion_is_made_and_broken() {
     fixture.replace("call void @f0(ptr %p) ; back", "");
     assert!(fixture.attrs("f1").contains("norecurse"));
 }
+
+#[test]
+fn parameters_that_go_round_are_all_written_through() {
+    let count = 300;
+    let list = |shift: usize| {
+        Vec::from_iter((0..count).map(|index| format!("ptr %p{}", (index + shift) % count)))
+            .join(", ")
+    };
+    let fixture = Fixture::new(&format!(
+        "define void @f({}) {{\n store i8 0, ptr %p0\n call void @f({})\n ret void\n}}",
+        list(0),
+        list(1)
+    ));
+    let attrs = fixture.db.deduce_attrs(fixture.function("f")).unwrap();
+    for parameter in attrs.parameters() {
+        assert_eq!(parameter.access().to_string(), "write");
+        assert!(parameter.is_nocapture());
+    }
+}

@@ -6,31 +6,28 @@ mod control;
 mod memory;
 mod operands;
 mod recovery;
+mod scratch;
 mod shortcut;
 mod values;
 
 use std::sync::Arc;
 
 use attrium_syntax::{Token, TokenKind};
-use la_arena::{Arena, ArenaMap, IdxRange};
+use la_arena::IdxRange;
 use text_size::TextRange;
 
 use self::operands::ForwardUse;
+use self::scratch::Scratch;
 use super::cursor::{Parsed, Parser, Reported};
 use super::locals::Meaning;
 use super::opcode::Opcode;
-use super::{Lowered, Opening};
+use super::{Checked, Lowered, Opening};
 use crate::verify::verify;
 use crate::{
     Block, BlockId, Body, ControlFlow, Diagnostic, FunctionHeader, Index, Inst, InstFlags, InstId,
     ListRange, LocalName, Op, Resolver, Severity, SourceMap, Spelling, Spellings, Type, Value,
     ValueAttrs, VerifiedBody,
 };
-
-/// A little less than compilers' output takes, so that few pools have to grow.
-const BYTES_PER_BLOCK: usize = 200;
-const BYTES_PER_INST: usize = 48;
-const BYTES_PER_OPERAND: usize = 32;
 
 pub(super) fn lower(text: &str, opening: &Opening, resolver: &dyn Resolver) -> Lowered {
     let mut builder = Builder::read(text, opening, resolver, None);
@@ -55,12 +52,20 @@ pub(super) fn lower(text: &str, opening: &Opening, resolver: &dyn Resolver) -> L
     if builder.is_closed {
         let _ = builder.p.finish_item();
     }
-    let Builder { p: Parser { mut checked, .. }, mut body, tbaa, spellings, .. } = builder;
+    let Builder { p: Parser { mut checked, .. }, body, tbaa, spellings, forward_uses, .. } =
+        builder;
     checked.diagnostics.sort_by_key(|diagnostic| diagnostic.range.start());
-    body.insts.shrink_to_fit();
-    body.operands.shrink_to_fit();
-    let body = flow.filter(|_| is_valid).map(|flow| VerifiedBody { body: Arc::new(body), flow });
-    Lowered { body, checked, tbaa, spellings }
+    let metadata_references = std::mem::take(&mut checked.metadata_references);
+    let lowered = Lowered {
+        body: flow
+            .filter(|_| is_valid)
+            .map(|flow| VerifiedBody { body: Arc::new(body.clone()), flow }),
+        checked: Checked { metadata_references: metadata_references.clone(), ..checked },
+        tbaa: tbaa.clone(),
+        spellings: spellings.clone(),
+    };
+    Scratch { body, spellings, tbaa, metadata_references, forward_uses }.give_back(text.len());
+    lowered
 }
 
 pub(super) fn source_map(text: &str, resolver: &dyn Resolver) -> SourceMap {
@@ -114,6 +119,11 @@ impl<'a> Builder<'a> {
         map: Option<SourceMap>,
     ) -> Self {
         let mut p = Parser::new(text, resolver);
+        p.takes_shortcuts = map.is_none();
+        let Scratch { mut body, spellings, tbaa, metadata_references, forward_uses } =
+            Scratch::take();
+        (p.consts.arena, p.checked.metadata_references) =
+            (std::mem::take(&mut body.consts), metadata_references);
         let keyword = p.token;
         let read_again;
         let start = if let Some(end) = &opening.clean_end {
@@ -125,35 +135,20 @@ impl<'a> Builder<'a> {
         };
         let start = start.filter(|_| p.expect(TokenKind::LeftBrace).is_ok());
         p.enter_function();
-        let body = Body {
-            header: start
-                .map_or_else(recovery::placeholder_header, |start| Arc::clone(&start.header)),
-            blocks: Arena::with_capacity(text.len() / BYTES_PER_BLOCK),
-            insts: Arena::with_capacity(text.len() / BYTES_PER_INST),
-            consts: Arena::new(),
-            calls: Arena::new(),
-            geps: Arena::new(),
-            operands: Vec::with_capacity(text.len() / BYTES_PER_OPERAND),
-            targets: Vec::with_capacity(2 * text.len() / BYTES_PER_BLOCK),
-            argument_attrs: Vec::new(),
-            result_attrs: Vec::new(),
-            personality: start.and_then(|start| start.personality.flatten()),
-        };
+        body.header =
+            start.map_or_else(recovery::placeholder_header, |start| Arc::clone(&start.header));
+        body.personality = start.and_then(|start| start.personality.flatten());
         let mut builder = Builder {
             p,
             body,
             map,
-            spellings: Spellings {
-                params: Vec::with_capacity(start.map_or(0, |start| start.param_names.len())),
-                blocks: ArenaMap::with_capacity(text.len() / BYTES_PER_BLOCK),
-                results: ArenaMap::with_capacity(text.len() / BYTES_PER_INST),
-            },
-            forward_uses: Vec::new(),
+            spellings,
+            forward_uses,
             open_block: None,
             damaged_blocks: Vec::new(),
             flags: InstFlags::empty(),
             result_attrs: ValueAttrs::NONE,
-            tbaa: Vec::new(),
+            tbaa,
             has_header: start.is_some(),
             has_personality: start.is_none_or(|start| start.personality.is_some()),
             is_closed: false,
@@ -266,13 +261,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// A source map needs every token's place.
-    fn takes_shortcuts(&self) -> bool {
-        self.map.is_none()
-    }
-
     fn debug_record(&mut self) -> Parsed {
-        if self.takes_shortcuts() && self.printed_debug_record().is_some() {
+        if self.p.takes_shortcuts && self.printed_debug_record().is_some() {
             return Ok(());
         }
         self.p.bump();
@@ -295,7 +285,7 @@ impl<'a> Builder<'a> {
         }
         let (first, mark) = (self.p.token, self.mark());
         self.flags = InstFlags::empty();
-        let printed = if self.takes_shortcuts() { self.printed_operation(mark) } else { None };
+        let printed = if self.p.takes_shortcuts { self.printed_operation(mark) } else { None };
         let parsed = match printed {
             Some(operation) => self.finish_instruction(operation, first, mark),
             None => self.parse_instruction(first, mark),
@@ -334,10 +324,13 @@ impl<'a> Builder<'a> {
         let Operation { name, op, ty, is_terminator } = operation;
         let operands_end = self.body.operands.len();
         let range = self.map.is_some().then(|| self.instruction_range(first));
-        if self.takes_shortcuts() && self.p.at(TokenKind::Comma) {
+        if self.p.takes_shortcuts && self.p.at(TokenKind::Comma) {
             self.printed_attachments();
         }
-        let debug_location = self.attachments(op, &ty)?;
+        let has_more = op.call().is_some()
+            || self.p.at(TokenKind::Comma)
+            || self.p.previous.kind == TokenKind::Comma;
+        let debug_location = if has_more { self.attachments(op, &ty)? } else { None };
         if name.is_some() && matches!(ty, Type::Void) {
             return Err(self.p.error(first.range(), "this instruction has no result to name"));
         }

@@ -220,7 +220,8 @@ impl Builder<'_> {
 
     /// Fills in forward uses and targets, and reports the names that nothing defines.
     pub fn resolve_names(&mut self) {
-        for ForwardUse { operand, slot, ty, range } in std::mem::take(&mut self.forward_uses) {
+        self.forward_uses.reverse();
+        while let Some(ForwardUse { operand, slot, ty, range }) = self.forward_uses.pop() {
             self.body.operands[operand] = self.checked_use(slot, ty.as_ref(), range);
         }
         let mut nowhere = None;

@@ -61,7 +61,7 @@ impl<'a> Shortcut<'_, 'a> {
 
     /// A word and the space after it.
     #[inline(always)]
-    pub(super) fn word(&mut self) -> Option<&'a str> {
+    fn word(&mut self) -> Option<&'a str> {
         let start = self.text.offset();
         let length = self.text.name()?.len();
         self.text.expect(b" ")?;

@@ -1,16 +1,12 @@
 //! Types, values and blocks.
 
-use attrium_domain::{CaptureParts, Captures, Int};
+use attrium_domain::Int;
 use text_size::TextRange;
 
 use super::Shortcut;
-use crate::parse::attributes::apply_value_keyword;
 use crate::parse::cursor::Parser;
 use crate::parse::locals::SlotId;
-use crate::{Const, Type, ValueAttrs, ValueFlags};
-
-/// The longest literal aggregate type that is looked up by its spelling.
-const LONGEST_TYPE: usize = 40;
+use crate::{Const, FloatKind, Type, ValueAttrs};
 
 impl Shortcut<'_, '_> {
     /// A value's type. No caller accepts what could make it longer: `*`, `(` or `addrspace`.
@@ -28,30 +24,19 @@ impl Shortcut<'_, '_> {
         }
     }
 
-    /// The parser reads each spelling once in a function.
+    /// The parser remembers the types that it has read.
     fn other_type(&mut self) -> Option<Type> {
-        let (start, mut after) = (self.text.offset(), self.text);
-        let through =
-            |closer| after.rest().iter().take(LONGEST_TYPE).position(|&byte| byte == closer);
-        match after.rest().first()? {
-            b'[' => after.take(through(b']')? + 1)?,
-            b'{' => after.take(through(b'}')? + 1)?,
-            b'%' if after.eat(b"%\"") => after.take(memchr::memchr(b'"', after.rest())? + 1)?,
-            _ => {
-                after.eat(b"%");
-                after.name()?
-            }
-        };
-        let spelling = &self.builder.p.text[start..after.offset()];
-        if let Some(Some(known)) = self.builder.p.types.get(spelling) {
+        if self.text.eat(b"float") {
+            return Some(Type::Float(FloatKind::Float));
+        }
+        let (p, mut after) = (&self.builder.p, self.text);
+        if after.type_spelling().is_some()
+            && let Some(Some(known)) = p.types.get(&p.text[self.text.offset()..after.offset()])
+        {
             self.text = after;
             return Some(known.clone());
         }
-        let ty = self.parsed(Parser::any_type)?;
-        if self.text.offset() == after.offset() {
-            self.builder.p.types.insert(spelling, Some(ty.clone()));
-        }
-        Some(ty)
+        self.parsed(Parser::any_type)
     }
 
     /// Reads a value of type `ty` as the next operand.
@@ -118,41 +103,20 @@ impl Shortcut<'_, '_> {
     pub(super) fn value_attrs(&mut self) -> Option<ValueAttrs> {
         let (before, mut attrs) = (self.text, ValueAttrs::NONE);
         loop {
-            if let [b'%' | b'@' | b'0'..=b'9', ..]
+            if let [b'%' | b'@' | b'{' | b'0'..=b'9', ..]
             | [b'i', b'0'..=b'9', ..]
             | [b'p', b't', b'r', ..]
             | [b'v', b'o', ..] = self.text.rest()
             {
                 return Some(attrs);
             }
-            if self.value_attr(&mut attrs).is_none() {
+            if self.text.value_attr(&mut attrs).is_none() {
                 self.text = before;
                 let attrs = self.parsed(Parser::value_attrs)?;
                 return (self.text.offset() == before.offset() || self.text.eat(b" "))
                     .then_some(attrs);
             }
         }
-    }
-
-    #[inline(always)]
-    fn value_attr(&mut self, attrs: &mut ValueAttrs) -> Option<()> {
-        if self.text.eat(b"noundef ") {
-            attrs.flags |= ValueFlags::NOUNDEF;
-        } else if self.text.eat(b"align ") {
-            if self.text.number().filter(|bytes| bytes.is_power_of_two())? > 1 {
-                attrs.flags |= ValueFlags::MAY_POISON;
-            }
-            self.text.expect(b" ")?;
-        } else if self.text.eat(b"dereferenceable(") {
-            attrs.dereferenceable = self.text.number()?;
-            self.text.expect(b") ")?;
-        } else if self.text.eat(b"captures(address, read_provenance) ") {
-            attrs.captures =
-                Captures::anywhere(CaptureParts::ADDRESS | CaptureParts::READ_PROVENANCE);
-        } else if !apply_value_keyword(self.word()?, attrs) {
-            return None;
-        }
-        Some(())
     }
 
     /// Reads `%name` as the next target.

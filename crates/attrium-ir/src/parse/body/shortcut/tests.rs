@@ -13,7 +13,7 @@ attributes #0 = { nounwind memory(read) }
 "#;
 
 /// Every form that has a shortcut.
-const FUNCTION: &str = r#"define i32 @f(ptr %p, i32 %0, { ptr, i32 } %s) personality ptr @h {
+const FUNCTION: &str = r#"define i32 @f(ptr noalias captures(none) align 4 %p, i32 %0, { ptr, i32 } %s) personality ptr @h {
 start:
   %1 = alloca [8 x i8], align 8
     #dbg_declare(ptr %1, !0, !DIExpression(), !0)
@@ -25,6 +25,8 @@ start:
   %4 = add nuw nsw i32 %3, 12
   %5 = zext i32 %4 to i64
   %6 = extractvalue { ptr, i32 } %s, 1
+  store float 0.5, ptr %q, align 4
+  %t = insertvalue { ptr, i32 } %s, i32 %6, 1
   %c = icmp ult i32 %6, poison
   call void @h(ptr noundef nonnull align 8 %p, i32 noundef 1) #0
   call void @h(ptr align 1 captures(address, read_provenance) dereferenceable(8) @g, i32 range(i32 0, 2) 1)
@@ -84,7 +86,7 @@ fn a_function_with_any_small_change_reads_as_the_parser_reads_it() {
         " addrspace(1)",
         " [ \"b\"(i8 1) ]",
     ];
-    for at in FUNCTION.find('\n').unwrap()..FUNCTION.len() {
+    for at in 0..FUNCTION.len() {
         let word_end =
             FUNCTION[at + 1..].find([' ', ',', '\n']).map_or(at, |length| at + 1 + length);
         for (end, insertion) in
