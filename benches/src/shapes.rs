@@ -37,7 +37,7 @@ impl Shape {
             Self::Switch => (100_000, "cases"),
             Self::Uses => (1_000_000, "uses"),
             Self::Arguments => (10_000, "arguments"),
-            Self::Rotation => (1_000, "parameters"),
+            Self::Rotation => (10_000, "parameters"),
             Self::Constant => (50_000_000, "bytes"),
             Self::Types => (2_000, "types of each kind"),
         }

@@ -16,9 +16,9 @@ use super::{CalleeSummaries, Db, Symbol, prepared, settled_summary, summarised_b
 use crate::state::strongly_connected;
 
 const MOST_TRANSFERS_KEPT: usize = 32;
-/// A function that hands its parameters round loses a fact about one of them in each round, which would take
-/// quadratic time.
-const CHANGES_BEFORE_WIDENING: u32 = 64;
+/// A function that hands its parameters round loses a fact about one of them in each round, which takes
+/// quadratic time. This bounds the changes to a summary, times its number of parameters.
+const WORK_BEFORE_WIDENING: usize = 1_000_000;
 
 /// One call of [`summarize`], which is a pure function of the prepared body and these summaries.
 struct Transfer {
@@ -51,7 +51,7 @@ struct Member<'db> {
     /// Places in the list of members.
     callers: Vec<usize>,
     guess: Arc<Summary>,
-    changes: u32,
+    changes: usize,
     is_pending: bool,
     earlier_transfers: Vec<Transfer>,
     transfers: Vec<Transfer>,
@@ -122,7 +122,7 @@ fn solve_cycle(db: &dyn Db, first: Symbol) -> FxHashMap<SymbolId, Arc<Summary>> 
         }
         if has_changed {
             member.changes += 1;
-            if member.changes >= CHANGES_BEFORE_WIDENING {
+            if member.changes * guess.params.len() > WORK_BEFORE_WIDENING {
                 guess.widen();
             }
             member.guess = Arc::new(guess);

@@ -105,7 +105,7 @@ fn recursion_is_made_and_broken() {
 
 #[test]
 fn parameters_that_go_round_are_all_written_through() {
-    let count = 300;
+    let count = 4_000;
     let list = |shift: usize| {
         Vec::from_iter((0..count).map(|index| format!("ptr %p{}", (index + shift) % count)))
             .join(", ")
