@@ -150,6 +150,10 @@ fn role(
     match resolved.intrinsic {
         Some(Intrinsic::Assume) => return Role::Assume,
         _ if prepared.is_volatile_intrinsic(inst) => return Role::Other,
+        // A bundle may write more than the target.
+        Some(Intrinsic::MemSet | Intrinsic::MemCopy) if !call.bundles.is_empty() => {
+            return Role::Other;
+        }
         Some(Intrinsic::MemSet) => return Role::Fills,
         Some(Intrinsic::MemCopy) => return Role::Copies,
         Some(Intrinsic::Identity) => return Role::Returns(0),

@@ -39,7 +39,7 @@ impl Address {
             Op::Copy | Op::Cast(CastOp::BitCast) => Some(0),
             Op::Gep(gep) => match &body.geps[gep] {
                 // A small offset cannot wrap at any index width, even when many are added up.
-                Gep::Bytes { offset, scales, index_bits } if scales.is_empty() => Some(*offset)
+                Gep::Bytes { offset, scales, index_bits, .. } if scales.is_empty() => Some(*offset)
                     .filter(|offset| offset.unsigned_abs() >> (index_bits.clamp(&8, &64) - 7) == 0),
                 _ => None,
             },

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use attrium_domain::Int;
 use attrium_ir::{
-    Body, CallId, Cfg, Const, Dominators, Index, InstId, Op, SymbolId, UseLists, Value,
+    Body, CallId, Cfg, Const, Dominators, Index, InstId, Op, SymbolId, UseLists, Value, ValueFlags,
     VerifiedBody,
 };
 
@@ -138,6 +138,23 @@ impl Prepared {
 
     pub fn intrinsic(&self, inst: InstId) -> Option<Intrinsic> {
         self.call(self.body.insts[inst].op.call()?).intrinsic
+    }
+
+    /// Whether a call is to an intrinsic that hands back its argument, with no attribute that could make it poison.
+    pub fn is_plain_identity(&self, inst: InstId, call: CallId) -> bool {
+        let resolved = self.call(call);
+        let is_identity = resolved.intrinsic == Some(Intrinsic::Identity);
+        resolved.sole_target().filter(|_| is_identity).is_some_and(|target| {
+            let header = &target.function.header;
+            let at_call = self
+                .body
+                .argument_attrs(&self.body.calls[call])
+                .iter()
+                .chain(self.body.written_attrs(Value::Inst(inst)));
+            let makes_poison = ValueFlags::NONNULL | ValueFlags::MAY_POISON | ValueFlags::UNKNOWN;
+            (at_call.chain(&header.params).chain([&header.result]))
+                .all(|attrs| attrs.range.is_none() && !attrs.flags.intersects(makes_poison))
+        })
     }
 
     /// A guard that fails returns any value from the function, and so may an instruction that we do not know.

@@ -7,7 +7,6 @@ use attrium_ir::{
 };
 
 use super::RangeSources;
-use super::calls::CallEffect;
 use super::solution::{Edge, Point, Ranges, tracked_bits};
 use super::solver::{Solver, truth};
 use super::state::{Cause, FactId, State, Store};
@@ -185,7 +184,7 @@ impl<'a> Solver<'a> {
             Op::Gep(_) => {
                 data.flags.contains(InstFlags::INBOUNDS) && self.is_null_special(&data.ty)
             }
-            _ => self.call_model(inst).is_some_and(|call| call.effect == CallEffect::Identity),
+            op => op.call().is_some_and(|call| self.function.is_plain_identity(inst, call)),
         };
         let operand = *self.body.operands(inst).first().filter(|_| is_copy)?;
         (*self.body.type_of(operand) == data.ty).then_some(operand)

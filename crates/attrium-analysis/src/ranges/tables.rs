@@ -51,7 +51,7 @@ impl Solver<'_> {
             let (data, operands) = (&self.body.insts[inst], self.body.operands(inst));
             pointer = operands[0];
             let Op::Gep(gep) = data.op else { continue };
-            let Gep::Bytes { offset, scales, index_bits } = &self.body.geps[gep] else {
+            let Gep::Bytes { offset, scales, index_bits, .. } = &self.body.geps[gep] else {
                 return None;
             };
             // Offsets are computed at 64 bits, which is exact at that width or when nothing wraps.

@@ -124,7 +124,7 @@ impl Solver<'_> {
         };
         if known.is_full()
             || known.is_empty()
-            || width != self.sources.symbols().data_layout().pointer_bits(0)
+            || Some(width) != self.sources.symbols().data_layout().plain_pointer_bits(0)
         {
             None
         } else if known.unsigned_max().is_zero() {
@@ -188,7 +188,8 @@ impl Solver<'_> {
         });
         let (compared, wrap) = match pointers {
             [Some(left), Some(right)]
-                if zero.bits() == self.sources.symbols().data_layout().pointer_bits(0) =>
+                if Some(zero.bits())
+                    == self.sources.symbols().data_layout().plain_pointer_bits(0) =>
             {
                 ([left, right], NoWrap::NONE)
             }

@@ -21,9 +21,10 @@ const ALLOCATES: Family = SETS_ERRNO
     .touching(Location::Inaccessible, Access::all())
     .but_not(Behavior::NOSYNC.union(Behavior::QUIET));
 const FREES: Family = ALLOCATES.but_not(Behavior::NOFREE);
-/// Custom streams and conversions can run the program's own code, and I/O can block for ever.
+/// Custom conversions can run the program's own code, and I/O can block for ever.
 const DOES_IO: Family = Family::anywhere(Behavior::NOUNWIND.union(Behavior::NOFREE));
-const CLOSES: Family = Family::anywhere(Behavior::NOUNWIND);
+/// A stream's buffer can be one that the program has seen, and can be moved or dropped: see `open_memstream`.
+const USES_STREAM: Family = Family::anywhere(Behavior::NOUNWIND);
 /// A cancelled thread unwinds from these.
 const CANCELS: Family = Family::anywhere(Behavior::NOFREE);
 /// It runs code that the program supplies or can replace.
@@ -64,10 +65,7 @@ const TABLE: &[(Family, &[(&str, &str)])] = &[
     (
         READS_LOCALE,
         &[
-            ("i:r", "atoi"),
-            ("l:r", "atol atoll"),
-            ("d:r", "atof"),
-            ("i:rr", "strcoll strcasecmp"),
+            ("i:rr", "strcasecmp"),
             ("i:rrz", "strncasecmp"),
             ("i:i", "tolower toupper"),
             ("p:r", "getenv"),
@@ -80,7 +78,11 @@ const TABLE: &[(Family, &[(&str, &str)])] = &[
             ("d:kw", "strtod"),
             ("e:kw", "strtof"),
             ("g:kw", "strtold"),
+            ("i:r", "atoi"),
+            ("l:r", "atol atoll"),
+            ("d:r", "atof"),
             ("z:wrz", "strxfrm"),
+            ("i:rr", "strcoll"),
         ],
     ),
     (
@@ -104,38 +106,24 @@ const TABLE: &[(Family, &[(&str, &str)])] = &[
     (
         DOES_IO,
         &[
-            ("i:r.", "printf scanf __isoc99_scanf"),
-            ("i:xr.", "fprintf fscanf"),
             ("i:wr.", "sprintf"),
             ("i:wzr.", "snprintf"),
             ("i:rr.", "sscanf __isoc99_sscanf"),
-            ("i:rp", "vprintf vscanf"),
-            ("i:xrp", "vfprintf vfscanf vsprintf"),
+            ("i:xrp", "vsprintf"),
             ("i:xzrp", "vsnprintf"),
             ("i:rrp", "vsscanf"),
-            ("i:r", "puts remove unlink rmdir unsetenv"),
-            ("v:r", "perror"),
-            ("i:i", "putchar putchar_unlocked"),
-            ("i:", "getchar getchar_unlocked"),
-            ("i:x", "fgetc getc getc_unlocked fgetc_unlocked _IO_getc feof ferror fflush fileno"),
-            ("i:x", "ftrylockfile uname"),
-            ("v:x", "clearerr rewind flockfile funlockfile"),
-            ("i:ix", "fputc putc putc_unlocked fputc_unlocked _IO_putc ungetc"),
+            ("i:r", "remove unlink rmdir unsetenv"),
+            ("i:x", "feof ferror fileno ftrylockfile uname"),
+            ("v:x", "clearerr flockfile funlockfile"),
             ("i:ix", "fstat fstat64 fstatvfs fstatvfs64 getitimer"),
-            ("i:rx", "fputs fputs_unlocked stat stat64 lstat lstat64 statvfs statvfs64"),
-            ("a:Xix", "fgets fgets_unlocked"),
-            ("z:xzzx", "fread fread_unlocked"),
-            ("z:rzzx", "fwrite fwrite_unlocked"),
-            ("i:xli", "fseek fseeko fseeko64"),
+            ("i:rx", "stat stat64 lstat lstat64 statvfs statvfs64"),
             ("l:x", "ftell ftello ftello64 mktime times"),
             ("i:xx", "fgetpos gettimeofday"),
-            ("i:xr", "fsetpos"),
-            ("v:xp", "setbuf"),
-            ("i:xpiz", "setvbuf"),
-            ("m:rr", "fopen fopen64 popen"),
-            ("m:ir", "fdopen"),
+            // The library keeps a list of its streams, so none is known to its caller alone.
+            ("p:rr", "fopen fopen64 popen"),
+            ("p:ir", "fdopen"),
+            ("p:", "tmpfile tmpfile64"),
             ("m:r", "opendir"),
-            ("m:", "tmpfile tmpfile64"),
             ("i:ry", "access chmod mkdir"),
             ("i:ryy", "chown lchown"),
             ("i:rr", "rename utime utimes"),
@@ -148,7 +136,31 @@ const TABLE: &[(Family, &[(&str, &str)])] = &[
             ("p:prx", "strtok_r"),
         ],
     ),
-    (CLOSES, &[("i:f", "fclose pclose closedir")]),
+    (
+        USES_STREAM,
+        &[
+            ("i:r.", "printf scanf __isoc99_scanf"),
+            ("i:xr.", "fprintf fscanf"),
+            ("i:rp", "vprintf vscanf"),
+            ("i:xrp", "vfprintf vfscanf"),
+            ("i:r", "puts"),
+            ("v:r", "perror"),
+            ("i:i", "putchar putchar_unlocked"),
+            ("i:", "getchar getchar_unlocked"),
+            ("i:x", "fgetc getc getc_unlocked fgetc_unlocked _IO_getc fflush"),
+            ("v:x", "rewind"),
+            ("i:ix", "fputc putc putc_unlocked fputc_unlocked _IO_putc ungetc"),
+            ("i:rx", "fputs fputs_unlocked"),
+            ("a:Xix", "fgets fgets_unlocked"),
+            ("z:xzzx", "fread fread_unlocked"),
+            ("z:rzzx", "fwrite fwrite_unlocked"),
+            ("i:xli", "fseek fseeko fseeko64"),
+            ("i:xr", "fsetpos"),
+            ("v:xp", "setbuf"),
+            ("i:xpiz", "setvbuf"),
+            ("i:f", "fclose pclose closedir"),
+        ],
+    ),
     (
         CANCELS,
         &[

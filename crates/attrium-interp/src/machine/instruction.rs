@@ -179,7 +179,7 @@ impl<'a> Machine<'a> {
         flags: InstFlags,
         operands: &[Value],
     ) -> Result<Scalar, Stop> {
-        let Gep::Bytes { offset, scales, index_bits: 64 } = gep else {
+        let Gep::Bytes { offset, scales, index_bits: 64, .. } = gep else {
             return Err(Stop::Unsupported);
         };
         let (mut pointer, _) = self.used(frame, operands[0])?;

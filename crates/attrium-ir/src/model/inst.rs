@@ -251,6 +251,9 @@ pub enum Gep {
         offset: i64,
         scales: SmallVec<[i64; 2]>,
         index_bits: u32,
+        /// Flags also speak of each address on the way. This is how much of `offset` comes before the first
+        /// variable index, provided that the rest comes after the last and all of it goes one way.
+        lead: Option<i16>,
     },
     /// Over vectors, or scalable or unsized types. Every index is an operand.
     Opaque,

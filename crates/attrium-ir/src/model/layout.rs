@@ -134,6 +134,12 @@ impl DataLayout {
         self.pointer(space).bits
     }
 
+    /// A pointer's width, if all of it is address. `icmp` compares nothing else, so only then do equal pointers
+    /// convert to equal integers.
+    pub fn plain_pointer_bits(&self, space: u32) -> Option<u32> {
+        Some(self.pointer_bits(space)).filter(|&bits| bits == self.index_bits(space))
+    }
+
     /// The width at which `getelementptr` computes offsets.
     pub fn index_bits(&self, space: u32) -> u32 {
         self.pointer(space).index_bits

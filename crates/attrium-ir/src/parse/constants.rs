@@ -304,22 +304,33 @@ impl Parser<'_> {
         });
         let shape = gep_shape(self.layout(), &source, &base_type, steps);
         let (ty, gep) = shape.map_err(|message| self.error(self.range_from(first), message))?;
-        let constant = match (base, gep) {
-            (base, Gep::Bytes { offset: 0, scales, .. })
-                if scales.is_empty() && base != Const::Undef =>
+        let constant = match gep {
+            Gep::Bytes { offset: step, scales, index_bits, lead }
+                if scales.is_empty() && (lead.is_some() || flags.is_empty()) =>
             {
-                base
-            }
-            (
-                Const::Address { symbol, offset, inbounds },
-                Gep::Bytes { offset: step, scales, index_bits },
-            ) if scales.is_empty() => {
-                let offset = wrap_offset(offset.wrapping_add(step), index_bits);
-                let inbounds = offset == 0 || (inbounds && flags.contains(InstFlags::INBOUNDS));
-                Const::Address { symbol, offset, inbounds }
+                moved(base, step, index_bits, flags)
             }
             _ => Const::Opaque,
         };
         Ok((Some(ty), constant))
+    }
+}
+
+/// `base` plus `step` bytes. An address says that it may be poison only by being `inbounds` and moved, so one
+/// that may be poison in any other way is opaque.
+fn moved(base: Const, step: i64, index_bits: u32, flags: InstFlags) -> Const {
+    match base {
+        Const::Undef => Const::Opaque,
+        _ if step == 0 => base,
+        Const::Address { symbol, offset, inbounds } => {
+            let may_be_poison = !flags.is_empty() || (inbounds && offset != 0);
+            let stays_inbounds = inbounds && flags.contains(InstFlags::INBOUNDS);
+            let offset = wrap_offset(offset.wrapping_add(step), index_bits);
+            if may_be_poison && (offset == 0 || !stays_inbounds) {
+                return Const::Opaque;
+            }
+            Const::Address { symbol, offset, inbounds: offset == 0 || stays_inbounds }
+        }
+        _ => Const::Opaque,
     }
 }

@@ -27,6 +27,42 @@ impl Parser<'_> {
     }
 }
 
+/// The steps of one `getelementptr`, added up.
+#[derive(Default)]
+struct Route {
+    offset: i64,
+    scales: SmallVec<[i64; 2]>,
+    lead: i64,
+    /// The sums do not tell which addresses it passes.
+    is_winding: bool,
+}
+
+impl Route {
+    #[inline]
+    fn step(&mut self, count: i64, stride: i64) {
+        let (bytes, is_huge) = count.overflowing_mul(stride);
+        let (offset, wraps) = self.offset.overflowing_add(bytes);
+        self.is_winding |= is_huge || wraps || bytes.signum() * self.offset.signum() < 0;
+        self.offset = offset;
+    }
+
+    fn variable_step(&mut self, scale: i64) {
+        if self.scales.is_empty() {
+            self.lead = self.offset;
+        }
+        self.is_winding |= self.offset != self.lead;
+        self.scales.push(scale);
+    }
+
+    #[inline]
+    fn finish(self, index_bits: u32) -> Gep {
+        let offset = wrap_offset(self.offset, index_bits);
+        let lead =
+            i16::try_from(self.lead).ok().filter(|_| !self.is_winding && offset == self.offset);
+        Gep::Bytes { offset, scales: self.scales, index_bits, lead }
+    }
+}
+
 /// The result's type and the arithmetic, or why the indices do not fit `source`.
 pub(super) fn gep_shape<'a>(
     layout: &DataLayout,
@@ -40,7 +76,7 @@ pub(super) fn gep_shape<'a>(
     let index_bits = layout.index_bits(space);
     let mut result = base.clone();
     let mut is_known = index_bits <= 64;
-    let (mut offset, mut scales) = (0_i64, SmallVec::new());
+    let mut route = Route::default();
     let mut current = source;
     for (position, index) in indices.enumerate() {
         if !matches!(index.ty.scalar(), Type::Int(_)) {
@@ -68,7 +104,7 @@ pub(super) fn gep_shape<'a>(
                     index.constant.and_then(Int::to_u64).filter(|_| *index.ty == Type::Int(32));
                 let field = field.ok_or("an index into a struct must be a constant `i32`")?;
                 match layout.member_offset(current, field) {
-                    Some(start) => offset = offset.wrapping_add(start as i64),
+                    Some(start) => route.step(1, start as i64),
                     None => is_known = false,
                 }
                 current = current
@@ -89,15 +125,13 @@ pub(super) fn gep_shape<'a>(
         };
         match (stride, index.constant.map(Int::to_i64)) {
             (_, Some(Some(0))) => {}
-            (Some(stride), Some(Some(count))) => {
-                offset = offset.wrapping_add(count.wrapping_mul(stride as i64))
-            }
-            (Some(stride), None) => scales.push(stride as i64),
+            (Some(stride), Some(Some(count))) => route.step(count, stride as i64),
+            (Some(stride), None) => route.variable_step(stride as i64),
             _ => is_known = false,
         }
     }
     if !is_known || result.lanes().is_some() {
         return Ok((result, Gep::Opaque));
     }
-    Ok((result, Gep::Bytes { offset: wrap_offset(offset, index_bits), scales, index_bits }))
+    Ok((result, route.finish(index_bits)))
 }

@@ -94,6 +94,10 @@ impl Solver<'_> {
             let Value::Inst(load) = value else { return None };
             let location = self.aliasing.plain_load(load).filter(|read| !read.is_invariant)?;
             let (number, address) = (self.number_of(value)?, self.number_of(pointer)?);
+            // A load that only has the number of these bytes, by a condition or through a store, may be of
+            // another object, or be poison where they are not.
+            let is_same_bytes = self.findings[load.index()].reason == Reason::SameMemory
+                && self.number_of(body.operands(load)[0])? == address;
             let Term { kind: Kind::Load { .. }, ty, operands } = self.terms.term(number) else {
                 return None;
             };
@@ -101,10 +105,16 @@ impl Solver<'_> {
             // does not put back the provenance of a pointer whose bytes it took.
             let is_whole = matches!(ty, Ty::Ptr(_))
                 || (matches!(ty, Ty::Int(bits) if bits % 8 == 0) && !self.aliasing.reads_pointers);
-            if operands[0] != address || !is_whole || body.written_attrs(value).is_some() {
+            if !is_same_bytes
+                || operands[0] != address
+                || !is_whole
+                || body.written_attrs(value).is_some()
+            {
                 return None;
             }
-            Some(self.load(location.at_address(address), ty, memory, None)?.0 == number)
+            // A store of any type in between is undone by this one.
+            let location = Location { tag: None, ..location.at_address(address) };
+            Some(self.load(location, ty, memory, None)? == (number, Reason::SameMemory))
         };
         is_there() == Some(true) && !self.aliasing.is_volatile(store)
     }

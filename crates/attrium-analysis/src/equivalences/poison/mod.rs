@@ -10,7 +10,7 @@ use attrium_domain::Int;
 use attrium_ir::{BinaryOp, Body, Const, Gep, Index, InstFlags, InstId, Op, Value};
 use smallvec::{SmallVec, smallvec};
 
-use self::sources::{POISON_FLAGS, adds_no_poison, is_pure};
+use self::sources::{POISON_FLAGS, adds_no_poison, has_unseen_promises, is_pure};
 use super::Reason;
 use super::simplify::is_commutative;
 use super::solver::Solver;
@@ -112,7 +112,7 @@ impl Search<'_> {
             return true;
         }
         if let Some(original) = solver.passed_on(source)
-            && adds_no_poison(self.body, source, None)
+            && solver.passes_on_without_poison(source)
             && self.reaches(original, value, edge)
         {
             return true;
@@ -181,7 +181,9 @@ impl Search<'_> {
                     && self.is_bare_read(source, second, finding.plain)
                     && matches!(finding.reason, Reason::SameMemory | Reason::Condition);
             }
-            (Op::Gep(a), Op::Gep(b)) => self.body.geps[a] == self.body.geps[b],
+            (Op::Gep(a), Op::Gep(b)) => {
+                self.body.geps[a] == self.body.geps[b] && !has_unseen_promises(self.body, first)
+            }
             (Op::Call(_) | Op::Invoke(_), Op::Call(_) | Op::Invoke(_)) => {
                 let is_same_call = self.solver.findings[first.index()].plain == finding.plain;
                 is_same_call && edge.is_none() && adds_no_poison(self.body, source, Some(value))
@@ -258,7 +260,8 @@ impl Search<'_> {
                     return None;
                 };
                 let &Gep::Bytes { offset: offset @ 0.., .. } = &body.geps[gep] else { return None };
-                let flags = body.insts[inst].flags;
+                let flags =
+                    Some(body.insts[inst].flags).filter(|_| !has_unseen_promises(body, inst))?;
                 Some((base, bytes.checked_add(offset)?, some | flags, all & flags))
             };
             std::iter::successors(Some(first), below).skip(1).take(MAX_CLIMB)

@@ -2,7 +2,8 @@
 
 use attrium_domain::WrappedRange;
 use attrium_ir::{
-    BinaryOp, Body, CastOp, Gep, Index, InstFlags, InstId, Op, Type, Value, ValueAttrs, ValueFlags,
+    BinaryOp, Body, CastOp, Gep, Index, Inst, InstFlags, InstId, Op, Type, Value, ValueAttrs,
+    ValueFlags,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -66,6 +67,12 @@ pub(super) fn adds_no_poison(body: &Body, value: Value, other: Option<Value>) ->
         && passed.all(|(n, attrs)| promises_no_more(attrs, arguments(other).get(n).unwrap_or(none)))
 }
 
+/// Whether `inst` is a `getelementptr` whose flags also speak of addresses on the way that are not known.
+pub(super) fn has_unseen_promises(body: &Body, inst: InstId) -> bool {
+    let Inst { op: Op::Gep(gep), flags, .. } = body.insts[inst] else { return false };
+    flags.intersects(POISON_FLAGS) && !matches!(body.geps[gep], Gep::Bytes { lead: Some(_), .. })
+}
+
 impl Solver<'_> {
     /// The value that a copy, a load, a call or the like hands on unchanged.
     pub fn passed_on(&self, value: Value) -> Option<Value> {
@@ -92,6 +99,17 @@ impl Solver<'_> {
                 _ => None,
             },
         }
+    }
+
+    /// Whether `value` is poison only if what it [passes on](Self::passed_on) is. A function that returns its
+    /// argument may still return poison instead.
+    pub(super) fn passes_on_without_poison(&self, value: Value) -> bool {
+        let Value::Inst(inst) = value else { return false };
+        let is_faithful = match self.body.insts[inst].op.call() {
+            Some(call) => self.inputs.prepared.is_plain_identity(inst, call),
+            None => !has_unseen_promises(self.body, inst),
+        };
+        is_faithful && adds_no_poison(self.body, value, None)
     }
 
     fn inserted_into(&self, mut aggregate: Value, field: Value) -> Option<Value> {

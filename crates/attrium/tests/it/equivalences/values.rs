@@ -242,3 +242,44 @@ fn other_spellings_of_the_same_flags_are_no_more_poisonous() {
         "#]],
     );
 }
+
+#[test]
+fn a_leader_can_be_poison_for_reasons_that_its_result_does_not_show() {
+    check(
+        "@array = global [4 x i8] zeroinitializer
+        define i32 @maybe(i32 %x, i1 %c) {
+          %s = select i1 %c, i32 %x, i32 poison
+          ret i32 %s
+        }
+        define i32 @returned(i32 %x, i1 %c) {
+          %back = call i32 @maybe(i32 %x, i1 %c)
+          %first = mul i32 %back, 3
+          %second = mul i32 %x, 3
+          ret i32 %second
+        }
+        define ptr @there_and_back(ptr %p) {
+          %first = getelementptr inbounds [8 x i8], ptr %p, i64 1, i64 -4
+          %second = getelementptr inbounds i8, ptr %p, i64 4
+          ret ptr %second
+        }
+        define ptr @in_another_order(ptr %p, i64 %i) {
+          %first = getelementptr inbounds [8 x i8], ptr %p, i64 1, i64 %i
+          %same = getelementptr inbounds [8 x i8], ptr %p, i64 1, i64 %i
+          %start = getelementptr i8, ptr %p, i64 %i
+          %second = getelementptr i8, ptr %start, i64 8
+          ret ptr %second
+        }
+        define ptr @wrapped() {
+          %other = freeze ptr getelementptr nuw (i8, ptr @array, i64 -1)
+          ret ptr %other
+        }",
+        expect![[r#"
+            @maybe %s = %x (simplified)
+            @returned %back = %x (returned)
+            @returned %second = %first (same-operation, may be poison)
+            @there_and_back %second = %first (same-address, may be poison)
+            @in_another_order %same = %first (same-address)
+            @in_another_order %second = %first (same-address, may be poison)
+        "#]],
+    );
+}
