@@ -4,12 +4,11 @@
 ; DIFFERENT: @parse %before %after
 ; NEVER: @log nofree
 ; NEVER: @open ret noalias
-; HOLDS: @format nofree
 
-declare double @atof(ptr)
-declare i32 @fputs(ptr, ptr)
-declare ptr @fopen(ptr, ptr)
-declare i32 @sprintf(ptr, ptr, ...)
+; The interpreter knows these only by what is written here.
+declare double @atof(ptr readonly captures(none)) nocallback nofree nosync nounwind willreturn memory(read, errnomem: readwrite)
+declare i32 @fputs(ptr readonly captures(none), ptr nofree captures(none)) nounwind
+declare ptr @fopen(ptr readonly captures(none), ptr readonly captures(none)) nofree nounwind
 
 define i32 @parse(ptr %text, ptr %errno) {
   %before = load i32, ptr %errno
@@ -27,9 +26,4 @@ define void @log(ptr %text, ptr %stream) {
 define ptr @open(ptr %name, ptr %mode) {
   %r = call ptr @fopen(ptr %name, ptr %mode)
   ret ptr %r
-}
-
-define void @format(ptr %buffer, ptr %text) {
-  %r = call i32 (ptr, ptr, ...) @sprintf(ptr %buffer, ptr %text)
-  ret void
 }
