@@ -36,10 +36,22 @@ pub fn run(mut files: Vec<PathBuf>, copies: Option<usize>) -> Result<()> {
             subjects.push((format!("{copies} copies of {}", file.display()), larger, copies));
         }
     }
-    let costs: Vec<_> =
-        subjects.iter().map(|(_, file, _)| costs(&attrium, file)).collect::<Result<_>>()?;
+    let costs: Vec<_> = subjects
+        .iter()
+        .map(|(_, file, _)| medians([opt(file).arg("-disable-output"), &mut attrs(&attrium, file)]))
+        .collect::<Result<_>>()?;
+    // Each file's copies follow it.
+    let growths: Vec<_> = (subjects.chunks_exact(2).filter(|_| copies.is_some()))
+        .map(|pair| medians([&mut attrs(&attrium, &pair[0].1), &mut attrs(&attrium, &pair[1].1)]))
+        .collect::<Result<_>>()?;
     for ((title, file, copies), costs) in subjects.iter().zip(costs) {
         report(&attrium, title, file, *copies, costs)?;
+    }
+    for (pair, [one, many]) in subjects.chunks_exact(2).zip(growths) {
+        println!("\n{} over one, for attrium", pair[1].0);
+        for (name, (one, many)) in COSTS.iter().zip(one.iter().zip(many)) {
+            println!("{name:<18}{:>10.1}", many / one);
+        }
     }
     Ok(())
 }
@@ -57,12 +69,13 @@ fn attrium_binary(directory: &Path) -> Result<PathBuf> {
     Ok(directory.join("../release/attrium"))
 }
 
-/// The median of each of [`COSTS`], for LLVM and for Attrium.
-fn costs(attrium: &Path, file: &Path) -> Result<[[f64; 3]; 2]> {
+/// The median of each of [`COSTS`], for two commands that are run in turn.
+fn medians(mut commands: [&mut Command; 2]) -> Result<[[f64; 3]; 2]> {
     let mut runs = [Vec::new(), Vec::new()];
     for _ in 0..RUNS {
-        runs[0].push(timed(opt(file).arg("-disable-output"))?);
-        runs[1].push(timed(Command::new(attrium).args(["attrs", "--json"]).arg(file))?);
+        for (runs, command) in runs.iter_mut().zip(&mut commands) {
+            runs.push(timed(command)?);
+        }
     }
     Ok(runs.map(|mut runs| {
         std::array::from_fn(|cost| {
@@ -107,6 +120,12 @@ fn report(
 fn opt(file: &Path) -> Command {
     let mut command = Command::new("opt-22");
     command.args([FUNCTION_ATTRS, "-disable-verify"]).arg(file);
+    command
+}
+
+fn attrs(attrium: &Path, file: &Path) -> Command {
+    let mut command = Command::new(attrium);
+    command.args(["attrs", "--json"]).arg(file);
     command
 }
 
