@@ -172,7 +172,7 @@ impl Builder<'_> {
         self.define(kind, text)
     }
 
-    fn store(&mut self, kind: Kind, value: &str, address: &str) {
+    pub fn store(&mut self, kind: Kind, value: &str, address: &str) {
         let (volatile, tag) = (self.volatile(), self.type_tag(kind, address));
         self.line(format_args!("store{volatile} {kind} {value}, ptr {address}, align 1{tag}"));
         self.repeats.push((kind, format!("load {kind}, ptr {address}, align 1{tag}")));
@@ -223,38 +223,6 @@ impl Builder<'_> {
         };
         let value = self.operand(kind);
         self.store(kind, &value, &address);
-    }
-
-    /// Reads a place before and after something that may have changed it.
-    pub fn reread(&mut self) {
-        let cell = match self.rng.u32(..4) {
-            0 => self.global(Kind::Cell),
-            1 => self.value(Kind::Cell),
-            2 => self.declare_variable(I32, Some("5".into())),
-            _ => {
-                self.need("declare ptr @calloc(i64, i64)");
-                self.temporary("call ptr @calloc(i64 1, i64 4)")
-            }
-        };
-        self.offer(Kind::Cell, &cell);
-        let is_published = self.chance(50);
-        if is_published {
-            self.need("@node.cell = global ptr null");
-            self.line(format_args!("store ptr {cell}, ptr @node.cell"));
-        }
-        self.load(I32, &cell);
-        match self.rng.u32(..6) {
-            0..=1 if is_published => {
-                self.need(
-                    "define internal void @idle.bump() {\n  %p = load ptr, ptr @node.cell\n  store i32 9, ptr %p\n  ret void\n}",
-                );
-                self.line("call void @idle.bump()");
-            }
-            2..=3 if self.has(Feature::Atomics) => self.atomic(),
-            2..=3 if self.has(Feature::ExternalCalls) => self.external_call(),
-            _ => self.statement(),
-        }
-        self.load(I32, &cell);
     }
 
     pub fn stack_node(&mut self) {

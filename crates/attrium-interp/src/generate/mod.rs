@@ -12,6 +12,7 @@ mod features;
 mod globals;
 mod memory;
 mod pointers;
+mod rereads;
 mod signature;
 
 use std::collections::BTreeSet;

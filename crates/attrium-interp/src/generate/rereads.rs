@@ -1,0 +1,63 @@
+//! Loads that look redundant, around writes that may or may not reach them.
+
+use super::builder::Builder;
+use super::{Feature, I1, I32, Kind};
+
+impl Builder<'_> {
+    /// Reads a place before and after something that may have changed it.
+    pub fn reread(&mut self) {
+        if self.chance(25) {
+            return self.put_back();
+        }
+        let cell = match self.rng.u32(..4) {
+            0 => self.global(Kind::Cell),
+            1 => self.value(Kind::Cell),
+            2 => self.declare_variable(I32, Some("5".into())),
+            _ => {
+                self.need("declare ptr @calloc(i64, i64)");
+                self.temporary("call ptr @calloc(i64 1, i64 4)")
+            }
+        };
+        self.offer(Kind::Cell, &cell);
+        let is_published = self.chance(50);
+        if is_published {
+            self.need("@node.cell = global ptr null");
+            self.line(format_args!("store ptr {cell}, ptr @node.cell"));
+        }
+        self.load(I32, &cell);
+        match self.rng.u32(..6) {
+            0..=1 if is_published => {
+                self.need(
+                    "define internal void @idle.bump() {\n  %p = load ptr, ptr @node.cell\n  store i32 9, ptr %p\n  ret void\n}",
+                );
+                self.line("call void @idle.bump()");
+            }
+            2..=3 if self.has(Feature::Atomics) => self.atomic(),
+            2..=3 if self.has(Feature::ExternalCalls) => self.external_call(),
+            _ => self.statement(),
+        }
+        self.load(I32, &cell);
+    }
+
+    /// Stores what a place was just seen to hold, after a write that may have changed it.
+    fn put_back(&mut self) {
+        self.need("@twin.first = global i32 7\n@twin.second = global i32 7");
+        let (written, choice, any) = ("@twin.first", self.value(I1), self.value(Kind::Cell));
+        let target = self.temporary(format_args!("select i1 {choice}, ptr {written}, ptr {any}"));
+        let source = if self.chance(60) { "@twin.second" } else { &target };
+        let (old, wanted) = (self.load(I32, &target), self.load(I32, source));
+        let is_same = self.temporary(format_args!("icmp eq i32 {old}, {wanted}"));
+        let (same, join) = (self.label(), self.label());
+        self.line(format_args!("br i1 {is_same}, label %{same}, label %{join}"));
+        self.start(&same);
+        self.scoped(|this| {
+            let new = this.operand(I32);
+            this.store(I32, &new, written);
+            let back = if this.chance(60) { this.load(I32, source) } else { wanted };
+            this.store(I32, &back, &target);
+            this.load(I32, written);
+        });
+        self.line(format_args!("br label %{join}"));
+        self.start(&join);
+    }
+}
