@@ -6,10 +6,11 @@
 
 use std::cell::LazyCell;
 
-use attrium_ir::{Op, SymbolId, Value};
+use attrium_ir::{Op, SymbolId, TailKind, Value};
 use rustc_hash::FxHashMap;
 
 use super::Deduction;
+use crate::ranges::is_never_undef_or_poison;
 use crate::summary::param_set;
 use crate::{Behavior, ParamSet, Prepared, WrittenOnly};
 
@@ -79,9 +80,14 @@ impl PassedArguments {
                         deduction.nonnull_given([(value, inst)]).ok()
                     }
                 };
+                // `dereferenceable` implies `noundef`, and a tail callee must not touch the caller's slots.
+                let is_tail = matches!(body.calls[call].tail, TailKind::Tail | TailKind::MustTail);
+                let is_readable = is_open
+                    && (!is_tail || matches!(value, Value::Const(_)))
+                    && is_never_undef_or_poison(deduction.prepared, value);
                 known.join(Passed {
                     nonnull_given: if is_open { nonnull(value) } else { None },
-                    dereferenceable: if is_open { deduction.permanent_bytes(value) } else { 0 },
+                    dereferenceable: if is_readable { deduction.permanent_bytes(value) } else { 0 },
                 });
             }
             // `dereferenceable` implies `noundef`, and `align` alone can make the argument poison.

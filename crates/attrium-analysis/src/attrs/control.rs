@@ -8,7 +8,12 @@ use crate::Behavior;
 
 /// Whether it is an atomic operation that orders other threads' accesses.
 pub(super) fn synchronises(inst: &Inst) -> bool {
-    atomicity(inst.op) > Atomicity::Monotonic && !inst.flags.contains(InstFlags::SINGLE_THREAD)
+    orders_memory(inst) && !inst.flags.contains(InstFlags::SINGLE_THREAD)
+}
+
+/// Within one thread, an ordering still binds signal handlers.
+pub(super) fn orders_memory(inst: &Inst) -> bool {
+    atomicity(inst.op) > Atomicity::Monotonic
 }
 
 /// Whether it is one of the common instructions that break no promise.

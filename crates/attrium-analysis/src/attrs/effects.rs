@@ -4,11 +4,11 @@ use attrium_domain::{Access, Location, MemoryEffects};
 use attrium_ir::{Atomicity, CallId, InstFlags, InstId, Op, TailKind};
 
 use super::Deduction;
-use super::control::synchronises;
+use super::control::orders_memory;
 use crate::summary::is_null_invalid;
 use crate::{Behavior, Origins, Usage};
 
-/// What other threads may do, while a function synchronises, with the pointers that it has let out.
+/// What other threads may do, while a function orders_memory, with the pointers that it has let out.
 const BY_OTHER_THREADS: Usage = Usage::READ.union(Usage::WRITE);
 
 #[derive(Clone, Copy)]
@@ -110,7 +110,7 @@ impl Deduction<'_> {
         }
         // Other threads' writes appear and ours are published, so callers must not move accesses to
         // shared memory across the call.
-        if synchronises(data) {
+        if orders_memory(data) {
             effects.add_access(Origins::UNKNOWN, BY_OTHER_THREADS);
         }
         if matches!(data.op, Op::VaArg) {

@@ -16,7 +16,7 @@ const MAX_CONDITION_DEPTH: u32 = 5;
 
 /// Only the low bits are sure to survive, whatever the width of a pointer.
 fn is_nonzero_address(address: &Int) -> bool {
-    !address.is_zero() && address.trailing_zeros() < 16
+    !address.is_zero() && address.trailing_zeros() < 8
 }
 
 /// Whether what defines `value` settles the matter, wherever it is used.

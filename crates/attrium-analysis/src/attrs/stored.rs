@@ -102,9 +102,17 @@ impl Deduction<'_> {
             let operands = self.body.operands(store);
             operands[0] == value && place(operands[1]) == Some(loaded)
         };
+        // A lifetime marker between the store and the load leaves `undef`.
+        let reaches_load = |&store: &InstId| {
+            self.prepared.dominates(store, load)
+                && self.prepared.uses.of(loaded.0).iter().all(|used| {
+                    self.prepared.intrinsic(used.user) != Some(Intrinsic::Lifetime)
+                        || self.prepared.dominates(used.user, store)
+                })
+        };
         let is_certain = !matches!(value, Value::Inst(_))
             && stores.iter().all(stores_it)
-            && stores.iter().any(|&store| self.prepared.dominates(store, load));
+            && stores.iter().any(reaches_load);
         is_certain.then_some(value)
     }
 

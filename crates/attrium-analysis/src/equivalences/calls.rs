@@ -65,7 +65,9 @@ impl CallEffects {
             if lets_other_threads_in(prepared, id, known) {
                 memory |= MemoryEffects::only(Location::Other, Access::WRITE);
             }
-            if prepared.call(id).intrinsic == Some(Intrinsic::InvariantStart) {
+            if prepared.call(id).intrinsic == Some(Intrinsic::InvariantStart)
+                && call.bundles.is_empty()
+            {
                 memory = MemoryEffects::NONE;
             }
             if prepared.call(id).returns_twice {
@@ -172,13 +174,16 @@ fn role(
                 && !is_passed_in_memory(attrs[index as usize].flags)
         })
     };
-    if let Some(index) = result.returned.filter(is_handed_back) {
+    // Under a bundle, the result may come from elsewhere than the callee's body.
+    let is_plain = call.bundles.is_empty();
+    if let Some(index) = result.returned.filter(|index| is_plain && is_handed_back(index)) {
         return Role::Returns(index);
     }
-    if result
-        .constant
-        .as_ref()
-        .is_some_and(|int| body.insts[inst].ty.int_bits() == Some(int.bits()))
+    if is_plain
+        && result
+            .constant
+            .as_ref()
+            .is_some_and(|int| body.insts[inst].ty.int_bits() == Some(int.bits()))
     {
         return Role::Yields;
     }
@@ -186,7 +191,9 @@ fn role(
     if result.noalias
         && (result.is_nonnull() || is_null_invalid(&body.insts[inst].ty, body.header.attrs))
     {
-        return Role::Allocates { zeroed: resolved.sole_target().is_some_and(Target::is_calloc) };
+        return Role::Allocates {
+            zeroed: is_plain && resolved.sole_target().is_some_and(Target::is_calloc),
+        };
     }
     // A convergent call depends on the threads that reach it, a coroutine may resume on another
     // thread, and a stack address depends on the frame.

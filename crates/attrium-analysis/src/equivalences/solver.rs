@@ -169,7 +169,7 @@ impl<'a> Solver<'a> {
                 self.record(inst, finding);
             }
             self.assume_accessed(inst);
-            if self.aliasing.writes(inst) && !self.stores_what_is_there(inst, memory) {
+            if self.aliasing.writes(inst) {
                 self.memory_before.write(inst.index(), memory, &mut self.agenda);
                 memory = order.position(inst);
             }

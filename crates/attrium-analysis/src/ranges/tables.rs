@@ -44,8 +44,23 @@ impl Solver<'_> {
         range
     }
 
+    /// One step that wraps lets the steps after it start anywhere.
+    fn any_step_may_wrap(&self, mut pointer: Value) -> bool {
+        while let Value::Inst(inst) = pointer {
+            let data = &self.body.insts[inst];
+            if matches!(data.op, Op::Gep(_))
+                && !data.flags.intersects(InstFlags::NSW | InstFlags::INBOUNDS)
+            {
+                return true;
+            }
+            pointer = self.body.operands(inst)[0];
+        }
+        false
+    }
+
     fn reach(&self, mut pointer: Value, start: i64, state: State) -> Option<Reach> {
         let constant = |value: i64| WrappedRange::constant(Int::from_i128(64, value.into()));
+        let may_wrap = start != 0 || self.any_step_may_wrap(pointer);
         let mut reach = Reach { offsets: constant(0), start, stride: 0 };
         while let Value::Inst(inst) = pointer {
             let (data, operands) = (&self.body.insts[inst], self.body.operands(inst));
@@ -55,7 +70,6 @@ impl Solver<'_> {
                 return None;
             };
             // Offsets are computed at 64 bits, which is exact at that width or when nothing wraps.
-            let may_wrap = !data.flags.intersects(InstFlags::NSW | InstFlags::INBOUNDS);
             if *index_bits > 64 || may_wrap && *index_bits != 64 {
                 return None;
             }

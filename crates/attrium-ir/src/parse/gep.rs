@@ -43,6 +43,8 @@ impl Route {
         let (bytes, is_huge) = count.overflowing_mul(stride);
         let (offset, wraps) = self.offset.overflowing_add(bytes);
         self.is_winding |= is_huge || wraps || bytes.signum() * self.offset.signum() < 0;
+        // An index that is not zero needs a base in bounds, even if it moves nothing.
+        self.is_winding |= count != 0 && stride == 0;
         self.offset = offset;
     }
 
@@ -104,7 +106,7 @@ pub(super) fn gep_shape<'a>(
                     index.constant.and_then(Int::to_u64).filter(|_| *index.ty == Type::Int(32));
                 let field = field.ok_or("an index into a struct must be a constant `i32`")?;
                 match layout.member_offset(current, field) {
-                    Some(start) => route.step(1, start as i64),
+                    Some(start) => route.step(i64::from(start != 0), start as i64),
                     None => is_known = false,
                 }
                 current = current

@@ -9,7 +9,6 @@ use rustc_hash::FxHashMap;
 
 use super::origins::{Origin, Origins};
 use crate::ObjectFacts;
-use crate::calls::may_hold_pointer;
 use crate::equivalences::Inputs;
 use crate::equivalences::order::{Order, Position};
 use crate::equivalences::terms::{Kind, Number, Terms, Ty};
@@ -47,8 +46,6 @@ pub struct Aliasing<'a> {
     /// The tag of each instruction.
     tags: Vec<Option<u32>>,
     tags_alias: FxHashMap<(u32, u32), bool>,
-    /// Some load or call may take a pointer out of memory.
-    pub reads_pointers: bool,
 }
 
 impl<'a> Aliasing<'a> {
@@ -59,19 +56,7 @@ impl<'a> Aliasing<'a> {
             _ => None,
         };
         let (origins, tags) = (Origins::new(inputs, order), body.insts.iter().map(tag).collect());
-        let reads_pointers = body.insts.values().any(|inst| {
-            may_hold_pointer(&inst.ty)
-                && (matches!(inst.op, Op::Load { .. }) || inst.op.call().is_some())
-        });
-        Self {
-            inputs,
-            body,
-            order,
-            origins,
-            tags,
-            tags_alias: FxHashMap::default(),
-            reads_pointers,
-        }
+        Self { inputs, body, order, origins, tags, tags_alias: FxHashMap::default() }
     }
 
     /// Whether `inst` may change what a load or a call sees, if only by letting another thread in.

@@ -82,43 +82,6 @@ impl Solver<'_> {
         earlier
     }
 
-    /// Whether a store puts back what a load has just read, and so changes nothing.
-    pub fn stores_what_is_there(&mut self, store: InstId, memory: Position) -> bool {
-        let body = self.body;
-        let (Op::Store { atomicity: Atomicity::NotAtomic, .. }, &[value, pointer]) =
-            (body.insts[store].op, body.operands(store))
-        else {
-            return false;
-        };
-        let mut is_there = || {
-            let Value::Inst(load) = value else { return None };
-            let location = self.aliasing.plain_load(load).filter(|read| !read.is_invariant)?;
-            let (number, address) = (self.number_of(value)?, self.number_of(pointer)?);
-            // A load that only has the number of these bytes, by a condition or through a store, may be of
-            // another object, or be poison where they are not.
-            let is_same_bytes = self.findings[load.index()].reason == Reason::SameMemory
-                && self.number_of(body.operands(load)[0])? == address;
-            let Term { kind: Kind::Load { .. }, ty, operands } = self.terms.term(number) else {
-                return None;
-            };
-            // Metadata can turn the loaded value into poison. Padding is not put back, and an integer
-            // does not put back the provenance of a pointer whose bytes it took.
-            let is_whole = matches!(ty, Ty::Ptr(_))
-                || (matches!(ty, Ty::Int(bits) if bits % 8 == 0) && !self.aliasing.reads_pointers);
-            if !is_same_bytes
-                || operands[0] != address
-                || !is_whole
-                || body.written_attrs(value).is_some()
-            {
-                return None;
-            }
-            // A store of any type in between is undone by this one.
-            let location = Location { tag: None, ..location.at_address(address) };
-            Some(self.load(location, ty, memory, None)? == (number, Reason::SameMemory))
-        };
-        is_there() == Some(true) && !self.aliasing.is_volatile(store)
-    }
-
     /// How far into the `size` bytes at `start` a read lies, if it lies wholly inside them.
     fn inside(&mut self, read: &Location, start: Value, size: Option<u32>) -> Option<u32> {
         let start = self.number_of(start)?;

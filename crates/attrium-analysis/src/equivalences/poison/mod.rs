@@ -12,6 +12,7 @@ use smallvec::{SmallVec, smallvec};
 
 use self::sources::{POISON_FLAGS, adds_no_poison, has_unseen_promises, is_pure};
 use super::Reason;
+use super::calls::Role;
 use super::simplify::is_commutative;
 use super::solver::Solver;
 use super::terms::Number;
@@ -185,7 +186,10 @@ impl Search<'_> {
                 self.body.geps[a] == self.body.geps[b] && !has_unseen_promises(self.body, first)
             }
             (Op::Call(_) | Op::Invoke(_), Op::Call(_) | Op::Invoke(_)) => {
-                let is_same_call = self.solver.findings[first.index()].plain == finding.plain;
+                // Calls that share only their result's number may have read different memory.
+                let role = self.solver.inputs.calls.of(self.body, first).map(|call| &call.role);
+                let is_same_call = self.solver.findings[first.index()].plain == finding.plain
+                    && !matches!(role, Some(Role::Returns(_) | Role::Yields));
                 is_same_call && edge.is_none() && adds_no_poison(self.body, source, Some(value))
             }
             (Op::ICmp(first), Op::ICmp(second)) if first == second.swapped() => true,

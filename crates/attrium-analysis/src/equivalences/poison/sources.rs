@@ -80,7 +80,8 @@ impl Solver<'_> {
         let (finding, operands) = (self.findings[inst.index()], self.body.operands(inst));
         let accessed = |access| match self.body.definition(Value::Inst(access))? {
             (Op::Store { .. }, operands) => Some(operands[0]),
-            (Op::Load { .. }, _) => Some(Value::Inst(access)),
+            (Op::Load { .. }, _) => adds_no_poison(self.body, Value::Inst(access), Some(value))
+                .then_some(Value::Inst(access)),
             _ => None,
         };
         match (self.body.insts[inst].op, finding.reason, operands) {
@@ -162,6 +163,10 @@ impl Solver<'_> {
                 amount.is_some_and(|amount| amount.to_shift_amount().is_some())
             }
             Op::Cast(CastOp::FpToSi | CastOp::FpToUi) => false,
+            // One poison lane makes every lane that takes its bits poison.
+            Op::Cast(CastOp::BitCast) => {
+                !matches!(self.body.type_of(self.body.operands(inst)[0]), Type::Vector { .. })
+            }
             Op::ExtractElement | Op::InsertElement | Op::ShuffleVector => false,
             Op::Call(_) => {
                 let is_total = |it| !matches!(it, Abs | Ctlz | Cttz | SShlSat | UShlSat);
