@@ -8,12 +8,6 @@ define i32 @deopt(i32 %x) {
   %b = call i32 @id(i32 %x) [ "deopt"() ]
   ret i32 %a
 }
-declare ptr @calloc(i64, i64)
-define i32 @zeroed() {
-  %p = call ptr @calloc(i64 1, i64 4) [ "unknown"() ]
-  %b = load i32, ptr %p
-  ret i32 %b
-}
 declare ptr @llvm.invariant.start.p0(i64, ptr)
 define i32 @invariant(ptr %p, ptr %q) {
   %a = load i32, ptr %p

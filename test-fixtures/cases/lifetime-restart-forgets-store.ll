@@ -1,6 +1,7 @@
 ; A new lifetime leaves undef in the slot.
 ; NEVER: @f ret nonnull
 ; NEVER: @r %p returned
+; HOLDS: @one_lifetime %p returned
 @g = global i32 0
 define void @look(ptr %s) { ret void }
 define ptr @f() {
@@ -30,5 +31,14 @@ define ptr @control() {
   call void @llvm.lifetime.end.p0(ptr %s)
   call void @llvm.lifetime.start.p0(ptr %s)
   %v = load ptr, ptr %s
+  ret ptr %v
+}
+define ptr @one_lifetime(ptr %p) {
+  %s = alloca ptr
+  call void @llvm.lifetime.start.p0(ptr %s)
+  store ptr %p, ptr %s
+  call void @look(ptr %s)
+  %v = load ptr, ptr %s
+  call void @llvm.lifetime.end.p0(ptr %s)
   ret ptr %v
 }

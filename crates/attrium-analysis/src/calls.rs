@@ -254,7 +254,9 @@ impl<'a> Site<'a> {
         if is_strict && self.callees.iter().any(is_library) {
             facts.memory |= MemoryEffects::only(Location::Inaccessible, Access::all());
         }
-        if self.prepared.call(self.id).returns_twice {
+        // These bundles check the callee's address first, and trap if it is wrong.
+        let may_trap = self.call.bundles.iter().any(|it| matches!(&*it.tag, "kcfi" | "ptrauth"));
+        if may_trap || self.prepared.call(self.id).returns_twice {
             facts.behavior -= Behavior::WILLRETURN;
             facts.ends_if_caller_must = false;
         }
@@ -335,7 +337,7 @@ impl<'a> Site<'a> {
     ) -> ParamFacts {
         if self.prepared.is_volatile_intrinsic(self.inst) {
             facts.usage = PointerUsage::opaque(Usage::all() - Usage::FREE);
-        } else if self.prepared.call(self.id).intrinsic == Some(Intrinsic::Lifetime) {
+        } else if self.prepared.is_lifetime_marker(self.inst) {
             facts.usage.contents = Contents::UNUSED;
         }
         // The callee sees a copy, so only what it does with the contents concerns the caller.

@@ -6,11 +6,10 @@
 
 use std::cell::LazyCell;
 
-use attrium_ir::{Op, SymbolId, TailKind, Value};
+use attrium_ir::{CallId, InstId, Op, SymbolId, TailKind, Value, ValueAttrs};
 use rustc_hash::FxHashMap;
 
 use super::Deduction;
-use crate::ranges::is_never_undef_or_poison;
 use crate::summary::param_set;
 use crate::{Behavior, ParamSet, Prepared, WrittenOnly};
 
@@ -27,6 +26,27 @@ impl Passed {
         let both = self.nonnull_given.take().zip(other.nonnull_given);
         self.nonnull_given = both.map(|(ours, theirs)| param_set(ours.into_iter().chain(theirs)));
         self.dereferenceable = self.dereferenceable.min(other.dereferenceable);
+    }
+}
+
+impl Deduction<'_> {
+    fn passed(&self, inst: InstId, call: CallId, index: usize, param: &ValueAttrs) -> Passed {
+        let (call, value) = (&self.body.calls[call], self.body.arguments(inst)[index]);
+        if !self.body.type_of(value).is_pointer() {
+            return Passed { nonnull_given: None, dereferenceable: 0 };
+        }
+        let nonnull_given = if self.arguments(inst)[index].rejects_null {
+            Some(ParamSet::new())
+        } else {
+            self.nonnull_given([(value, inst)]).ok()
+        };
+        // A tail callee must not touch its caller's slots, and `align` alone can make an argument poison.
+        let is_out_of_reach = matches!(call.tail, TailKind::Tail | TailKind::MustTail)
+            && !matches!(value, Value::Const(_));
+        let written = self.body.argument_attrs(call)[index].flags | param.flags;
+        let is_readable = !is_out_of_reach && !written.may_make_poison();
+        let dereferenceable = if is_readable { self.permanent_bytes(value) } else { 0 };
+        Passed { nonnull_given, dereferenceable }
     }
 }
 
@@ -60,42 +80,17 @@ impl PassedArguments {
             if !target.function.is_local {
                 continue;
             }
-            let arguments = &body.arguments(inst)[..target.function.header.params.len()];
+            let params = &target.function.header.params;
             let Some(known) = all.0.entry(symbol).or_insert_with(|| {
                 let anything =
                     Passed { nonnull_given: Some(ParamSet::new()), dereferenceable: u32::MAX };
-                Some(vec![anything; arguments.len()].into())
+                Some(vec![anything; params.len()].into())
             }) else {
                 continue;
             };
-            for ((known, &value), facts) in
-                known.iter_mut().zip(arguments).zip(deduction.arguments(inst))
-            {
-                let is_open = body.type_of(value).is_pointer()
-                    && (known.nonnull_given.is_some() || known.dereferenceable > 0);
-                let nonnull = |value: Value| {
-                    if facts.rejects_null {
-                        Some(ParamSet::new())
-                    } else {
-                        deduction.nonnull_given([(value, inst)]).ok()
-                    }
-                };
-                // `dereferenceable` implies `noundef`, and a tail callee must not touch the caller's slots.
-                let is_tail = matches!(body.calls[call].tail, TailKind::Tail | TailKind::MustTail);
-                let is_readable = is_open
-                    && (!is_tail || matches!(value, Value::Const(_)))
-                    && is_never_undef_or_poison(deduction.prepared, value);
-                known.join(Passed {
-                    nonnull_given: if is_open { nonnull(value) } else { None },
-                    dereferenceable: if is_readable { deduction.permanent_bytes(value) } else { 0 },
-                });
-            }
-            // `dereferenceable` implies `noundef`, and `align` alone can make the argument poison.
-            let written =
-                body.argument_attrs(&body.calls[call]).iter().zip(&target.function.header.params);
-            for (known, (site, param)) in known.iter_mut().zip(written) {
-                if (site.flags | param.flags).may_make_poison() {
-                    known.dereferenceable = 0;
+            for (index, known) in known.iter_mut().enumerate() {
+                if known.nonnull_given.is_some() || known.dereferenceable > 0 {
+                    known.join(deduction.passed(inst, call, index, &params[index]));
                 }
             }
         }

@@ -78,7 +78,8 @@ impl Deduction<'_> {
                 behavior -= Behavior::NOUNWIND
             }
             Op::CleanupRet if self.body.targets(inst).is_empty() => behavior -= Behavior::NOUNWIND,
-            Op::CatchPad | Op::CatchRet => behavior -= Behavior::NOSYNC | Behavior::QUIET,
+            // The personality copies and destroys the exception with the program's own code.
+            Op::CatchPad | Op::CatchRet => behavior &= Behavior::NOUNWIND,
             Op::Unknown => behavior = Behavior::empty(),
             _ => {}
         }

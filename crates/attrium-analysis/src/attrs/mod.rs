@@ -8,6 +8,7 @@ mod effects;
 mod explain;
 mod nonnull;
 mod origins;
+mod permanent;
 mod results;
 mod stored;
 mod termination;

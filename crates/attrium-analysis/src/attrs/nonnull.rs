@@ -283,33 +283,4 @@ impl Deduction<'_> {
         self.body.type_of(value).is_pointer()
             && self.nonnull_given([(value, at)]).is_ok_and(|params| params.is_empty())
     }
-
-    /// How many bytes behind a pointer belong to a stack slot or a global, which nothing can free.
-    pub fn permanent_bytes(&self, pointer: Value) -> u32 {
-        let address = Address::of(self.body, pointer);
-        // A pointer that comes back may have left the object, and become poison there.
-        let step_to = |value| match value {
-            Value::Inst(inst) if value != address.base => Address::step(self.body, inst),
-            _ => None,
-        };
-        let mut steps = std::iter::successors(step_to(pointer), |step| step_to(step.base));
-        if steps.any(|step| step.offset.is_none_or(|offset| offset < 0)) {
-            return 0;
-        }
-        let (size, start) =
-            match (self.body.definition(address.base), self.body.as_const(address.base)) {
-                (Some((Op::Alloca { size }, _)), _)
-                    if address.base < Value::Inst(self.prepared.end_of_fixed_slots) =>
-                {
-                    (size.unwrap_or(0), 0)
-                }
-                (_, Some(&Const::Address { symbol, offset, .. })) => {
-                    (self.prepared.object(symbol).size, offset)
-                }
-                _ => (0, 0),
-            };
-        let offset =
-            address.offset.and_then(|offset| u32::try_from(offset.checked_add(start)?).ok());
-        offset.map_or(0, |offset| size.saturating_sub(offset))
-    }
 }

@@ -56,7 +56,9 @@ impl Deduction<'_> {
             facts.nonnull_given = self.nonnull_given(returned.iter().copied()).ok();
             facts.noalias = self.first_shared_result(values.clone()).is_none();
             // A slot is gone once the function returns, and `dereferenceable` implies `noundef`.
-            let is_defined = |value| is_never_undef_or_poison(self.prepared, value);
+            let is_defined = |value| {
+                self.permanent_bytes(value) > 0 || is_never_undef_or_poison(self.prepared, value)
+            };
             let may_be_poisoned = self.body.header.result.flags.may_make_poison();
             if !facts.origins.contains(Origins::STACK)
                 && !may_be_poisoned
@@ -130,6 +132,8 @@ impl Deduction<'_> {
             };
             let operands = self.body.operands(inst);
             let source = match self.body.insts[inst].op {
+                // `nsz` lets even a `select` change the sign of a zero.
+                _ if self.body.insts[inst].flags.contains(InstFlags::FAST_MATH) => None,
                 Op::Phi => {
                     pending.extend(
                         self.liveness.incoming(self.prepared, inst).map(|(_, value)| value),

@@ -59,7 +59,7 @@ impl Deduction<'_> {
                     Op::Store { size, .. } if used.operand == 1 && stores.len() < MAX_STORES => {
                         stores.push((used.user, Span::sized(offset, size)));
                     }
-                    _ if self.prepared.intrinsic(used.user) == Some(Intrinsic::Lifetime) => {}
+                    _ if self.prepared.is_lifetime_marker(used.user) => {}
                     _ => match Address::step(self.body, used.user) {
                         Some(step) => {
                             let moved = offset.zip(step.offset).map(|(a, b)| a + b);
@@ -102,11 +102,11 @@ impl Deduction<'_> {
             let operands = self.body.operands(store);
             operands[0] == value && place(operands[1]) == Some(loaded)
         };
-        // A lifetime marker between the store and the load leaves `undef`.
+        // A lifetime that starts between the two leaves `undef`. One that ends leaves only poison.
         let reaches_load = |&store: &InstId| {
             self.prepared.dominates(store, load)
                 && self.prepared.uses.of(loaded.0).iter().all(|used| {
-                    self.prepared.intrinsic(used.user) != Some(Intrinsic::Lifetime)
+                    self.prepared.intrinsic(used.user) != Some(Intrinsic::LifetimeStart)
                         || self.prepared.dominates(used.user, store)
                 })
         };

@@ -146,25 +146,28 @@ fn role(
 ) -> Role {
     let (body, resolved) = (&*prepared.body, prepared.call(id));
     let call = &body.calls[id];
+    let is_plain = call.bundles.is_empty();
     if resolved.returns_twice {
         return Role::ReturnsTwice;
     }
     match resolved.intrinsic {
         Some(Intrinsic::Assume) => return Role::Assume,
         _ if prepared.is_volatile_intrinsic(inst) => return Role::Other,
-        // A bundle may write more than the target.
-        Some(Intrinsic::MemSet | Intrinsic::MemCopy) if !call.bundles.is_empty() => {
-            return Role::Other;
-        }
+        // A bundle may write more than the callee does, and the result may come from elsewhere.
+        Some(_) if !is_plain => return Role::Other,
         Some(Intrinsic::MemSet) => return Role::Fills,
         Some(Intrinsic::MemCopy) => return Role::Copies,
         Some(Intrinsic::Identity) => return Role::Returns(0),
-        Some(Intrinsic::Lifetime | Intrinsic::InvariantStart | Intrinsic::Guard) => {
+        Some(
+            Intrinsic::LifetimeStart
+            | Intrinsic::LifetimeEnd
+            | Intrinsic::InvariantStart
+            | Intrinsic::Guard,
+        ) => {
             return Role::Other;
         }
-        Some(Intrinsic::Commutative) => {}
-        Some(operation) if call.bundles.is_empty() => return Role::Intrinsic(operation),
-        _ => {}
+        Some(Intrinsic::Commutative) | None => {}
+        Some(operation) => return Role::Intrinsic(operation),
     }
     let Some(result) = &facts.result else { return Role::Other };
     let attrs = body.argument_attrs(call);
@@ -174,8 +177,6 @@ fn role(
                 && !is_passed_in_memory(attrs[index as usize].flags)
         })
     };
-    // Under a bundle, the result may come from elsewhere than the callee's body.
-    let is_plain = call.bundles.is_empty();
     if let Some(index) = result.returned.filter(|index| is_plain && is_handed_back(index)) {
         return Role::Returns(index);
     }
@@ -204,7 +205,7 @@ fn role(
         || result.origins.intersects(Origins::STACK | Origins::FRESH)
         || result.noalias
         || result.varies
-        || !call.bundles.is_empty()
+        || !is_plain
         || attrs[call.fixed_args as usize..].iter().any(|attrs| is_passed_in_memory(attrs.flags));
     if depends_on_context || memory.any().contains(Access::WRITE) {
         Role::Other

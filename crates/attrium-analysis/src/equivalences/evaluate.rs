@@ -153,7 +153,7 @@ impl Solver<'_> {
     }
 
     /// As `number_of`, but `None` for a vector with an `undef` lane too.
-    fn steady_number(&mut self, value: Value) -> Option<Number> {
+    pub fn steady_number(&mut self, value: Value) -> Option<Number> {
         let body = self.body;
         if let (Type::Vector(_), Some(Const::Aggregate(lanes))) =
             (body.type_of(value), body.as_const(value))

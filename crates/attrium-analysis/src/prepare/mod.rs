@@ -168,6 +168,10 @@ impl Prepared {
         self.body.insts[inst].op.call().is_some_and(|call| self.call(call).is_volatile)
     }
 
+    pub fn is_lifetime_marker(&self, inst: InstId) -> bool {
+        matches!(self.intrinsic(inst), Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))
+    }
+
     /// The facts of a symbol that the body mentions.
     pub fn object(&self, symbol: SymbolId) -> ObjectFacts {
         let found = self.objects.binary_search_by_key(&symbol, |&(symbol, _)| symbol);

@@ -178,7 +178,7 @@ fn call_access(
         Some(Intrinsic::MemCopy) if operand == 0 => (AccessKind::CopyIn, length()),
         Some(Intrinsic::MemCopy) => (AccessKind::CopyOut, length()),
         Some(Intrinsic::MemSet) => (AccessKind::Fill, length()),
-        Some(Intrinsic::Lifetime) => (AccessKind::Reset, None),
+        Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd) => (AccessKind::Reset, None),
         _ => {
             let site = &body.argument_attrs(call)[operand];
             let target = prepared.call(id).sole_target();

@@ -26,7 +26,10 @@ impl CallEffect {
         match intrinsic {
             Intrinsic::MemCopy => Self::Transfer,
             Intrinsic::MemSet => Self::Fill,
-            Intrinsic::Lifetime | Intrinsic::InvariantStart | Intrinsic::Commutative => Self::Other,
+            Intrinsic::LifetimeStart
+            | Intrinsic::LifetimeEnd
+            | Intrinsic::InvariantStart
+            | Intrinsic::Commutative => Self::Other,
             Intrinsic::Assume => Self::Assume,
             Intrinsic::Guard => Self::Guard,
             Intrinsic::Identity => Self::Identity,

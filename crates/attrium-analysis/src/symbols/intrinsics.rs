@@ -14,8 +14,9 @@ pub enum Intrinsic {
     MemCopy,
     /// `(destination, byte, length, is volatile)`.
     MemSet,
-    /// `lifetime.start` or `lifetime.end`. The pointer is the last argument.
-    Lifetime,
+    /// The pointer is the last argument.
+    LifetimeStart,
+    LifetimeEnd,
     /// `invariant.start`, which counts as a write only so that stores stay before it.
     InvariantStart,
     Assume,
@@ -145,12 +146,13 @@ fn is_arithmetic(name: &str) -> bool {
 fn effectful(name: &str, arity: usize) -> Option<(Option<Intrinsic>, Family, &'static str)> {
     use Intrinsic::*;
     let simple = Family::SIMPLE;
+    // Before LLVM 22, a lifetime marker also took a size.
+    let marker = if arity == 1 { "v:x" } else { "v:yx" };
     Some(match name {
         "memcpy" | "memcpy.inline" | "memmove" => (Some(MemCopy), simple, "v:wryy"),
         "memset" | "memset.inline" => (Some(MemSet), simple, "v:wyyy"),
-        "lifetime.start" | "lifetime.end" => {
-            (Some(Lifetime), simple, if arity == 1 { "v:x" } else { "v:yx" })
-        }
+        "lifetime.start" => (Some(LifetimeStart), simple, marker),
+        "lifetime.end" => (Some(LifetimeEnd), simple, marker),
         "assume" => (Some(Assume), simple.touching(Location::Inaccessible, Access::WRITE), "v:y"),
         "experimental.guard" => (Some(Guard), Family::anywhere(Behavior::empty()), "v:y."),
         "invariant.start" => (Some(InvariantStart), simple, "p:yx"),

@@ -112,7 +112,7 @@ const TABLE: &[(Family, &[(&str, &str)])] = &[
             ("i:xrp", "vsprintf"),
             ("i:xzrp", "vsnprintf"),
             ("i:rrp", "vsscanf"),
-            ("i:r", "remove unlink rmdir unsetenv"),
+            ("i:r", "remove unlink rmdir"),
             ("i:x", "feof ferror fileno ftrylockfile uname"),
             ("v:x", "clearerr flockfile funlockfile"),
             ("i:ix", "fstat fstat64 fstatvfs fstatvfs64 getitimer"),
@@ -129,7 +129,6 @@ const TABLE: &[(Family, &[(&str, &str)])] = &[
             ("i:rr", "rename utime utimes"),
             ("z:rxz", "readlink"),
             ("p:rp", "realpath"),
-            ("p:r", "getpwnam"),
             ("i:xz", "getlogin_r"),
             ("i:irx", "setitimer"),
             ("p:pr", "strtok"),
@@ -163,6 +162,8 @@ const TABLE: &[(Family, &[(&str, &str)])] = &[
             ("i:f", "fclose pclose closedir"),
         ],
     ),
+    // These may free what `getenv`, or an earlier call, returned.
+    (Family::anywhere(Behavior::NOUNWIND), &[("i:r", "unsetenv"), ("p:r", "getpwnam")]),
     (
         CANCELS,
         &[

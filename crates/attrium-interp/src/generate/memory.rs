@@ -386,7 +386,7 @@ impl Builder<'_> {
     pub fn atomic(&mut self) {
         let (place, kind) = self.one_of(&[(Kind::Cell, I32), (Kind::Slot, Kind::Node)]);
         let (address, value) = (self.value(place), self.operand(kind));
-        let scope = if self.chance(10) { " syncscope(\"singlethread\")" } else { "" };
+        let scope = if self.chance(25) { " syncscope(\"singlethread\")" } else { "" };
         let any =
             self.one_of(&["monotonic", "monotonic", "acquire", "release", "acq_rel", "seq_cst"]);
         match self.rng.u32(..9) {

@@ -9,11 +9,17 @@ use super::{Machine, Stop};
 
 impl<'a> Machine<'a> {
     pub(super) fn order(&mut self, flags: InstFlags, atomicity: Atomicity) {
-        if atomicity > Atomicity::Monotonic && !flags.contains(InstFlags::SINGLE_THREAD) {
+        if atomicity <= Atomicity::Monotonic {
+            return;
+        }
+        // Within one thread, a signal handler takes the other thread's part.
+        if flags.contains(InstFlags::SINGLE_THREAD) {
+            self.changes += 1;
+        } else {
             self.observe_synchronization();
-            if atomicity != Atomicity::Release {
-                self.let_another_thread_write();
-            }
+        }
+        if atomicity != Atomicity::Release {
+            self.let_another_thread_write();
         }
     }
 

@@ -285,7 +285,9 @@ impl Parser<'_> {
     fn gep_expression(&mut self) -> Parsed<(Option<Type>, Const)> {
         let first = self.bump();
         let flags = self.gep_flags();
-        if self.eat_word("inrange") {
+        // Only part of the object can be reached or compared through such a pointer.
+        let mut is_confined = self.eat_word("inrange");
+        if is_confined {
             self.skip_parentheses()?;
         }
         self.expect(TokenKind::LeftParen)?;
@@ -294,7 +296,7 @@ impl Parser<'_> {
         let (base_type, base) = self.typed_constant()?;
         let mut indices = SmallVec::<[_; 3]>::new();
         while self.eat(TokenKind::Comma) {
-            self.eat_word("inrange");
+            is_confined |= self.eat_word("inrange");
             indices.push(self.typed_constant()?);
         }
         self.expect(TokenKind::RightParen)?;
@@ -306,7 +308,7 @@ impl Parser<'_> {
         let (ty, gep) = shape.map_err(|message| self.error(self.range_from(first), message))?;
         let constant = match gep {
             Gep::Bytes { offset: step, scales, index_bits, lead }
-                if scales.is_empty() && (lead.is_some() || flags.is_empty()) =>
+                if !is_confined && scales.is_empty() && (lead.is_some() || flags.is_empty()) =>
             {
                 moved(base, step, index_bits, flags)
             }
@@ -316,17 +318,19 @@ impl Parser<'_> {
     }
 }
 
-/// `base` plus `step` bytes. An address says that it may be poison only by being `inbounds` and moved, so one
-/// that may be poison in any other way is opaque.
+/// `base` plus `step` bytes. An address may be poison only by being `inbounds` and ending outside its object,
+/// so one that may be poison in any other way is opaque.
 fn moved(base: Const, step: i64, index_bits: u32, flags: InstFlags) -> Const {
     match base {
         Const::Undef => Const::Opaque,
         _ if step == 0 => base,
-        Const::Address { symbol, offset, inbounds } => {
-            let may_be_poison = !flags.is_empty() || (inbounds && offset != 0);
+        Const::Address { symbol, offset: before, inbounds } => {
+            let may_be_poison = !flags.is_empty() || (inbounds && before != 0);
             let stays_inbounds = inbounds && flags.contains(InstFlags::INBOUNDS);
-            let offset = wrap_offset(offset.wrapping_add(step), index_bits);
-            if may_be_poison && (offset == 0 || !stays_inbounds) {
+            let offset = wrap_offset(before.wrapping_add(step), index_bits);
+            let goes_one_way =
+                before.signum() * step.signum() >= 0 && before.checked_add(step) == Some(offset);
+            if may_be_poison && !(stays_inbounds && goes_one_way) {
                 return Const::Opaque;
             }
             Const::Address { symbol, offset, inbounds: offset == 0 || stays_inbounds }

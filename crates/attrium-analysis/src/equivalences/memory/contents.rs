@@ -100,7 +100,9 @@ impl Solver<'_> {
                 return self.inside(read, operands[1], size).map(|_| Written::MayBeUndef);
             };
             if self.terms.ty(stored) == ty && self.number_of(operands[1])? == read.address {
-                return Some(Written::Value(stored));
+                return Some(
+                    self.steady_number(operands[0]).map_or(Written::MayBeUndef, Written::Value),
+                );
             }
             let offset = self.inside(read, operands[1], size)?;
             if let Value::Const(constant) = operands[0]

@@ -5,7 +5,6 @@ use attrium_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::Intrinsic;
 use crate::equivalences::Inputs;
 use crate::equivalences::calls::Role;
 use crate::equivalences::order::{ENTRY, Order, Position};
@@ -114,7 +113,7 @@ impl<'a> Origins<'a> {
         let prepared = inputs.prepared;
         let only_writes = |it: &Use| {
             matches!(prepared.body.insts[it.user].op, Op::Store { .. }) && it.operand == 1
-                || prepared.intrinsic(it.user) == Some(Intrinsic::Lifetime)
+                || prepared.is_lifetime_marker(it.user)
         };
         prepared.as_slot(pointer).is_some_and(|slot| {
             let never_read = || prepared.uses.of(pointer).iter().all(only_writes);

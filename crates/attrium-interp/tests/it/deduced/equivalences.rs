@@ -51,6 +51,9 @@ impl Asker<'_> {
             let (name, offset) = rest.strip_suffix(')')?.split_once(", i64 ")?;
             return address(name, offset.parse().ok()?);
         }
+        if let Some(cast) = text.strip_prefix("inttoptr (") {
+            return Some(Operand::Bits(cast.split(' ').nth(1)?.parse().ok()?));
+        }
         Some(match text {
             "false" | "null" | "zeroinitializer" => Operand::Bits(0),
             "true" => Operand::Bits(1),

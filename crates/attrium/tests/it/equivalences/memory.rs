@@ -303,3 +303,20 @@ fn what_came_before_an_escape_or_lies_before_a_fill_is_untouched() {
         "#]],
     );
 }
+
+#[test]
+fn a_bundle_may_write_what_calloc_returns() {
+    check(
+        r#"declare ptr @calloc(i64, i64)
+        define void @f() {
+          %plain = call ptr @calloc(i64 1, i64 4)
+          %zero = load i32, ptr %plain
+          %tagged = call ptr @calloc(i64 1, i64 4) [ "unknown"() ]
+          %other = load i32, ptr %tagged
+          ret void
+        }"#,
+        expect![[r#"
+            @f %zero = 0 (written)
+        "#]],
+    );
+}

@@ -4,6 +4,7 @@ mod calls;
 mod conditions;
 mod memory;
 mod phis;
+mod poison;
 mod queries;
 mod values;
 
