@@ -99,7 +99,7 @@ impl<'a> Callee<'a> {
         let deduced = target.definition.and_then(|symbol| summaries.summary(symbol));
         let summary = deduced.unwrap_or(target.declared());
         let strengthened = target.declaration.as_ref().map(|declaration| {
-            let mut summary = Box::new(summary.clone());
+            let mut summary = Box::new(summary.across_modules());
             summary.strengthen(&declaration.declared);
             summary
         });

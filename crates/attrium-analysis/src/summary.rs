@@ -4,6 +4,7 @@ use attrium_domain::{Access, Int, Location, MemoryEffects};
 use attrium_ir::{FunctionAttrs, FunctionFlags, FunctionHeader, Type, ValueAttrs, ValueFlags};
 use smallvec::SmallVec;
 
+use crate::calls::may_hold_pointer;
 use crate::{PointerUsage, Usage};
 
 bitflags::bitflags! {
@@ -84,8 +85,8 @@ impl ParamFacts {
             if attrs.flags.contains(ValueFlags::UNKNOWN) { &ValueAttrs::NONE } else { attrs };
         let mut access = attrs.access;
         if !attrs.flags.contains(ValueFlags::BYVAL) {
-            // Argument memory does not cover what the pointers inside an aggregate point to.
-            let is_aggregate = matches!(ty, Type::Struct(_) | Type::Array(_) | Type::Opaque);
+            // Argument memory does not cover what the pointers inside an aggregate or a vector point to.
+            let is_aggregate = !ty.is_pointer() && may_hold_pointer(ty);
             let elsewhere =
                 if is_aggregate { function.memory.get(Location::Other) } else { Access::empty() };
             access &= function.memory.get(Location::Argument) | elsewhere;
@@ -322,6 +323,19 @@ impl Summary {
         if let Some(result) = &mut self.result {
             result.nonnull_given.take_if(|needed| !needed.is_empty());
         }
+    }
+
+    /// The same in another module's terms. What one module cannot access may be the other's own globals.
+    #[must_use]
+    pub fn across_modules(&self) -> Self {
+        let (hidden, other) =
+            (self.memory.get(Location::Inaccessible), self.memory.get(Location::Other));
+        let memory = self
+            .memory
+            .with(Location::Inaccessible, hidden | other)
+            .with(Location::Other, hidden | other);
+        let unknown_accesses = self.unknown_accesses | Usage::from_access(hidden);
+        Self { memory, unknown_accesses, ..self.clone() }
     }
 
     /// Adds what `promised`, a summary of written attributes, says of the same function.

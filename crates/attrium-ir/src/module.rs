@@ -49,6 +49,9 @@ impl Module {
         for item in &items {
             module.index(item);
         }
+        if !items.iter().any(|item| item.kind == ItemKind::DataLayout) {
+            module.layout = Arc::new(DataLayout::of_triple(module.triple.as_deref().unwrap_or("")));
+        }
         module.types = NamedTypes::new(Arc::clone(&module.layout));
         for item in &items {
             let text = &text[item.range];

@@ -55,6 +55,10 @@ impl Reader<'_> {
         let [(_, MetadataOperand::String(name)), members @ ..] = &*node.operands else {
             return None;
         };
+        // Types are compared by structure, which says nothing of two distinct nodes.
+        if node.is_distinct {
+            return None;
+        }
         let (mut fields, mut parts) = (Vec::new(), 1);
         for member in members.chunks(2) {
             let (ty, member_parts) = self.read(&member[0].1, depth + 1)?;

@@ -1,14 +1,14 @@
 //! Memory effects by location, and whether memory is freed.
 
 use attrium_domain::{Access, Location, MemoryEffects};
-use attrium_ir::{Atomicity, CallId, InstFlags, InstId, Op, TailKind};
+use attrium_ir::{Atomicity, CallId, InstFlags, InstId, Op, TailKind, Type, Value};
 
 use super::Deduction;
 use super::control::orders_memory;
 use crate::summary::is_null_invalid;
 use crate::{Behavior, Origins, Usage};
 
-/// What other threads may do, while a function orders_memory, with the pointers that it has let out.
+/// What other threads may do, while a function synchronises, with the pointers that it has let out.
 const BY_OTHER_THREADS: Usage = Usage::READ.union(Usage::WRITE);
 
 #[derive(Clone, Copy)]
@@ -129,6 +129,10 @@ impl Deduction<'_> {
         let through_arguments = facts.memory.get(Location::Argument);
         for (argument, &value) in self.arguments(inst).iter().zip(self.body.operands(inst)) {
             let mut origins = self.origins(value);
+            // What the callee does not count as argument memory of a vector is in its other effects already.
+            if let (Value::Param(_), Type::Vector(_)) = (value, self.body.type_of(value)) {
+                origins = Origins::ARGUMENT;
+            }
             // Null points to nothing here, but a callee may find memory there.
             if argument.usage.own.contains(Usage::EVEN_IF_NULL)
                 && is_null_invalid(self.body.type_of(value), self.body.header.attrs)

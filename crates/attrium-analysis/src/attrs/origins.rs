@@ -15,9 +15,8 @@ impl Deduction<'_> {
         let mut origins = vec![Origins::empty(); self.body.local_count()];
         let params = &self.body.header.ty.params;
         for (origin, ty) in origins.iter_mut().zip(params) {
-            // LLVM's argument memory does not cover pointers inside an aggregate.
-            let is_pointer = matches!(ty, Type::Ptr(_) | Type::Vector(_));
-            *origin = if is_pointer { Origins::ARGUMENT } else { Origins::UNKNOWN };
+            // LLVM's argument memory does not cover pointers inside an aggregate or a vector.
+            *origin = if ty.is_pointer() { Origins::ARGUMENT } else { Origins::UNKNOWN };
         }
         let holds_pointer = |&inst: &InstId| may_hold_pointer(&self.body.insts[inst].ty);
         let mut pointers: Vec<_> = self.live_insts().filter(holds_pointer).collect();
@@ -72,10 +71,13 @@ impl Deduction<'_> {
     }
 
     fn origins_from_operands(&self, inst: InstId, table: &[Origins]) -> Origins {
-        let operands = self.body.operands(inst);
+        let (ty, operands) = (&self.body.insts[inst].ty, self.body.operands(inst));
         let of = |value: Value| self.origins_in(table, value);
         match self.body.insts[inst].op {
             Op::Alloca { .. } => Origins::STACK,
+            // The walk of uses lets these pointers escape, so they must come back as unknown ones.
+            _ if *ty == Type::Opaque => Origins::UNKNOWN,
+            Op::Load { .. } if !ty.is_pointer() => Origins::UNKNOWN,
             Op::Phi => {
                 self.liveness.incoming(self.prepared, inst).map(|(_, value)| of(value)).collect()
             }

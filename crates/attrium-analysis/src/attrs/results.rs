@@ -1,6 +1,6 @@
 //! What a function returns: `noreturn`, `returned`, and `nonnull`, `noalias` or `dereferenceable`.
 
-use attrium_ir::{Atomicity, CastOp, Const, Index, InstFlags, InstId, Op, Value, ValueFlags};
+use attrium_ir::{Atomicity, CastOp, Const, Index, InstFlags, InstId, Op, Type, Value, ValueFlags};
 use rustc_hash::FxHashSet;
 
 use super::Deduction;
@@ -80,10 +80,17 @@ impl Deduction<'_> {
                 .own
                 .intersects((Usage::ADDRESS_LEAKS - Usage::NULLNESS_LEAKS) | Usage::RETURNED)
         };
+        // Only outside address space 0 can a collector change a pointer's bits.
+        let is_movable = |value| matches!(self.body.type_of(value).scalar(), Type::Ptr(1..));
         let chooses = |inst: InstId| match self.body.insts[inst].op {
             Op::Freeze => true,
             Op::Load { atomicity, .. } if atomicity != Atomicity::NotAtomic => true,
             _ if self.body.insts[inst].flags.contains(InstFlags::FAST_MATH) => true,
+            Op::Cast(_)
+                if is_movable(Value::Inst(inst)) || is_movable(self.body.operands(inst)[0]) =>
+            {
+                true
+            }
             Op::Phi
             | Op::Select
             | Op::Copy
@@ -150,7 +157,10 @@ impl Deduction<'_> {
                     continue;
                 }
                 Op::Copy => Some(operands[0]),
-                Op::Cast(CastOp::AddrSpaceCast) if through_offsets => Some(operands[0]),
+                // Null in one address space need not be null in another.
+                Op::Cast(CastOp::AddrSpaceCast) if through_offsets => {
+                    Some(operands[0]).filter(|source| !matches!(source, Value::Const(_)))
+                }
                 Op::Load { .. } => self.stored_value(inst),
                 Op::Call(call) | Op::Invoke(call) => {
                     let returned =

@@ -67,10 +67,18 @@ impl Deduction<'_> {
     }
 
     fn ends(&self, found: &Loop) -> bool {
+        // A branch that closes two loops speaks of the inner one.
+        let dominators = &self.prepared.dominators;
         let is_marked = |&latch: &BlockId| {
+            let closes_inner_loop = |&next: &BlockId| {
+                next != found.header
+                    && found.blocks.contains(&next)
+                    && dominators.dominates(next, latch)
+            };
             self.body.insts[self.body.terminator(latch)]
                 .flags
                 .contains(InstFlags::LOOP_MUSTPROGRESS)
+                && !self.body.successors(latch).iter().any(closes_inner_loop)
         };
         let is_quiet = |&block: &BlockId| {
             self.liveness
@@ -83,7 +91,6 @@ impl Deduction<'_> {
             return true;
         }
         // Only a test that runs in every round can count the rounds.
-        let dominators = &self.prepared.dominators;
         let above_latch = std::iter::successors(Some(found.latches[0]), |&block| {
             dominators.parent(block).filter(|_| block != found.header)
         });

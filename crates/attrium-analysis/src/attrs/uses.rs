@@ -112,6 +112,8 @@ impl Deduction<'_> {
         let data = &self.body.insts[load];
         !self.prepared.uses.of(Value::Inst(load)).is_empty()
             || data.flags.contains(InstFlags::VOLATILE)
+            // Under `writeonly` it would give poison, which these promises make undefined.
+            || self.body.written_attrs(Value::Inst(load)).is_some()
             || matches!(data.op, Op::Load { atomicity, .. } if atomicity > Atomicity::Unordered)
     }
 

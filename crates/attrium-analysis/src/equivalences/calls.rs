@@ -5,7 +5,9 @@ use attrium_ir::{Body, CallId, FunctionFlags, Index, InstId, ValueFlags};
 
 use super::order::Order;
 use crate::summary::is_null_invalid;
-use crate::{Behavior, CallFacts, Calls, Intrinsic, Origins, Prepared, Summaries, Target, Usage};
+use crate::{
+    Behavior, CallFacts, Calls, Intrinsic, Origins, Prepared, ResultFacts, Summaries, Target, Usage,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
@@ -196,20 +198,40 @@ fn role(
             zeroed: is_plain && resolved.sole_target().is_some_and(Target::is_calloc),
         };
     }
-    // A convergent call depends on the threads that reach it, a coroutine may resume on another
-    // thread, and a stack address depends on the frame.
-    let is_convergent = |flags: FunctionFlags| flags.contains(FunctionFlags::CONVERGENT);
-    let depends_on_context = is_convergent(call.attrs.flags)
-        || resolved.targets.iter().any(|target| is_convergent(target.function.header.attrs.flags))
-        || body.header.attrs.flags.contains(FunctionFlags::PRESPLIT_COROUTINE)
-        || result.origins.intersects(Origins::STACK | Origins::FRESH)
-        || result.noalias
-        || result.varies
-        || !is_plain
-        || attrs[call.fixed_args as usize..].iter().any(|attrs| is_passed_in_memory(attrs.flags));
-    if depends_on_context || memory.any().contains(Access::WRITE) {
+    if memory.any().contains(Access::WRITE)
+        || depends_on_more_than_operands(prepared, inst, id, result)
+    {
         Role::Other
     } else {
         Role::Repeatable
     }
+}
+
+/// A convergent call depends on the threads that reach it, a coroutine may resume on another thread, and a stack
+/// address depends on the frame.
+fn depends_on_more_than_operands(
+    prepared: &Prepared,
+    inst: InstId,
+    id: CallId,
+    result: &ResultFacts,
+) -> bool {
+    let (body, targets) = (&*prepared.body, &prepared.call(id).targets);
+    let call = &body.calls[id];
+    let is_convergent = |flags: FunctionFlags| flags.contains(FunctionFlags::CONVERGENT);
+    // Where no parameter fixes how an argument is passed, the site decides how much is copied and how it is extended.
+    let fixed = if targets.is_empty() { 0 } else { call.fixed_args as usize };
+    let mut passed = body.argument_attrs(call).iter().zip(body.arguments(inst)).enumerate();
+    let is_shaped_by_site = passed.any(|(index, (attrs, &argument))| {
+        let is_extended = body.type_of(argument).int_bits().is_some_and(|bits| bits < 32);
+        attrs.flags.contains(ValueFlags::ELEMENT_TYPE)
+            || index >= fixed && (is_passed_in_memory(attrs.flags) || is_extended)
+    });
+    is_shaped_by_site
+        || is_convergent(call.attrs.flags)
+        || targets.iter().any(|target| is_convergent(target.function.header.attrs.flags))
+        || prepared.is_coroutine
+        || result.origins.intersects(Origins::STACK | Origins::FRESH)
+        || result.noalias
+        || result.varies
+        || !call.bundles.is_empty()
 }

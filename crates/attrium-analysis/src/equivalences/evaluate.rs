@@ -149,7 +149,9 @@ impl Solver<'_> {
                 None => body.operands(inst),
             },
         };
-        operands.iter().any(|&operand| self.steady_number(operand).is_none())
+        operands
+            .iter()
+            .any(|&operand| self.steady_number(operand).is_none_or(|it| self.terms.holds_undef(it)))
     }
 
     /// As `number_of`, but `None` for a vector with an `undef` lane too.
@@ -185,6 +187,13 @@ impl Solver<'_> {
             }
             Op::Binary(op) => self.operation(Kind::Binary(op), ty, values, operands)?,
             Op::FNeg => self.operation(Kind::FNeg, ty, values, operands)?,
+            Op::Cast(
+                CastOp::PtrToInt | CastOp::PtrToAddr | CastOp::IntToPtr | CastOp::AddrSpaceCast,
+            ) if self.layout.is_unstable(body.type_of(values[0]))
+                || self.layout.is_unstable(&body.insts[inst].ty) =>
+            {
+                return None;
+            }
             Op::Cast(op) => self.operation(Kind::Cast(op), ty, values, operands)?,
             Op::Select => self.operation(Kind::Select, ty, values, operands)?,
             Op::ICmp(predicate) => self.comparison(Kind::ICmp(predicate), ty, values, operands)?,
@@ -227,6 +236,13 @@ impl Solver<'_> {
         let mut operands = [Number::NONE; 3];
         for (number, &value) in operands.iter_mut().zip(values) {
             *number = self.operand(value, read)?;
+        }
+        // An identity such as `x - x = 0` fails in a lane that is `undef`.
+        let is_lanewise = matches!(kind, Kind::Binary(_) | Kind::ICmp(_) | Kind::FCmp(_));
+        let has_undef_lane =
+            |&it: &Number| self.terms.holds_undef(it) && !self.terms.may_be_undef(it);
+        if is_lanewise && operands.iter().any(has_undef_lane) {
+            return None;
         }
         Some(self.terms.ordered(Term { kind, ty, operands }))
     }

@@ -103,6 +103,7 @@ struct Entry {
     root: Number,
     known: KnownBits,
     may_be_undef: bool,
+    holds_undef: bool,
 }
 
 pub(super) struct Terms {
@@ -135,6 +136,7 @@ impl Terms {
             root: Number::NONE,
             known,
             may_be_undef: false,
+            holds_undef: false,
         });
         terms
     }
@@ -186,15 +188,22 @@ impl Terms {
             _ => number,
         };
         let known = KnownBits::of(&term, self);
-        let may_be_undef = match term.kind {
+        let holds_undef = match term.kind {
             Kind::Undef(_) => true,
-            // An aggregate is built up from `undef`, and what is taken out of it again is followed.
-            Kind::InsertValue(_) | Kind::InsertElement | Kind::ShuffleVector => false,
             Kind::Load { .. } | Kind::Call { .. } => false,
-            _ => term.operands.iter().any(|&operand| self.may_be_undef(operand)),
+            _ => term.operands.iter().any(|&operand| self.holds_undef(operand)),
         };
-        self.entries.push(Entry { term, latest, root, known, may_be_undef });
+        // An aggregate is built up from `undef`, and what is taken out of it again is followed.
+        let is_built =
+            matches!(term.kind, Kind::InsertValue(_) | Kind::InsertElement | Kind::ShuffleVector);
+        let may_be_undef = holds_undef && !is_built;
+        self.entries.push(Entry { term, latest, root, known, may_be_undef, holds_undef });
         number
+    }
+
+    /// Whether it, or one of its lanes or fields, may be `undef`.
+    pub fn holds_undef(&self, number: Number) -> bool {
+        self.entries[number.0 as usize].holds_undef
     }
 
     pub fn literal(&mut self, ty: Ty, constant: Const) -> Number {

@@ -13,8 +13,8 @@ use std::sync::Arc;
 
 use attrium_domain::Int;
 use attrium_ir::{
-    Body, CallId, Cfg, Const, Dominators, Index, InstId, Op, SymbolId, UseLists, Value, ValueFlags,
-    VerifiedBody,
+    Body, CallId, Cfg, Const, Dominators, FunctionFlags, Index, InstId, Op, SymbolId, UseLists,
+    Value, ValueFlags, VerifiedBody,
 };
 
 pub use self::address::Address;
@@ -37,6 +37,8 @@ pub struct Prepared {
     pub has_hidden_edges: bool,
     /// An `invoke` of a `nounwind` callee may still reach its handler.
     pub catches_faults: bool,
+    /// It is a coroutine that may not be split yet, and so returns and resumes where its text does not say.
+    pub is_coroutine: bool,
     /// Some instruction other than a `ret` may return: see [`Self::may_return_unseen`].
     pub has_hidden_returns: bool,
     /// The slots before this instruction of the entry block last until the function returns. A later one
@@ -75,6 +77,8 @@ pub fn prepare(
         has_hidden_edges: catches_faults
             || sites.all.iter().any(|site| site.resolved.returns_twice),
         catches_faults,
+        is_coroutine: body.header.attrs.flags.contains(FunctionFlags::PRESPLIT_COROUTINE)
+            || sites.all.iter().any(|site| site.resolved.starts_coroutine()),
         has_hidden_returns: false,
         end_of_fixed_slots: (body.block_insts(body.entry()))
             .find(|&inst| body.insts[inst].op.call().is_some())
@@ -157,10 +161,15 @@ impl Prepared {
         })
     }
 
-    /// A guard that fails returns any value from the function, and so may an instruction that we do not know.
+    /// A guard that fails returns any value from the function, and so may a coroutine, or an instruction that we do
+    /// not know.
     pub fn may_return_unseen(&self, inst: InstId) -> bool {
-        matches!(self.body.insts[inst].op, Op::Unknown)
-            || self.intrinsic(inst) == Some(Intrinsic::Guard)
+        let op = self.body.insts[inst].op;
+        let returns = |call: &ResolvedCall| {
+            call.intrinsic == Some(Intrinsic::Guard)
+                || (self.is_coroutine && call.starts_coroutine())
+        };
+        matches!(op, Op::Unknown) || op.call().is_some_and(|call| returns(self.call(call)))
     }
 
     /// Whether it calls an intrinsic whose volatile flag may be set.

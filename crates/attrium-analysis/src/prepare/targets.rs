@@ -64,6 +64,10 @@ impl ResolvedCall {
         self.targets.iter().chain(self.callbacks.iter().map(|callback| &callback.target))
     }
 
+    pub(super) fn starts_coroutine(&self) -> bool {
+        self.targets.iter().any(|target| target.function.starts_coroutine)
+    }
+
     /// The one function that the call is certain to run.
     pub fn sole_target(&self) -> Option<&Target> {
         self.targets.first().filter(|_| self.targets.len() == 1)

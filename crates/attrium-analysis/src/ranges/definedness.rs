@@ -87,7 +87,7 @@ fn keeps_definedness(function: &Prepared, inst: InstId, allow_poison: bool) -> b
             .as_int(body.operands(inst)[1])
             .and_then(|amount| amount.to_shift_amount())
             .is_none(),
-        Op::Cast(CastOp::FpToSi | CastOp::FpToUi) => true,
+        Op::Cast(CastOp::FpToSi | CastOp::FpToUi | CastOp::AddrSpaceCast) => true,
         // A forwarded load keeps the `!range` or `!nonnull` that it had.
         Op::Copy => body.written_attrs(Value::Inst(inst)).is_some(),
         Op::Binary(_)

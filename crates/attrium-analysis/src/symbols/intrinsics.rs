@@ -1,7 +1,7 @@
 //! LLVM's intrinsics. A declaration need not repeat their attributes, so they are listed here. One
 //! that is not listed promises only what is written on it.
 
-use attrium_domain::{Access, Location};
+use attrium_domain::{Access, Location, MemoryEffects};
 use attrium_ir::{FunctionHeader, Type};
 
 use super::signature::Family;
@@ -185,18 +185,28 @@ pub(super) fn look_up(name: &str, header: &FunctionHeader) -> Option<(Option<Int
     // These have had several signatures, in all of which the first parameters play the same roles.
     let with_roles = |first: &[Usage], rest: Usage| {
         let usages = (0..ty.params.len()).map(|index| first.get(index).copied().unwrap_or(rest));
-        (None, Family::SIMPLE.summary_of("", usages, false))
+        // What a vector of pointers reaches is not argument memory.
+        let elsewhere = match name {
+            "masked.gather" => Access::READ,
+            "masked.scatter" => Access::WRITE,
+            _ => Access::empty(),
+        };
+        let family = Family {
+            memory: MemoryEffects::everywhere(elsewhere).without(Location::Inaccessible),
+            ..Family::SIMPLE
+        };
+        (None, family.summary_of("", usages, false))
     };
     if let Some((kind, arity)) = integer_operation(name) {
         let kind = has_integer_signature(kind, arity, header).then_some(kind);
         return Some((kind, ignoring_arguments(Family::SIMPLE)));
     }
     if is_arithmetic(name) {
-        let mut summary = ignoring_arguments(Family::SIMPLE);
-        // Each `fmuladd` may or may not be fused.
-        summary.result.iter_mut().for_each(|result| result.varies |= name == "fmuladd");
         let commutes = ty.params.len() == 3 && (name == "fma" || name.contains("mul.fix"));
-        return Some((commutes.then_some(Intrinsic::Commutative), summary));
+        return Some((
+            commutes.then_some(Intrinsic::Commutative),
+            ignoring_arguments(Family::SIMPLE),
+        ));
     }
     match name {
         "experimental.noalias.scope.decl" => Some((None, ignoring_arguments(MARKER))),
@@ -216,12 +226,30 @@ pub(super) fn look_up(name: &str, header: &FunctionHeader) -> Option<(Option<Int
         }
         _ => {
             let (kind, family, signature) = effectful(name, ty.params.len())?;
-            let mut summary = family.summary(signature, ty, 0)?;
-            // These differ from one call of their function to the next.
-            let names_frame = matches!(name, "returnaddress" | "frameaddress");
-            summary.result.iter_mut().for_each(|result| result.varies |= names_frame);
-            Some((kind, summary))
+            Some((kind, family.summary(signature, ty, 0)?))
         }
+    }
+}
+
+/// Whether two calls on equal operands may differ, although neither writes. `name` comes without `llvm.`.
+pub(super) fn varies(name: &str) -> bool {
+    match base_name(name) {
+        // Each is a choice of the compiler's.
+        "fmuladd" | "is.constant" | "objectsize" => true,
+        // These describe the frame that they run in.
+        "returnaddress"
+        | "addressofreturnaddress"
+        | "frameaddress"
+        | "localaddress"
+        | "stackaddress"
+        | "sponentry"
+        | "eh.dwarf.cfa"
+        | "get.dynamic.area.offset"
+        | "swift.async.context.addr"
+        | "read_register" => true,
+        // Outside address space 0, a collector may change a pointer's bits.
+        "ptrmask" => name.starts_with("ptrmask.") && !name.starts_with("ptrmask.p0"),
+        _ => false,
     }
 }
 

@@ -21,6 +21,8 @@ use crate::{Behavior, Summary};
 pub struct ModuleTraits {
     /// The `SemanticInterposition` module flag: a definition that is not `dso_local` can be replaced.
     pub semantic_interposition: bool,
+    /// The `eh-asynch` module flag: C++ handlers catch hardware faults too.
+    pub has_asynchronous_exceptions: bool,
     /// Take every body to be the one that runs, although the linker may pick another.
     pub as_written: bool,
     pub triple: SmolStr,
@@ -30,8 +32,13 @@ pub struct ModuleTraits {
 
 impl Default for ModuleTraits {
     fn default() -> Self {
-        let triple = SmolStr::default();
-        Self { semantic_interposition: false, as_written: false, triple, pointer_bits: 64 }
+        Self {
+            semantic_interposition: false,
+            has_asynchronous_exceptions: false,
+            as_written: false,
+            triple: SmolStr::default(),
+            pointer_bits: 64,
+        }
     }
 }
 
@@ -88,8 +95,9 @@ pub struct FunctionFacts {
     pub is_local: bool,
     pub returns_twice: bool,
     pub(crate) is_named_calloc: bool,
-    /// It is a personality that can run handlers after a hardware fault.
+    /// As a personality, it can run handlers after a hardware fault.
     pub catches_faults: bool,
+    pub(crate) starts_coroutine: bool,
 }
 
 impl SymbolFacts {
@@ -195,6 +203,10 @@ impl FunctionFacts {
                     (intrinsic, is_known) = (kind, true);
                     declared.strengthen(&known);
                 }
+                declared
+                    .result
+                    .iter_mut()
+                    .for_each(|result| result.varies = intrinsics::varies(name));
             } else if let Some(mut known) = library::look_up(name, header, traits) {
                 known.strengthen(&declared);
                 builtin = Some(known);
@@ -215,7 +227,8 @@ impl FunctionFacts {
             returns_twice: header.attrs.flags.contains(FunctionFlags::RETURNS_TWICE)
                 || library::returns_twice(name),
             is_named_calloc: name == "calloc",
-            catches_faults: library::catches_faults(name),
+            catches_faults: traits.has_asynchronous_exceptions || library::catches_faults(name),
+            starts_coroutine: name.starts_with("llvm.coro.id"),
         }
     }
 }

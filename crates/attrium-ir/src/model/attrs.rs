@@ -71,6 +71,8 @@ bitflags::bitflags! {
         const DEAD_AFTER_CALL = 1 << 12;
         /// An attribute keyword that LLVM 22 does not have.
         const UNKNOWN = 1 << 13;
+        /// `elementtype`, whose type is not kept.
+        const ELEMENT_TYPE = 1 << 14;
     }
 }
 

@@ -13,6 +13,8 @@ pub struct DataLayout {
     is_known: bool,
     /// Address space 0 comes first, and stands in for any that is not listed.
     pointers: Vec<PointerLayout>,
+    /// The address spaces in which a collector may change the bits of a pointer.
+    unstable_spaces: Vec<u32>,
     /// Widths in bits with their alignments, sorted.
     integers: Vec<(u64, u64)>,
     floats: Vec<(u64, u64)>,
@@ -46,6 +48,7 @@ impl Default for DataLayout {
             global_space: 0,
             is_known: true,
             pointers: vec![PointerLayout { space: 0, bits: 64, alignment: 8, index_bits: 64 }],
+            unstable_spaces: Vec::new(),
             integers: vec![(8, 1), (16, 2), (32, 4), (64, 4)],
             floats: vec![(16, 2), (32, 4), (64, 8), (128, 16)],
             vectors: vec![(64, 8), (128, 16)],
@@ -87,6 +90,9 @@ impl DataLayout {
                 // Letters before the address space mark pointers as unstable or as having external state.
                 let space = first.trim_start_matches(char::is_alphabetic);
                 let space = if space.is_empty() { 0 } else { number(space.split('(').next()?)? };
+                if first.split(|c: char| c.is_ascii_digit()).next()?.contains('u') {
+                    self.unstable_spaces.push(space);
+                }
                 let (bits, alignment, _preferred) = (next()??, bytes(next()??)?, next());
                 let index_bits =
                     next().unwrap_or(Some(bits)).filter(|index| (1..=bits).contains(index))?;
@@ -108,6 +114,7 @@ impl DataLayout {
                     Err(index) => table.insert(index, entry),
                 }
             }
+            "n" if first == "i" => self.unstable_spaces.extend(std::iter::from_fn(next).flatten()),
             // Stack and function alignment, mangling and native widths affect no size.
             "S" | "s" | "m" | "n" | "F" => {}
             _ => return None,
@@ -138,6 +145,11 @@ impl DataLayout {
     /// convert to equal integers.
     pub fn plain_pointer_bits(&self, space: u32) -> Option<u32> {
         Some(self.pointer_bits(space)).filter(|&bits| bits == self.index_bits(space))
+    }
+
+    /// Whether one pointer of this type may convert to different integers at different times.
+    pub fn is_unstable(&self, ty: &Type) -> bool {
+        matches!(ty.scalar(), Type::Ptr(space @ 1..) if !self.is_known || self.unstable_spaces.contains(space))
     }
 
     /// The width at which `getelementptr` computes offsets.

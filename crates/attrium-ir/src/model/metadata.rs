@@ -10,6 +10,7 @@ use crate::SymbolId;
 pub struct MetadataNode {
     /// `DILocation` for `!DILocation(...)`; empty for a tuple.
     pub kind: Box<str>,
+    pub is_distinct: bool,
     /// Each with its field name, which is empty in a tuple.
     pub operands: Box<[(Box<str>, MetadataOperand)]>,
 }

@@ -14,6 +14,7 @@ mod metadata;
 mod source_map;
 mod spellings;
 mod symbol;
+mod target;
 mod types;
 mod uses;
 

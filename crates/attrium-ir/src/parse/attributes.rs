@@ -96,6 +96,7 @@ impl<'a> Parser<'a> {
                 attrs.flags |= match word {
                     "sret" => ValueFlags::SRET,
                     "inalloca" | "preallocated" => ValueFlags::IN_PLACE,
+                    "elementtype" => ValueFlags::ELEMENT_TYPE,
                     _ => ValueFlags::empty(),
                 };
             }

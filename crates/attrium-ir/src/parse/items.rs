@@ -67,8 +67,8 @@ impl<'a> Parser<'a> {
             self.expect(TokenKind::MetadataName)?;
         }
         self.expect(TokenKind::Equal)?;
-        self.eat_word("distinct");
-        self.metadata_node()
+        let is_distinct = self.eat_word("distinct");
+        Ok(MetadataNode { is_distinct, ..self.metadata_node()? })
     }
 
     fn comdat(&mut self) -> Parsed {

@@ -105,6 +105,7 @@ impl Parser<'_> {
             return Err(self.expected("a metadata node such as `!{...}`"));
         }
         Ok(MetadataNode {
+            is_distinct: false,
             kind: if self.keeps_values { kind.into() } else { Box::default() },
             operands: operands.into(),
         })

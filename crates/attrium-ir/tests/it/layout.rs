@@ -86,3 +86,24 @@ fn a_cycle_through_a_pointer_is_none() {
     let module = Module::parse("%a = type { { %b }*, i8 } %b = type { %a, %a (%b)* }");
     assert_eq!(module.named_type("b").unwrap().to_string(), "{ { ptr, i8 }, ptr }");
 }
+
+#[test]
+fn a_target_without_a_layout_has_its_own() {
+    let size = |triple: &str| {
+        let module = Module::parse(&format!(
+            "target triple = \"{triple}\" %t = type {{ i8, i64, i8, ptr }}"
+        ));
+        module.layout().size(&module.named_type("t").unwrap())
+    };
+    assert_eq!(size(""), Some(24));
+    assert_eq!(size("i686-pc-linux-gnu"), Some(20));
+    for triple in ["x86_64-pc-linux-gnu", "arm64-apple-macosx", "riscv64"] {
+        assert_eq!(size(triple), Some(32), "{triple}");
+    }
+    for triple in ["riscv32", "wasm32-unknown-unknown"] {
+        assert_eq!(size(triple), Some(24), "{triple}");
+    }
+    for triple in ["x86_64-linux-gnux32", "i686-apple-darwin", "avr"] {
+        assert_eq!(size(triple), None, "{triple}");
+    }
+}

@@ -83,6 +83,9 @@ pub(crate) fn function_attributes(db: &dyn Db, function: Symbol) -> FunctionAttr
     let Some(facts) = &facts(db, function).function else { return FunctionAttributes::default() };
     let (header, written) = (&facts.header, convert::of_header(&facts.header));
     let found = match deduced_summary(db, function) {
+        Some((definition, summary)) if definition != function => {
+            convert::of_summary(&summary.across_modules(), header)
+        }
         Some((_, summary)) => with_facts_from_callers(db, function, summary, header),
         None if facts.is_definition => written.clone(),
         None => {

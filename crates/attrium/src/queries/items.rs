@@ -146,9 +146,15 @@ fn last_text(db: &dyn Db, entry: Entry) -> Option<&str> {
     entry.watch(db).definitions(entry.key(db)).pop().map(|item| item.text())
 }
 
+fn target_triple(db: &dyn Db, entry: Entry) -> String {
+    last_text(db, entry).and_then(attrium_ir::parse_target_triple).unwrap_or_default()
+}
+
 #[salsa::tracked]
 fn data_layout(db: &dyn Db, entry: Entry) -> Arc<DataLayout> {
-    Arc::new(last_text(db, entry).map(attrium_ir::parse_data_layout).unwrap_or_default())
+    Arc::new(last_text(db, entry).map(attrium_ir::parse_data_layout).unwrap_or_else(|| {
+        DataLayout::of_triple(&target_triple(db, Entry::of(db, entry.module(db), Key::Triple)))
+    }))
 }
 
 #[salsa::tracked]
@@ -157,25 +163,26 @@ fn module_traits(db: &dyn Db, triple: Entry) -> ModuleTraits {
     let resolver = ModuleResolver::new(db, triple.module(db));
     let flags = resolver.entry(Key::NamedMetadata("llvm.module.flags".into()));
     let lists = flags.watch(db).definitions(flags.key(db));
-    let semantic_interposition = lists
+    let flags: Vec<_> = lists
         .into_iter()
         .filter_map(|list| attrium_ir::parse_metadata(list.text(), &resolver))
         .flat_map(|list| list.operands)
         .filter_map(|(_, flag)| resolver.node(&flag))
-        .any(|flag| match &*flag.operands {
+        .collect();
+    let is_set = |wanted: &str| {
+        flags.iter().any(|flag| match &*flag.operands {
             [_, (_, MetadataOperand::String(name)), (_, MetadataOperand::Int(value))] => {
-                &**name == "SemanticInterposition" && !value.is_zero()
+                &**name == wanted && !value.is_zero()
             }
             _ => false,
-        });
+        })
+    };
     ModuleTraits {
-        semantic_interposition,
+        semantic_interposition: is_set("SemanticInterposition"),
+        has_asynchronous_exceptions: is_set("eh-asynch"),
         as_written: db.state().is_as_written,
         pointer_bits: resolver.data_layout().pointer_bits(0),
-        triple: last_text(db, triple)
-            .and_then(attrium_ir::parse_target_triple)
-            .unwrap_or_default()
-            .into(),
+        triple: target_triple(db, triple).into(),
     }
 }
 
@@ -202,6 +209,10 @@ pub(crate) fn facts(db: &dyn Db, symbol: Symbol) -> SymbolFacts {
     let weakened = header.and_then(|header| link::without_nocallback(db, symbol, header));
     let mut facts =
         SymbolFacts::new(symbol.name(db), weakened.as_ref().or(header), traits, definition);
+    // Another module may make it a second name for one of the other variables.
+    if is_declaration && facts.object.is_variable {
+        facts.object.is_variable = link::exporters(db, symbol, link::is_alias).is_empty();
+    }
     // A library function's name proves nothing when the program has its own.
     if let Some(function) = facts.function.as_mut().filter(|_| link != Link::External) {
         Arc::get_mut(function).expect("it was just made").builtin = None;

@@ -23,6 +23,10 @@ pub(crate) fn is_strong_definition(header: &SymbolHeader) -> bool {
     header.is_definition && header.linkage == Linkage::External
 }
 
+pub(super) fn is_alias(header: &SymbolHeader) -> bool {
+    matches!(header.kind, SymbolKind::Alias(_))
+}
+
 fn is_visible_definition(header: &SymbolHeader) -> bool {
     header.is_definition && !matches!(header.linkage, Linkage::Local | Linkage::AvailableExternally)
 }

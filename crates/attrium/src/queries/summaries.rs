@@ -21,7 +21,7 @@ const LAST_SALSA_ROUND: u32 = 16;
 /// it is not analysed.
 pub(crate) fn summarised_body(db: &dyn Db, function: Symbol) -> Option<&Prepared> {
     facts(db, function).function.as_ref().filter(|facts| facts.is_exact)?;
-    prepared(db, function)
+    prepared(db, function).filter(|prepared| !prepared.is_coroutine)
 }
 
 /// The summary for everything outside the function's own cycle to read. `None` unless it has a

@@ -197,7 +197,7 @@ impl ModuleData {
     fn note_changed(&mut self, kind: ItemKind) {
         self.names_version += u64::from(!kind.is_symbol());
         self.metadata_version +=
-            u64::from(matches!(kind, ItemKind::Metadata | ItemKind::DataLayout));
+            u64::from(matches!(kind, ItemKind::Metadata | ItemKind::DataLayout | ItemKind::Triple));
     }
 
     /// Every symbol that has an id, in no particular order.

@@ -128,3 +128,51 @@ fn a_linked_definition_hides_the_library_function_of_its_name() {
         fixture.db.remove_module(module).unwrap();
     }
 }
+
+#[test]
+fn one_modules_globals_are_anothers_inaccessible_memory() {
+    let mut fixture = Fixture::new(
+        "declare void @count() memory(inaccessiblemem: readwrite)
+         declare void @reset()
+         declare void @hidden()
+         define void @counts() { call void @count() ret void }
+         define void @resets() { call void @reset() ret void }
+         define void @hides() { call void @hidden() ret void }",
+    );
+    fixture.db.set_linked(true);
+    let counter = "@counter = internal global i8 0
+        declare void @elsewhere() memory(inaccessiblemem: read)
+        define void @count() { store i8 1, ptr @counter ret void }
+        define void @reset() { store i8 0, ptr @counter ret void }
+        define void @hidden() { call void @elsewhere() ret void }";
+    fixture.db.add_module("counter.ll", counter).unwrap();
+    let memory = |name| {
+        let attrs = fixture.db.deduce_attrs(fixture.function(name)).unwrap();
+        format!("{name}: {}\n", attrs.function().memory())
+    };
+    expect![[r#"
+        count: memory(inaccessiblemem: write)
+        counts: memory(inaccessiblemem: write)
+        reset: memory(write, argmem: none)
+        resets: memory(write, argmem: none)
+        hides: memory(read, argmem: none, errnomem: none, target_mem0: none, target_mem1: none)
+    "#]]
+    .assert_eq(&["count", "counts", "reset", "resets", "hides"].map(memory).concat());
+}
+
+#[test]
+fn another_module_may_make_two_declared_variables_one() {
+    let mut fixture = Fixture::new(
+        "@a = external global i8
+         @b = external global i8
+         define i8 @f() { store i8 1, ptr @a store i8 2, ptr @b %v = load i8, ptr @a ret i8 %v }",
+    );
+    fixture.db.set_linked(true);
+    let rows = |fixture: &Fixture| fixture.db.equivalences(fixture.function("f")).unwrap().len();
+    assert_eq!(rows(&fixture), 1);
+    let names =
+        fixture.db.add_module("names.ll", "@a = global i8 0 @b = alias i8, ptr @a").unwrap();
+    assert_eq!(rows(&fixture), 0);
+    fixture.db.remove_module(names).unwrap();
+    assert_eq!(rows(&fixture), 1);
+}

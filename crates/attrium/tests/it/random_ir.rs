@@ -98,6 +98,9 @@ impl Generator {
             10 => format!("!0 = !{{i8 {a}, i8 {}}}", a + b + 1),
             11 => format!("!1 = !{{ptr @f{a}, ptr @f{b}}}"),
             12 => "!2 = !{!{i64 0, i64 1, i64 2, i1 false}}".into(),
+            13 if self.pick(&["layout", "triple"]) == "triple" => {
+                format!("target triple = \"{}\"", self.pick(&["x86_64", "riscv32", "avr"]))
+            }
             13 => format!("target datalayout = \"{}\"", self.pick(&["e", "e", "e", "e-p:32:32"])),
             14 => "!llvm.module.flags = !{!3}".into(),
             15 => format!(

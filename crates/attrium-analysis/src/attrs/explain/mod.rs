@@ -172,6 +172,11 @@ impl Search<'_> {
             _ if prepared.call(id).returns_twice => {
                 "this call can return twice, which makes a loop that the code does not show"
             }
+            _ if matches!(defect, Defect::Memory(..))
+                && targets.iter().any(|it| it.declaration.is_some()) =>
+            {
+                "the callee is in another module, which divides accessible from inaccessible memory differently"
+            }
             _ => "the way in which this call passes its arguments causes it",
         };
         self.end_at(inst, text);

@@ -1,8 +1,6 @@
 //! Which object each pointer is based on, and from where on each local object may have escaped.
 
-use attrium_ir::{
-    Body, CastOp, Const, FunctionFlags, Index, InstId, Op, SymbolId, Use, Value, ValueFlags,
-};
+use attrium_ir::{Body, CastOp, Const, Index, InstId, Op, SymbolId, Use, Value, ValueFlags};
 use rustc_hash::FxHashMap;
 
 use crate::equivalences::Inputs;
@@ -36,6 +34,7 @@ impl Origin {
 
 pub(super) struct Origins<'a> {
     body: &'a Body,
+    is_coroutine: bool,
     of_insts: Vec<Origin>,
     escapes: FxHashMap<Value, Position>,
     unread_slots: FxHashMap<InstId, bool>,
@@ -47,6 +46,7 @@ impl<'a> Origins<'a> {
         let of_insts = vec![Origin::Nowhere; body.insts.len()];
         let mut origins = Self {
             body,
+            is_coroutine: inputs.prepared.is_coroutine,
             of_insts,
             escapes: FxHashMap::default(),
             unread_slots: FxHashMap::default(),
@@ -128,8 +128,8 @@ impl<'a> Origins<'a> {
             Value::Param(index) => {
                 let flags = self.body.header.params[index as usize].flags;
                 // A coroutine outlives the call for which these hold.
-                let is_local = flags.intersects(ValueFlags::NOALIAS | ValueFlags::BYVAL)
-                    && !self.body.header.attrs.flags.contains(FunctionFlags::PRESPLIT_COROUTINE);
+                let is_local =
+                    flags.intersects(ValueFlags::NOALIAS | ValueFlags::BYVAL) && !self.is_coroutine;
                 if is_local { Origin::Local(value) } else { Origin::Argument }
             }
             Value::Const(constant) => match self.body.consts[constant].1 {

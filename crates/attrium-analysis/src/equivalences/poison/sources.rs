@@ -162,7 +162,7 @@ impl Solver<'_> {
                 let amount = self.body.as_int(self.body.operands(inst)[1]);
                 amount.is_some_and(|amount| amount.to_shift_amount().is_some())
             }
-            Op::Cast(CastOp::FpToSi | CastOp::FpToUi) => false,
+            Op::Cast(CastOp::FpToSi | CastOp::FpToUi | CastOp::AddrSpaceCast) => false,
             // One poison lane makes every lane that takes its bits poison.
             Op::Cast(CastOp::BitCast) => {
                 !matches!(self.body.type_of(self.body.operands(inst)[0]), Type::Vector { .. })

@@ -10,8 +10,8 @@ use super::Builder;
 use crate::parse::attributes::saturate;
 use crate::parse::cursor::Parsed;
 use crate::{
-    CallId, Const, InstFlags, ListRange, MetadataNode, MetadataOperand, Op, Type, ValueAttrs,
-    ValueFlags,
+    CallId, Const, Index, InstFlags, ListRange, MetadataNode, MetadataOperand, Op, Type,
+    ValueAttrs, ValueFlags,
 };
 
 impl<'a> Builder<'a> {
@@ -94,7 +94,9 @@ impl<'a> Builder<'a> {
                 return Ok(());
             }
             ("!llvm.loop", None) => {
+                let id = self.p.spelling();
                 if self.p.attached_node()?.is_some_and(|node| self.must_progress(&node)) {
+                    self.loop_marks.push((id, self.next_inst()));
                     self.flags |= InstFlags::LOOP_MUSTPROGRESS;
                 }
                 return Ok(());
@@ -122,6 +124,21 @@ impl<'a> Builder<'a> {
         properties.take_while(|property| property.kind.is_empty()).any(|property| {
             matches!(property.operands.first(), Some((_, MetadataOperand::String(name))) if &**name == "llvm.loop.mustprogress")
         })
+    }
+
+    /// LLVM's passes can leave an inner loop's id on the latch of the loop around it, which made no such promise.
+    /// So an id counts only if all of its branches can lead to one block.
+    pub(super) fn drop_shared_loop_marks(&mut self) {
+        self.loop_marks.retain(|(_, branch)| branch.index() < self.body.insts.len());
+        self.loop_marks.sort_unstable();
+        for marks in self.loop_marks.chunk_by(|a, b| a.0 == b.0).filter(|marks| marks.len() > 1) {
+            let mut common = self.body.targets(marks[0].1).iter().take(2);
+            if !common.any(|to| marks.iter().all(|mark| self.body.targets(mark.1).contains(to))) {
+                for &(_, branch) in marks {
+                    self.body.insts[branch].flags -= InstFlags::LOOP_MUSTPROGRESS;
+                }
+            }
+        }
     }
 
     fn callees(&mut self, call: CallId) -> Parsed {

@@ -89,6 +89,8 @@ struct Builder<'a> {
     flags: InstFlags,
     result_attrs: ValueAttrs,
     tbaa: Vec<(InstId, u32)>,
+    /// The branches whose loop must make progress, each after the text of its loop id.
+    loop_marks: Vec<(&'a str, InstId)>,
     has_header: bool,
     has_personality: bool,
     is_closed: bool,
@@ -149,6 +151,7 @@ impl<'a> Builder<'a> {
             flags: InstFlags::empty(),
             result_attrs: ValueAttrs::NONE,
             tbaa,
+            loop_marks: Vec::new(),
             has_header: start.is_some(),
             has_personality: start.is_none_or(|start| start.personality.is_some()),
             is_closed: false,
@@ -159,6 +162,7 @@ impl<'a> Builder<'a> {
         }
         builder.statements();
         builder.resolve_names();
+        builder.drop_shared_loop_marks();
         builder.body.consts = std::mem::take(&mut builder.p.consts.arena);
         builder
     }

@@ -320,3 +320,22 @@ fn a_bundle_may_write_what_calloc_returns() {
         "#]],
     );
 }
+
+#[test]
+fn distinct_type_trees_say_nothing_of_each_other() {
+    check(
+        r#"define void @f(ptr %p, ptr %q) {
+          store i32 1, ptr %p, !tbaa !4
+          store i32 2, ptr %q, !tbaa !5
+          %other = load i32, ptr %p, !tbaa !4
+          ret void
+        }
+        !0 = distinct !{!"root"}
+        !1 = distinct !{!"root"}
+        !2 = !{!"a", !0, i64 0}
+        !3 = !{!"b", !1, i64 0}
+        !4 = !{!2, !2, i64 0}
+        !5 = !{!3, !3, i64 0}"#,
+        expect![[""]],
+    );
+}

@@ -97,6 +97,23 @@ fn a_step_of_no_bytes_still_needs_a_base_in_bounds() {
 }
 
 #[test]
+fn a_lane_that_was_never_set_is_given_no_value() {
+    check(
+        "define void @f(i32 %x) {
+          %lanes = insertelement <2 x i32> undef, i32 %x, i32 0
+          %set = extractelement <2 x i32> %lanes, i32 0
+          %other.unset = extractelement <2 x i32> %lanes, i32 1
+          %other.bits = xor i32 %other.unset, %other.unset
+          %other.difference = sub <2 x i32> %lanes, %lanes
+          ret void
+        }",
+        expect![[r#"
+            @f %set = %x (simplified)
+        "#]],
+    );
+}
+
+#[test]
 fn a_stored_undef_lane_is_given_no_value() {
     check(
         "define void @f(ptr %p) {
