@@ -19,6 +19,12 @@ pub(super) struct Demand {
     pub bytes: u32,
 }
 
+impl Demand {
+    fn nonnull(base: Value) -> Self {
+        Self { base, nonnull: true, bytes: 0 }
+    }
+}
+
 /// `None` where every path is undefined anyway, and so demands everything.
 type Demands = Option<SmallVec<[Demand; 4]>>;
 
@@ -129,75 +135,65 @@ impl Deduction<'_> {
     /// Reports what must hold of each pointer for `inst` to be defined.
     pub(super) fn demands_of(&self, inst: InstId, report: &mut dyn FnMut(Demand)) {
         let (data, operands) = (&self.body.insts[inst], self.body.operands(inst));
-        let mut demand = |pointer: Value, nonnull: bool, bytes: u32| {
-            let is_null_invalid =
-                is_null_invalid(self.body.type_of(pointer), self.body.header.attrs);
-            let nonnull = nonnull || (bytes > 0 && is_null_invalid);
-            let address = Address::of(self.body, pointer);
-            if address.base != pointer {
-                report(Demand { base: pointer, nonnull, bytes });
-            }
-            // An `inbounds` step stays in one object, and from null it yields null or poison.
-            if address.offset == Some(0) || (address.inbounds && is_null_invalid) {
-                let offset = address
-                    .offset
-                    .and_then(|offset| u32::try_from(offset).ok())
-                    .filter(|_| bytes > 0);
-                report(Demand {
-                    base: address.base,
-                    nonnull,
-                    bytes: offset.map_or(0, |offset| offset.saturating_add(bytes)),
-                });
-            }
+        let mut access = |base, size: Option<u32>| {
+            self.spread(Demand { base, nonnull: false, bytes: size.unwrap_or(0) }, report)
         };
+        let rejects_null = ValueFlags::NONNULL | ValueFlags::NOUNDEF;
         match data.op {
             _ if data.flags.contains(InstFlags::VOLATILE) => {}
             Op::Load { size, .. } | Op::CmpXchg { size, .. } | Op::AtomicRmw { size, .. } => {
-                demand(operands[0], false, size.unwrap_or(0))
+                access(operands[0], size)
             }
-            Op::Store { size, .. } => demand(operands[1], false, size.unwrap_or(0)),
-            Op::Ret
-                if self
-                    .body
-                    .header
-                    .result
-                    .flags
-                    .contains(ValueFlags::NONNULL | ValueFlags::NOUNDEF) =>
-            {
-                operands.iter().for_each(|&value| demand(value, true, 0));
+            Op::Store { size, .. } => access(operands[1], size),
+            Op::Ret if self.body.header.result.flags.contains(rejects_null) => {
+                operands.iter().for_each(|&value| self.spread(Demand::nonnull(value), report));
             }
             Op::Call(_) | Op::Invoke(_) if !self.prepared.is_volatile_intrinsic(inst) => {
-                let intrinsic = self.prepared.intrinsic(inst);
-                let is_transfer = matches!(intrinsic, Some(Intrinsic::MemCopy | Intrinsic::MemSet));
-                let length = if is_transfer {
-                    self.length(operands[2]).and_then(|length| length.try_into().ok())
-                } else {
-                    None
-                };
-                for (facts, &argument) in self.arguments(inst).iter().zip(operands) {
-                    if self.body.type_of(argument).is_pointer() {
-                        demand(
-                            argument,
-                            facts.rejects_null,
-                            facts.dereferenceable.max(length.unwrap_or(0)),
-                        );
-                    }
-                }
-                if let Some(&callee) =
-                    operands.last().filter(|callee| !matches!(callee, Value::Const(_)))
-                {
-                    demand(
-                        callee,
-                        is_null_invalid(self.body.type_of(callee), self.body.header.attrs),
-                        0,
-                    );
-                }
-                if intrinsic == Some(Intrinsic::Assume) {
-                    self.nonnull_if(operands[0], true, &mut |pointer| demand(pointer, true, 0));
-                    self.assumed_nonnull(inst).for_each(|pointer| demand(pointer, true, 0));
-                }
+                self.demands_of_call(inst, |demand| self.spread(demand, report));
             }
             _ => {}
+        }
+    }
+
+    fn demands_of_call(&self, inst: InstId, mut report: impl FnMut(Demand)) {
+        let (intrinsic, operands) = (self.prepared.intrinsic(inst), self.body.operands(inst));
+        let is_transfer = matches!(intrinsic, Some(Intrinsic::MemCopy | Intrinsic::MemSet));
+        let length = is_transfer.then(|| self.length(operands[2])?.try_into().ok()).flatten();
+        for (facts, &base) in self.arguments(inst).iter().zip(operands) {
+            if self.body.type_of(base).is_pointer() {
+                let bytes = facts.dereferenceable.max(length.unwrap_or(0));
+                report(Demand { base, nonnull: facts.rejects_null, bytes });
+            }
+        }
+        if let Some(&callee) = operands.last().filter(|callee| !matches!(callee, Value::Const(_)))
+            && is_null_invalid(self.body.type_of(callee), self.body.header.attrs)
+        {
+            report(Demand::nonnull(callee));
+        }
+        if intrinsic == Some(Intrinsic::Assume) {
+            self.nonnull_if(operands[0], true, &mut |pointer| report(Demand::nonnull(pointer)));
+            self.assumed_nonnull(inst).map(Demand::nonnull).for_each(report);
+        }
+    }
+
+    /// Reports a demand on a pointer, and what it means for the pointer that that is an offset from.
+    fn spread(
+        &self,
+        Demand { base: pointer, nonnull, bytes }: Demand,
+        report: &mut dyn FnMut(Demand),
+    ) {
+        let is_null_invalid = is_null_invalid(self.body.type_of(pointer), self.body.header.attrs);
+        let nonnull = nonnull || (bytes > 0 && is_null_invalid);
+        let address = Address::of(self.body, pointer);
+        if address.base != pointer {
+            report(Demand { base: pointer, nonnull, bytes });
+        }
+        // An `inbounds` step stays in one object, and from null it yields null or poison.
+        if address.offset == Some(0) || (address.inbounds && is_null_invalid) {
+            let offset =
+                address.offset.and_then(|offset| u32::try_from(offset).ok()).filter(|_| bytes > 0);
+            let bytes = offset.map_or(0, |offset| offset.saturating_add(bytes));
+            report(Demand { base: address.base, nonnull, bytes });
         }
     }
 

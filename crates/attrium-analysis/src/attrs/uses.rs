@@ -151,16 +151,7 @@ impl Deduction<'_> {
             Op::Cast(CastOp::AddrSpaceCast) => {
                 PointerUsage { own: result.own.displaced(), ..result }
             }
-            Op::Gep(_) => {
-                let step = Address::step(self.body, user);
-                let offset = step.and_then(|step| step.offset);
-                let keeps_nullness = offset == Some(0)
-                    || step.is_some_and(|step| {
-                        step.inbounds && is_null_invalid(&data.ty, self.body.header.attrs)
-                    });
-                let own = if keeps_nullness { result.own } else { result.own.displaced() };
-                PointerUsage { own, contents: result.contents.rebased(offset) }
-            }
+            Op::Gep(_) => self.usage_of_base(user, result),
             Op::ICmp(predicate) => {
                 let other = self.body.as_const(operands[1 - operand as usize]);
                 let is_null_test = predicate.is_equality() && other == Some(&Const::Null);
@@ -199,6 +190,17 @@ impl Deduction<'_> {
             }
             _ => PointerUsage::opaque(Usage::all()),
         }
+    }
+
+    /// What `result`, the usage of a `getelementptr`, means for its base.
+    fn usage_of_base(&self, gep: InstId, result: PointerUsage) -> PointerUsage {
+        let step = Address::step(self.body, gep);
+        let offset = step.and_then(|step| step.offset);
+        let is_null_invalid = is_null_invalid(&self.body.insts[gep].ty, self.body.header.attrs);
+        let keeps_nullness =
+            offset == Some(0) || is_null_invalid && step.is_some_and(|step| step.inbounds);
+        let own = if keeps_nullness { result.own } else { result.own.displaced() };
+        PointerUsage { own, contents: result.contents.rebased(offset) }
     }
 
     pub(super) fn is_never_selected(&self, select: InstId, operand: u32) -> bool {

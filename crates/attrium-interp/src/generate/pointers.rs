@@ -33,6 +33,9 @@ impl Builder<'_> {
     /// Sends a pointer through slots that are hard to see through, and then uses it.
     pub fn relay(&mut self) {
         let node = self.value(Kind::Node);
+        if self.chance(15) {
+            return self.relay_in_aggregate(&node);
+        }
         let mut slot = self.hidden_slot();
         self.line(format_args!("store ptr {node}, ptr {slot}"));
         for _ in 0..self.rng.usize(..=2) {
@@ -63,6 +66,24 @@ impl Builder<'_> {
             0 => self.line(format_args!("store ptr {copy}, ptr {target}")),
             1 => self.line(format_args!("store ptr {node}, ptr {copy}")),
             _ => {}
+        }
+    }
+
+    /// Stores a pointer as part of a larger value, lends the slot to a callee, and reloads it whole.
+    fn relay_in_aggregate(&mut self, node: &str) {
+        let (ty, part, index) =
+            self.one_of(&[("{ ptr, i64 }", "value", "0"), ("<2 x ptr>", "element", "i32 0")]);
+        let slot = self.name();
+        let _ = writeln!(self.prologue, "  {slot} = alloca {ty}");
+        let whole =
+            self.temporary(format_args!("insert{part} {ty} zeroinitializer, ptr {node}, {index}"));
+        self.line(format_args!("store {ty} {whole}, ptr {slot}"));
+        self.need("define internal void @idle.look(ptr %slot) {\n  ret void\n}");
+        self.line(format_args!("call void @idle.look(ptr {slot})"));
+        let again = self.temporary(format_args!("load {ty}, ptr {slot}"));
+        let copy = self.define(Kind::Node, format!("extract{part} {ty} {again}, {index}"));
+        if self.chance(50) {
+            self.line(format_args!("store ptr {copy}, ptr {copy}"));
         }
     }
 

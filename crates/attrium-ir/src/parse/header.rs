@@ -11,7 +11,7 @@ use super::attributes::AttrPlace;
 use super::cursor::{Parsed, Parser};
 use crate::{
     Alias, Callback, Const, FunctionHeader, FunctionType, GlobalVariable, Linkage, MetadataNode,
-    MetadataOperand, SymbolHeader, SymbolId, SymbolKind, Type,
+    MetadataOperand, SymbolHeader, SymbolId, SymbolKind, Type, ValueAttrs,
 };
 
 /// Where a function's attributes are written, so that they can be rewritten.
@@ -57,6 +57,14 @@ impl Prefix {
         let Prefix { linkage, dso_local, unnamed_addr, .. } = self;
         SymbolHeader { linkage, dso_local, unnamed_addr, address_space, is_definition, kind }
     }
+}
+
+#[derive(Default)]
+struct Parameters {
+    types: SmallVec<[Type; 8]>,
+    attrs: SmallVec<[ValueAttrs; 8]>,
+    names: Vec<Option<Token>>,
+    variadic: bool,
 }
 
 impl Parser<'_> {
@@ -109,15 +117,7 @@ impl Parser<'_> {
         if !is_definition {
             self.function_attachments(&mut callbacks)?;
         }
-        let linkage_token = self.token;
-        let mut prefix = self.prefix()?;
-        if is_definition && prefix.linkage == Linkage::ExternWeak {
-            return Err(self.error(linkage_token.range(), "a definition cannot be `extern_weak`"));
-        } else if !is_definition
-            && !matches!(prefix.linkage, Linkage::External | Linkage::ExternWeak)
-        {
-            return Err(self.error(linkage_token.range(), "a declaration cannot have this linkage"));
-        }
+        let mut prefix = self.function_prefix(is_definition)?;
         let calling_convention = self.calling_convention()?;
 
         let first = self.token;
@@ -133,41 +133,15 @@ impl Parser<'_> {
         self.fit_attrs(&mut result_attrs, &result, first)?;
         self.expect(TokenKind::Global)?;
 
-        let (mut types, mut params) = (SmallVec::<[_; 8]>::new(), SmallVec::<[_; 8]>::new());
-        let (mut param_names, mut variadic) = (Vec::new(), false);
-        self.expect(TokenKind::LeftParen)?;
-        self.list(TokenKind::RightParen, |p| {
-            if p.eat_final_ellipsis(&mut variadic)? {
-                return Ok(());
-            }
-            let first = p.token;
-            let ty = p.ty()?;
-            let mut attrs = p.value_attrs()?;
-            p.fit_attrs(&mut attrs, &ty, first)?;
-            syntax.params.extend(p.take_attribute_list());
-            param_names.push(p.at(TokenKind::Local).then(|| p.bump()));
-            types.push(ty);
-            params.push(attrs);
-            Ok(())
-        })?;
+        let Parameters { types, attrs: params, names: param_names, variadic } =
+            self.parameters(&mut syntax)?;
 
         prefix.unnamed_addr |= self.eat_word("unnamed_addr") || self.eat_word("local_unnamed_addr");
         let address_space = self.address_space()?.unwrap_or_else(|| self.layout().program_space);
         let attrs = self.function_attrs(AttrPlace::Function)?;
         syntax.function = self.take_attribute_list().unwrap_or_default();
 
-        let (mut personality, mut has_prologue) = (None, false);
-        loop {
-            if self.eat_word("personality") {
-                personality = Some(self.typed_constant()?.1.as_symbol());
-            } else if let word @ ("prefix" | "prologue") = self.word() {
-                self.bump();
-                self.typed_constant()?;
-                has_prologue |= word == "prologue";
-            } else if !self.symbol_property()? {
-                break;
-            }
-        }
+        let (personality, has_prologue) = self.function_properties()?;
         if is_definition {
             self.function_attachments(&mut callbacks)?;
         }
@@ -184,6 +158,54 @@ impl Parser<'_> {
             prefix.finish(address_space, is_definition, SymbolKind::Function(Arc::clone(&header)));
         let syntax = self.attribute_ranges.is_some().then(|| Box::new(syntax));
         Ok(FunctionStart { symbol, header, param_names, personality, syntax })
+    }
+
+    fn function_prefix(&mut self, is_definition: bool) -> Parsed<Prefix> {
+        let range = self.token.range();
+        let prefix = self.prefix()?;
+        match (is_definition, prefix.linkage) {
+            (true, Linkage::ExternWeak) => {
+                Err(self.error(range, "a definition cannot be `extern_weak`"))
+            }
+            (true, _) | (false, Linkage::External | Linkage::ExternWeak) => Ok(prefix),
+            (false, _) => Err(self.error(range, "a declaration cannot have this linkage")),
+        }
+    }
+
+    fn parameters(&mut self, syntax: &mut HeaderSyntax) -> Parsed<Parameters> {
+        let mut all = Parameters::default();
+        self.expect(TokenKind::LeftParen)?;
+        self.list(TokenKind::RightParen, |p| {
+            if p.eat_final_ellipsis(&mut all.variadic)? {
+                return Ok(());
+            }
+            let first = p.token;
+            let ty = p.ty()?;
+            let mut attrs = p.value_attrs()?;
+            p.fit_attrs(&mut attrs, &ty, first)?;
+            syntax.params.extend(p.take_attribute_list());
+            all.names.push(p.at(TokenKind::Local).then(|| p.bump()));
+            all.types.push(ty);
+            all.attrs.push(attrs);
+            Ok(())
+        })?;
+        Ok(all)
+    }
+
+    /// What follows the attributes. Gives [`FunctionStart::personality`], and whether there is prologue data.
+    fn function_properties(&mut self) -> Parsed<(Option<Option<SymbolId>>, bool)> {
+        let (mut personality, mut has_prologue) = (None, false);
+        loop {
+            if self.eat_word("personality") {
+                personality = Some(self.typed_constant()?.1.as_symbol());
+            } else if let word @ ("prefix" | "prologue") = self.word() {
+                self.bump();
+                self.typed_constant()?;
+                has_prologue |= word == "prologue";
+            } else if !self.symbol_property()? {
+                return Ok((personality, has_prologue));
+            }
+        }
     }
 
     /// One of the properties that no analysis reads, if one comes next.
