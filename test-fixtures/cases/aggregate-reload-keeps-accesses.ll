@@ -8,7 +8,7 @@ define void @look(ptr %slot) { ret void }
 
 define void @set(ptr %p) {
   %slot = alloca { ptr, i64 }
-  %pair = insertvalue { ptr, i64 } zeroinitializer, ptr %p, 0
+  %pair = insertvalue { ptr, i64 } poison, ptr %p, 0
   store { ptr, i64 } %pair, ptr %slot
   call void @look(ptr %slot)
   %again = load { ptr, i64 }, ptr %slot
@@ -19,7 +19,7 @@ define void @set(ptr %p) {
 
 define void @drop(ptr %p) {
   %slot = alloca <2 x ptr>
-  %lanes = insertelement <2 x ptr> zeroinitializer, ptr %p, i32 0
+  %lanes = insertelement <2 x ptr> poison, ptr %p, i32 0
   store <2 x ptr> %lanes, ptr %slot
   call void @look(ptr %slot)
   %again = load <2 x ptr>, ptr %slot

@@ -75,8 +75,7 @@ impl Builder<'_> {
             self.one_of(&[("{ ptr, i64 }", "value", "0"), ("<2 x ptr>", "element", "i32 0")]);
         let slot = self.name();
         let _ = writeln!(self.prologue, "  {slot} = alloca {ty}");
-        let whole =
-            self.temporary(format_args!("insert{part} {ty} zeroinitializer, ptr {node}, {index}"));
+        let whole = self.temporary(format_args!("insert{part} {ty} poison, ptr {node}, {index}"));
         self.line(format_args!("store {ty} {whole}, ptr {slot}"));
         self.need("define internal void @idle.look(ptr %slot) {\n  ret void\n}");
         self.line(format_args!("call void @idle.look(ptr {slot})"));

@@ -32,11 +32,21 @@ impl Builder<'_> {
                 );
                 self.line("call void @idle.bump()");
             }
-            2..=3 if self.has(Feature::Atomics) => self.atomic(),
+            2 if self.has(Feature::Atomics) => self.atomic(),
+            3 if self.has(Feature::Atomics) => self.wait_for_signal(),
             2..=3 if self.has(Feature::ExternalCalls) => self.external_call(),
             _ => self.statement(),
         }
         self.load(I32, &cell);
+    }
+
+    /// Calls a function that touches only its own flag, yet lets a signal handler's writes in.
+    fn wait_for_signal(&mut self) {
+        self.need(
+            "define internal void @idle.wait(ptr %flag) {\n  %set = load atomic i32, ptr %flag syncscope(\"singlethread\") acquire, align 4\n  ret void\n}",
+        );
+        let flag = self.declare_variable(I32, Some("0".into()));
+        self.line(format_args!("call void @idle.wait(ptr {flag})"));
     }
 
     /// Stores what a place was just seen to hold, after a write that may have changed it.
