@@ -1,6 +1,7 @@
 ; A new lifetime leaves undef in the slot.
 ; NEVER: @f ret nonnull
 ; NEVER: @r %p returned
+; NEVER: @through_cast %p returned
 ; HOLDS: @one_lifetime %p returned
 @g = global i32 0
 define void @look(ptr %s) { ret void }
@@ -40,5 +41,14 @@ define ptr @one_lifetime(ptr %p) {
   call void @look(ptr %s)
   %v = load ptr, ptr %s
   call void @llvm.lifetime.end.p0(ptr %s)
+  ret ptr %v
+}
+define ptr @through_cast(ptr %p) {
+  %s = alloca ptr
+  %bytes = bitcast ptr %s to ptr
+  store ptr %p, ptr %s
+  call void @look(ptr %s)
+  call void @llvm.lifetime.start.p0(ptr %bytes)
+  %v = load ptr, ptr %s
   ret ptr %v
 }

@@ -314,6 +314,15 @@ impl<'a> Site<'a> {
             facts.usage |= PointerUsage::opaque(Usage::from_access(self.bundle_access));
         }
         facts.strengthen(ParamFacts::written(written, ty, self.attrs));
+        // A written `ret:` lets the pointer leave in a field of the result that is not followed.
+        let is_result_only = |attrs: &ValueAttrs| attrs.captures.result() != attrs.captures.other();
+        let mut declared =
+            callees.iter().map(|callee| &callee.target.function.header.params[index]);
+        if matches!(self.prepared.body.insts[self.inst].ty, Type::Struct(_) | Type::Array(_))
+            && (is_result_only(written) || declared.any(is_result_only))
+        {
+            facts.usage |= PointerUsage::opaque(facts.usage.own.through_call(Usage::ESCAPES));
+        }
         // `nonnull` and `noundef` can come one from the site and one from every callee.
         let everywhere =
             callees.iter().map(|callee| callee.target.function.header.params[index].flags);

@@ -49,9 +49,10 @@ impl Module {
         for item in &items {
             module.index(item);
         }
-        if !items.iter().any(|item| item.kind == ItemKind::DataLayout) {
-            module.layout = Arc::new(DataLayout::of_triple(module.triple.as_deref().unwrap_or("")));
-        }
+        let stated = items.iter().rfind(|item| item.kind == ItemKind::DataLayout);
+        let stated = stated.and_then(|item| crate::parse_data_layout(&text[item.range]));
+        let triple = module.triple.as_deref().unwrap_or_default();
+        module.layout = Arc::new(stated.unwrap_or_else(|| DataLayout::of_triple(triple)));
         module.types = NamedTypes::new(Arc::clone(&module.layout));
         for item in &items {
             let text = &text[item.range];
@@ -72,12 +73,8 @@ impl Module {
     }
 
     fn index(&mut self, item: &Item) {
-        match item.kind {
-            ItemKind::DataLayout => {
-                self.layout = Arc::new(crate::parse_data_layout(&self.text[item.range]))
-            }
-            ItemKind::Triple => self.triple = crate::parse_target_triple(&self.text[item.range]),
-            _ => {}
+        if item.kind == ItemKind::Triple {
+            self.triple = crate::parse_target_triple(&self.text[item.range]);
         }
         let (Some(name), Some(range)) = (item.name(&self.text).map(SmolStr::new), item.name_range)
         else {

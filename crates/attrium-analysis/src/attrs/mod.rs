@@ -103,7 +103,11 @@ impl<'a> Deduction<'a> {
 
     /// What the rest of the function does with a pointer and with every pointer based on it.
     pub fn pointer(&self, value: Value) -> Usage {
-        let own = self.body.local_index(value).map_or(Usage::all(), |index| self.usages[index].own);
+        let mut own =
+            self.body.local_index(value).map_or(Usage::all(), |index| self.usages[index].own);
+        if self.prepared.forwarded_read(value).is_some() {
+            own |= Usage::READ;
+        }
         own.with_copies(self.effects.unknown_accesses)
     }
 

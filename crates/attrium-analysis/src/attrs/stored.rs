@@ -12,13 +12,17 @@ use crate::{Address, Intrinsic, Span, Usage};
 /// Each load is compared with every store to its slot, so their number is bounded.
 const MAX_STORES: usize = 32;
 
-/// For each such load, the stores that it may see.
 #[derive(Default)]
-pub(super) struct StoredValues(FxHashMap<InstId, SmallVec<[InstId; 2]>>);
+pub(super) struct StoredValues {
+    /// For each such load, the stores that it may see.
+    seen: FxHashMap<InstId, SmallVec<[InstId; 2]>>,
+    /// For each such slot, the markers that start its lifetime.
+    starts: FxHashMap<InstId, SmallVec<[InstId; 2]>>,
+}
 
 impl StoredValues {
     pub fn stores_seen_by(&self, load: InstId) -> Option<&[InstId]> {
-        self.0.get(&load).map(|stores| &stores[..])
+        self.seen.get(&load).map(|stores| &stores[..])
     }
 }
 
@@ -59,6 +63,9 @@ impl Deduction<'_> {
                     Op::Store { size, .. } if used.operand == 1 && stores.len() < MAX_STORES => {
                         stores.push((used.user, Span::sized(offset, size)));
                     }
+                    _ if self.prepared.intrinsic(used.user) == Some(Intrinsic::LifetimeStart) => {
+                        found.starts.entry(slot).or_default().push(used.user);
+                    }
                     _ if self.prepared.is_lifetime_marker(used.user) => {}
                     _ => match Address::step(self.body, used.user) {
                         Some(step) => {
@@ -84,7 +91,7 @@ impl Deduction<'_> {
                     && (ty.is_pointer() || (stored == span && span.offset.is_some()))
             };
             if seen.clone().all(is_whole) {
-                found.0.insert(load, seen.map(|&(store, _)| store).collect());
+                found.seen.insert(load, seen.map(|&(store, _)| store).collect());
             }
         }
         Some(())
@@ -95,7 +102,8 @@ impl Deduction<'_> {
         let stores = self.stored.stores_seen_by(load)?;
         let value = self.body.operands(*stores.first()?)[0];
         let place = |pointer| {
-            Some(Address::of(self.body, pointer)).and_then(|at| Some((at.base, at.offset?)))
+            let at = Address::of(self.body, pointer);
+            Some((self.prepared.as_slot(at.base)?, at.offset?))
         };
         let loaded = place(self.body.operands(load)[0])?;
         let stores_it = |&store: &InstId| {
@@ -103,12 +111,11 @@ impl Deduction<'_> {
             operands[0] == value && place(operands[1]) == Some(loaded)
         };
         // A lifetime that starts between the two leaves `undef`. One that ends leaves only poison.
+        let starts = self.stored.starts.get(&loaded.0).map_or(&[][..], |starts| starts);
         let reaches_load = |&store: &InstId| {
             self.prepared.dominates(store, load)
-                && self.prepared.uses.of(loaded.0).iter().all(|used| {
-                    self.prepared.intrinsic(used.user) != Some(Intrinsic::LifetimeStart)
-                        || self.prepared.dominates(used.user, store)
-                })
+                && starts.len() <= MAX_STORES
+                && starts.iter().all(|&start| self.prepared.dominates(start, store))
         };
         let is_certain = !matches!(value, Value::Inst(_))
             && stores.iter().all(stores_it)
@@ -119,6 +126,6 @@ impl Deduction<'_> {
     pub(super) fn stored_constants(&self) -> FxHashMap<InstId, Int> {
         let constant =
             |&load: &InstId| Some((load, self.body.as_int(self.stored_value(load)?)?.clone()));
-        self.stored.0.keys().filter_map(constant).collect()
+        self.stored.seen.keys().filter_map(constant).collect()
     }
 }

@@ -86,7 +86,8 @@ impl Solver<'_> {
                 Kind::Opaque(leaf) => self.is_non_null(leaf),
                 Kind::Symbol(symbol) => self.has_address(symbol, self.body.type_of(value)),
                 Kind::Cast(CastOp::IntToPtr) if *self.body.type_of(value) == Type::Ptr(0) => {
-                    let fits = |int: &Int| int.active_bits() <= self.layout.index_bits(0);
+                    let fits =
+                        |int: &Int| Some(int.active_bits()) <= self.layout.plain_pointer_bits(0);
                     self.terms.as_int(source).is_some_and(|int| !int.is_zero() && fits(int))
                 }
                 _ => {

@@ -46,6 +46,8 @@ pub struct Prepared {
     pub end_of_fixed_slots: InstId,
     /// The phis that forwarding inserted, in ascending order.
     inserted: Box<[InstId]>,
+    /// Each address that a forwarded load no longer mentions, or that one is derived from, with one such load. Sorted.
+    forwarded_reads: Box<[(InstId, InstId)]>,
     sites: CallSites,
     /// Sorted by symbol.
     objects: Box<[(SymbolId, ObjectFacts)]>,
@@ -84,6 +86,7 @@ pub fn prepare(
             .find(|&inst| body.insts[inst].op.call().is_some())
             .unwrap_or(body.terminator(body.entry())),
         inserted: Box::default(),
+        forwarded_reads: Box::default(),
         sites,
         objects: objects.iter().map(|&(symbol, facts)| (symbol, facts.object)).collect(),
         constant_loads: Box::default(),
@@ -227,6 +230,14 @@ impl Prepared {
             (Op::Copy, &[stored]) => stored,
             _ => Value::Inst(inst),
         }
+    }
+
+    /// A load that reads through `pointer` in the body as written, but is a copy in `self.body`.
+    pub(crate) fn forwarded_read(&self, pointer: Value) -> Option<InstId> {
+        let found = self
+            .forwarded_reads
+            .binary_search_by_key(&pointer, |&(address, _)| Value::Inst(address));
+        Some(self.forwarded_reads[found.ok()?].1)
     }
 
     /// Whether every path to `later` runs `earlier` first.

@@ -10,8 +10,8 @@ use la_arena::{Arena, IdxRange};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Prepared;
 use super::promote::{Forwarding, Held, NewPhi};
+use super::{Address, Prepared};
 
 /// The phis that some forwarded load depends on, in the order of their blocks.
 fn needed_phis(forwarding: &Forwarding) -> Vec<usize> {
@@ -97,6 +97,28 @@ impl<'a> Translation<'a> {
         copies
     }
 
+    /// [`Prepared::forwarded_reads`] of the new body.
+    fn forwarded_reads(&self, prepared: &Prepared) -> Box<[(InstId, InstId)]> {
+        let old = &*prepared.body;
+        let mut readers = vec![None; old.insts.len()];
+        for &(address, load) in &prepared.forwarded_reads {
+            readers[address.index()] = Some(load);
+        }
+        for &(load, _) in &self.forwarding.loads {
+            let mut pointer = old.operands(load)[0];
+            while let Value::Inst(address) = pointer
+                && readers[address.index()].replace(load).is_none()
+                && let Some(step) = Address::step(old, address)
+            {
+                pointer = step.base;
+            }
+        }
+        let moved = |(&address, load): (&InstId, Option<InstId>)| {
+            Some((address, self.inst_ids[load?.index()]))
+        };
+        self.inst_ids.iter().zip(readers).filter_map(moved).collect()
+    }
+
     /// A phi has an entry for every edge, so one that never runs brings poison.
     fn incoming(&mut self, phi: &NewPhi, cfg: &Cfg) -> SmallVec<[(BlockId, Value); 4]> {
         let mut incoming: SmallVec<_> =
@@ -139,6 +161,7 @@ pub(super) fn apply(prepared: &mut Prepared, forwarding: &Forwarding) {
     let phis = needed_phis(forwarding);
     let mut translation = Translation::new(old, forwarding, &phis);
     let copies = translation.forward_loads(old);
+    let reads = translation.forwarded_reads(prepared);
 
     let edges: usize =
         phis.iter().map(|&phi| prepared.cfg.predecessors(forwarding.phis[phi].block).len()).sum();
@@ -192,6 +215,7 @@ pub(super) fn apply(prepared: &mut Prepared, forwarding: &Forwarding) {
     };
     prepared.sites.all.iter_mut().for_each(|site| site.first = moved(site.first));
     prepared.inserted = inserted.into();
+    prepared.forwarded_reads = reads;
     prepared.uses = UseLists::new(&body);
     prepared.body = Arc::new(body);
 }

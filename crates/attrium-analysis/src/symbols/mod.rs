@@ -14,7 +14,8 @@ use attrium_ir::{
 use smol_str::SmolStr;
 
 pub use self::intrinsics::Intrinsic;
-use crate::{Behavior, Summary};
+use crate::calls::may_hold_pointer;
+use crate::{Behavior, PointerUsage, Summary, Usage};
 
 /// The module-wide settings that decide what a symbol promises.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -202,6 +203,10 @@ impl FunctionFacts {
                 if let Some((kind, known)) = intrinsics::look_up(name, header) {
                     (intrinsic, is_known) = (kind, true);
                     declared.strengthen(&known);
+                } else if may_hold_pointer(&header.ty.result) {
+                    // LLVM writes `captures(none)` on some intrinsics whose result is based on the argument.
+                    let handed_back = PointerUsage::opaque(Usage::RETURNED);
+                    declared.params.iter_mut().for_each(|param| param.usage |= handed_back);
                 }
                 declared
                     .result

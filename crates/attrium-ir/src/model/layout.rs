@@ -144,7 +144,8 @@ impl DataLayout {
     /// A pointer's width, if all of it is address. `icmp` compares nothing else, so only then do equal pointers
     /// convert to equal integers.
     pub fn plain_pointer_bits(&self, space: u32) -> Option<u32> {
-        Some(self.pointer_bits(space)).filter(|&bits| bits == self.index_bits(space))
+        Some(self.pointer_bits(space))
+            .filter(|&bits| self.is_known && bits == self.index_bits(space))
     }
 
     /// Whether one pointer of this type may convert to different integers at different times.

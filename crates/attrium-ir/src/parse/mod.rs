@@ -123,9 +123,18 @@ pub fn parse_metadata(text: &str, resolver: &dyn Resolver) -> Option<MetadataNod
     Parser::new(text, resolver).metadata_definition().ok()
 }
 
-/// Reads `target datalayout = "..."`. Under a layout that has an error, no type has a size.
-pub fn parse_data_layout(text: &str) -> DataLayout {
-    Parser::new(text, &Isolated::default()).data_layout().unwrap_or_else(|_| DataLayout::unknown())
+/// Reads `target datalayout = "..."`. Under a layout that has an error, no type has a size. As in LLVM, an empty
+/// one is none.
+pub fn parse_data_layout(text: &str) -> Option<DataLayout> {
+    match Parser::new(text, &Isolated::default()).setting(2) {
+        Ok("") => None,
+        layout => Some(
+            layout
+                .ok()
+                .and_then(|it| DataLayout::parse(it).ok())
+                .unwrap_or_else(DataLayout::unknown),
+        ),
+    }
 }
 
 /// Reads `target triple = "..."`.

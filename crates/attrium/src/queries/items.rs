@@ -152,7 +152,7 @@ fn target_triple(db: &dyn Db, entry: Entry) -> String {
 
 #[salsa::tracked]
 fn data_layout(db: &dyn Db, entry: Entry) -> Arc<DataLayout> {
-    Arc::new(last_text(db, entry).map(attrium_ir::parse_data_layout).unwrap_or_else(|| {
+    Arc::new(last_text(db, entry).and_then(attrium_ir::parse_data_layout).unwrap_or_else(|| {
         DataLayout::of_triple(&target_triple(db, Entry::of(db, entry.module(db), Key::Triple)))
     }))
 }
@@ -209,9 +209,8 @@ pub(crate) fn facts(db: &dyn Db, symbol: Symbol) -> SymbolFacts {
     let weakened = header.and_then(|header| link::without_nocallback(db, symbol, header));
     let mut facts =
         SymbolFacts::new(symbol.name(db), weakened.as_ref().or(header), traits, definition);
-    // Another module may make it a second name for one of the other variables.
-    if is_declaration && facts.object.is_variable {
-        facts.object.is_variable = link::exporters(db, symbol, link::is_alias).is_empty();
+    if header.is_some_and(link::is_replaceable_variable) {
+        link::limit_to_definitions(db, symbol, &mut facts.object);
     }
     // A library function's name proves nothing when the program has its own.
     if let Some(function) = facts.function.as_mut().filter(|_| link != Link::External) {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use attrium_analysis::ObjectFacts;
 use attrium_ir::{Body, FunctionFlags, Linkage, Resolver, SymbolHeader, SymbolId, SymbolKind};
 
 use super::{Db, ModuleResolver, Symbol, header};
@@ -23,8 +24,10 @@ pub(crate) fn is_strong_definition(header: &SymbolHeader) -> bool {
     header.is_definition && header.linkage == Linkage::External
 }
 
-pub(super) fn is_alias(header: &SymbolHeader) -> bool {
-    matches!(header.kind, SymbolKind::Alias(_))
+pub(super) fn is_replaceable_variable(header: &SymbolHeader) -> bool {
+    matches!(header.kind, SymbolKind::Variable(_))
+        && header.linkage != Linkage::Local
+        && !is_strong_definition(header)
 }
 
 fn is_visible_definition(header: &SymbolHeader) -> bool {
@@ -68,6 +71,20 @@ pub(super) fn drop_nocallback(db: &dyn Db, function: Symbol, body: &mut Body) {
         if call.attrs.flags.contains(FunctionFlags::NOCALLBACK) && function.is_linked(db) {
             call.attrs.flags -= FunctionFlags::NOCALLBACK;
         }
+    }
+}
+
+/// Another module may define a variable as a second name for some other one, or as mutable although it is
+/// `constant` here.
+pub(super) fn limit_to_definitions(db: &dyn Db, variable: Symbol, object: &mut ObjectFacts) {
+    for other in exporters(db, variable, is_visible_definition) {
+        let defined = match header(db, Symbol::of(db, other)).map(|header| &header.kind) {
+            Some(SymbolKind::Variable(defined)) => Some(defined),
+            _ => None,
+        };
+        object.is_variable &= defined.is_some();
+        object.is_constant &= defined.is_some_and(|defined| defined.is_constant);
+        object.has_known_contents &= object.is_constant;
     }
 }
 

@@ -26,7 +26,9 @@ impl State {
     pub(super) fn importers(&self, symbol: SymbolId) -> impl Iterator<Item = SymbolId> {
         let namesakes = self.namesakes.get(&self.node(symbol).name);
         let all = namesakes.into_iter().flat_map(|namesakes| &namesakes.all).copied();
-        all.filter(|&other| self.node(other).scan.kind == Some(ItemKind::Declare))
+        all.filter(|&other| {
+            matches!(self.node(other).scan.kind, Some(ItemKind::Declare | ItemKind::Global))
+        })
     }
 
     /// Notes that `symbol` has started or stopped being an exporter.

@@ -176,3 +176,19 @@ fn another_module_may_make_two_declared_variables_one() {
     fixture.db.remove_module(names).unwrap();
     assert_eq!(rows(&fixture), 1);
 }
+
+#[test]
+fn a_declared_constant_may_be_mutable_where_it_is_defined() {
+    let mut fixture = Fixture::new(
+        "@c = external constant i8
+         define i8 @get() { %v = load i8, ptr @c ret i8 %v }
+         define i8 @f() { %v = call i8 @get() ret i8 %v }",
+    );
+    fixture.db.set_linked(true);
+    let owner = fixture.db.add_module("owner.ll", "@c = constant i8 0").unwrap();
+    assert!(fixture.attrs("f").contains("memory(none)"));
+    fixture.db.edit(owner, 5..13, "global").unwrap();
+    assert!(fixture.attrs("f").contains("memory(read"));
+    fixture.db.remove_module(owner).unwrap();
+    assert!(fixture.attrs("f").contains("memory(none)"));
+}

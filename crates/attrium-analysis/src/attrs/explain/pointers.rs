@@ -35,6 +35,11 @@ impl Search<'_> {
     pub(super) fn pointer(&mut self, value: Value, usage: Usage) {
         let own = self.deduction.usage(value).own;
         let before = self.found.len();
+        if let Some(load) =
+            self.deduction.prepared.forwarded_read(value).filter(|_| usage.contains(Usage::READ))
+        {
+            self.end_at(load, "memory is read through it");
+        }
         self.direct(value, usage);
         let copies =
             (own & Usage::WRITABLE_COPY).with_copies(self.deduction.effects.unknown_accesses);
