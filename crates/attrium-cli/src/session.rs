@@ -95,7 +95,8 @@ impl Session {
         let (name, text) = (self.db.module_name(module)?, self.db.text(module)?);
         let is_error = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error;
         let errors = diagnostics.iter().filter(|diagnostic| is_error(diagnostic)).count();
-        if let Some(cause) = (errors > 0).then(|| likely_cause(name, &text)).flatten() {
+        let cause = likely_cause(name, &text);
+        if let Some(cause) = cause.filter(|_| errors > 0) {
             report::error(&format!("{name} {cause}"));
             return Ok(Outcome::Faulty);
         }
@@ -113,6 +114,7 @@ impl Session {
             ));
         }
         if errors == 0 {
+            cause.inspect(|cause| report::note(&format!("{name} {cause}")));
             return Ok(Outcome::Success);
         }
         if self.lossy.contains(&module) {

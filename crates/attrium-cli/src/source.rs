@@ -87,6 +87,9 @@ pub fn likely_cause(name: &str, text: &str) -> Option<&'static str> {
              dump with `-print-module-scope` and keep a single pass's output",
         );
     }
+    if text.bytes().take(16).any(|byte| byte == 0) {
+        return Some("is binary, or UTF-16 without a byte-order mark; save textual IR as UTF-8");
+    }
     if text.lines().any(|line| line.trim_start().starts_with("\x1B[")) {
         return Some("holds a terminal's colour codes; save it again with colours turned off");
     }

@@ -18,4 +18,4 @@ pub use model::*;
 pub use module::{Module, ModuleSymbol};
 pub use parse::*;
 pub use resolve::Resolver;
-pub use tbaa::access_tag;
+pub use tbaa::{access_tag, tbaa_type};

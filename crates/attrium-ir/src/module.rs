@@ -173,7 +173,9 @@ impl Module {
     /// A function's `!tbaa` attachments, in the order of its instructions.
     pub fn access_tags(&self, function: SymbolId) -> Vec<(InstId, AccessTag)> {
         let tags = self[function].tbaa.iter();
-        tags.filter_map(|&(inst, number)| Some((inst, crate::access_tag(number, self)?))).collect()
+        let tag =
+            |number| crate::access_tag(&*self.metadata(number)?, |ty| crate::tbaa_type(ty, self));
+        tags.filter_map(|&(inst, number)| Some((inst, tag(number)?))).collect()
     }
 
     pub fn layout(&self) -> &DataLayout {

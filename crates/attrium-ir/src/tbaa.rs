@@ -9,20 +9,32 @@ use crate::{AccessTag, MetadataNode, MetadataOperand, Resolver, TbaaType};
 /// These bound the cost of comparing two tags, and stop at a cycle. A tag past them says nothing.
 const MAX_DEPTH: u32 = 64;
 const MAX_PARTS: u32 = 1 << 16;
+/// The same for the cost of reading one type, in which each of its member types counts once.
+const MAX_FIELDS: usize = 4096;
 
-/// The tag `!number`, if it is in the struct-path form that front ends emit.
-pub fn access_tag(number: u32, resolver: &dyn Resolver) -> Option<AccessTag> {
-    let node = resolver.metadata(number)?;
-    let [(_, base), (_, access), (_, offset), rest @ ..] = &*node.operands else {
+/// The tag `node`, if it is in the struct-path form that front ends emit. Many tags share a type, so `type_of` is
+/// the caller's chance to remember [`tbaa_type`].
+pub fn access_tag(
+    node: &MetadataNode,
+    type_of: impl Fn(u32) -> Option<Arc<TbaaType>>,
+) -> Option<AccessTag> {
+    use MetadataOperand::Reference;
+    let [(_, Reference(base)), (_, Reference(access)), (_, offset), rest @ ..] = &*node.operands
+    else {
         return None;
     };
-    let mut reader = Reader { resolver, types: FxHashMap::default() };
     Some(AccessTag {
-        base: reader.read(base, 0)?.0,
-        access: reader.read(access, 0)?.0,
+        base: type_of(*base)?,
+        access: type_of(*access)?,
         offset: as_offset(offset)?,
         is_constant: matches!(rest, [(_, flag)] if as_offset(flag) == Some(1)),
     })
+}
+
+/// The type `!number`.
+pub fn tbaa_type(number: u32, resolver: &dyn Resolver) -> Option<Arc<TbaaType>> {
+    let mut reader = Reader { resolver, types: FxHashMap::default(), fields_left: MAX_FIELDS };
+    Some(reader.read(&MetadataOperand::Reference(number), 0)?.0)
 }
 
 fn as_offset(operand: &MetadataOperand) -> Option<u64> {
@@ -33,6 +45,7 @@ struct Reader<'a> {
     resolver: &'a dyn Resolver,
     /// Each type with its number of parts when written out.
     types: FxHashMap<u32, (Arc<TbaaType>, u32)>,
+    fields_left: usize,
 }
 
 impl Reader<'_> {
@@ -59,6 +72,7 @@ impl Reader<'_> {
         if node.is_distinct {
             return None;
         }
+        self.fields_left = self.fields_left.checked_sub(members.len() / 2)?;
         let (mut fields, mut parts) = (Vec::new(), 1);
         for member in members.chunks(2) {
             let (ty, member_parts) = self.read(&member[0].1, depth + 1)?;

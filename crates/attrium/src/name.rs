@@ -32,15 +32,30 @@ impl Name {
         unquoted.unwrap_or(&self.spelling)
     }
 
-    /// The Rust or C++ name that this one encodes, if any. Rust's hash suffix is left out.
+    /// The Rust or C++ name that this one encodes, if any, and if that is no longer than 16 KiB. Rust's hash suffix
+    /// is left out.
     pub fn demangled(&self) -> Option<String> {
+        let buffer = || Bounded(String::with_capacity(self.spelling.len()));
         if let Ok(rust) = rustc_demangle::try_demangle(self.as_str()) {
-            let mut demangled = String::with_capacity(self.spelling.len());
-            return write!(demangled, "{rust:#}").ok().map(|()| demangled);
+            let mut demangled = buffer();
+            return write!(demangled, "{rust:#}").ok().map(|()| demangled.0);
         }
         // Without the prefix, a name such as `f` would be read as a type.
         let mangled = Some(self.as_str()).filter(|name| name.starts_with("_Z"))?;
-        cpp_demangle::Symbol::new(mangled).ok()?.demangle().ok()
+        let (symbol, mut demangled) = (cpp_demangle::Symbol::new(mangled).ok()?, buffer());
+        symbol.structured_demangle(&mut demangled, &Default::default()).ok()?;
+        Some(demangled.0)
+    }
+}
+
+/// A mangled name can refer to its own parts, so what it stands for may be exponentially longer.
+struct Bounded(String);
+
+impl Write for Bounded {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        const MAX_BYTES: usize = 16 << 10;
+        self.0.push_str(text);
+        if self.0.len() > MAX_BYTES { Err(fmt::Error) } else { Ok(()) }
     }
 }
 

@@ -255,7 +255,9 @@ impl Deduction<'_> {
     /// The callee, or an operand of a bundle.
     fn usage_beside_arguments(&self, inst: InstId, call: CallId, operand: usize) -> PointerUsage {
         let bundles = &self.body.calls[call].bundles;
-        match bundles.iter().find(|bundle| bundle.operands.indices().contains(&operand)) {
+        match bundles
+            .get(bundles.partition_point(|bundle| bundle.operands.indices().end <= operand))
+        {
             // Running code reads it, and hands it no pointer.
             None => PointerUsage::opaque(Usage::from_access(Access::READ)),
             Some(_) if self.prepared.intrinsic(inst) == Some(Intrinsic::Assume) => {

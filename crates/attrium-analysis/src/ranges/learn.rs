@@ -19,6 +19,8 @@ const FUEL: u32 = 64;
 /// The same once a function has taken far more steps than its size calls for, as when each of its conditions
 /// narrows a long chain of values.
 const LOW_FUEL: u32 = 6;
+/// The same once its states take much memory: a comparison and its two operands.
+const LEAST_FUEL: u32 = 3;
 const USUAL_STEPS_PER_INST: u64 = 16;
 const USUAL_STEPS: u64 = 50_000;
 /// How many instructions deep a new fact is carried forwards.
@@ -29,7 +31,11 @@ impl Solver<'_> {
     /// `state`, given that `value` is in `allowed` and is not poison.
     pub fn learn(&mut self, state: State, value: Value, allowed: &WrappedRange) -> State {
         let usual_steps = USUAL_STEPS + USUAL_STEPS_PER_INST * self.body.insts.len() as u64;
-        let fuel = if self.ranges.store.work > usual_steps { LOW_FUEL } else { FUEL };
+        let fuel = match self.ranges.store.work > usual_steps {
+            _ if self.ranges.store.is_large() => LEAST_FUEL,
+            true => LOW_FUEL,
+            false => FUEL,
+        };
         self.fuel = if self.may_resume_stale { 0 } else { fuel };
         self.constrain(state, value, allowed)
     }
@@ -220,6 +226,7 @@ impl Solver<'_> {
         let count = self.body.operands(phi).len();
         if count > MAX_PHI_INPUTS
             || self.ranges.exceeded_budget
+            || self.ranges.store.is_large()
             || count > 1 && !self.ranges.is_forward_merge(self.function, block)
         {
             return state;

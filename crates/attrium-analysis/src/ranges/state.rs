@@ -76,6 +76,12 @@ impl Store {
         Self { nodes: vec![[0; FANOUT]], facts: vec![none], levels, work: 0 }
     }
 
+    /// Whether it has outgrown what any ordinary function needs.
+    pub fn is_large(&self) -> bool {
+        const LARGE_BYTES: usize = 64 << 20;
+        size_of_val(&*self.nodes) > LARGE_BYTES
+    }
+
     pub fn mark(&self) -> Mark {
         Mark(self.nodes.len(), self.facts.len())
     }

@@ -9,6 +9,7 @@ use serde_json::json;
 use crate::failure::{Failure, Outcome};
 use crate::report::Locator;
 use crate::session::{MAX_DIAGNOSTICS, Mode, Session};
+use crate::source::likely_cause;
 use crate::{output, progress};
 
 /// Report every error in the text, and each written attribute that a body contradicts
@@ -69,7 +70,13 @@ fn print_json(
     let (file, text) = (db.module_name(module)?, db.text(module)?);
     let mut locator = Locator::new(&text);
     let is_error = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error;
-    let rows = diagnostics.iter().map(|diagnostic| {
+    // One error that names the cause stands for all that follow from it.
+    let cause = diagnostics.iter().find(|it| is_error(it)).and_then(|first| {
+        let mut error = first.clone();
+        error.message = format!("the file {}", likely_cause(file, &text)?);
+        Some([error])
+    });
+    let rows = cause.as_ref().map_or(diagnostics, |cause| cause).iter().map(|diagnostic| {
         let (line, column) = locator.line_and_column(diagnostic.range.start);
         let row = json!({
             "file": file,

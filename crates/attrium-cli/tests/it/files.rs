@@ -145,3 +145,26 @@ fn the_input_cannot_reach_the_terminal() {
     assert!(listing.contains(r#"@"a\1B[2J\C2\9B\E2\80\AE""#), "{listing}");
     assert!(!listing.contains(['\x1B', '\x07', '\u{9B}', '\u{202E}']), "{listing:?}");
 }
+
+#[test]
+fn the_cause_is_named_in_json_and_beside_mere_warnings() {
+    let unmarked: Vec<u8> = CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(run(unmarked, "check").stderr.contains("UTF-16 without a byte-order mark"));
+    let rows = run("#include <a.h>\nint x;\nint y;\n", "check --json").stdout;
+    assert!(rows.lines().count() == 1 && rows.contains("looks like C or C++ source"), "{rows}");
+    let dump = "; *** IR Dump After A on f ***\ndefine void @f() #0 {\n  ret void\n}\n";
+    assert!(run(dump, "attrs").stderr.contains("`-print-after-all`"));
+}
+
+#[test]
+fn a_name_that_demangles_without_end_stays_mangled() {
+    let doubled = |level: u32| {
+        format!("S_IS{0}_S{0}_E", char::from_digit(level, 36).unwrap().to_ascii_uppercase())
+    };
+    let listing = |levels| {
+        let name = format!("_Z1f1AIiiE{}", String::from_iter((0..levels).map(doubled)));
+        run(format!("define void @{name}() {{ ret void }}"), "attrs --json").stdout
+    };
+    assert!(listing(1).contains("f(A<int, int>, A<A<int, int>, A<int, int> >)"), "{}", listing(1));
+    assert!(!listing(35).contains("demangled"));
+}

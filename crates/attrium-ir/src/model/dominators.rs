@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::{BlockId, Cfg, Index, Lists};
+use super::semidominators::semidominators;
+use crate::{BlockId, Body, Cfg, Index, Lists};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Dominators {
@@ -47,41 +48,40 @@ fn common_ancestor(tree: &[Node], mut low: u32, mut high: u32) -> u32 {
     low
 }
 
-/// One pass is exact when every retreating edge goes to a dominator. Otherwise passes repeat.
-fn solve(cfg: &Cfg) -> Vec<Node> {
+/// The tree in which each block lies under all that reach it forwards, and under its entry of `bounds`, if any.
+fn forward_tree(cfg: &Cfg, bounds: &[u32]) -> Vec<Node> {
     let order = cfg.reverse_post_order();
-    let ranks_into = |block| cfg.predecessors(block).iter().filter_map(|&from| cfg.rank(from));
     let mut tree = vec![Node::default(); order.len()];
-    // For each block, the lowest rank that a retreating edge has forced on its parent.
-    let mut bounds: Vec<u32> = (0..order.len() as u32).collect();
-    loop {
-        for (rank, &block) in (0..).zip(order).skip(1) {
-            let forward = ranks_into(block).filter(|&from| from < rank);
-            let mut parent = forward.reduce(|a, b| common_ancestor(&tree, a, b)).unwrap_or(0);
-            if bounds[rank as usize] < rank {
-                parent = common_ancestor(&tree, parent, bounds[rank as usize]);
-            }
-            tree[rank as usize] = child_of(&tree, parent);
-        }
-        let mut settled = true;
-        for (rank, &block) in (0..).zip(order).skip(1) {
-            let parent = tree[rank as usize].parent;
-            let retreating = ranks_into(block).filter(|&from| from > rank);
-            let lifted = retreating.fold(parent, |a, b| common_ancestor(&tree, a, b));
-            if lifted != parent {
-                bounds[rank as usize] = lifted;
-                settled = false;
-            }
-        }
-        if settled {
-            return tree;
-        }
+    for (rank, &block) in (0..).zip(order).skip(1) {
+        let above = ranks_into(cfg, block)
+            .filter(|&from| from < rank)
+            .chain(bounds.get(rank as usize).copied());
+        let parent = above.reduce(|a, b| common_ancestor(&tree, a, b)).unwrap_or(0);
+        tree[rank as usize] = child_of(&tree, parent);
     }
+    tree
+}
+
+fn ranks_into(cfg: &Cfg, block: BlockId) -> impl Iterator<Item = u32> {
+    cfg.predecessors(block).iter().filter_map(|&from| cfg.rank(from))
+}
+
+/// Forward edges nearly always decide the tree. Where a cycle has several entries they may not, and a block's
+/// dominator is the common ancestor of its forward predecessors and its semidominator.
+fn solve(body: &Body, cfg: &Cfg) -> Vec<Node> {
+    let tree = forward_tree(cfg, &[]);
+    let is_exact = (0..).zip(cfg.reverse_post_order()).all(|(rank, &block)| {
+        let parent = tree[rank as usize].parent;
+        ranks_into(cfg, block)
+            .all(|from| from <= rank || common_ancestor(&tree, parent, from) == parent)
+    });
+    if is_exact { tree } else { forward_tree(cfg, &semidominators(body, cfg)) }
 }
 
 impl Dominators {
-    pub fn new(cfg: &Cfg, block_count: usize) -> Self {
-        let (order, tree) = (cfg.reverse_post_order(), solve(cfg));
+    pub fn new(body: &Body, cfg: &Cfg) -> Self {
+        let (order, tree, block_count) =
+            (cfg.reverse_post_order(), solve(body, cfg), body.blocks.len());
         let edges: Vec<_> = (order.iter().zip(&tree).skip(1))
             .map(|(&block, node)| (order[node.parent as usize].index() as u32, block))
             .collect();

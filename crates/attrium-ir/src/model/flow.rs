@@ -15,7 +15,7 @@ impl ControlFlow {
     /// `body` has at least one block.
     pub(crate) fn new(body: &Body) -> Self {
         let cfg = Cfg::new(body);
-        Self { dominators: Arc::new(Dominators::new(&cfg, body.blocks.len())), cfg: Arc::new(cfg) }
+        Self { dominators: Arc::new(Dominators::new(body, &cfg)), cfg: Arc::new(cfg) }
     }
 }
 

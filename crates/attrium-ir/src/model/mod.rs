@@ -11,6 +11,7 @@ mod inst;
 mod layout;
 mod lists;
 mod metadata;
+mod semidominators;
 mod source_map;
 mod spellings;
 mod symbol;

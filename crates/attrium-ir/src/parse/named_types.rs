@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use attrium_syntax::TokenKind;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::cursor::{Parsed, Parser};
@@ -37,6 +37,8 @@ pub struct NamedTypes {
     layout: Arc<DataLayout>,
     /// `None` for a type that is being expanded, or that cannot be.
     expanded: Mutex<FxHashMap<SmolStr, Option<Type>>>,
+    /// One copy of each large type. Equal ones then compare by address, and not part by part.
+    large: Mutex<FxHashSet<Type>>,
 }
 
 /// A type that waits for its parts.
@@ -49,7 +51,7 @@ struct Pending<'a> {
 
 impl NamedTypes {
     pub fn new(layout: Arc<DataLayout>) -> Self {
-        Self { layout, expanded: Mutex::default() }
+        Self { layout, expanded: Mutex::default(), large: Mutex::default() }
     }
 
     /// The type called `%name`, given the text that defines any name. It is [`Type::Opaque`] if it is undefined or
@@ -83,9 +85,19 @@ impl NamedTypes {
             let resolver = Isolated { types, layout: Arc::clone(&self.layout) };
             let ty = Parser::new(innermost.text, &resolver).type_definition().ok();
             wanted = innermost.name.clone();
-            expanded.insert(wanted.clone(), ty);
+            expanded.insert(wanted.clone(), ty.map(|ty| self.shared(ty)));
             path.pop();
         }
+    }
+
+    fn shared(&self, ty: Type) -> Type {
+        const MOST_PARTS_OF_A_SMALL_TYPE: u32 = 256;
+        if ty.extent().parts <= MOST_PARTS_OF_A_SMALL_TYPE {
+            return ty;
+        }
+        let mut large = self.large.lock().expect("no panic under the lock");
+        large.insert(ty.clone());
+        large.get(&ty).cloned().unwrap_or(ty)
     }
 }
 

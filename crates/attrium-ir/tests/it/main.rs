@@ -1,6 +1,7 @@
 //! The parser and the verifier, from IR to text.
 
 mod diagnostics;
+mod dominators;
 mod layout;
 mod limits;
 mod lowering;

@@ -32,7 +32,7 @@ impl Database {
     /// Makes the [annotation edits](Snapshot::annotation_edits) of every definition in a module.
     ///
     /// An attribute that has been written can prove a further one, for example when a fact from a function's callers
-    /// helps inside its body. So this repeats until nothing is left to add, and annotating again changes nothing.
+    /// helps inside its body. So this repeats until nothing is left to add, for at most 32 rounds.
     ///
     /// ```
     /// let mut db = attrium::Database::new();

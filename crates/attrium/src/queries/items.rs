@@ -5,7 +5,7 @@ use std::sync::Arc;
 use attrium_analysis::{ModuleTraits, SymbolFacts, Symbols};
 use attrium_ir::{
     AccessTag, DataLayout, FunctionAttrs, FunctionFlags, Initializer, MetadataNode,
-    MetadataOperand, NamedTypes, Opening, Resolver, SymbolHeader, SymbolId, Type,
+    MetadataOperand, NamedTypes, Opening, Resolver, SymbolHeader, SymbolId, TbaaType, Type,
 };
 use attrium_syntax::ItemKind;
 
@@ -137,8 +137,15 @@ fn metadata(db: &dyn Db, entry: Entry) -> Option<Arc<MetadataNode>> {
 
 #[salsa::tracked]
 fn access_tag(db: &dyn Db, entry: Entry) -> Option<AccessTag> {
+    let type_of =
+        |number| tbaa_type(db, Entry::of(db, entry.module(db), Key::Metadata(number))).clone();
+    attrium_ir::access_tag(metadata(db, entry).as_ref()?, type_of)
+}
+
+#[salsa::tracked]
+fn tbaa_type(db: &dyn Db, entry: Entry) -> Option<Arc<TbaaType>> {
     let &Key::Metadata(number) = entry.key(db) else { return None };
-    attrium_ir::access_tag(number, &ModuleResolver::new(db, entry.module(db)))
+    attrium_ir::tbaa_type(number, &ModuleResolver::new(db, entry.module(db)))
 }
 
 /// As in LLVM, the last `target` line of a kind is the one that counts.

@@ -14,6 +14,9 @@ use crate::{
     ValueAttrs, ValueFlags,
 };
 
+/// Any number of instructions can share a node, so a longer one is not read.
+const MAX_OPERANDS: usize = 256;
+
 impl<'a> Builder<'a> {
     #[inline]
     fn attachment_name(&mut self) -> Parsed<Option<&'a str>> {
@@ -66,10 +69,9 @@ impl<'a> Builder<'a> {
 
     fn attachment(&mut self, name: &str, op: Op, ty: &Type) -> Parsed {
         let is_load = matches!(op, Op::Load { .. });
-        let attrs = &mut self.result_attrs;
         match (name, op.call()) {
             ("!range", call) if is_load || call.is_some() => {
-                let node = self.p.attached_node()?;
+                let (node, attrs) = (self.short_node()?, &mut self.result_attrs);
                 let hull = node.as_ref().and_then(|node| range(node, ty));
                 // Where one range cannot say it all, some values inside the one that is kept are poison too.
                 if hull.is_none()
@@ -87,30 +89,38 @@ impl<'a> Builder<'a> {
                     .and_then(|node| integer(node.operands.first()?)?.to_u64())
                     .map_or(0, saturate);
                 *(if name == "!dereferenceable" {
-                    &mut attrs.dereferenceable
+                    &mut self.result_attrs.dereferenceable
                 } else {
-                    &mut attrs.dereferenceable_or_null
+                    &mut self.result_attrs.dereferenceable_or_null
                 }) = bytes;
                 return Ok(());
             }
             ("!llvm.loop", None) => {
                 let id = self.p.spelling();
-                if self.p.attached_node()?.is_some_and(|node| self.must_progress(&node)) {
+                if self.short_node()?.is_some_and(|node| self.must_progress(&node)) {
                     self.loop_marks.push((id, self.next_inst()));
                     self.flags |= InstFlags::LOOP_MUSTPROGRESS;
                 }
                 return Ok(());
             }
             ("!callees", Some(call)) => return self.callees(call),
-            ("!nonnull", _) if is_load && ty.is_pointer() => attrs.flags |= ValueFlags::NONNULL,
-            ("!noundef", _) if is_load => attrs.flags |= ValueFlags::NOUNDEF,
-            ("!align" | "!nofpclass", _) if is_load => attrs.flags |= ValueFlags::MAY_POISON,
+            ("!nonnull", _) if is_load && ty.is_pointer() => {
+                self.result_attrs.flags |= ValueFlags::NONNULL
+            }
+            ("!noundef", _) if is_load => self.result_attrs.flags |= ValueFlags::NOUNDEF,
+            ("!align" | "!nofpclass", _) if is_load => {
+                self.result_attrs.flags |= ValueFlags::MAY_POISON
+            }
             ("!invariant.load", _) if is_load => self.flags |= InstFlags::INVARIANT_LOAD,
             ("!invariant.group", None) => self.flags |= InstFlags::INVARIANT_GROUP,
             ("!fpmath", _) => self.flags |= InstFlags::FAST_MATH,
             _ => {}
         }
         self.p.skip_metadata()
+    }
+
+    fn short_node(&mut self) -> Parsed<Option<Arc<MetadataNode>>> {
+        Ok(self.p.attached_node()?.filter(|node| node.operands.len() <= MAX_OPERANDS))
     }
 
     /// The loop's own id and its source locations come first, so the search runs backwards and stops at a location.
@@ -142,7 +152,7 @@ impl<'a> Builder<'a> {
     }
 
     fn callees(&mut self, call: CallId) -> Parsed {
-        let Some(node) = self.p.attached_node()? else { return Ok(()) };
+        let Some(node) = self.short_node()? else { return Ok(()) };
         let symbol = |(_, operand): &(_, _)| {
             if let MetadataOperand::Symbol(symbol) = operand { Some(*symbol) } else { None }
         };
