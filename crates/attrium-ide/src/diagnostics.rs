@@ -3,9 +3,10 @@
 
 use std::ops::Range;
 
+use attrium::syntax::Token;
 use attrium::{AttributeKind, Contradiction, Function, Position, RangeFinding, Result, Snapshot};
 
-use crate::shape;
+use crate::shape::{self, Header};
 
 /// What a [`Finding`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,14 +38,7 @@ pub struct Finding {
 pub fn findings(db: &Snapshot, function: Function, kinds: &[FindingKind]) -> Result<Vec<Finding>> {
     let mut found = Vec::new();
     if kinds.contains(&FindingKind::Contradiction) {
-        for contradiction in db.contradicted_attributes(function)? {
-            found.push(Finding {
-                kind: FindingKind::Contradiction,
-                range: db.instruction_range(contradiction.instruction)?,
-                related: Some((written_at(db, &contradiction)?, "the promise is made here".into())),
-                message: contradiction.message,
-            });
-        }
+        found.extend(contradictions(db, function)?);
     }
     if kinds.iter().any(|&kind| kind != FindingKind::Contradiction) {
         for finding in db.range_findings(function)? {
@@ -82,23 +76,44 @@ fn of_ranges(db: &Snapshot, finding: RangeFinding) -> Result<Option<Finding>> {
     Ok(Some(Finding { kind, range, message, related: None }))
 }
 
-/// The attribute's keyword; the function's name if that is in an attribute group.
-fn written_at(db: &Snapshot, contradiction: &Contradiction) -> Result<Range<usize>> {
-    let function = contradiction.position.function();
+fn contradictions(db: &Snapshot, function: Function) -> Result<Vec<Finding>> {
+    let all = db.contradicted_attributes(function)?;
+    let Some(first) = all.first() else { return Ok(Vec::new()) };
     let (whole, name) = (db.function_range(function)?, db.function_name_range(function)?);
-    let Some(header) = shape::header(db, function)? else { return Ok(name) };
-    let part = match contradiction.position {
-        Position::Result(_) => whole.start..name.start,
-        Position::Parameter(_, index) => {
-            header.parameters.get(index).map_or(name.clone(), |it| it.range.clone())
-        }
-        _ => header.parameters_end..db.instruction_range(contradiction.instruction)?.start,
+    let header = shape::header(db, function)?;
+    let before_cause = whole.start..db.instruction_range(first.instruction)?.start;
+    let tokens = db.tokens(function.module(), before_cause)?;
+    let finding = |contradiction: Contradiction| {
+        // A keyword that is not found is in an attribute group.
+        let keyword =
+            header.as_ref().and_then(|header| keyword(header, &tokens, &name, &contradiction));
+        Ok(Finding {
+            kind: FindingKind::Contradiction,
+            range: db.instruction_range(contradiction.instruction)?,
+            related: Some((keyword.unwrap_or(name.clone()), "the promise is made here".into())),
+            message: contradiction.message,
+        })
     };
-    let tokens = db.tokens(function.module(), part)?;
+    all.into_iter().map(finding).collect()
+}
+
+/// Where the contradicted attribute is written among the `tokens` that a function starts with.
+fn keyword(
+    header: &Header,
+    tokens: &[Token],
+    name: &Range<usize>,
+    contradiction: &Contradiction,
+) -> Option<Range<usize>> {
+    let part = match contradiction.position {
+        Position::Result(_) => 0..name.start,
+        Position::Parameter(_, index) => header.parameters.get(index)?.range.clone(),
+        _ => header.parameters_end..usize::MAX,
+    };
     let is_body =
         |text: &str| text == "{" && matches!(contradiction.position, Position::Function(_));
-    let mut before_body = tokens.into_iter().take_while(|token| !is_body(token.text));
-    let keyword = before_body
-        .find(|token| AttributeKind::from_keyword(token.text) == Some(contradiction.attribute));
-    Ok(keyword.map_or(name, |token| token.range))
+    tokens[tokens.partition_point(|token| token.range.start < part.start)..]
+        .iter()
+        .take_while(|token| token.range.start < part.end && !is_body(token.text))
+        .find(|token| AttributeKind::from_keyword(token.text) == Some(contradiction.attribute))
+        .map(|token| token.range.clone())
 }

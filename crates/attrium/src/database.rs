@@ -174,9 +174,9 @@ impl Database {
             _ => return Err(Error::NotOneFunction),
         };
         let other = data.symbol(&name).filter(|&id| replaced.is_none_or(|old| old.symbol != id));
-        match other.and_then(|symbol| data.index.any(&Key::Symbol(symbol))) {
-            Some(_) => Err(Error::NameTaken(name)),
-            None => Ok(name),
+        match other.is_some_and(|symbol| data.index.has(&Key::Symbol(symbol))) {
+            true => Err(Error::NameTaken(name)),
+            false => Ok(name),
         }
     }
 

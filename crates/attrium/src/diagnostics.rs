@@ -217,7 +217,7 @@ impl ItemCheck<'_> {
         }
         let text = self.placed.item.text();
         if let Some((name, range)) = &checked.comdat
-            && self.data.index.any(&Key::Comdat(name.clone())).is_none()
+            && !self.data.index.has(&Key::Comdat(name.clone()))
         {
             let message = format!("comdat {} is not defined", Quoted(&format!("${name}")));
             self.report(Severity::Error, *range, message);

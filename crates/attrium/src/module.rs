@@ -107,11 +107,8 @@ impl Snapshot {
     ) -> Result<LineColumn> {
         let document = self.document_with(module, &(offset..offset))?;
         let line = document.line_of(offset);
-        let before = document.pieces(document.line_start(line).unwrap_or(offset)..offset);
-        let width = |piece: &str| {
-            if piece.is_ascii() { piece.len() } else { piece.chars().map(|c| unit.width(c)).sum() }
-        };
-        Ok(LineColumn::new(line as u32, before.map(width).sum::<usize>() as u32))
+        let before = document.line_start(line).unwrap_or(offset)..offset;
+        Ok(LineColumn::new(line as u32, document.width(before, |c| unit.width(c)) as u32))
     }
 
     /// The offset of `place`. A column past the end of its line means that end, a line past the last

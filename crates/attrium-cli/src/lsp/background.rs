@@ -9,7 +9,9 @@ use gen_lsp_types as lsp;
 
 use super::Event;
 use super::context::Context;
+use super::text::one_line;
 use super::transport::Frame;
+use crate::source::likely_cause;
 
 /// A module of this many bytes takes long enough to get a progress bar, and its errors ahead of the rest.
 pub const LARGE_MODULE: usize = 1 << 20;
@@ -68,6 +70,13 @@ fn check(context: &Context, module: Module, report: &dyn Fn(News)) -> Result<Fra
     let mut problems = db.diagnostics(module)?;
     problems.sort_by_key(|problem| problem.severity != Severity::Error);
     problems.truncate(MOST_DIAGNOSTICS);
+    if let Some(first) = problems.first_mut().filter(|first| first.severity == Severity::Error)
+        && let Some(cause) = likely_cause(db.module_name(module)?, &beginning(context, module)?)
+    {
+        // One error that names the cause stands for all that follow from it.
+        first.message = format!("the file {cause}");
+        problems.truncate(1);
+    }
     let convert = |problem: &attrium::Diagnostic| {
         let severity = match problem.severity {
             Severity::Error => lsp::DiagnosticSeverity::Error,
@@ -96,6 +105,12 @@ fn check(context: &Context, module: Module, report: &dyn Fn(News)) -> Result<Fra
         diagnostics.push(of_finding(context, module, finding)?);
     }
     publication(context, module, diagnostics)
+}
+
+/// Enough of the text to tell what kind of file it is, since an edit waits while it is searched.
+fn beginning(context: &Context, module: Module) -> Result<String> {
+    const LINES: u32 = 1000;
+    context.db.text_in(module, 0..context.offset(module, lsp::Position::new(LINES, 0))?)
 }
 
 fn of_finding(context: &Context, module: Module, finding: Finding) -> Result<lsp::Diagnostic> {
@@ -128,7 +143,7 @@ fn diagnostic(
         range,
         severity: Some(severity),
         source: Some("attrium".to_owned()),
-        message: lsp::Message::String(message.to_owned()),
+        message: lsp::Message::String(one_line(message)),
         ..Default::default()
     }
 }

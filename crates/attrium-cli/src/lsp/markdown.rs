@@ -7,6 +7,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::context::Context;
 use super::documents::file_name;
+use super::text::{one_line, printable};
 
 /// Links to other modules than `here` name their file.
 pub fn render(context: &Context, here: Module, markup: &Markup) -> Result<lsp::MarkupContent> {
@@ -60,16 +61,6 @@ fn link(context: &Context, here: Module, location: &Location) -> Result<String> 
         ),
         false => format!(" ({})", one_line(&label)),
     })
-}
-
-/// Some editors are terminals.
-fn printable(text: &str) -> String {
-    text.replace("\r\n", "\n")
-        .replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{FFFD}")
-}
-
-fn one_line(text: &str) -> String {
-    printable(text).replace('\n', " ")
 }
 
 /// Terminal editors show the backslashes, so only what could start markup gets one.

@@ -11,6 +11,7 @@ mod markdown;
 mod progress;
 mod server;
 mod settings;
+mod text;
 mod transport;
 mod workers;
 mod workspace;

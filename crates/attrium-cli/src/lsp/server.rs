@@ -17,6 +17,7 @@ use super::background::{Background, LARGE_MODULE, News, Report};
 use super::documents::{Document, file_name};
 use super::progress::Progress;
 use super::settings::{ClientSupport, Settings};
+use super::text::one_line;
 use super::transport::Client;
 use super::workers::{Pending, Workers};
 use super::workspace::Workspace;
@@ -119,6 +120,7 @@ impl Server {
                 return self.client.respond(request.id, Ok(Value::Null));
             }
             method => {
+                self.workspace.refresh();
                 if let Some(uri) = subject(&request) {
                     self.workspace.visit(&uri);
                     self.workspace.record_request(method, &uri, &request.params);
@@ -216,7 +218,7 @@ impl Server {
         self.workspace.load(document.uri.clone(), Some(document.version), document.text)?;
         let module = self.workspace.context().module(&document.uri)?;
         if is_large && self.support.shows_progress {
-            let title = format!("Analysing {}", file_name(&document.uri));
+            let title = format!("Analysing {}", one_line(&file_name(&document.uri)));
             let progress = Progress::create(self.client.clone(), self.next_request_id(), title);
             self.progress.insert(module, progress);
         }
@@ -290,6 +292,7 @@ impl Server {
 
     fn start_checks(&mut self) {
         self.deadline = None;
+        self.workspace.refresh();
         let context = self.workspace.context();
         let is_open =
             |module: &Module| context.documents.of(*module).is_some_and(Document::is_open);

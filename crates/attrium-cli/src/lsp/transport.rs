@@ -13,11 +13,12 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Event;
+use super::text::{mend_json, printable};
 
 pub type Answer = Result<Value, ResponseError>;
 
 pub fn failure(code: ErrorCode, message: impl ToString) -> ResponseError {
-    ResponseError { code: code as i32, message: message.to_string(), data: None }
+    ResponseError { code: code as i32, message: printable(&message.to_string()), data: None }
 }
 
 /// A message with its header, ready to be written.
@@ -90,7 +91,7 @@ impl Client {
     }
 
     fn tell<N: lsp::Notification>(&self, kind: lsp::MessageType, message: impl ToString) {
-        self.notify::<N>(json!({ "type": kind, "message": message.to_string() }));
+        self.notify::<N>(json!({ "type": kind, "message": printable(&message.to_string()) }));
     }
 }
 
@@ -99,7 +100,7 @@ pub fn spawn_reader(client: Client, events: Sender<Event>) {
         let mut input = io::stdin().lock();
         loop {
             match read_body(&mut input) {
-                Ok(Some(body)) => match parse(&body) {
+                Ok(Some(body)) => match parse(body) {
                     Ok(Some(message)) => drop(events.send(Event::Message(message))),
                     Ok(None) => {}
                     Err((id, error)) => client.respond(id, Err(error)),
@@ -136,8 +137,9 @@ fn read_body(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
 }
 
 /// `None` for a response that no request of ours can have caused. An error comes with the id to answer.
-fn parse(body: &[u8]) -> Result<Option<Message>, (Option<RequestId>, ResponseError)> {
-    let mut value: Value = serde_json::from_slice(body)
+fn parse(mut body: Vec<u8>) -> Result<Option<Message>, (Option<RequestId>, ResponseError)> {
+    mend_json(&mut body);
+    let mut value: Value = serde_json::from_slice(&body)
         .map_err(|error| (None, failure(ErrorCode::ParseError, error)))?;
     let id = value.get("id").map(|id| serde_json::from_value::<RequestId>(id.clone()).ok());
     let params = value.get_mut("params").map(Value::take).unwrap_or_default();

@@ -25,7 +25,13 @@ impl<'a> Parser<'a> {
             }
             ItemKind::Comdat => self.comdat(),
             ItemKind::Summary => self.summary(),
-            ItemKind::Preamble => Ok(()),
+            ItemKind::Preamble => {
+                // Some editors leave the byte-order mark in the text that they send.
+                if self.token.start() == 0 && self.token.text(self.text) == "\u{FEFF}" {
+                    self.bump();
+                }
+                Ok(())
+            }
         }
     }
 

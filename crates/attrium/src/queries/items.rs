@@ -101,7 +101,7 @@ impl Symbols for ModuleSymbols<'_> {
 
 #[salsa::tracked(returns(copy))]
 fn has_type(db: &dyn Db, entry: Entry) -> bool {
-    entry.watch(db).index.any(entry.key(db)).is_some()
+    entry.watch(db).index.has(entry.key(db))
 }
 
 /// Salsa replaces it with an empty one when any type changes. Types may form cycles, and so do not read each
@@ -124,9 +124,9 @@ fn named_type(db: &dyn Db, entry: Entry) -> Option<Type> {
 /// A group that is defined twice is one that we do not understand, not one that is empty.
 #[salsa::tracked(returns(copy))]
 fn attribute_group(db: &dyn Db, entry: Entry) -> Option<FunctionAttrs> {
-    entry.watch(db).index.any(entry.key(db))?;
+    let is_defined = entry.watch(db).index.has(entry.key(db));
     let unknown = FunctionAttrs { flags: FunctionFlags::UNKNOWN, ..FunctionAttrs::default() };
-    Some(entry.unique_text(db).map_or(unknown, attrium_ir::parse_attribute_group))
+    is_defined.then(|| entry.unique_text(db).map_or(unknown, attrium_ir::parse_attribute_group))
 }
 
 #[salsa::tracked]

@@ -30,6 +30,7 @@ pub(crate) struct Chunk {
     /// The offset in the chunk just after each line ending.
     line_starts: OnceLock<Vec<u32>>,
     line_endings: OnceLock<usize>,
+    is_ascii: OnceLock<bool>,
     checked: Mutex<Option<CheckedChunk>>,
 }
 
@@ -140,6 +141,20 @@ impl Document {
             let (start, text) = (self.start_of(id), self.item(id).text());
             &text[range.start.saturating_sub(start)..text.len().min(range.end - start)]
         })
+    }
+
+    /// The width of `range`, if each ASCII character has width 1. A long line of those is not read.
+    pub fn width(&self, range: Range<usize>, width_of: impl Fn(char) -> usize) -> usize {
+        let chunks = self.order[self.chunk_at(range.start)..].iter().map(|&id| self.chunks.get(id));
+        let width_in = |chunk: &Chunk| {
+            let part = range.start.max(chunk.start)..range.end.min(chunk.start + chunk.len);
+            let is_ascii = || chunk.items.iter().all(|&id| self.item(id).text().is_ascii());
+            match chunk.is_ascii.get_or_init(is_ascii) {
+                true => part.len(),
+                false => self.pieces(part).flat_map(str::chars).map(&width_of).sum(),
+            }
+        };
+        chunks.take_while(|chunk| chunk.start < range.end).map(width_in).sum()
     }
 
     /// Whether `offset` is inside the text or at its end, and not inside a character.

@@ -40,7 +40,8 @@ impl Index {
         self.any(key).into_iter().chain(self.duplicates.get(key).into_iter().flatten().copied())
     }
 
-    pub fn any(&self, key: &Key) -> Option<ItemId> {
+    /// Which of several it is depends on the edits so far, so no answer may.
+    fn any(&self, key: &Key) -> Option<ItemId> {
         match key {
             &Key::Metadata(number) => self.metadata(number),
             _ => self.others.get(key).copied(),
@@ -55,6 +56,10 @@ impl Index {
     /// The definition of `key`, unless there are several.
     pub fn unique(&self, key: &Key) -> Option<ItemId> {
         self.any(key).filter(|_| !self.is_duplicated(key))
+    }
+
+    pub fn has(&self, key: &Key) -> bool {
+        self.any(key).is_some()
     }
 
     pub fn is_duplicated(&self, key: &Key) -> bool {

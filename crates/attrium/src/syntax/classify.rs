@@ -222,9 +222,12 @@ impl<'a> Classifier<'a> {
 
     fn global(&self, text: &str, role: Role) -> TokenKind {
         let symbol = self.data.symbol(&canonical_name(&text[1..]));
-        let item = symbol.and_then(|symbol| self.data.index.any(&Key::Symbol(symbol)));
-        let is_function = |id| self.data.document.item(id).kind != ItemKind::Global;
-        if item.map_or(role == Role::Call, is_function) {
+        let item = symbol.and_then(|symbol| self.data.index.unique(&Key::Symbol(symbol)));
+        let kind = match role {
+            Role::Definition | Role::Declaration => Some(self.item.kind),
+            _ => item.map(|id| self.data.document.item(id).kind),
+        };
+        if kind.map_or(role == Role::Call, |kind| kind != ItemKind::Global) {
             TokenKind::Function
         } else {
             TokenKind::Global
@@ -244,7 +247,7 @@ impl<'a> Classifier<'a> {
             && previous != "metadata"
             || matches!(previous, "*" | ">" | "]" | "}");
         let is_type = !follows_type
-            && self.data.index.any(&Key::Type(name.as_ref().into())).is_some()
+            && self.data.index.has(&Key::Type(name.as_ref().into()))
             && !self.is_operand(token)?;
         Ok(match is_type {
             true => TokenKind::Type,

@@ -107,7 +107,7 @@ fn entity_of(
         (TokenKind::Function | TokenKind::Global, _) => Namespace::Global,
         (TokenKind::Block, Some(function)) => {
             let symbol = data.symbol(&canonical_name(&function[1..]))?;
-            Namespace::Local(data.document.start_of(data.index.any(&Key::Symbol(symbol))?))
+            Namespace::Local(data.document.start_of(data.index.unique(&Key::Symbol(symbol))?))
         }
         (TokenKind::Parameter | TokenKind::Value | TokenKind::Block, _) => Namespace::Local(start),
         (TokenKind::Type, _) => Namespace::Type,

@@ -1,5 +1,6 @@
 //! Edits, handles, positions and snapshots, as an embedder meets them.
 
+use attrium::syntax::TokenKind;
 use attrium::{ColumnUnit, Database, Error, LineColumn};
 use expect_test::expect;
 
@@ -186,6 +187,36 @@ fn columns_count_bytes_code_units_or_characters() {
         assert_eq!(db.offset(module, LineColumn::new(9, 0), unit), Ok(text.len()));
     }
     assert_eq!(db.offset(module, LineColumn::new(1, 4), ColumnUnit::Utf16), Ok(x - 4));
+}
+
+#[test]
+fn a_column_counts_across_many_items_on_one_line() {
+    let name = |n: usize| if n == 700 { r#""é𝄞""#.to_owned() } else { format!("g{n}") };
+    let line: String = (0..2000).map(|n| format!("@{} = global i8 0 ", name(n))).collect();
+    let mut db = Database::new();
+    let module = db.add_module("a.ll", format!("; é\n{line}")).unwrap();
+    for (at, _) in line.match_indices('@').step_by(97) {
+        let column = line[..at].encode_utf16().count() as u32;
+        assert_eq!(
+            db.line_column(module, 5 + at, ColumnUnit::Utf16),
+            Ok(LineColumn::new(1, column))
+        );
+    }
+}
+
+#[test]
+fn the_tokens_of_a_name_defined_twice_do_not_depend_on_which_came_first() {
+    let parts = ["@x = global ptr @x\n", "declare void @x()\n"];
+    let kinds = |first: usize| {
+        let mut db = Database::new();
+        let module = db.add_module("a.ll", parts[first]).unwrap();
+        let at = if first == 0 { parts[0].len() } else { 0 };
+        db.edit(module, at..at, parts[1 - first]).unwrap();
+        let tokens = db.tokens(module, 0..db.text_len(module).unwrap()).unwrap();
+        tokens.iter().filter(|token| token.text == "@x").map(|token| token.kind).collect::<Vec<_>>()
+    };
+    assert_eq!(kinds(0), [TokenKind::Global, TokenKind::Global, TokenKind::Function]);
+    assert_eq!(kinds(1), kinds(0));
 }
 
 #[test]

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Context, Outcome, refusal};
+use crate::lsp::text::one_line;
 
 const FUNCTION_KIND: &str = "refactor.rewrite";
 const FILE_KIND: &str = "source.attrium";
@@ -46,7 +47,7 @@ pub fn code_actions(context: &Context, params: lsp::CodeActionParams) -> Outcome
             .map(|function| db.function_name(function))
             .transpose()?
             .map(|name| name.to_string());
-        let subject = name.as_deref().unwrap_or("every function").replace(char::is_control, " ");
+        let subject = one_line(name.as_deref().unwrap_or("every function"));
         let mut action =
             json!({ "title": format!("Write the deduced attributes on {subject}"), "kind": kind });
         if context.support.resolves_edits {

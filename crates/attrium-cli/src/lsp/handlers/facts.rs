@@ -4,6 +4,7 @@ use gen_lsp_types as lsp;
 
 use super::{Context, Outcome};
 use crate::lsp::markdown;
+use crate::lsp::text::{one_line, printable};
 
 pub fn hover(
     context: &Context,
@@ -26,13 +27,13 @@ pub fn inlay_hints(
         Ok(lsp::InlayHint {
             position: context.position(module, hint.offset)?,
             label: lsp::Label::String(match hint.kind {
-                attrium_ide::HintKind::Attributes => hint.label,
+                attrium_ide::HintKind::Attributes => one_line(&hint.label),
                 // Next to an operand, a bare number would read as part of the instruction.
-                _ => format!("; {}", hint.label),
+                _ => format!("; {}", one_line(&hint.label)),
             }),
             kind: None,
             text_edits: None,
-            tooltip: hint.tooltip.map(lsp::Tooltip::String),
+            tooltip: hint.tooltip.map(|tooltip| lsp::Tooltip::String(printable(&tooltip))),
             padding_left: Some(!hint.is_prefix),
             padding_right: Some(hint.is_prefix),
             data: None,

@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use super::{Context, Outcome, introduces, refusal};
 use crate::lsp::documents::{path_of, uri_of};
+use crate::lsp::text::one_line;
 
 /// Away from any name, it leads to the source line of the instruction.
 pub fn definition(context: &Context, params: Place) -> Outcome<Vec<lsp::Location>> {
@@ -95,12 +96,12 @@ pub fn completion(context: &Context, params: Place) -> Outcome<lsp::CompletionLi
             TokenKind::Keyword => Kind::Keyword,
             _ => Kind::Reference,
         }),
-        detail: completion.detail,
+        label: one_line(&completion.text),
+        detail: completion.detail.as_deref().map(one_line),
         text_edit: Some(lsp::CompletionItemTextEdit::TextEdit(lsp::TextEdit {
             range,
-            new_text: completion.text.clone(),
+            new_text: completion.text,
         })),
-        label: completion.text,
         ..Default::default()
     };
     let items = found.items.into_iter().map(item).collect();

@@ -7,6 +7,7 @@ use gen_lsp_types as lsp;
 use serde_json::{Value, json};
 
 use super::{Context, Outcome};
+use crate::lsp::text::one_line;
 
 const MOST_WORKSPACE_SYMBOLS: usize = 256;
 
@@ -25,13 +26,13 @@ fn kind(symbol: &Symbol) -> lsp::SymbolKind {
 fn entry(context: &Context, symbol: &Symbol) -> Outcome<Value> {
     let module = symbol.location.module;
     let mut entry = json!({
-        "name": symbol.name,
+        "name": one_line(&symbol.name),
         "kind": kind(symbol),
         "range": context.range(module, &symbol.location.range)?,
         "selectionRange": context.range(module, &symbol.name_range)?,
     });
     if symbol.name != symbol.spelling {
-        entry["detail"] = json!(symbol.spelling);
+        entry["detail"] = json!(one_line(&symbol.spelling));
     }
     Ok(entry)
 }
@@ -47,7 +48,7 @@ fn nested(context: &Context, symbol: &Symbol) -> Outcome<Value> {
 
 fn flat(context: &Context, symbol: &Symbol) -> Outcome<Value> {
     let location = context.location(symbol.location.module, &symbol.location.range)?;
-    Ok(json!({ "name": symbol.name, "kind": kind(symbol), "location": location }))
+    Ok(json!({ "name": one_line(&symbol.name), "kind": kind(symbol), "location": location }))
 }
 
 pub fn document_symbols(

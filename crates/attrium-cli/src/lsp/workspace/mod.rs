@@ -15,6 +15,7 @@ use attrium::{Database, Module};
 use gen_lsp_types::{Range, Uri};
 use serde::Deserialize;
 
+use self::disk::LinkedFiles;
 use self::recovery::{Backup, unless_it_panics};
 use super::context::Context;
 use super::documents::{Document, Documents, module_name};
@@ -38,6 +39,7 @@ pub struct Workspace {
     client: Client,
     recording: Option<(Recorder, File)>,
     folders: Vec<PathBuf>,
+    linked_files: LinkedFiles,
     /// A closed file outside the linked ones, which was read to answer a request.
     visitor: Option<Uri>,
     /// Counts the changes of text and settings.
@@ -57,6 +59,7 @@ impl Workspace {
             client,
             recording: recording.map(|file| (Recorder::new(), file)),
             folders: Vec::new(),
+            linked_files: LinkedFiles::new(),
             visitor: None,
             revision: 0,
             unchecked: BTreeSet::new(),

@@ -30,7 +30,7 @@ fn a_malformed_message_costs_only_itself() {
     let mut client = Client::with(json!({}), LEAF);
     for (body, id, code) in [
         (&b"{ not json"[..], json!(null), -32700),
-        (b"\"\xFF\"", json!(null), -32700),
+        (b"\xFF", json!(null), -32700),
         (b"[]", json!(null), -32600),
         (br#"{"id": "x"}"#, json!("x"), -32600),
         (br#"{"id": 1.5, "method": "shutdown"}"#, json!(null), -32600),
@@ -47,6 +47,64 @@ fn a_malformed_message_costs_only_itself() {
     client.change("untitled:other", json!([{ "text": "" }]));
     client.send(json!({ "id": 99, "result": null }));
     assert!(client.hover(URI, 0, 13).contains("memory(none)"));
+}
+
+#[test]
+fn an_edit_with_a_stray_byte_or_a_lone_surrogate_is_made() {
+    for stray in [&b"\xE9"[..], br"\ud83d", br"\uDE00"] {
+        let mut client = Client::with(json!({}), LEAF);
+        let change = json!({ "range": range((1, 0), (1, 0)), "text": r"/*\ud83d<pair><stray>*/" });
+        let params =
+            json!({ "textDocument": { "uri": URI, "version": 0 }, "contentChanges": [change] });
+        let message = json!({ "method": "textDocument/didChange", "params": params });
+        let message = message.to_string().replace("<pair>", r"\ud83d\ude00");
+        let (before, after) = message.split_once("<stray>").unwrap();
+        client.send_bytes(&[before.as_bytes(), stray, after.as_bytes()].concat());
+
+        let store = json!({ "range": range((1, 13), (1, 13)), "text": "store i8 0, ptr %p" });
+        client.change(URI, json!([store]));
+        assert_eq!(client.diagnostics(), json!([]));
+        let uses = client.request("textDocument/documentHighlight", place(URI, 0, 20));
+        assert_eq!(uses[1]["range"], range((1, 29), (1, 31)));
+    }
+}
+
+#[test]
+fn a_byte_order_mark_is_no_error_and_source_code_is_one() {
+    for start in ["\u{FEFF}", "\u{FEFF}; comment\n"] {
+        let mut client = Client::with(json!({}), &format!("{start}{LEAF}"));
+        assert_eq!(client.diagnostics(), json!([]));
+        assert!(client.hover(URI, start.matches('\n').count() as u32, 14).contains("memory(none)"));
+    }
+    let mut client = Client::with(json!({}), "#include <stdio.h>\nint main() { return 0; }\n");
+    let diagnostics = client.diagnostics();
+    let [only] = &diagnostics.as_array().unwrap()[..] else { panic!("{diagnostics}") };
+    assert!(only["message"].as_str().unwrap().contains("looks like C or C++ source"));
+}
+
+#[test]
+fn nothing_that_is_shown_holds_a_terminal_escape_or_reorders_its_line() {
+    let text = "define i8 @'f'(i8 %'x') {\n'b':\n  %'y' = and i8 %'x', 1\n  %z = and i8 %'x', 1\n  \
+                ret i8 %z\n}\n@g = global ptr @'gone'\n";
+    let text = text.replace(" @'", " @\"\x1B").replace("%'", "%\"\u{202E}");
+    let text = text.replace("\n'", "\n\"\u{9B}").replace('\'', "\"");
+    let mut client = Client::with(json!({}), &text);
+    let everything = with(document(URI), "range", range((0, 0), (9, 0)));
+    let mut completions = client.request("textDocument/completion", place(URI, 4, 10));
+    for item in completions["items"].as_array_mut().unwrap() {
+        item["textEdit"].take();
+    }
+    for shown in [
+        client.diagnostics(),
+        client.request("textDocument/inlayHint", everything),
+        client.request("textDocument/documentSymbol", document(URI)),
+        client.request("textDocument/hover", place(URI, 3, 3)),
+        completions,
+    ] {
+        let shown = shown.to_string();
+        assert!(shown.contains(['\u{FFFD}', '\\']), "{shown}");
+        assert!(!shown.contains(['\u{202E}', '\u{9B}']) && !shown.contains("\\u001b"), "{shown}");
+    }
 }
 
 #[test]

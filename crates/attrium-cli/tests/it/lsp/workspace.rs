@@ -63,6 +63,66 @@ fn linking_crosses_the_folder_and_follows_the_editor_and_the_disk() {
     assert!(!main_is_nounwind(&mut client, &main));
 }
 
+fn linked_client(root: &str) -> Client {
+    let mut client = Client::spawn(&[]);
+    let options = json!({ "link": true });
+    client.initialize(
+        json!({ "rootUri": root, "capabilities": {}, "initializationOptions": options }),
+    );
+    client
+}
+
+#[test]
+fn a_linked_file_is_current_although_the_editor_tells_of_no_change() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = format!("file://{}", folder.path().display());
+    let (main, directory) = (format!("{root}/main.ll"), folder.path().join("sub"));
+    let write_leaf = |text: &str| {
+        fs::create_dir_all(&directory).unwrap();
+        fs::write(directory.join("leaf.ll"), text).unwrap();
+    };
+    write_leaf(QUIET);
+    let mut client = linked_client(&root);
+    client.open(&main, MAIN);
+    assert!(main_is_nounwind(&mut client, &main));
+
+    write_leaf(&format!("\n\n{THROWING}"));
+    let renamed =
+        client.request("textDocument/rename", with(place(&main, 2, 13), "newName", json!("twig")));
+    let edit = &renamed["changes"][format!("{root}/sub/leaf.ll")][0];
+    assert_eq!(edit["range"]["start"]["line"], 2);
+    assert!(!main_is_nounwind(&mut client, &main));
+
+    write_leaf(QUIET);
+    assert!(main_is_nounwind(&mut client, &main));
+    fs::remove_dir_all(&directory).unwrap();
+    assert!(!main_is_nounwind(&mut client, &main));
+    write_leaf(QUIET);
+    assert!(main_is_nounwind(&mut client, &main));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_with_two_paths_is_linked_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let (real, alias) = (folder.path().join("real"), folder.path().join("alias"));
+    fs::create_dir(&real).unwrap();
+    fs::write(real.join("main.ll"), MAIN).unwrap();
+    fs::write(real.join("leaf.ll"), QUIET).unwrap();
+    std::os::unix::fs::symlink(&real, &alias).unwrap();
+    std::os::unix::fs::symlink(real.join("leaf.ll"), real.join("twin.ll")).unwrap();
+    let [main, leaf] = ["main", "leaf"].map(|name| format!("file://{}/{name}.ll", real.display()));
+
+    let mut client = linked_client(&format!("file://{}", alias.display()));
+    client.open(&main, MAIN);
+    assert_eq!(client.diagnostics(), json!([]));
+    assert!(main_is_nounwind(&mut client, &main));
+    client.open(&leaf, THROWING);
+    assert!(!main_is_nounwind(&mut client, &main));
+    client.notify("textDocument/didClose", document(&leaf));
+    assert!(main_is_nounwind(&mut client, &main));
+}
+
 #[test]
 fn a_closed_file_is_read_and_leads_to_its_source() {
     let folder = tempfile::tempdir().unwrap();
