@@ -260,6 +260,10 @@ impl<'a> Site<'a> {
             facts.behavior -= Behavior::WILLRETURN;
             facts.ends_if_caller_must = false;
         }
+        // The second result comes from elsewhere than the callee's `ret`.
+        if self.prepared.call(self.id).returns_twice {
+            facts.result = Some(ResultFacts::UNKNOWN);
+        }
         facts.memory |= MemoryEffects::everywhere(self.bundle_access);
         facts.unknown_accesses |= Usage::from_access(self.bundle_access);
         if self.bundle_access.contains(Access::WRITE) {

@@ -140,7 +140,8 @@ impl Deduction<'_> {
         };
         let rejects_null = ValueFlags::NONNULL | ValueFlags::NOUNDEF;
         match data.op {
-            _ if data.flags.contains(InstFlags::VOLATILE) => {}
+            // Such code may try an address to see whether it faults.
+            _ if data.flags.contains(InstFlags::VOLATILE) || self.prepared.catches_faults => {}
             Op::Load { size, .. } | Op::CmpXchg { size, .. } | Op::AtomicRmw { size, .. } => {
                 access(operands[0], size)
             }

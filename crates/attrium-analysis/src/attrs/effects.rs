@@ -129,8 +129,16 @@ impl Deduction<'_> {
         let through_arguments = facts.memory.get(Location::Argument);
         for (argument, &value) in self.arguments(inst).iter().zip(self.body.operands(inst)) {
             let mut origins = self.origins(value);
-            // What the callee does not count as argument memory of a vector is in its other effects already.
-            if let (Value::Param(_), Type::Vector(_)) = (value, self.body.type_of(value)) {
+            // What the callee does not count as argument memory of a vector is in its other effects already,
+            // unless LLVM wrote them for an intrinsic.
+            if let (Value::Param(_), Type::Vector(_)) = (value, self.body.type_of(value))
+                && !self
+                    .prepared
+                    .call(call)
+                    .targets
+                    .iter()
+                    .any(|it| it.function.is_unlisted_intrinsic)
+            {
                 origins = Origins::ARGUMENT;
             }
             // Null points to nothing here, but a callee may find memory there.

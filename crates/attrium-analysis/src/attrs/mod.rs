@@ -146,7 +146,8 @@ impl<'a> Deduction<'a> {
         // LLVM takes `dereferenceable` to hold for the whole call, so nothing may free the memory.
         let stays_allocated = summary.behavior.contains(Behavior::NOFREE | Behavior::NOSYNC);
         for (param, attrs) in summary.params.iter_mut().zip(&header.params) {
-            if !stays_allocated {
+            // `writable` has that many bytes stored to on entry.
+            if !stays_allocated || attrs.flags.contains(ValueFlags::WRITABLE) {
                 param.dereferenceable = attrs.dereferenceable;
             }
             if header.ty.result == Type::Void {

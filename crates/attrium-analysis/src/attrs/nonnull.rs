@@ -1,7 +1,9 @@
 //! Whether a pointer is non-null, or poison, at some point.
 
 use attrium_domain::{Int, Predicate};
-use attrium_ir::{BinaryOp, BlockId, CastOp, Const, InstFlags, InstId, Op, Value, ValueFlags};
+use attrium_ir::{
+    BinaryOp, BlockId, CastOp, Const, InstFlags, InstId, Op, Type, Value, ValueFlags,
+};
 use rustc_hash::FxHashSet;
 
 use super::Deduction;
@@ -254,7 +256,13 @@ impl Deduction<'_> {
                     report(tested);
                 }
             }
-            (Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr), &[pointer]) if holds => {
+            (Op::Cast(CastOp::PtrToAddr), &[pointer]) if holds => report(pointer),
+            // `nonnull` speaks only of the address, and a wide pointer has other bits.
+            (Op::Cast(CastOp::PtrToInt), &[pointer])
+                if holds
+                    && !self.prepared.converts_wide_pointers
+                    && *self.body.type_of(pointer) == Type::Ptr(0) =>
+            {
                 report(pointer)
             }
             (Op::Cast(CastOp::ZExt | CastOp::SExt) | Op::Copy, &[source]) => inside(source, holds),

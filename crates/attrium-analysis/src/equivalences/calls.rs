@@ -65,7 +65,7 @@ impl CallEffects {
             let (call, known) = (&body.calls[id], facts.facts(id));
             let mut memory = known.memory;
             if lets_other_threads_in(prepared, id, known) {
-                memory |= MemoryEffects::only(Location::Other, Access::WRITE);
+                memory |= MemoryEffects::everywhere(Access::WRITE).without(Location::Argument);
             }
             if prepared.call(id).intrinsic == Some(Intrinsic::InvariantStart)
                 && call.bundles.is_empty()
@@ -76,6 +76,14 @@ impl CallEffects {
                 memory = MemoryEffects::ALL;
             }
             let passed = facts.arguments(id).iter().zip(body.argument_attrs(call));
+            // Null points to nothing here, so what a callee finds there counts as other memory.
+            for ((param, _), &value) in passed.clone().zip(body.arguments(inst)) {
+                if param.usage.own.contains(Usage::EVEN_IF_NULL)
+                    && is_null_invalid(body.type_of(value), body.header.attrs)
+                {
+                    memory |= MemoryEffects::only(Location::Other, param.usage.own.memory_access());
+                }
+            }
             for (param, _) in passed.clone().filter(|(_, attrs)| is_passed_in_memory(attrs.flags)) {
                 memory |= MemoryEffects::only(Location::Argument, param.usage.own.access());
             }

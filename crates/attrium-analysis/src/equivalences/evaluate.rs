@@ -326,7 +326,10 @@ impl Solver<'_> {
             found = if let Kind::Aggregate(constant) = self.terms.kind(found.0)
                 && let Const::Aggregate(fields) = &self.body.consts[constant].1
             {
-                (self.number_of(Value::Const(*fields.get(field as usize)?))?, Reason::Simplified)
+                (
+                    self.steady_number(Value::Const(*fields.get(field as usize)?))?,
+                    Reason::Simplified,
+                )
             } else {
                 let ty = self.terms.ty_of(ty);
                 self.simplify(Term::new(Kind::ExtractValue(field), ty, &[found.0]))

@@ -7,6 +7,7 @@ use attrium_ir::{BlockId, CastOp, Const, Index, InstId, Op, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::looseness::Looseness;
 use super::memory::Location;
 use super::order::Position;
 use super::phis::Crossing;
@@ -32,14 +33,16 @@ struct Leaders<'s, 'a> {
     /// The latest member of a class that is not poison where its leader may be.
     safer_members: FxHashMap<Number, Member>,
     poisons: Poisons,
+    looseness: Looseness,
 }
 
 /// In the order of the text.
 pub(super) fn equivalences(solver: &mut Solver<'_>) -> Vec<Equivalence> {
     let (body, order) = (solver.body, solver.order);
     let members = vec![SmallVec::new(); solver.terms.len()];
-    let poisons = Poisons::new(body);
-    let mut leaders = Leaders { solver, members, safer_members: FxHashMap::default(), poisons };
+    let (poisons, looseness) = (Poisons::new(body), Looseness::new(solver));
+    let mut leaders =
+        Leaders { solver, members, safer_members: FxHashMap::default(), poisons, looseness };
     let mut found = Vec::new();
     let mut unled = Vec::new();
     for &block in &order.blocks {
@@ -169,7 +172,9 @@ impl Leaders<'_, '_> {
             self.solver.passed_on(Value::Inst(inst)).filter(is_member),
             self.member_at(finding.plain, position).filter(|_| finding.plain != finding.number),
         ];
-        let mut candidates = candidates.into_iter().flatten();
+        let is_allowed =
+            |&leader: &Value| self.looseness.allows(self.solver, leader, Value::Inst(inst));
+        let mut candidates = candidates.into_iter().flatten().filter(is_allowed);
         let first = candidates.clone().next()?;
         let safe = candidates.find(|&leader| self.poisons.leads(self.solver, leader, inst));
         Some((self.operand(safe.unwrap_or(first))?, safe.is_none()))
@@ -189,6 +194,9 @@ impl Leaders<'_, '_> {
         }
         let order = self.solver.order;
         let member = self.member_at(input, order.end(order.edges[crossing.edge].from))?;
+        if self.looseness.is_loose(member) {
+            return None;
+        }
         let is_safe = self.poisons.feeds(self.solver, member, inst, crossing.edge, (input, reason));
         Some((self.operand(member)?, is_safe))
     }

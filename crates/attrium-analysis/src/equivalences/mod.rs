@@ -13,6 +13,7 @@ mod conditions;
 mod evaluate;
 mod known_bits;
 mod leaders;
+mod looseness;
 mod memory;
 mod order;
 mod phis;

@@ -51,15 +51,18 @@ impl Solver<'_> {
     pub fn pass_phi_inputs(&mut self, edge: usize) {
         for phi in self.body.phis(self.order.edges[edge].to) {
             let index = self.order.input(phi, edge);
-            let input =
-                self.number_of(self.order.inputs[index]).map_or(PhiInput::UNKNOWN, |plain| {
+            let number = self.steady_number(self.order.inputs[index]);
+            let input = number.filter(|&it| !self.terms.holds_undef(it)).map_or(
+                PhiInput::UNKNOWN,
+                |plain| {
                     let refined = self.conditions.refine(plain).0;
                     let implied = self
                         .conditions
                         .replaced_by(refined)
                         .filter(|&it| self.terms.kind(it) != Kind::GroupContents);
                     PhiInput { plain, refined, implied: implied.unwrap_or(plain) }
-                });
+                },
+            );
             self.phi_inputs.write(index, input, &mut self.agenda);
         }
     }

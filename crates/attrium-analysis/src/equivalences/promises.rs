@@ -13,6 +13,7 @@ use super::calls::Role;
 use super::simplify::implied;
 use super::solver::Solver;
 use super::terms::{Kind, Number, Term, Ty};
+use crate::Address;
 
 /// How many copies and addresses are followed back to a promise.
 const MAX_STEPS: usize = 8;
@@ -111,7 +112,22 @@ impl Solver<'_> {
         if self.body.insts[access].flags != InstFlags::INVARIANT_GROUP {
             return None;
         }
-        let pointer = self.number_of(*self.body.operands(access).last()?)?;
+        // The promise is tied to the operand itself, and not to whatever equals it.
+        let mut operand = *self.body.operands(access).last()?;
+        while let Value::Inst(inst) = operand
+            && self.body.insts[inst].op != Op::Copy
+            && let Some(Address { base, offset: Some(0), .. }) = Address::step(self.body, inst)
+        {
+            operand = base;
+        }
+        let number = self.number_of(operand)?;
+        let pointer = match operand {
+            Value::Inst(inst) => {
+                let own = Term::new(Kind::Opaque(operand), self.terms.ty(number), &[]);
+                self.terms.intern_at(own, self.order.position(inst))
+            }
+            _ => number,
+        };
         Some(self.terms.intern(Term::new(Kind::GroupContents, ty, &[pointer])))
     }
 

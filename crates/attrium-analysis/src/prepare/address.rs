@@ -40,7 +40,10 @@ impl Address {
             Op::Gep(gep) => match &body.geps[gep] {
                 // A small offset cannot wrap at any index width, even when many are added up.
                 Gep::Bytes { offset, scales, index_bits, .. } if scales.is_empty() => Some(*offset)
-                    .filter(|offset| offset.unsigned_abs() >> (index_bits.clamp(&8, &64) - 7) == 0),
+                    .filter(|offset| match *index_bits {
+                        ..16 => *offset == 0,
+                        bits => offset.unsigned_abs() >> (bits.min(64) - 7) == 0,
+                    }),
                 _ => None,
             },
             _ => return None,

@@ -13,14 +13,14 @@ use std::sync::Arc;
 
 use attrium_domain::Int;
 use attrium_ir::{
-    Body, CallId, Cfg, Const, Dominators, FunctionFlags, Index, InstId, Op, SymbolId, UseLists,
-    Value, ValueFlags, VerifiedBody,
+    Body, CallId, CastOp, Cfg, Const, Dominators, FunctionFlags, Index, InstId, Op, SymbolId,
+    UseLists, Value, ValueFlags, VerifiedBody,
 };
 
 pub use self::address::Address;
 use self::sites::CallSites;
 pub use self::tables::TableEntry;
-pub(crate) use self::tables::{greatest_common_divisor, table_entry};
+pub(crate) use self::tables::{any_step_may_wrap, greatest_common_divisor, table_entry};
 pub use self::targets::{Callback, ResolvedCall, Target};
 use crate::{Intrinsic, ObjectFacts, Symbols};
 
@@ -39,6 +39,8 @@ pub struct Prepared {
     pub catches_faults: bool,
     /// It is a coroutine that may not be split yet, and so returns and resumes where its text does not say.
     pub is_coroutine: bool,
+    /// It has a `ptrtoint`, and a pointer in address space 0 may have bits besides its address.
+    pub converts_wide_pointers: bool,
     /// Some instruction other than a `ret` may return: see [`Self::may_return_unseen`].
     pub has_hidden_returns: bool,
     /// The slots before this instruction of the entry block last until the function returns. A later one
@@ -81,6 +83,11 @@ pub fn prepare(
         catches_faults,
         is_coroutine: body.header.attrs.flags.contains(FunctionFlags::PRESPLIT_COROUTINE)
             || sites.all.iter().any(|site| site.resolved.starts_coroutine()),
+        converts_wide_pointers: body
+            .insts
+            .values()
+            .any(|inst| inst.op == Op::Cast(CastOp::PtrToInt))
+            && symbols.data_layout().plain_pointer_bits(0).is_none(),
         has_hidden_returns: false,
         end_of_fixed_slots: (body.block_insts(body.entry()))
             .find(|&inst| body.insts[inst].op.call().is_some())

@@ -45,7 +45,8 @@ pub(super) fn forward_slots(prepared: &mut Prepared) {
             return;
         }
         let mut events = fields.events();
-        if prepared.has_hidden_edges {
+        // A coroutine runs on to its `ret` before it is resumed.
+        if prepared.has_hidden_edges || prepared.is_coroutine {
             keep_fields_set_once(prepared, &mut events, fields.all.len());
         }
         let mut forwarding = Forwarding::default();

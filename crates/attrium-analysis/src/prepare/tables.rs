@@ -2,7 +2,8 @@
 
 use attrium_domain::Int;
 use attrium_ir::{
-    Const, ConstId, DataLayout, Gep, Initializer, InstFlags, InstId, Op, SymbolId, Type, Value,
+    Body, Const, ConstId, DataLayout, Gep, Initializer, InstFlags, InstId, Op, SymbolId, Type,
+    Value,
 };
 
 use super::{Address, Prepared};
@@ -91,6 +92,20 @@ pub(crate) fn greatest_common_divisor(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }
 
+/// One step that wraps lets the steps after it start anywhere. `pointer` is an [`Address`] from a constant.
+pub(crate) fn any_step_may_wrap(body: &Body, mut pointer: Value) -> bool {
+    while let Value::Inst(inst) = pointer {
+        let data = &body.insts[inst];
+        if matches!(data.op, Op::Gep(_))
+            && !data.flags.intersects(InstFlags::NSW | InstFlags::INBOUNDS)
+        {
+            return true;
+        }
+        pointer = body.operands(inst)[0];
+    }
+    false
+}
+
 /// What a load may yield, if it reads a constant whose contents are known.
 pub(super) fn loaded_entries(
     prepared: &Prepared,
@@ -110,12 +125,13 @@ pub(super) fn loaded_entries(
     {
         return None;
     }
+    let starts_inside = (0..=prepared.object(symbol).size.into()).contains(&offset);
+    let may_wrap = !starts_inside || any_step_may_wrap(body, pointer);
     let mut stride = 0;
     while let Value::Inst(inst) = pointer {
         if let Op::Gep(gep) = body.insts[inst].op {
             let Gep::Bytes { offset: step, scales, .. } = &body.geps[gep] else { return None };
             offset = offset.checked_add(*step)?;
-            let may_wrap = !body.insts[inst].flags.intersects(InstFlags::NSW | InstFlags::INBOUNDS);
             for scale in scales.iter().map(|scale| scale.unsigned_abs()).filter(|&scale| scale != 0)
             {
                 // A product that wraps keeps only its factors of two.

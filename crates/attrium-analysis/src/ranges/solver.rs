@@ -183,7 +183,10 @@ impl Solver<'_> {
         let Some(id) = self.body.insts[inst].op.call() else { return state };
         let (call, arguments) = (&self.body.calls[id], self.body.arguments(inst));
         for (&argument, attrs) in arguments.iter().zip(self.body.argument_attrs(call)) {
-            if attrs.flags.contains(ValueFlags::NOUNDEF) || attrs.dereferenceable > 0 {
+            // `byval` makes the copy an object, and an empty one can be copied from anywhere.
+            let is_binding = attrs.flags.contains(ValueFlags::NOUNDEF)
+                && !attrs.flags.contains(ValueFlags::BYVAL);
+            if is_binding || attrs.dereferenceable > 0 {
                 let promised = self.promised_by(attrs, self.body.type_of(argument));
                 state =
                     promised.map_or(state, |range| self.learn_if_possible(state, argument, &range));

@@ -5,7 +5,7 @@ use attrium_ir::{Const, Gep, InstFlags, InstId, Op, SymbolId, Value};
 
 use super::solver::{Solver, truth};
 use super::state::State;
-use crate::prepare::{greatest_common_divisor, table_entry};
+use crate::prepare::{any_step_may_wrap, greatest_common_divisor, table_entry};
 use crate::{Address, TableEntry};
 
 /// The most entries that one load is checked against.
@@ -44,23 +44,9 @@ impl Solver<'_> {
         range
     }
 
-    /// One step that wraps lets the steps after it start anywhere.
-    fn any_step_may_wrap(&self, mut pointer: Value) -> bool {
-        while let Value::Inst(inst) = pointer {
-            let data = &self.body.insts[inst];
-            if matches!(data.op, Op::Gep(_))
-                && !data.flags.intersects(InstFlags::NSW | InstFlags::INBOUNDS)
-            {
-                return true;
-            }
-            pointer = self.body.operands(inst)[0];
-        }
-        false
-    }
-
     fn reach(&self, mut pointer: Value, start: i64, state: State) -> Option<Reach> {
         let constant = |value: i64| WrappedRange::constant(Int::from_i128(64, value.into()));
-        let may_wrap = start != 0 || self.any_step_may_wrap(pointer);
+        let may_wrap = start != 0 || any_step_may_wrap(self.body, pointer);
         let mut reach = Reach { offsets: constant(0), start, stride: 0 };
         while let Value::Inst(inst) = pointer {
             let (data, operands) = (&self.body.insts[inst], self.body.operands(inst));

@@ -7,8 +7,8 @@ use attrium_ir::FunctionHeader;
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
-use super::ModuleTraits;
 use super::signature::Family;
+use super::{ModuleTraits, platforms};
 use crate::{Behavior, Summary};
 
 const SIMPLE: Family = Family::SIMPLE;
@@ -183,21 +183,14 @@ const TABLE: &[(Family, &[(&str, &str)])] = &[
         CALLS_BACK.never_returning(),
         &[("v:i", "exit"), ("v:ppp", "__cxa_throw"), ("v:", "__cxa_rethrow")],
     ),
-    (
-        CALLS_BACK,
-        &[
-            ("v:pzzr", "qsort"),
-            ("m:z", "_Znwm _Znam _Znwj _Znaj"),
-            ("m:zz", "_ZnwmSt11align_val_t _ZnamSt11align_val_t"),
-            ("m:zr", "_ZnwmRKSt9nothrow_t _ZnamRKSt9nothrow_t"),
-        ],
-    ),
+    (CALLS_BACK, &[("v:pzzr", "qsort")]),
+    // A program's own `operator delete` may keep the pointer, as its `operator new` may return a known one.
     (
         Family::anywhere(Behavior::NOUNWIND),
         &[
-            ("v:f", "_ZdlPv _ZdaPv"),
-            ("v:fz", "_ZdlPvm _ZdaPvm _ZdlPvj _ZdaPvj _ZdlPvSt11align_val_t _ZdaPvSt11align_val_t"),
-            ("v:fzz", "_ZdlPvmSt11align_val_t _ZdaPvmSt11align_val_t"),
+            ("v:p", "_ZdlPv _ZdaPv"),
+            ("v:pz", "_ZdlPvm _ZdaPvm _ZdlPvj _ZdaPvj _ZdlPvSt11align_val_t _ZdaPvSt11align_val_t"),
+            ("v:pzz", "_ZdlPvmSt11align_val_t _ZdaPvmSt11align_val_t"),
         ],
     ),
     (DOES_IO, &[("i:ppp", "__cxa_atexit"), ("i:p", "atexit")]),
@@ -239,8 +232,8 @@ pub(super) fn look_up(
     traits: &ModuleTraits,
 ) -> Option<Summary> {
     let (family, signature) = BY_NAME.get(name)?;
-    let lacks_library = ["nvptx", "amdgcn", "r600", "spir", "dxil"];
-    if lacks_library.iter().any(|target| traits.triple.starts_with(target)) {
+    let is_math = signature.contains(['d', 'e', 'g']);
+    if !platforms::has_function(&traits.triple, name, is_math) {
         return None;
     }
     family.summary(signature, &header.ty, traits.pointer_bits)

@@ -3,6 +3,7 @@
 
 mod intrinsics;
 mod library;
+mod platforms;
 mod signature;
 
 use std::sync::Arc;
@@ -93,6 +94,7 @@ pub struct FunctionFacts {
     pub is_replaceable: bool,
     /// It is in the table of intrinsics or of library functions.
     pub is_known: bool,
+    pub is_unlisted_intrinsic: bool,
     pub is_local: bool,
     pub returns_twice: bool,
     pub(crate) is_named_calloc: bool,
@@ -228,6 +230,7 @@ impl FunctionFacts {
             is_exact: is_exact && body_is_all_that_runs(header),
             is_replaceable: symbol.is_definition && !is_exact,
             is_known,
+            is_unlisted_intrinsic: !is_known && name.starts_with("llvm."),
             is_local: symbol.linkage == Linkage::Local,
             returns_twice: header.attrs.flags.contains(FunctionFlags::RETURNS_TWICE)
                 || library::returns_twice(name),
@@ -238,9 +241,12 @@ impl FunctionFacts {
     }
 }
 
-/// Assembly reaches a naked function's arguments unseen, prologue data is code, and a coroutine that
-/// is not yet split keeps its arguments in a frame that does not exist yet.
+/// Assembly reaches a naked function's arguments unseen, prologue data is code, a hook's call is added
+/// later, and a coroutine that is not yet split keeps its arguments in a frame that does not exist yet.
 fn body_is_all_that_runs(header: &FunctionHeader) -> bool {
-    let hidden = FunctionFlags::NAKED | FunctionFlags::PRESPLIT_COROUTINE | FunctionFlags::UNKNOWN;
+    let hidden = FunctionFlags::NAKED
+        | FunctionFlags::CALLS_HOOKS
+        | FunctionFlags::PRESPLIT_COROUTINE
+        | FunctionFlags::UNKNOWN;
     !header.attrs.flags.intersects(hidden) && !header.has_prologue
 }

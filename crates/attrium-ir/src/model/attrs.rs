@@ -33,6 +33,8 @@ bitflags::bitflags! {
         const DEALLOCATES = 1 << 19;
         /// An attribute keyword that LLVM 22 does not have.
         const UNKNOWN = 1 << 20;
+        /// `"instrument-function-entry"` or `"instrument-function-exit"`.
+        const CALLS_HOOKS = 1 << 21;
     }
 }
 

@@ -269,6 +269,9 @@ impl<'a> Parser<'a> {
         Ok(match self.string_attribute()? {
             ("coroutine.presplit", _) => FunctionFlags::PRESPLIT_COROUTINE,
             ("null-pointer-is-valid", "true") => FunctionFlags::NULL_POINTER_IS_VALID,
+            ("instrument-function-entry" | "instrument-function-exit", _) => {
+                FunctionFlags::CALLS_HOOKS
+            }
             (key, _) if key.starts_with("no-builtin") => FunctionFlags::NO_BUILTINS,
             _ => FunctionFlags::empty(),
         })

@@ -10,7 +10,7 @@ mod set;
 use std::sync::Arc;
 
 use attrium_analysis::{Summary, is_written_nonnull};
-use attrium_ir::FunctionHeader;
+use attrium_ir::{FunctionHeader, ValueFlags};
 
 pub use self::attribute::{Attribute, AttributeKind};
 pub(crate) use self::convert::BEHAVIORS;
@@ -112,15 +112,19 @@ fn with_facts_from_callers(
         found.function.add_if(AttributeKind::NoRecurse, is_norecurse);
         let parameters = (0..).zip(Arc::make_mut(&mut found.parameters)).zip(&header.ty.params);
         for ((index, set), _) in parameters.filter(|(_, ty)| ty.is_pointer()) {
+            let flags = header.params[index as usize].flags;
             // A `byval` parameter is a copy, not the pointer that was passed.
-            if header.params[index as usize].flags.contains(attrium_ir::ValueFlags::BYVAL) {
+            if flags.contains(ValueFlags::BYVAL) {
                 continue;
             }
             let is_nonnull = set.holds(AttributeKind::NonNull)
                 || from_callers::is_passed_nonnull(db, function, index);
             set.add_if(AttributeKind::NonNull, is_nonnull);
-            set.dereferenceable =
-                set.dereferenceable.max(from_callers::passed_bytes(db, function, index));
+            // `writable` has that many bytes stored to on entry.
+            if !flags.contains(ValueFlags::WRITABLE) {
+                let passed = from_callers::passed_bytes(db, function, index);
+                set.dereferenceable = set.dereferenceable.max(passed);
+            }
         }
     }
     let is_nonnull = |&index: &u32| {

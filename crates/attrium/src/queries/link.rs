@@ -83,6 +83,7 @@ pub(super) fn limit_to_definitions(db: &dyn Db, variable: Symbol, object: &mut O
             _ => None,
         };
         object.is_variable &= defined.is_some();
+        object.is_distinct &= defined.is_some();
         object.is_constant &= defined.is_some_and(|defined| defined.is_constant);
         object.has_known_contents &= object.is_constant;
     }

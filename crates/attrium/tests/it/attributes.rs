@@ -155,3 +155,15 @@ fn calls_and_values_have_attributes() {
         not a call: []
     "#]].assert_eq(&lines.concat());
 }
+
+#[test]
+fn a_writable_parameter_keeps_its_written_bytes() {
+    let fixture = crate::support::Fixture::new(
+        "@big = global [64 x i8] zeroinitializer
+         define i32 @reads(ptr noalias writable %p) { %v = load i32, ptr %p ret i32 %v }
+         define internal void @passed(ptr noalias writable dereferenceable(4) %p) { ret void }
+         define void @main() { call void @passed(ptr @big) ret void }",
+    );
+    assert!(!fixture.attrs("reads").contains("dereferenceable"));
+    assert!(fixture.attrs("passed").contains("dereferenceable(4)"));
+}

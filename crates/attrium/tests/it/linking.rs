@@ -178,6 +178,20 @@ fn another_module_may_make_two_declared_variables_one() {
 }
 
 #[test]
+fn another_module_may_give_two_replaceable_variables_one_address() {
+    let mut fixture = Fixture::new(
+        "@a = linkonce_odr global i8 0
+         @b = linkonce_odr global i8 0
+         define i1 @f() { %same = icmp eq ptr @a, @b ret i1 %same }",
+    );
+    fixture.db.set_linked(true);
+    let rows = |fixture: &Fixture| fixture.db.equivalences(fixture.function("f")).unwrap().len();
+    assert_eq!(rows(&fixture), 1);
+    fixture.db.add_module("names.ll", "@a = global i8 0 @b = alias i8, ptr @a").unwrap();
+    assert_eq!(rows(&fixture), 0);
+}
+
+#[test]
 fn a_declared_constant_may_be_mutable_where_it_is_defined() {
     let mut fixture = Fixture::new(
         "@c = external constant i8

@@ -169,7 +169,8 @@ impl<'a> Aliasing<'a> {
             },
             Origin::Global(symbol) => {
                 let ObjectFacts { is_distinct, size, .. } = self.global(symbol);
-                (is_distinct && size > 0).then_some(size.into())
+                // The largest size stands for every larger one too.
+                (is_distinct && (1..u32::MAX).contains(&size)).then_some(size.into())
             }
             _ => None,
         }

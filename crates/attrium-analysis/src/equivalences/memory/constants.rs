@@ -73,6 +73,8 @@ impl Solver<'_> {
     pub(super) fn repeated(&mut self, byte: u8, ty: Ty, size: u32) -> Option<Number> {
         match ty {
             Ty::Ptr(1..) => None,
+            // Such a load is defined only after a store of its own type.
+            Ty::Int(bits) if bits % 8 != 0 => None,
             _ if byte == 0 => Some(self.terms.zero(ty)),
             Ty::Int(bits) if size <= MAX_ASSEMBLED && bits == size * 8 => {
                 Some(self.terms.int(Int::from_le_bytes(bits, &vec![byte; size as usize])))

@@ -85,7 +85,8 @@ impl<'a> Origins<'a> {
             let origin @ Origin::Local(local) = self.of(value) else { continue };
             let is_kept = match self.body.insts[inst].op {
                 // Only the address is given away, which grants no access.
-                Op::ICmp(_) | Op::Cast(CastOp::PtrToAddr) | Op::Load { .. } | Op::Ret => true,
+                Op::ICmp(_) | Op::Cast(CastOp::PtrToAddr) | Op::Load { .. } => true,
+                Op::Ret => !self.is_coroutine,
                 Op::Store { .. } => {
                     operand == 1 || self.is_never_read(inputs, self.body.operands(inst)[1])
                 }
@@ -100,9 +101,9 @@ impl<'a> Origins<'a> {
             };
             if !is_kept {
                 let escape = self.escapes.entry(local).or_insert(Position::MAX);
-                // After a second return, later code has already run.
-                let floor =
-                    if inputs.prepared.has_hidden_edges { ENTRY } else { order.floor(inst) };
+                // After a second return, or a coroutine's return to its caller, later code has already run.
+                let runs_early = inputs.prepared.has_hidden_edges || self.is_coroutine;
+                let floor = if runs_early { ENTRY } else { order.floor(inst) };
                 *escape = floor.min(*escape);
             }
         }

@@ -1,6 +1,6 @@
 //! Walks memory SSA back from a read to the last write or merge that may matter to it.
 
-use attrium_domain::{Access, Location as Memory};
+use attrium_domain::{Access, Location as Memory, MemoryEffects};
 use attrium_ir::{Atomicity, Const, Index, InstId, Op, Value};
 use smallvec::{SmallVec, smallvec};
 
@@ -176,8 +176,9 @@ impl Solver<'_> {
 
     fn call_may_change(&mut self, call: InstId, read: &Footprint<'_>) -> bool {
         let Some(facts) = self.inputs.calls.of(self.body, call) else { return true };
-        // On a second return, any later write of this function may have happened.
+        // On a second return, or a resumption, any later write of this function may have happened.
         if facts.role == Role::ReturnsTwice
+            || self.inputs.prepared.is_coroutine && facts.memory == MemoryEffects::ALL
             || read.reads_hidden && hidden_access(facts.memory).contains(Access::WRITE)
         {
             return true;

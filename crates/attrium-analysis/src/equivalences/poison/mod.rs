@@ -10,7 +10,8 @@ use attrium_domain::Int;
 use attrium_ir::{BinaryOp, Body, Const, Gep, Index, InstFlags, InstId, Op, Value};
 use smallvec::{SmallVec, smallvec};
 
-use self::sources::{POISON_FLAGS, adds_no_poison, has_unseen_promises, is_pure};
+pub(super) use self::sources::is_pure;
+use self::sources::{POISON_FLAGS, adds_no_poison, has_unseen_promises};
 use super::Reason;
 use super::calls::Role;
 use super::simplify::is_commutative;

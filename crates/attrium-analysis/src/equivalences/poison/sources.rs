@@ -26,7 +26,7 @@ pub(super) const POISON_FLAGS: InstFlags = InstFlags::NUW
 const MAX_STEPS: usize = 24;
 
 /// Whether the result depends on the operands alone.
-pub(super) fn is_pure(op: Op) -> bool {
+pub fn is_pure(op: Op) -> bool {
     matches!(
         op,
         Op::Binary(_)

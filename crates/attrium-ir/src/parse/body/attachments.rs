@@ -132,7 +132,7 @@ impl<'a> Builder<'a> {
             .rev()
             .filter_map(|(_, operand)| self.p.resolve_node(operand));
         properties.take_while(|property| property.kind.is_empty()).any(|property| {
-            matches!(property.operands.first(), Some((_, MetadataOperand::String(name))) if &**name == "llvm.loop.mustprogress")
+            matches!(&property.operands[..], [(_, MetadataOperand::String(name))] if &**name == "llvm.loop.mustprogress")
         })
     }
 

@@ -339,3 +339,21 @@ fn distinct_type_trees_say_nothing_of_each_other() {
         expect![[""]],
     );
 }
+
+#[test]
+fn a_slot_offset_wraps_at_a_narrow_index() {
+    let step = |n: usize| format!("%p{} = getelementptr i8, ptr %p{n}, i8 1\n", n + 1);
+    let (db, module) = crate::support::load(&format!(
+        r#"target datalayout = "p:64:64:64:8"
+        define i8 @f() {{
+          %p0 = alloca i8
+          store i8 1, ptr %p0
+          {}
+          store i8 2, ptr %p256
+          %v = load i8, ptr %p0
+          ret i8 %v
+        }}"#,
+        (0..256).map(step).collect::<String>()
+    ));
+    assert!(super::report(&db, module).contains("%v = 2"));
+}

@@ -19,8 +19,8 @@ fn commuted_swapped_and_simplified() {
           %folded = mul i8 16, 17
           %times = mul i8 %x, 4
           %shifted = shl i8 %x, 2
-          %twice = add i8 %x, %x
-          %doubled = shl i8 %x, 1
+          %twice = shl i8 %x, 1
+          %doubled = add i8 %x, %x
           %under = icmp slt i8 %x, 10
           %at_most = icmp sle i8 %x, 9
           %at_least = icmp sge i8 %x, %y
@@ -41,7 +41,7 @@ fn commuted_swapped_and_simplified() {
             @f %undone = %x (simplified)
             @f %folded = 16 (simplified)
             @f %shifted = %times (same-operation)
-            @f %doubled = %twice (same-operation)
+            @f %doubled = %twice (simplified)
             @f %at_most = %under (simplified)
             @f %inverse = %larger (simplified)
             @f %low = 0 (simplified)
@@ -94,8 +94,8 @@ fn a_leader_with_more_flags_is_marked_and_lends_them_to_nothing() {
           ret void
         }
         define void @dropped_operand(i8 %x, i8 %y) {
-          %sum = add i8 %x, %y
-          %back = sub i8 %sum, %y
+          %zero = and i8 %y, 0
+          %back = or i8 %x, %zero
           %a = mul i8 %back, 3
           %b = mul i8 %x, 3
           ret void
@@ -121,6 +121,7 @@ fn a_leader_with_more_flags_is_marked_and_lends_them_to_nothing() {
             @f %grows = true (promised)
             @f %b = %a (same-operation, may be poison)
             @f %flagged = %plain (same-operation)
+            @dropped_operand %zero = 0 (simplified)
             @dropped_operand %back = %x (simplified)
             @dropped_operand %b = %a (same-operation, may be poison)
             @metadata %any = %bounded (same-memory, may be poison)
