@@ -8,6 +8,7 @@ use std::sync::{Mutex, MutexGuard};
 
 use attrium_ir::SymbolId;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::queries::{Db, Settled, Symbol};
 use crate::state::{State, strongly_connected};
@@ -34,7 +35,7 @@ pub(crate) struct Plan {
 struct Task {
     /// `None` for a task that only gathers others.
     work: Option<(Query, SymbolId)>,
-    dependents: Vec<usize>,
+    dependents: SmallVec<[usize; 2]>,
 }
 
 #[derive(Default)]
@@ -93,7 +94,7 @@ impl Schedule {
 
     fn add(&mut self, work: Option<(Query, SymbolId)>, needed: &[usize]) -> usize {
         let task = self.tasks.len();
-        self.tasks.push(Task { work, dependents: Vec::new() });
+        self.tasks.push(Task { work, dependents: SmallVec::new() });
         needed.iter().for_each(|&earlier| self.tasks[earlier].dependents.push(task));
         let mut progress = self.progress();
         progress.waiting.push(needed.len());

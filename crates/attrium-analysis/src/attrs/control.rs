@@ -32,7 +32,7 @@ impl Deduction<'_> {
     pub(super) fn behavior(&self) -> Behavior {
         let mut behavior = Behavior::all() - Behavior::NOFREE;
         let mut ends_if_it_must = true;
-        for inst in self.live_insts() {
+        for inst in self.live_insts_where(|inst| !is_plain(inst)) {
             let own = self.behavior_of(inst);
             behavior &= own;
             ends_if_it_must &= own.contains(Behavior::WILLRETURN)

@@ -72,8 +72,8 @@ pub(super) fn atomicity(op: Op) -> Atomicity {
 
 impl Deduction<'_> {
     pub(super) fn find_effects(&self) -> Effects {
-        let insts = self.live_insts().filter(|&inst| !self.body.insts[inst].op.only_computes());
-        insts.map(|inst| self.effects_of(inst)).collect()
+        let insts = self.live_insts_where(|inst| !inst.op.only_computes());
+        insts.into_iter().map(|inst| self.effects_of(inst)).collect()
     }
 
     pub(super) fn effects_of(&self, inst: InstId) -> Effects {

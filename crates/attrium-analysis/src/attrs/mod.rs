@@ -15,7 +15,7 @@ mod termination;
 mod uses;
 
 use attrium_domain::{Location, MemoryEffects};
-use attrium_ir::{Body, InstId, Type, Value, ValueFlags};
+use attrium_ir::{Body, Inst, InstId, Type, Value, ValueFlags};
 use rustc_hash::FxHashMap;
 
 pub use self::call_sites::{CallsTo, Passed, PassedArguments};
@@ -113,6 +113,18 @@ impl<'a> Deduction<'a> {
 
     fn live_insts(&self) -> impl DoubleEndedIterator<Item = InstId> {
         self.liveness.insts().iter().copied()
+    }
+
+    /// Which instructions pass is unpredictable, so this takes no branch on it.
+    #[inline]
+    fn live_insts_where(&self, is_wanted: impl Fn(&Inst) -> bool) -> Vec<InstId> {
+        let (mut wanted, mut count) = (self.liveness.insts().to_vec(), 0);
+        for inst in self.live_insts() {
+            wanted[count] = inst;
+            count += usize::from(is_wanted(&self.body.insts[inst]));
+        }
+        wanted.truncate(count);
+        wanted
     }
 
     fn is_live(&self, inst: InstId) -> bool {

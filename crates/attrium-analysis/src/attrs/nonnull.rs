@@ -5,6 +5,7 @@ use attrium_ir::{
     BinaryOp, BlockId, CastOp, Const, InstFlags, InstId, Op, Type, Value, ValueFlags,
 };
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::Deduction;
 use crate::ranges::is_never_undef;
@@ -15,6 +16,9 @@ use crate::{Address, Calls, Intrinsic, ParamSet, Prepared};
 const MAX_DOMINATORS: usize = 128;
 const MAX_USES: usize = 64;
 const MAX_CONDITION_DEPTH: u32 = 5;
+
+/// Values, each with the instruction before which it must not be null.
+type Questions = SmallVec<[(Value, InstId); 4]>;
 
 /// Only the low bits are sure to survive, whatever the width of a pointer.
 fn is_nonzero_address(address: &Int) -> bool {
@@ -75,15 +79,15 @@ impl Deduction<'_> {
         &self,
         values: impl IntoIterator<Item = (Value, InstId)>,
     ) -> Result<ParamSet, MaybeNull> {
-        let mut pending: Vec<_> = values.into_iter().collect();
+        let mut pending: Questions = values.into_iter().collect();
         let mut steps_left = 256 + 4 * pending.len();
-        let (mut seen, mut params) = (FxHashSet::default(), Vec::new());
+        let (mut seen, mut params) = (FxHashSet::default(), ParamSet::new());
         while let Some((value, at)) = pending.pop() {
             let failure = MaybeNull { value, at };
             // Meeting a question again is meeting a loop, which brings no new pointer.
-            if !seen.insert((value, at))
-                || is_nonnull_by_definition(self.prepared, &self.calls, value)
+            if is_nonnull_by_definition(self.prepared, &self.calls, value)
                 || self.body.as_const(value) == Some(&Const::Poison)
+                || !seen.insert((value, at))
                 || self.is_checked_before(value, at)
             {
                 continue;
@@ -108,7 +112,7 @@ impl Deduction<'_> {
         &self,
         inst: InstId,
         at: InstId,
-        pending: &mut Vec<(Value, InstId)>,
+        pending: &mut Questions,
     ) -> Option<()> {
         let (data, operands) = (&self.body.insts[inst], self.body.operands(inst));
         match data.op {

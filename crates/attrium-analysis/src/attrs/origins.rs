@@ -1,6 +1,6 @@
 //! Which kinds of object each pointer may be based on.
 
-use attrium_ir::{CastOp, Const, ConstId, InstId, Op, Type, Value};
+use attrium_ir::{CastOp, Const, ConstId, Inst, InstId, Op, Type, Value};
 
 use super::Deduction;
 use crate::calls::may_hold_pointer;
@@ -18,8 +18,8 @@ impl Deduction<'_> {
             // LLVM's argument memory does not cover pointers inside an aggregate or a vector.
             *origin = if ty.is_pointer() { Origins::ARGUMENT } else { Origins::UNKNOWN };
         }
-        let holds_pointer = |&inst: &InstId| may_hold_pointer(&self.body.insts[inst].ty);
-        let mut pointers: Vec<_> = self.live_insts().filter(holds_pointer).collect();
+        let holds_pointer = |inst: &Inst| may_hold_pointer(&inst.ty);
+        let mut pointers = self.live_insts_where(holds_pointer);
         for round in 0..MAX_ROUNDS {
             let mut changed = false;
             for &inst in &pointers {
@@ -37,6 +37,10 @@ impl Deduction<'_> {
                     op => matches!(op, Op::Alloca { .. }),
                 };
                 pointers.retain(|&inst| !is_settled(inst));
+                // Only a phi or a load can depend on a later instruction.
+                let looks_ahead =
+                    |&inst: &InstId| matches!(self.body.insts[inst].op, Op::Phi | Op::Load { .. });
+                pointers.drain(..pointers.iter().position(looks_ahead).unwrap_or(pointers.len()));
             }
         }
         for inst in pointers {

@@ -31,14 +31,14 @@ impl Deduction<'_> {
     pub(super) fn walk_uses(&mut self) {
         let body = self.body;
         self.usages = vec![PointerUsage::UNUSED; body.local_count()];
-        let mut pending = Vec::with_capacity(self.liveness.insts().len());
+        let mut pending = self.live_insts_where(|inst| may_use_pointer(inst.op));
         let mut is_pending = vec![false; body.insts.len()];
         let mut slot_writes = Vec::new();
-        for inst in self.live_insts().filter(|&inst| may_use_pointer(body.insts[inst].op)) {
-            pending.push(inst);
-            is_pending[inst.index()] = true;
-            slot_writes
-                .extend(self.slot_target(inst).map(|target| (target.slot.index() as u32, inst)));
+        pending.iter().for_each(|inst| is_pending[inst.index()] = true);
+        if body.insts.values().any(|inst| matches!(inst.op, Op::Alloca { .. })) {
+            slot_writes.extend(pending.iter().filter_map(|&inst| {
+                self.slot_target(inst).map(|target| (target.slot.index() as u32, inst))
+            }));
         }
         let last_slot = slot_writes.iter().map(|&(slot, _)| slot as usize + 1).max().unwrap_or(0);
         let writers = Lists::grouped(last_slot, &slot_writes);

@@ -83,10 +83,8 @@ pub fn prepare(
         catches_faults,
         is_coroutine: body.header.attrs.flags.contains(FunctionFlags::PRESPLIT_COROUTINE)
             || sites.all.iter().any(|site| site.resolved.starts_coroutine()),
-        converts_wide_pointers: body
-            .insts
-            .values()
-            .any(|inst| inst.op == Op::Cast(CastOp::PtrToInt))
+        converts_wide_pointers: (body.insts.values())
+            .any(|inst| matches!(inst.op, Op::Cast(CastOp::PtrToInt)))
             && symbols.data_layout().plain_pointer_bits(0).is_none(),
         has_hidden_returns: false,
         end_of_fixed_slots: (body.block_insts(body.entry()))
@@ -99,8 +97,8 @@ pub fn prepare(
         constant_loads: Box::default(),
         callees: Box::default(),
     };
-    prepared.has_hidden_returns =
-        body.insts.iter().any(|(inst, _)| prepared.may_return_unseen(inst));
+    prepared.has_hidden_returns = body.insts.values().any(|inst| matches!(inst.op, Op::Unknown))
+        || prepared.distinct_calls().any(|call| prepared.may_return_unseen(call));
     promote::forward_slots(&mut prepared);
     if follows_addresses {
         targets::resolve_indirect_calls(&mut prepared, symbols);

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::cursor::{Parsed, Parser, Reported};
 use super::gep::{GepIndex, gep_shape};
 use super::opcode::Opcode;
+use super::printed::Printed;
 use super::typing::is_valid_cast;
 use crate::limits::{MAX_CONSTANT_BITS, MAX_LITERAL_LENGTH};
 use crate::{CastOp, Const, Gep, InstFlags, Quoted, Type, wrap_offset};
@@ -203,6 +204,11 @@ impl Parser<'_> {
             }
         };
         let (mut elements, mut count) = (Vec::new(), 0);
+        if let (Type::Array(array), false) = (ty, self.keeps_values)
+            && let Type::Int(bits) = array.element
+        {
+            count = self.skip_printed_integers(bits);
+        }
         self.list(close, |p| {
             let expected = if ty.lanes().is_some() { Some(ty.scalar()) } else { ty.member(count) };
             count += 1;
@@ -226,6 +232,20 @@ impl Parser<'_> {
             Some(_) if self.keeps_values => Ok(Const::Aggregate(elements.into())),
             _ => Ok(Const::Opaque),
         }
+    }
+
+    /// Skips and counts the `iN 123, ` that start a table. It stops before an element that it has not read, so the
+    /// parser always sees how the list ends.
+    fn skip_printed_integers(&mut self, bits: u32) -> u64 {
+        let mut text = Printed::new(self.text, self.token.start() as usize);
+        let (mut count, mut end) = (0, 0);
+        while text.integer_element(bits).is_some() {
+            (count, end) = (count + 1, text.offset());
+        }
+        if count > 0 {
+            self.continue_after(Token::new(TokenKind::Comma, end - 2, end - 1));
+        }
+        count
     }
 
     /// A constant expression, with its type where that is worked out.

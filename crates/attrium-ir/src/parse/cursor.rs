@@ -112,7 +112,10 @@ impl<'a> Parser<'a> {
     #[inline]
     pub fn continue_after(&mut self, previous: Token) {
         match Printed::new(self.text, previous.end() as usize).usual_next_token() {
-            Some(next) => (self.previous, self.token, self.word) = (previous, next, ""),
+            Some(next) => {
+                self.previous = previous;
+                self.jump_to(next);
+            }
             None => {
                 self.token = previous;
                 self.advance();

@@ -80,14 +80,32 @@ impl<'a> Printed<'a> {
         Some((Token::new(TokenKind::Local, start, self.offset()), number))
     }
 
-    /// What most often follows an operand: a comma, or the name that starts the next line.
+    /// `iN 123, ` where another integer type follows. A literal of any 64-bit value is valid, since it wraps.
+    #[inline(always)]
+    pub fn integer_element(&mut self, bits: u32) -> Option<()> {
+        const LONGEST_LITERAL: usize = 20;
+        self.expect(b"i")?;
+        self.number().filter(|&written| written == bits)?;
+        self.expect(b" ")?;
+        self.eat(b"-");
+        self.digits().filter(|digits| digits.len() <= LONGEST_LITERAL)?;
+        self.expect(b", ")?;
+        self.rest.starts_with(b"i").then_some(())
+    }
+
+    /// What most often follows an operand: a comma, or the name or the opcode that starts the next line.
     #[inline(always)]
     pub fn usual_next_token(mut self) -> Option<Token> {
         if self.rest.starts_with(b",") {
             return Some(Token::new(TokenKind::Comma, self.offset(), self.offset() + 1));
         }
         self.expect(b"\n  ")?;
-        Some(self.local()?.0)
+        let start = self.offset();
+        if self.rest.starts_with(b"%") {
+            return Some(self.local()?.0);
+        }
+        (self.eat(b"br ") || self.eat(b"store ") || self.eat(b"call "))
+            .then(|| Token::new(TokenKind::Word, start, self.offset() - 1))
     }
 
     /// A name or the inside of brackets, which may spell a whole type. A literal type is taken only if short.
