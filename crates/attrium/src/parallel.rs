@@ -29,7 +29,13 @@ impl Snapshot {
     ) -> Result<Vec<T>> {
         let summaries = Plan {
             is_settled: |settled, epoch| settled.summary.is_filled(epoch),
-            ahead: |db, function| _ = queries::summarised_body(db, function),
+            ahead: &[
+                |db, function| _ = queries::is_exact(db, function),
+                |db, function| {
+                    _ = queries::is_exact(db, function).then(|| queries::body(db, function))
+                },
+                |db, function| _ = queries::summarised_body(db, function),
+            ],
             after_callees: |db, function| _ = queries::settled_summary(db, function),
             solves_cycles: true,
         };

@@ -15,7 +15,10 @@ use crate::state::{State, strongly_connected};
 use crate::{Error, Function, Result, Snapshot};
 
 /// Fewer tasks than this are not worth waking another thread for.
-const FEWEST_SHARED_TASKS: usize = 16;
+const FEWEST_SHARED_TASKS: usize = 8;
+/// How much text one task takes through the stages of [`Plan::ahead`]. The code of all stages does not fit in a
+/// processor's cache, so each runs over a batch of functions, whose bodies do.
+const BATCH_BYTES: usize = 128 << 10;
 
 type Query = fn(&dyn Db, Symbol);
 
@@ -23,18 +26,22 @@ type Query = fn(&dyn Db, Symbol);
 #[derive(Clone, Copy)]
 pub(crate) struct Plan {
     pub is_settled: fn(&Settled, u64) -> bool,
-    /// Needs no callee, so it fills the time in which another thread solves a large cycle.
-    pub ahead: Query,
+    /// Stages that need no callee, and so fill the time in which another thread solves a large cycle.
+    pub ahead: &'static [Query],
     /// Needs the callees outside the function's own cycle.
     pub after_callees: Query,
     /// `after_callees` of one member does the work of its whole cycle.
     pub solves_cycles: bool,
 }
 
-#[derive(Default)]
+enum Work {
+    Ahead(Vec<SymbolId>),
+    AfterCallees(SymbolId),
+}
+
 struct Task {
     /// `None` for a task that only gathers others.
-    work: Option<(Query, SymbolId)>,
+    work: Option<Work>,
     dependents: SmallVec<[usize; 2]>,
 }
 
@@ -48,9 +55,17 @@ struct Progress {
     error: Option<Error>,
 }
 
+/// The latest task of [`Work::Ahead`].
 #[derive(Default)]
+struct Batch {
+    task: usize,
+    bytes_left: usize,
+}
+
 struct Schedule {
+    plan: Plan,
     tasks: Vec<Task>,
+    batch: Batch,
     progress: Mutex<Progress>,
 }
 
@@ -65,9 +80,23 @@ impl Snapshot {
     }
 }
 
+impl Work {
+    fn run(&self, db: &dyn Db, plan: Plan) {
+        match self {
+            Self::Ahead(functions) => {
+                for stage in plan.ahead {
+                    functions.iter().for_each(|&function| stage(db, Symbol::of(db, function)));
+                }
+            }
+            Self::AfterCallees(function) => (plan.after_callees)(db, Symbol::of(db, *function)),
+        }
+    }
+}
+
 impl Schedule {
     fn new(state: &State, functions: &[Function], plan: Plan) -> Self {
-        let mut schedule = Self::default();
+        let mut schedule =
+            Self { plan, tasks: Vec::new(), batch: Batch::default(), progress: Mutex::default() };
         let is_open =
             |&symbol: &SymbolId| !(plan.is_settled)(&state.node(symbol).settled, state.epoch);
         let edges = |symbol| state.node(symbol).successors.iter().copied().filter(is_open);
@@ -79,11 +108,12 @@ impl Schedule {
             let mut needed: Vec<usize> =
                 callees.filter_map(|callee| last_tasks.get(callee).copied()).collect();
             let bodies = || members.iter().copied().filter(|&member| state.node(member).has_body());
-            needed.extend(bodies().map(|member| schedule.add(Some((plan.ahead, member)), &[])));
+            needed.extend(bodies().map(|member| schedule.add_to_batch(state, member)));
+            needed.dedup();
             let start = schedule.gather(&needed);
             let solvers = bodies().take(if plan.solves_cycles { 1 } else { usize::MAX });
             let solvers: Vec<usize> = solvers
-                .map(|member| schedule.add(Some((plan.after_callees, member)), start.as_slice()))
+                .map(|member| schedule.add(Some(Work::AfterCallees(member)), start.as_slice()))
                 .collect();
             if let Some(last) = schedule.gather(&solvers).or(start) {
                 last_tasks.extend(members.iter().map(|&member| (member, last)));
@@ -92,7 +122,21 @@ impl Schedule {
         schedule
     }
 
-    fn add(&mut self, work: Option<(Query, SymbolId)>, needed: &[usize]) -> usize {
+    fn add_to_batch(&mut self, state: &State, function: SymbolId) -> usize {
+        if self.batch.bytes_left == 0 {
+            let task = self.add(Some(Work::Ahead(Vec::new())), &[]);
+            self.batch = Batch { task, bytes_left: BATCH_BYTES };
+        }
+        let Batch { task, bytes_left } = &mut self.batch;
+        let bytes = state.item_of(function).map_or(0, |item| item.text().len());
+        *bytes_left = bytes_left.saturating_sub(bytes);
+        if let Some(Work::Ahead(functions)) = &mut self.tasks[*task].work {
+            functions.push(function);
+        }
+        *task
+    }
+
+    fn add(&mut self, work: Option<Work>, needed: &[usize]) -> usize {
         let task = self.tasks.len();
         self.tasks.push(Task { work, dependents: SmallVec::new() });
         needed.iter().for_each(|&earlier| self.tasks[earlier].dependents.push(task));
@@ -123,9 +167,9 @@ impl Schedule {
                 scope.spawn(move |scope| self.work(&reader, scope));
                 progress.workers += 1;
             }
-            if let Some((query, symbol)) = self.tasks[next].work {
+            if let Some(work) = &self.tasks[next].work {
                 drop(progress);
-                let outcome = reader.read(|db| query(db, Symbol::of(db, symbol)));
+                let outcome = reader.read(|db| work.run(db, self.plan));
                 progress = self.progress();
                 if let Err(error) = outcome {
                     progress.error = Some(error);

@@ -76,7 +76,8 @@ impl Deduction<'_> {
     fn demands_on_entry(&self, behavior: Behavior) -> Demands {
         let cfg = &self.prepared.cfg;
         // The blocks that are reached before any instruction that may stop, each with its first such.
-        let mut reached: Vec<(BlockId, Option<InstId>)> = Vec::with_capacity(self.body.blocks.len());
+        let mut reached: Vec<(BlockId, Option<InstId>)> =
+            Vec::with_capacity(self.body.blocks.len());
         let mut is_reached = vec![false; self.body.blocks.len()];
         is_reached[0] = true;
         for &block in cfg.reverse_post_order() {

@@ -108,12 +108,7 @@ impl Deduction<'_> {
     }
 
     /// Adds the questions on which that about `inst` rests. `None` if it may be null of itself.
-    fn sources_of_nullness(
-        &self,
-        inst: InstId,
-        at: InstId,
-        pending: &mut Questions,
-    ) -> Option<()> {
+    fn sources_of_nullness(&self, inst: InstId, at: InstId, pending: &mut Questions) -> Option<()> {
         let (data, operands) = (&self.body.insts[inst], self.body.operands(inst));
         match data.op {
             Op::Phi => {

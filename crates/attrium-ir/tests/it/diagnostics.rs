@@ -233,3 +233,23 @@ fn an_address_space_has_24_bits() {
     check("declare void @f(ptr addrspace(16777215))", expect![""]);
     assert!(diagnostics("declare void @f(ptr addrspace(16777216))").contains("at most 24 bits"));
 }
+
+/// A tab after each comma turns off the shortcut through a table's integers, and moves nothing.
+#[test]
+fn a_table_with_any_small_change_has_the_errors_that_the_parser_finds() {
+    let table = "@t = constant [4 x i16] [i16 1, i16 -22, i16 99999999999, i16 4], align 2";
+    assert_eq!(diagnostics(table), "");
+    let mut refused = 0;
+    for at in 0..table.len() {
+        for insertion in ["", "0", "-", "x", ":", "*", "]", "\n", ".5", "i16 7, ", "i8 7, "] {
+            for end in [at, at + 1] {
+                let text = [&table[..at], insertion, &table[end..]].concat();
+                let [short, long] = [&text, &text.replace(", ", ",\t")]
+                    .map(|text| Module::parse(text).diagnostics().to_vec());
+                assert_eq!(short, long, "{text}");
+                refused += usize::from(!short.is_empty());
+            }
+        }
+    }
+    assert!(refused > 1000, "{refused}");
+}

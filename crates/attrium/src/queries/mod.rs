@@ -26,7 +26,7 @@ pub(crate) use items::{ModuleResolver, ModuleSymbols, facts, header, opening};
 pub(crate) use link::{Link, exporters, is_strong_definition, link};
 pub(crate) use ranges::{argument_ranges, result_range, value_ranges};
 pub(crate) use settle::{Settled, settled};
-pub(crate) use summaries::{CalleeSummaries, settled_summary, summarised_body};
+pub(crate) use summaries::{CalleeSummaries, is_exact, settled_summary, summarised_body};
 
 use crate::reruns::RerunLog;
 use crate::state::{Changes, Item, Key, ModuleData, ModuleId, Signal, State};

@@ -20,8 +20,13 @@ const LAST_SALSA_ROUND: u32 = 16;
 /// The body from which a function's summary comes. No caller may rely on one that the linker can replace, so
 /// it is not analysed.
 pub(crate) fn summarised_body(db: &dyn Db, function: Symbol) -> Option<&Prepared> {
-    facts(db, function).function.as_ref().filter(|facts| facts.is_exact)?;
-    prepared(db, function).filter(|prepared| !prepared.is_coroutine)
+    is_exact(db, function)
+        .then(|| prepared(db, function))?
+        .filter(|prepared| !prepared.is_coroutine)
+}
+
+pub(crate) fn is_exact(db: &dyn Db, function: Symbol) -> bool {
+    facts(db, function).function.as_ref().is_some_and(|facts| facts.is_exact)
 }
 
 /// The summary for everything outside the function's own cycle to read. `None` unless it has a

@@ -76,7 +76,10 @@ impl Snapshot {
     ) -> Result<Vec<T>> {
         let result_ranges = Plan {
             is_settled: |settled, epoch| settled.result_range.is_filled(epoch),
-            ahead: |db, function| _ = queries::prepared(db, function),
+            ahead: &[
+                |db, function| _ = queries::body(db, function),
+                |db, function| _ = queries::prepared(db, function),
+            ],
             after_callees: |db, function| _ = queries::result_range(db, function),
             // The members of a cycle do not read each other's results.
             solves_cycles: false,
