@@ -29,3 +29,21 @@ define void @twice(ptr %p) {
   %any2 = call i32 @frozen_in_callee()
   ret void
 }
+
+; No attribute rules a choice out, where the body is not analysed or not known.
+
+define linkonce_odr ptr @replaceable() memory(read) {
+  %slot = alloca i32
+  ret ptr %slot
+}
+
+@chosen = global ptr @frozen
+
+define void @twice_unseen() {
+  %slot1 = call ptr @replaceable()
+  %slot2 = call ptr @replaceable()
+  %callee = load ptr, ptr @chosen
+  %any1 = call i32 %callee() memory(none)
+  %any2 = call i32 %callee() memory(none)
+  ret void
+}

@@ -188,6 +188,7 @@ struct Site<'a> {
     /// What is written at the site, and what the caller and the callee add to its meaning.
     attrs: FunctionAttrs,
     callees: SmallVec<[Callee<'a>; 1]>,
+    is_asm: bool,
     bundle_access: Access,
 }
 
@@ -222,6 +223,7 @@ impl<'a> Site<'a> {
             call,
             attrs,
             callees,
+            is_asm: asm.is_some(),
             bundle_access: bundle_access(prepared, id),
         }
     }
@@ -230,6 +232,10 @@ impl<'a> Site<'a> {
         let body = &self.prepared.body;
         let mut facts =
             self.callees.iter().map(Callee::facts).reduce(CallFacts::join).unwrap_or(UNKNOWN_CALL);
+        // An unknown callee may be any function of this module, and so one that makes a choice.
+        if let (Some(result), [], false) = (&mut facts.result, &self.callees[..], self.is_asm) {
+            result.varies = true;
+        }
         if self.prepared.is_volatile_intrinsic(self.inst) {
             facts.behavior -= Behavior::NOSYNC | Behavior::QUIET | Behavior::WILLRETURN;
             facts.ends_if_caller_must = false;

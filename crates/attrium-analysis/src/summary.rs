@@ -20,6 +20,8 @@ bitflags::bitflags! {
         const NOCALLBACK = 1 << 5;
         /// It does nothing that counts as forward progress: no I/O, volatile or atomic access.
         const QUIET = 1 << 6;
+        /// It has no ordering that lets in a signal handler's writes, which `nosync` leaves open.
+        const NO_SIGNAL_FENCE = 1 << 7;
     }
 }
 

@@ -96,6 +96,9 @@ impl Deduction<'_> {
         if synchronises(data) {
             behavior -= Behavior::NOSYNC;
         }
+        if orders_memory(data) {
+            behavior -= Behavior::NO_SIGNAL_FENCE;
+        }
         behavior
     }
 

@@ -133,8 +133,8 @@ fn is_passed_in_memory(flags: ValueFlags) -> bool {
     flags.intersects(ValueFlags::BYVAL | ValueFlags::IN_PLACE)
 }
 
-/// A callee that touches only a lock can still make another thread's writes visible. Taking one
-/// counts as a write. Allocators synchronise only over the memory that they hand out.
+/// A callee that touches only a lock can still make another thread's or a signal handler's writes visible. Taking
+/// one counts as a write. Allocators synchronise only over the memory that they hand out.
 fn lets_other_threads_in(prepared: &Prepared, id: CallId, facts: &CallFacts) -> bool {
     let allocator = FunctionFlags::ALLOCATES | FunctionFlags::DEALLOCATES;
     let is_harmless = |target: &Target| {
@@ -143,7 +143,7 @@ fn lets_other_threads_in(prepared: &Prepared, id: CallId, facts: &CallFacts) -> 
             || target.function.header.attrs.flags.intersects(allocator)
     };
     facts.memory.any().contains(Access::WRITE)
-        && !facts.behavior.contains(Behavior::NOSYNC)
+        && !facts.behavior.contains(Behavior::NOSYNC | Behavior::NO_SIGNAL_FENCE)
         && !prepared.call(id).sole_target().is_some_and(is_harmless)
 }
 

@@ -195,9 +195,15 @@ impl FunctionFacts {
         } else {
             Summary::written(header)
         };
-        if !is_external {
+        if is_external {
+            declared.behavior |= Behavior::NO_SIGNAL_FENCE;
+        } else {
             // `nocallback` has no effect on a function of the same program.
             declared.behavior -= Behavior::NOCALLBACK;
+        }
+        // No attribute rules out a choice, so only an analysis of the body can.
+        if let Some(result) = &mut declared.result {
+            result.varies = symbol.is_definition;
         }
         let (mut builtin, mut intrinsic, mut is_known) = (None, None, false);
         if is_external && !header.attrs.flags.contains(FunctionFlags::UNKNOWN) {

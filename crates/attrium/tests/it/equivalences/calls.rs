@@ -162,6 +162,8 @@ fn equal_operands_are_not_all_that_a_call_depends_on() {
     check(
         "declare ptr @llvm.preserve.array.access.index.p0.p0(ptr, i32, i32) memory(none)
         declare ptr @llvm.addressofreturnaddress.p0() memory(none)
+        declare i32 @pure(i32) memory(none)
+        declare i32 @variadic(...) memory(none)
         define ptr @frame() {
           %place = call ptr @llvm.addressofreturnaddress.p0()
           ret ptr %place
@@ -169,12 +171,14 @@ fn equal_operands_are_not_all_that_a_call_depends_on() {
         define void @f(ptr %p, ptr %callee, i8 %x, i32 %n) {
           %byte = call ptr @llvm.preserve.array.access.index.p0.p0(ptr elementtype(i8) %p, i32 0, i32 1)
           %other.word = call ptr @llvm.preserve.array.access.index.p0.p0(ptr elementtype(i64) %p, i32 0, i32 1)
-          %short = call i32 %callee(ptr byval(i8) %p) memory(none)
-          %other.long = call i32 %callee(ptr byval(i64) %p) memory(none)
-          %signed = call i32 (...) %callee(i8 signext %x) memory(none)
-          %other.unsigned = call i32 (...) %callee(i8 zeroext %x) memory(none)
-          %plain = call i32 %callee(i32 %n) memory(none)
-          %same = call i32 %callee(i32 %n) memory(none)
+          %short = call i32 (...) @variadic(ptr byval(i8) %p) memory(none)
+          %other.long = call i32 (...) @variadic(ptr byval(i64) %p) memory(none)
+          %signed = call i32 (...) @variadic(i8 signext %x) memory(none)
+          %other.unsigned = call i32 (...) @variadic(i8 zeroext %x) memory(none)
+          %unknown = call i32 %callee(i32 %n) memory(none)
+          %other.choice = call i32 %callee(i32 %n) memory(none)
+          %plain = call i32 @pure(i32 %n)
+          %same = call i32 @pure(i32 %n)
           %shallow = call ptr @frame()
           %array = alloca i8, i32 %n
           %other.deep = call ptr @frame()
