@@ -5,20 +5,20 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use attrium_db::text::PlacedItem;
+use attrium_db::{Db, Symbol, queries};
 use attrium_ir::{self as ir, BlockId, Index, InstId, LocalName, SourceMap, Spelling, Spellings};
 use attrium_syntax::canonical_name;
 use text_size::{TextRange, TextSize};
 
-use crate::function::PlacedItem;
 use crate::name::readings;
-use crate::queries::{self, Db, Symbol};
 use crate::{Error, Function, Name, Result, Snapshot};
 
 /// A function as it was between two edits to its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct FunctionVersion {
     pub function: Function,
-    version: u32,
+    version: u64,
 }
 
 /// A handle to a parameter, or to the result of an instruction. It is valid until its function is edited.
@@ -274,8 +274,8 @@ impl Snapshot {
 
     /// The function as it is now, for making handles without a source map.
     pub(crate) fn function_version(&self, function: Function) -> Result<FunctionVersion> {
-        self.function_item(function)?;
-        Ok(FunctionVersion { function, version: self.db.state.node(function.symbol).version })
+        let version = self.db.state().node(self.function_symbol(function)?).version;
+        Ok(FunctionVersion { function, version })
     }
 
     /// Runs queries about the function that a handle points into, if it has not been edited since.
@@ -322,6 +322,6 @@ impl Snapshot {
     }
 
     fn edited(&self, owner: FunctionVersion) -> Error {
-        Error::FunctionEdited(self.db.state.node(owner.function.symbol).name.to_string())
+        Error::FunctionEdited(self.last_known_name(owner.function))
     }
 }

@@ -1,12 +1,12 @@
 //! The database, and every way of changing it.
 
 use std::ops::{Deref, Range};
-use std::sync::atomic::{AtomicU64, Ordering};
 
+use attrium_db::text::{Key, Replacement};
+use attrium_db::{RootDatabase, queries};
 use attrium_syntax::{ItemKind, split};
 
-use crate::queries::{self, RootDatabase};
-use crate::state::{Key, ModuleId, Replacement};
+use crate::attributes::release_attributes;
 use crate::{Error, Function, Module, Result, Snapshot};
 
 /// Modules of LLVM IR, and everything that has been computed about them.
@@ -53,7 +53,11 @@ impl Database {
 
     /// A database with no modules.
     pub fn new() -> Self {
-        Self { reader: Snapshot { db: RootDatabase::new(), stop: None } }
+        let db = RootDatabase::new(|db, function| {
+            queries::release(db, function);
+            release_attributes(db, function);
+        });
+        Self { reader: Snapshot { db } }
     }
 
     /// Adds a module. `name` is a label for messages, such as a path. The text need not be valid IR.
@@ -62,27 +66,16 @@ impl Database {
         name: impl Into<String>,
         text: impl Into<String>,
     ) -> Result<Module> {
-        static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
         let text = text.into();
         check_size(text.len())?;
-        let serial = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed);
-        let id = self.reader.db.state_mut().add_module(name.into(), serial);
-        self.apply(id, Replacement::of_everything(&self.db.state.module(id).document, text));
-        Ok(Module { id, serial })
+        let id = self.reader.db.add_module(name.into(), text);
+        self.module_handle(id).ok_or(Error::ModuleRemoved)
     }
 
     /// Removes a module. Its handle, and those of its functions, stop working.
     pub fn remove_module(&mut self, module: Module) -> Result<()> {
-        let functions = self.functions(module)?;
-        self.set_text(module, "")?;
-        self.reader.db.state_mut().free_module(module.id);
-        // A query keeps its old value until it is asked again, and these are the large ones.
-        for function in functions {
-            if let Some(&symbol) = self.db.state.node(function.symbol).input.get() {
-                queries::prepared(&self.db, symbol);
-                queries::source_map(&self.db, symbol);
-            }
-        }
+        self.module_data(module)?;
+        self.reader.db.remove_module(module.id);
         Ok(())
     }
 
@@ -91,7 +84,8 @@ impl Database {
     pub fn set_text(&mut self, module: Module, text: impl Into<String>) -> Result<()> {
         let text = text.into();
         check_size(text.len())?;
-        self.apply(module.id, Replacement::of_text(&self.module_data(module)?.document, text));
+        let replacement = Replacement::of_text(&self.module_data(module)?.document, text);
+        self.reader.db.replace(module.id, replacement);
         Ok(())
     }
 
@@ -99,7 +93,8 @@ impl Database {
     pub fn edit(&mut self, module: Module, range: Range<usize>, text: &str) -> Result<()> {
         let document = self.document_with(module, &range)?;
         check_size(document.len() - range.len() + text.len())?;
-        self.apply(module.id, Replacement::of_edit(document, range, text));
+        let replacement = Replacement::of_edit(document, range, text);
+        self.reader.db.replace(module.id, replacement);
         Ok(())
     }
 
@@ -142,19 +137,18 @@ impl Database {
     /// When they are linked, a declaration takes its facts from the one exact external definition in
     /// another module. Duplicate or mismatched definitions give a diagnostic and no facts.
     pub fn set_linked(&mut self, is_linked: bool) {
-        if is_linked != self.is_linked() {
-            let changes = self.reader.db.state_mut().set_linked(is_linked);
-            self.reader.db.fire(changes);
-        }
+        self.reader.db.set_linked(is_linked);
     }
 
     /// Trusts the bodies of weak and ODR definitions, which a linker may replace. Facts then describe
     /// the code as it is written, and must not be written back into it. Off at first.
     pub fn set_as_written(&mut self, is_as_written: bool) {
-        if is_as_written != self.is_as_written() {
-            let changes = self.reader.db.state_mut().set_as_written(is_as_written);
-            self.reader.db.fire(changes);
-        }
+        self.reader.db.set_as_written(is_as_written);
+    }
+
+    /// Stops trusting `!tbaa`, for code that breaks its language's aliasing rules. Off at first.
+    pub fn set_ignores_tbaa(&mut self, ignores_tbaa: bool) {
+        self.reader.db.set_ignores_tbaa(ignores_tbaa);
     }
 
     /// The name of the one function in `text`, which nothing but `replaced` may have.
@@ -173,19 +167,12 @@ impl Database {
             }
             _ => return Err(Error::NotOneFunction),
         };
-        let other = data.symbol(&name).filter(|&id| replaced.is_none_or(|old| old.symbol != id));
+        let replaced = replaced.map(|old| self.function_symbol(old)).transpose()?;
+        let other = data.symbol(&name).filter(|&id| replaced != Some(id));
         match other.is_some_and(|symbol| data.index.has(&Key::Symbol(symbol))) {
             true => Err(Error::NameTaken(name)),
             false => Ok(name),
         }
-    }
-
-    fn apply(&mut self, module: ModuleId, replacement: Replacement) {
-        if replacement.range.is_empty() && replacement.items.is_empty() {
-            return;
-        }
-        let changes = self.reader.db.state_mut().apply(module, replacement);
-        self.reader.db.fire(changes);
     }
 }
 

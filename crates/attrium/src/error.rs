@@ -14,7 +14,8 @@ pub enum Error {
     Cancelled,
     /// The module was removed, or belongs to another database.
     ModuleRemoved,
-    /// The module no longer has the function of this name.
+    /// The module no longer has the function of this name. The name is empty if thousands of others
+    /// have gone since, because the database forgets them.
     FunctionRemoved(String),
     /// A value, instruction or block was looked up before the function of this name was last edited.
     FunctionEdited(String),
@@ -30,11 +31,20 @@ pub enum Error {
     AsWritten,
 }
 
+impl Error {
+    pub(crate) fn cancelled(_: attrium_db::Cancelled) -> Self {
+        Self::Cancelled
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Cancelled => write!(f, "cancelled by an edit"),
             Self::ModuleRemoved => write!(f, "the module is not in this database"),
+            Self::FunctionRemoved(name) if name.is_empty() => {
+                write!(f, "the function has been removed")
+            }
             Self::FunctionRemoved(name) => write!(f, "function @{name} has been removed"),
             Self::FunctionEdited(name) => {
                 write!(f, "function @{name} has been edited since this part of it was looked up")

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use attrium_db::queries::{self, Link};
+use attrium_db::state::NameHash;
+use attrium_db::text::{ItemId, Key, PlacedItem};
+use attrium_db::{Db, Symbol};
 use attrium_ir::{Opening, SymbolId};
 use attrium_syntax::ItemKind;
-use text_size::TextRange;
 
 use crate::name::readings;
-use crate::queries::{self, Link};
-use crate::state::{Item, ItemId, Key};
 use crate::{Error, Module, Name, Result, Snapshot};
 
 /// A handle to a function definition or declaration.
@@ -18,27 +19,14 @@ use crate::{Error, Module, Name, Result, Snapshot};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Function {
     module: Module,
-    pub(crate) symbol: SymbolId,
+    /// Not the id of its symbol, which another name may get once this one is gone.
+    name: NameHash,
 }
 
 impl Function {
     /// The module that it is in.
     pub fn module(self) -> Module {
         self.module
-    }
-}
-
-/// An item, and where it starts in its module.
-#[derive(Clone, Copy)]
-pub(crate) struct PlacedItem<'a> {
-    pub item: &'a Item,
-    pub start: usize,
-}
-
-impl PlacedItem<'_> {
-    /// Turns a range in the item into a range in the module.
-    pub fn absolute(self, range: TextRange) -> Range<usize> {
-        self.start + usize::from(range.start())..self.start + usize::from(range.end())
     }
 }
 
@@ -146,7 +134,7 @@ impl Snapshot {
         let mut seen = rustc_hash::FxHashSet::default();
         let own = |id| {
             let function = self.function_of_item(module, id).filter(|&it| seen.insert(it))?;
-            (self.function_item(function).ok()?.start == document.start_of(id)).then_some(function)
+            (self.resolve(function).ok()?.1 == id).then_some(function)
         };
         Ok(items.filter_map(own).collect())
     }
@@ -155,7 +143,7 @@ impl Snapshot {
         let item = self.module_data(module).ok()?.document.item(id);
         match item.key()? {
             Key::Symbol(symbol) if item.kind != ItemKind::Global => {
-                Some(Function { module, symbol })
+                Some(Function { module, name: self.db.state().node(symbol).name_hash? })
             }
             _ => None,
         }
@@ -163,24 +151,51 @@ impl Snapshot {
 
     /// The handle of `symbol`, if that is a function.
     pub(crate) fn function_handle(&self, symbol: SymbolId) -> Option<Function> {
-        let module = self.module_handle(self.db.state.node(symbol).module)?;
-        Some(Function { module, symbol }).filter(|&function| self.function_item(function).is_ok())
+        let node = self.db.state().node(symbol);
+        let function = Function { module: self.module_handle(node.module)?, name: node.name_hash? };
+        self.first_function_item(symbol).map(|_| function)
     }
 
-    /// The function's item; the first, if its name is duplicated.
+    /// The symbol that has the function's name now, and its item.
+    pub(crate) fn resolve(&self, function: Function) -> Result<(SymbolId, ItemId)> {
+        let symbol = self.module_data(function.module)?.function(function.name);
+        let found = symbol.and_then(|symbol| Some((symbol, self.first_function_item(symbol)?)));
+        found.ok_or_else(|| Error::FunctionRemoved(self.last_known_name(function)))
+    }
+
+    pub(crate) fn function_symbol(&self, function: Function) -> Result<SymbolId> {
+        Ok(self.resolve(function)?.0)
+    }
+
     pub(crate) fn function_item(&self, function: Function) -> Result<PlacedItem<'_>> {
-        let data = self.module_data(function.module)?;
-        let placed =
-            |id| PlacedItem { item: data.document.item(id), start: data.document.start_of(id) };
-        let is_function = |placed: &PlacedItem| placed.item.kind != ItemKind::Global;
-        let node = self.db.state.node(function.symbol);
-        let first = match node.item {
-            Some(only) => Some(placed(only)).filter(is_function),
+        let (_, item) = self.resolve(function)?;
+        Ok(self.db.state().module(function.module.id).document.placed(item))
+    }
+
+    pub(crate) fn last_known_name(&self, function: Function) -> String {
+        self.db.state().function_name(function.module.id, function.name).unwrap_or_default().into()
+    }
+
+    /// Runs queries about one function.
+    pub(crate) fn read_function<'db, T>(
+        &'db self,
+        function: Function,
+        read: impl FnOnce(&'db dyn Db, Symbol) -> T,
+    ) -> Result<T> {
+        let symbol = self.function_symbol(function)?;
+        self.read(|db| read(db, Symbol::of(db, symbol)))
+    }
+
+    /// The symbol's `define` or `declare`; the first, if it has several.
+    fn first_function_item(&self, symbol: SymbolId) -> Option<ItemId> {
+        let (node, data) = (self.db.state().node(symbol), self.db.state().module_of(symbol));
+        let is_function = |&id: &ItemId| data.document.item(id).kind != ItemKind::Global;
+        match node.item {
+            Some(only) => Some(only).filter(is_function),
             None => {
-                let items = data.index.all(&Key::Symbol(function.symbol)).map(placed);
-                items.filter(is_function).min_by_key(|placed| placed.start)
+                let items = data.index.all(&Key::Symbol(symbol)).filter(is_function);
+                items.min_by_key(|&id| data.document.start_of(id))
             }
-        };
-        first.ok_or_else(|| Error::FunctionRemoved(node.name.to_string()))
+        }
     }
 }

@@ -19,14 +19,11 @@ mod function;
 mod module;
 mod name;
 mod parallel;
-mod queries;
 mod ranges;
 pub mod recording;
 mod reruns;
-mod schedule;
 mod snapshot;
 mod source_location;
-mod state;
 pub mod syntax;
 
 pub use annotate::{LlvmGeneration, TextEdit};

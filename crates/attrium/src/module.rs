@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::state::{Document, ModuleData, ModuleId};
+use attrium_db::state::{ModuleData, ModuleId};
+use attrium_db::text::Document;
+
 use crate::{Error, Result, Snapshot};
 
 /// A handle to a module. It is valid until the module is removed.
@@ -54,20 +56,30 @@ impl LineColumn {
 impl Snapshot {
     /// Every module, in the order in which they were added.
     pub fn modules(&self) -> Vec<Module> {
-        let slots = (0..self.db.state.modules.len() as u32).map(ModuleId);
+        let slots = self.db.state().modules();
         let mut modules: Vec<Module> = slots.filter_map(|id| self.module_handle(id)).collect();
         modules.sort_unstable();
         modules
     }
 
+    /// The number of [modules](Self::modules), in constant time.
+    pub fn module_count(&self) -> usize {
+        self.db.state().module_count()
+    }
+
     /// Whether the modules are [linked](crate::Database::set_linked).
     pub fn is_linked(&self) -> bool {
-        self.db.state.is_linked
+        self.db.state().is_linked
     }
 
     /// Whether replaceable bodies are [trusted](crate::Database::set_as_written).
     pub fn is_as_written(&self) -> bool {
-        self.db.state.is_as_written
+        self.db.state().is_as_written
+    }
+
+    /// Whether `!tbaa` is [ignored](crate::Database::set_ignores_tbaa).
+    pub fn ignores_tbaa(&self) -> bool {
+        self.db.state().ignores_tbaa
     }
 
     /// The name that the module was added with.
@@ -130,12 +142,11 @@ impl Snapshot {
     }
 
     pub(crate) fn module_handle(&self, id: ModuleId) -> Option<Module> {
-        Some(Module { id, serial: self.db.state.module(id).serial? })
+        Some(Module { id, serial: self.db.state().module(id).serial? })
     }
 
     pub(crate) fn module_data(&self, module: Module) -> Result<&ModuleData> {
-        let data = self.db.state.modules.get(module.id.0 as usize);
-        data.filter(|data| data.serial == Some(module.serial)).ok_or(Error::ModuleRemoved)
+        self.db.state().module_with_serial(module.id, module.serial).ok_or(Error::ModuleRemoved)
     }
 
     /// The module's text, provided that `range` is a range of it.

@@ -1,14 +1,9 @@
 //! Whole-module work on all of rayon's threads. The answers are those of a single thread.
 
-use std::sync::Mutex;
+use attrium_db::BottomUp;
+use attrium_db::queries::FunctionSummaries;
 
-use rayon::prelude::*;
-
-use crate::schedule::Plan;
-use crate::{Function, Result, Snapshot, queries};
-
-/// Fewer tasks than this run on the calling thread.
-const FEWEST_PARALLEL_TASKS: usize = 4;
+use crate::{Error, Function, Result, Snapshot};
 
 impl Snapshot {
     /// Calls `ask` for each of `functions` on the threads of the current rayon pool, and returns the
@@ -27,39 +22,21 @@ impl Snapshot {
         functions: &[Function],
         ask: impl Fn(&Snapshot, Function) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let summaries = Plan {
-            is_settled: |settled, epoch| settled.summary.is_filled(epoch),
-            ahead: &[
-                |db, function| _ = queries::is_exact(db, function),
-                |db, function| {
-                    _ = queries::is_exact(db, function).then(|| queries::body(db, function))
-                },
-                |db, function| _ = queries::summarised_body(db, function),
-            ],
-            after_callees: |db, function| _ = queries::settled_summary(db, function),
-            solves_cycles: true,
-        };
-        self.run_plan(functions, summaries)?;
-        self.map_parallel(functions, |reader, &function| ask(reader, function))
+        self.map_functions_after::<FunctionSummaries, T>(functions, ask)
     }
 
-    /// Never call this inside a query: a thread that waits here runs other tasks meanwhile.
-    pub(crate) fn map_parallel<Task: Sync, T: Send>(
+    /// Runs the analysis `A` on all threads, and then asks.
+    pub(crate) fn map_functions_after<A: BottomUp, T: Send>(
         &self,
-        tasks: &[Task],
-        run: impl Fn(&Snapshot, &Task) -> Result<T> + Sync,
+        functions: &[Function],
+        ask: impl Fn(&Snapshot, Function) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        if tasks.len() < FEWEST_PARALLEL_TASKS {
-            return tasks.iter().map(|task| run(self, task)).collect();
-        }
-        let original = Mutex::new(self.snapshot());
-        let fork = || original.lock().expect("no panic under the lock").snapshot();
-        // Functions differ a thousandfold in size, so long runs of them would not balance.
-        let longest_run = 1 + tasks.len() / (32 * rayon::current_num_threads());
-        tasks
-            .par_iter()
-            .with_max_len(longest_run)
-            .map_init(fork, |reader, task| run(reader, task))
-            .collect()
+        let symbols = functions.iter().map(|&function| self.function_symbol(function));
+        self.db.prefetch::<A>(&symbols.collect::<Result<Vec<_>>>()?).map_err(Error::cancelled)?;
+        self.db.map_parallel(
+            functions,
+            |db| Snapshot { db },
+            |reader, &function| ask(reader, function),
+        )
     }
 }

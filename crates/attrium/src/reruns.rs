@@ -1,12 +1,8 @@
 //! A log of the queries that ran, for showing and testing what an edit costs.
 
 use std::fmt;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use rustc_hash::FxHashMap;
-use salsa::plumbing::AsId;
-use salsa::{Database as _, DatabaseKeyIndex, Event, EventKind};
+use attrium_db::Execution;
 
 use crate::{Database, Function};
 
@@ -20,6 +16,7 @@ const BOOKKEEPING: &[&str] = &[
     "call_effects",
     "cycle_guard",
     "data_layout",
+    "definitions",
     "facts",
     "has_type",
     "incoming_arguments",
@@ -32,30 +29,14 @@ const BOOKKEEPING: &[&str] = &[
     "named_types",
     "opening",
     "outgoing_arguments",
+    "position_attributes",
     "result_range",
+    "settled",
     "source_map",
     "transfers",
+    "use_lists",
+    "uses",
 ];
-
-#[derive(Default)]
-pub(crate) struct RerunLog {
-    is_on: AtomicBool,
-    executed: Mutex<Vec<DatabaseKeyIndex>>,
-}
-
-impl RerunLog {
-    pub fn note(&self, event: &Event) {
-        if let EventKind::WillExecute { database_key } = event.kind
-            && self.is_on.load(Ordering::Relaxed)
-        {
-            self.executed.lock().expect("no panic under the lock").push(database_key);
-        }
-    }
-
-    fn take(&self) -> Vec<DatabaseKeyIndex> {
-        std::mem::take(&mut self.executed.lock().expect("no panic under the lock"))
-    }
-}
 
 /// One execution of a query. It displays as `summary(@f)`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,7 +53,7 @@ pub struct Rerun {
 impl Rerun {
     /// Whether the query analysed a function, as opposed to reading text or passing a value on.
     pub fn is_analysis(&self) -> bool {
-        !BOOKKEEPING.contains(&self.query.as_str()) && !self.query.starts_with("settled_")
+        !BOOKKEEPING.contains(&self.query.as_str())
     }
 }
 
@@ -86,24 +67,17 @@ impl fmt::Display for Rerun {
 impl Database {
     /// Starts or stops logging the queries that run, here and on snapshots. Either empties the log.
     pub fn log_reruns(&self, is_on: bool) {
-        self.db.log.is_on.store(is_on, Ordering::Relaxed);
-        self.db.log.take();
+        self.db.log_executions(is_on);
     }
 
     /// The queries that ran since the last call, in the order in which they started.
     pub fn take_reruns(&self) -> Vec<Rerun> {
-        let executed = self.db.log.take();
-        let inputs = self.db.state.nodes.iter().filter_map(|node| node.input.get());
-        let symbols: FxHashMap<_, _> =
-            inputs.map(|input| (input.as_id(), input.id(&self.db))).collect();
-        let describe = |key: DatabaseKeyIndex| {
-            let symbol = symbols.get(&key.key_index()).copied();
-            Rerun {
-                query: self.db.ingredient_debug_name(key.ingredient_index()).into_owned(),
-                symbol: symbol.map(|symbol| self.db.state.node(symbol).name.to_string()),
-                function: symbol.and_then(|symbol| self.function_handle(symbol)),
-            }
+        let rerun = |Execution { query, symbol }| {
+            let function = symbol.as_ref().and_then(|(module, name)| {
+                self.function_handle(self.db.state().module(*module).symbol(name)?)
+            });
+            Rerun { query, symbol: symbol.map(|(_, name)| name.into()), function }
         };
-        executed.into_iter().map(describe).collect()
+        self.db.take_executions().into_iter().map(rerun).collect()
     }
 }

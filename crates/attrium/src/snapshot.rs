@@ -1,12 +1,12 @@
-//! The read-only side of the database, and the one place where cancellation becomes an error.
+//! The read-only side of the database.
 
 use std::fmt;
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
-use crate::queries::{Db, RootDatabase, Symbol};
-use crate::{Error, Function, Result};
+use attrium_db::{Db, RootDatabase};
+
+use crate::{Error, Result};
 
 /// A view of a [`Database`](crate::Database) that another thread can read. A database dereferences
 /// to one, so it has all of these methods too.
@@ -27,13 +27,12 @@ use crate::{Error, Function, Result};
 /// ```
 pub struct Snapshot {
     pub(crate) db: RootDatabase,
-    pub(crate) stop: Option<Arc<AtomicBool>>,
 }
 
 impl Snapshot {
     /// Another view of the same text, which shares all that has been computed. This is cheap.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot { db: self.db.clone(), stop: self.stop.clone() }
+        Snapshot { db: self.db.clone() }
     }
 
     /// A snapshot whose requests also fail with [`Error::Cancelled`] once `stop` is set. The analysis
@@ -52,7 +51,7 @@ impl Snapshot {
     /// # Ok::<(), attrium::Error>(())
     /// ```
     pub fn snapshot_until(&self, stop: Arc<AtomicBool>) -> Snapshot {
-        Snapshot { db: self.db.clone(), stop: Some(stop) }
+        Snapshot { db: self.db.until(stop) }
     }
 
     /// Fails if an edit is waiting. A long loop over a snapshot should call this now and then.
@@ -60,22 +59,9 @@ impl Snapshot {
         self.read(|db| db.unwind_if_revision_cancelled())
     }
 
-    /// Runs queries. Every public method that does goes through here.
+    /// Runs queries.
     pub(crate) fn read<'db, T>(&'db self, read: impl FnOnce(&'db dyn Db) -> T) -> Result<T> {
-        if self.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed)) {
-            return Err(Error::Cancelled);
-        }
-        salsa::Cancelled::catch(AssertUnwindSafe(|| read(&self.db))).map_err(|_| Error::Cancelled)
-    }
-
-    /// Runs queries about one function.
-    pub(crate) fn read_function<'db, T>(
-        &'db self,
-        function: Function,
-        read: impl FnOnce(&'db dyn Db, Symbol) -> T,
-    ) -> Result<T> {
-        self.function_item(function)?;
-        self.read(|db| read(db, Symbol::of(db, function.symbol)))
+        self.db.read(read).map_err(Error::cancelled)
     }
 }
 

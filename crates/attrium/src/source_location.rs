@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
+use attrium_db::queries::ModuleResolver;
 use attrium_ir::{MetadataNode, MetadataOperand, Resolver};
 
-use crate::queries::ModuleResolver;
 use crate::{Instruction, Result, Snapshot};
 
 /// Scopes nest no deeper than this before one names a file, unless they form a cycle.

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use attrium_db::state::ModuleData;
+use attrium_db::text::Key;
 use attrium_ir::attribute_group_syntax;
 use attrium_syntax::ItemKind;
 use rustc_hash::FxHashSet;
@@ -9,7 +11,6 @@ use rustc_hash::FxHashSet;
 use super::TextEdit;
 use super::header::slot_of;
 use crate::AttributeKind;
-use crate::state::{Key, ModuleData};
 
 pub(super) struct Groups<'a> {
     module: &'a ModuleData,

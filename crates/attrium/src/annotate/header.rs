@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
+use attrium_db::text::PlacedItem;
 use attrium_domain::{Access, Location, MemoryEffects};
 use attrium_ir::{AttrListSyntax, FunctionHeader, HeaderSyntax, ValueFlags};
 use attrium_syntax::Lexer;
 
 use super::groups::Groups;
 use super::{LlvmGeneration, TextEdit};
-use crate::function::PlacedItem;
 use crate::{Attribute, AttributeKind, AttributeSet, FunctionAttributes};
 
 /// The kinds of which a position can have only one, so that a new attribute takes the old one's place.

@@ -7,12 +7,12 @@ mod header;
 
 use std::ops::Range;
 
+use attrium_db::queries::{self, ModuleResolver};
 use attrium_ir::{SymbolKind, header_syntax};
 
 pub use self::generation::LlvmGeneration;
 use self::groups::Groups;
 use self::header::HeaderRewriter;
-use crate::queries::{self, ModuleResolver};
 use crate::{Database, Error, Function, Module, Result, Snapshot};
 
 /// A change to a module's text.

@@ -1,30 +1,31 @@
 //! The attributes of the calls and values inside a body.
 
 use attrium_analysis::Deduction;
+use attrium_db::queries::{CalleeSummaries, prepared};
+use attrium_db::{Db, Symbol};
 use attrium_ir::{InstId, Value};
-use rustc_hash::FxHashMap;
+use la_arena::ArenaMap;
 
 use super::{AttributeKind, AttributeSet, convert};
-use crate::queries::{CalleeSummaries, Db, Symbol, prepared};
 
-/// A position in the body as written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Inside {
-    Call(InstId),
-    CallArgument(InstId, usize),
-    CallResult(InstId),
-    Value(Value),
+#[derive(Default, PartialEq, Eq)]
+pub(super) struct InstAttributes {
+    /// Of the value that it defines.
+    pub value: AttributeSet,
+    pub call: Option<Box<CallAttributes>>,
 }
 
-pub(super) fn attributes_inside(db: &dyn Db, function: Symbol, position: Inside) -> AttributeSet {
-    body_attributes(db, function).get(&position).copied().unwrap_or_default()
+#[derive(PartialEq, Eq)]
+pub(super) struct CallAttributes {
+    pub whole: AttributeSet,
+    pub result: AttributeSet,
+    pub arguments: Vec<AttributeSet>,
 }
 
-/// One deduction answers for every position of a body, so they are memoised together. A memo for each
-/// would cost more than the lookup that it saves.
+/// By the ids of the body as written. One deduction answers for all of its positions.
 #[salsa::tracked]
-fn body_attributes(db: &dyn Db, function: Symbol) -> FxHashMap<Inside, AttributeSet> {
-    let mut found = FxHashMap::default();
+pub(super) fn body_attributes(db: &dyn Db, function: Symbol) -> ArenaMap<InstId, InstAttributes> {
+    let mut found = ArenaMap::default();
     let Some(prepared) = prepared(db, function) else { return found };
     let (body, deduction) =
         (&prepared.body, Deduction::new(prepared, &CalleeSummaries::new(db, function)));
@@ -37,31 +38,28 @@ fn body_attributes(db: &dyn Db, function: Symbol) -> FxHashMap<Inside, Attribute
             defined.add_if(AttributeKind::NonNull, deduction.is_nonnull(value, inst));
             defined.dereferenceable = defined.dereferenceable.max(deduction.permanent_bytes(value));
         }
+        let mut own = InstAttributes::default();
         if let Some(call) = deduction.call(inst) {
             let result = call.result.as_ref();
-            found.insert(
-                Inside::Call(original),
-                convert::of_callable(call.behavior, call.memory, result.is_some()),
-            );
             defined = defined.with(&convert::of_result(result, ty));
-            found.insert(Inside::CallResult(original), defined);
-            for (index, (facts, &argument)) in
-                deduction.arguments(inst).iter().zip(body.operands(inst)).enumerate()
-            {
-                let is_returned =
-                    result.is_some_and(|result| result.returned == Some(index as u32));
+            let passed = (0..).zip(deduction.arguments(inst).iter().zip(body.operands(inst)));
+            let arguments = passed.map(|(index, (facts, &argument))| {
+                let is_returned = result.is_some_and(|result| result.returned == Some(index));
                 let mut set = convert::of_argument(facts, body.type_of(argument), is_returned);
                 set.add_if(AttributeKind::NonNull, deduction.is_nonnull(argument, inst));
-                found.insert(Inside::CallArgument(original, index), set);
-            }
+                set
+            });
+            own.call = Some(Box::new(CallAttributes {
+                whole: convert::of_callable(call.behavior, call.memory, result.is_some()),
+                result: defined,
+                arguments: arguments.collect(),
+            }));
         }
         if ty.is_pointer() {
             let usage = deduction.pointer(prepared.forwarded(inst));
-            found.insert(
-                Inside::Value(Value::Inst(original)),
-                defined.with(&convert::of_usage(usage)),
-            );
+            own.value = defined.with(&convert::of_usage(usage));
         }
+        found.insert(original, own);
     }
     found
 }

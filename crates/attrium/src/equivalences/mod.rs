@@ -1,37 +1,21 @@
 //! Which values are redundant, what they equal, and why.
 
-mod query;
 mod types;
 
 use attrium_analysis::equivalences::{self as analysis, Reason};
+use attrium_db::queries;
+use attrium_db::state::State;
 use attrium_ir::{self as ir, Const, Type};
 use rustc_hash::FxHashSet;
-use salsa::{Durability, Setter};
 
 pub use self::types::{Equivalence, EquivalenceReason, Leader, NewPhi, Operand};
 use crate::body::FunctionVersion;
-use crate::queries::{self, Db};
-use crate::{Database, Function, Name, Result, Snapshot, Value};
+use crate::{Function, Name, Result, Snapshot, Value};
 
 /// How many equivalences an explanation lists.
 const MAX_PREMISES: usize = 12;
 
-impl Database {
-    /// Stops trusting `!tbaa`, for code that breaks its language's aliasing rules. Off at first.
-    pub fn set_ignores_tbaa(&mut self, ignores_tbaa: bool) {
-        if ignores_tbaa != self.ignores_tbaa() {
-            let db = &mut self.reader.db;
-            db.settings().set_ignores_tbaa(db).with_durability(Durability::HIGH).to(ignores_tbaa);
-        }
-    }
-}
-
 impl Snapshot {
-    /// Whether `!tbaa` is [ignored](Database::set_ignores_tbaa).
-    pub fn ignores_tbaa(&self) -> bool {
-        *self.db.settings().ignores_tbaa(&self.db)
-    }
-
     /// The function's redundant values, in the order of the text. Code that cannot run has none.
     ///
     /// ```
@@ -147,17 +131,17 @@ impl Snapshot {
 
     fn numbering(&self, owner: FunctionVersion) -> Result<Numbering<'_>> {
         self.read_body(owner, |db, function| Numbering {
-            db,
+            state: self.db.state(),
             owner,
             body: queries::body(db, function).map(|body| &**body),
-            rows: query::equivalences(db, function),
+            rows: queries::equivalences(db, function),
         })
     }
 }
 
 /// One function's equivalences, with what it takes to turn them into handles.
 struct Numbering<'db> {
-    db: &'db dyn Db,
+    state: &'db State,
     owner: FunctionVersion,
     body: Option<&'db ir::Body>,
     rows: &'db [analysis::Equivalence],
@@ -214,7 +198,7 @@ impl<'db> Numbering<'db> {
             Const::Zero => "zeroinitializer".to_owned(),
             Const::FromInt(int) => format!("inttoptr (i{} {int} to {})", int.bits(), pointer()),
             &Const::Address { symbol, offset, .. } => {
-                let state = self.db.state();
+                let state = self.state;
                 let spelling = state.item_of(symbol).and_then(|item| item.spelling());
                 let name = Name::global(spelling.unwrap_or(&state.node(symbol).name));
                 match offset {

@@ -1,9 +1,9 @@
 //! Which attributes can be explained where.
 
+use attrium_db::queries::{body, facts};
 use attrium_ir::{InstId, Type};
 
-use super::question::Place;
-use crate::queries::{body, facts};
+use crate::attributes::Place;
 use crate::{AttributeKind as Kind, Position, Result, Snapshot};
 
 const OF_FUNCTIONS: &[Kind] = &[

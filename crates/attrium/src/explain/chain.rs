@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 
 use attrium_analysis::{Cause, Defect, Next};
+use attrium_db::Symbol;
+use attrium_db::queries::{CalleeSummaries, deduced_summary};
 use attrium_ir::InstId;
 use rustc_hash::FxHashSet;
 
-use super::explainer::{Explainer, Reach};
-use super::{Found, wording};
-use crate::attributes::deduced_summary;
-use crate::queries::{CalleeSummaries, Symbol};
+use super::explainer::{Explainer, Found, Reach};
+use super::wording;
 
 /// A step of the search, and the one that led to it.
 struct Link {

@@ -1,8 +1,8 @@
 //! Written attributes that the body plainly breaks.
 
-use attrium_analysis::{self as analysis, Deduction, Subject};
+use attrium_analysis::{self as analysis, Subject};
+use attrium_db::queries::contradictions;
 
-use crate::queries::{CalleeSummaries, Db, Symbol, prepared};
 use crate::{AttributeKind, Function, Instruction, Position, Result, Snapshot};
 
 /// A written attribute, and an instruction that makes the program undefined whenever it runs. An
@@ -18,25 +18,6 @@ pub struct Contradiction {
     pub instruction: Instruction,
     /// A lower-case sentence that says what is written and what happens instead.
     pub message: String,
-}
-
-#[salsa::tracked]
-fn contradictions(db: &dyn Db, function: Symbol) -> Vec<analysis::Contradiction> {
-    let Some(prepared) = prepared(db, function) else { return Vec::new() };
-    let mut found = analysis::contradictions(prepared, function.id(db));
-    // Nearly every function has none, and so need not wait for its callees.
-    if !found.is_empty() {
-        let deduction = Deduction::new(prepared, &CalleeSummaries::new(db, function));
-        let mut reported = rustc_hash::FxHashSet::default();
-        found.retain(|it| {
-            deduction.liveness().is_live(prepared, it.inst)
-                && reported.insert((it.subject, it.keyword))
-        });
-    }
-    let as_written = |it: analysis::Contradiction| {
-        Some(analysis::Contradiction { inst: prepared.original(it.inst)?, ..it })
-    };
-    found.into_iter().filter_map(as_written).collect()
 }
 
 impl Snapshot {

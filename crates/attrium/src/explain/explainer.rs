@@ -1,13 +1,31 @@
 //! Picks the kind of explanation that a question needs, and holds what the kinds share.
 
 use attrium_analysis::{Deduction, Defect};
+use attrium_db::queries::{CalleeSummaries, deduced_summary, prepared};
+use attrium_db::{Db, Symbol};
 use attrium_ir::{InstId, SymbolId};
 use rustc_hash::FxHashMap;
 
-use super::question::{Place, Question, remedy};
-use super::{Found, FoundStep, wording};
-use crate::attributes::{deduced_summary, written_attributes};
-use crate::queries::{CalleeSummaries, Db, Symbol, prepared};
+use super::question::{Question, remedy};
+use super::wording;
+use crate::AttributeKind;
+use crate::attributes::{Place, written_attributes};
+
+/// An explanation as it is memoised: it holds no handles, which an edit would outdate.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Found {
+    pub steps: Vec<FoundStep>,
+    pub suggestion: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct FoundStep {
+    pub function: SymbolId,
+    /// In the body as written.
+    pub inst: Option<InstId>,
+    pub message: String,
+    pub depends_on: Option<(SymbolId, Place, AttributeKind)>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Reach {

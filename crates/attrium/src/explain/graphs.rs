@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::hash::Hash;
 
+use attrium_db::queries::prepared;
 use rustc_hash::FxHashMap;
 
 use crate::dot::label;
-use crate::queries::prepared;
 use crate::{AttributeKind, Explanation, Function, Position, Result, Snapshot, Step};
 
 const MOST_LINES: usize = 16;
@@ -49,7 +49,7 @@ impl Snapshot {
         let targets =
             prepared.body.calls.iter().flat_map(|(call, _)| prepared.call(call).all_targets());
         let callees =
-            targets.filter(|target| !self.db.state.node(target.symbol).name.starts_with("llvm."));
+            targets.filter(|target| !self.db.state().node(target.symbol).name.starts_with("llvm."));
         let mut nodes =
             Nodes::new(callees.filter_map(|target| self.function_handle(target.symbol)));
         Ok(nodes.pending.drain(..).map(|(_, callee)| callee).collect())

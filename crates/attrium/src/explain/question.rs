@@ -2,23 +2,10 @@
 
 use attrium_analysis::{Behavior, Defect, Prepared, Usage};
 use attrium_domain::{Access, Location, MemoryEffects};
-use attrium_ir::{InstId, Value};
+use attrium_ir::Value;
 
-use crate::attributes::BEHAVIORS;
-
-use crate::{AttributeKind as Kind, AttributeSet, Function, Position};
-
-/// A position within a known function. Ids are those of the body as written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Place {
-    Function,
-    Result,
-    Parameter(u32),
-    Call(InstId),
-    CallArgument(InstId, u32),
-    CallResult(InstId),
-    Value(InstId),
-}
+use crate::attributes::{BEHAVIORS, Place};
+use crate::{AttributeKind as Kind, AttributeSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Question {
@@ -26,33 +13,6 @@ pub(super) struct Question {
     pub attribute: Kind,
     /// What holds at the place.
     pub known: AttributeSet,
-}
-
-impl Place {
-    pub fn of(position: Position) -> Self {
-        let narrow = |index: usize| index.try_into().unwrap_or(u32::MAX);
-        match position {
-            Position::Function(_) => Self::Function,
-            Position::Result(_) => Self::Result,
-            Position::Parameter(_, index) => Self::Parameter(narrow(index)),
-            Position::Call(call) => Self::Call(call.id),
-            Position::CallArgument(call, index) => Self::CallArgument(call.id, narrow(index)),
-            Position::CallResult(call) => Self::CallResult(call.id),
-            Position::Value(value) => match value.instruction() {
-                Some(instruction) => Self::Value(instruction.id),
-                None => Self::of(position.normalized()),
-            },
-        }
-    }
-
-    pub fn in_header_of(self, function: Function) -> Option<Position> {
-        match self {
-            Self::Function => Some(Position::Function(function)),
-            Self::Result => Some(Position::Result(function)),
-            Self::Parameter(index) => Some(Position::Parameter(function, index as usize)),
-            _ => None,
-        }
-    }
 }
 
 impl Question {

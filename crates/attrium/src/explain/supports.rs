@@ -1,15 +1,17 @@
 //! What a fact that holds rests on: places in its own body, or its callers.
 
 use attrium_analysis::{Behavior, Defect, Support};
+use attrium_db::Symbol;
+use attrium_db::queries::deduced_summary;
+use attrium_db::queries::from_callers::{all_callers, passed_by_callers};
 use attrium_ir::InstId;
 use rustc_hash::FxHashMap;
 
-use super::explainer::Explainer;
-use super::question::{Place, Question};
-use super::{Found, FoundStep, wording};
+use super::explainer::{Explainer, Found, FoundStep};
+use super::question::Question;
+use super::wording;
 use crate::AttributeKind;
-use crate::attributes::{all_callers, deduced_summary, passed_by_callers};
-use crate::queries::Symbol;
+use crate::attributes::Place;
 
 /// An explanation of a fact that holds lists no more places than this, and of one kind.
 const MAX_SUPPORTS: usize = 24;

@@ -1,11 +1,12 @@
 //! What to say about a function whose body cannot be consulted.
 
 use attrium_analysis::{Behavior, Defect};
+use attrium_db::queries::{body, deduced_summary, facts};
+use attrium_db::{Db, Symbol};
 
-use super::question::{Place, remedy};
+use super::question::remedy;
 use crate::AttributeKind as Kind;
-use crate::attributes::deduced_summary;
-use crate::queries::{Db, Symbol, body, facts};
+use crate::attributes::Place;
 
 pub(super) fn name(db: &dyn Db, symbol: Symbol) -> String {
     format!("@{}", symbol.name(db))

@@ -3,11 +3,13 @@
 use std::fmt;
 
 use attrium_analysis::ranges::{Reason, Source};
+use attrium_db::queries;
 use attrium_ir::{self as ir, BlockId, InstId, Op};
 
-use super::{Constraint, Point, Solved};
+use super::solved::Solved;
+use super::{Constraint, Point};
 use crate::body::BodyText;
-use crate::{Instruction, Name, Result, Snapshot, Value, queries};
+use crate::{Instruction, Name, Result, Snapshot, Value};
 
 /// One step in the explanation of a constraint. It displays as a line, indented by its depth.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,10 +1,9 @@
 //! The ranges of whole functions, and the findings that follow from them.
 
 use attrium_analysis::ranges;
+use attrium_db::queries::ResultRanges;
 
 use super::Constraint;
-use crate::queries;
-use crate::schedule::Plan;
 use crate::{Block, Function, Instruction, Result, Snapshot, Value};
 
 /// What is known of an integer in one block.
@@ -74,17 +73,6 @@ impl Snapshot {
         functions: &[Function],
         ask: impl Fn(&Snapshot, Function) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let result_ranges = Plan {
-            is_settled: |settled, epoch| settled.result_range.is_filled(epoch),
-            ahead: &[
-                |db, function| _ = queries::body(db, function),
-                |db, function| _ = queries::prepared(db, function),
-            ],
-            after_callees: |db, function| _ = queries::result_range(db, function),
-            // The members of a cycle do not read each other's results.
-            solves_cycles: false,
-        };
-        self.run_plan(functions, result_ranges)?;
-        self.map_parallel(functions, |reader, &function| ask(reader, function))
+        self.map_functions_after::<ResultRanges, T>(functions, ask)
     }
 }

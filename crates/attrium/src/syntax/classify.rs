@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use attrium_db::state::ModuleData;
+use attrium_db::text::{Item, ItemId, Key};
 use attrium_syntax::{self as raw, ItemKind, Lexer, TokenKind as Raw, canonical_name};
 use rustc_hash::FxHashSet;
 
 use super::{Role, Token, TokenKind};
-use crate::state::{Item, ItemId, Key, ModuleData};
 use crate::{Module, Result, Snapshot};
 
 pub(super) struct Classified<'a> {

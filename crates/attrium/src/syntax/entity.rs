@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use attrium_db::state::ModuleData;
+use attrium_db::text::{ItemId, Key};
 use attrium_syntax::{Lexer, TokenKind as Raw, canonical_name};
 use memchr::memmem::Finder;
 use smol_str::SmolStr;
 
 use super::classify::{self, Classified};
 use super::{Role, Token, TokenKind};
-use crate::state::{ItemId, Key, ModuleData};
 use crate::{Module, Result, Snapshot};
 
 /// What a name refers to, whether or not it is defined. All spellings of the name give equal
@@ -200,8 +201,8 @@ impl Snapshot {
             let Some(own) = document.item_at(start) else { return Ok(Vec::new()) };
             let mut items = vec![own];
             if let Some(Key::Symbol(function)) = document.item(own).key() {
-                let users = self.db.state.node(function).mentioned_by.iter();
-                let users = users.filter_map(|&user| self.db.state.node(user).item);
+                let users = self.db.state().node(function).mentioned_by.iter();
+                let users = users.filter_map(|&user| self.db.state().node(user).item);
                 items.extend(users.filter(|&id| document.item(id).text().contains("blockaddress")));
             }
             items.sort_unstable_by_key(|&id| document.start_of(id));

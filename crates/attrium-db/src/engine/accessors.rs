@@ -1,0 +1,212 @@
+//! How a query reads the state. Each accessor first reads the signal that is fired when its answer changes.
+//!
+//! A symbol's id, name and module need none. An id is reused only after a collection, which no memo survives.
+
+use std::hash::Hash;
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, RwLock};
+
+use attrium_ir::SymbolId;
+use attrium_syntax::ItemKind;
+use rustc_hash::FxHashMap;
+use salsa::Durability;
+use smol_str::SmolStr;
+
+use super::inputs::{Entry, LinkName, Symbol};
+use super::store::Db;
+use crate::state::{ModuleData, ModuleId, Node, State};
+use crate::text::{Item, Key};
+
+fn state(db: &dyn Db) -> &State {
+    &db.store().state
+}
+
+fn get_or_make<K: Hash + Eq, V: Clone>(
+    table: &RwLock<FxHashMap<K, V>>,
+    key: K,
+    make: impl FnOnce(&K) -> V,
+) -> V {
+    if let Some(found) = table.read().expect("no panic under the lock").get(&key) {
+        return found.clone();
+    }
+    table.write().expect("no panic under the lock").entry(key).or_insert_with_key(make).clone()
+}
+
+pub(crate) fn is_linked(db: &dyn Db) -> bool {
+    db.store().inputs.settings().watch_linked(db);
+    state(db).is_linked
+}
+
+pub(crate) fn is_as_written(db: &dyn Db) -> bool {
+    db.store().inputs.settings().watch_as_written(db);
+    state(db).is_as_written
+}
+
+pub(crate) fn ignores_tbaa(db: &dyn Db) -> bool {
+    db.store().inputs.settings().watch_ignores_tbaa(db);
+    state(db).ignores_tbaa
+}
+
+/// The id of a name in text that the query has read. The name got it when that text arrived.
+pub(crate) fn symbol_named(db: &dyn Db, module: ModuleId, name: &str) -> Option<SymbolId> {
+    state(db).module(module).symbol(name)
+}
+
+/// Finds the text of any named type in a module.
+pub(crate) fn type_definitions<'db>(
+    db: &'db dyn Db,
+    module: ModuleId,
+) -> impl Fn(&str) -> Option<&'db str> {
+    let data = Entry::of(db, module, Key::AnyType).watch(db);
+    move |name| data.unique_text(&Key::Type(name.into()))
+}
+
+/// Where a symbol's name appears in its module, outside its own header.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Mentions {
+    /// The function definitions that mention it, broken ones included, in name order.
+    pub functions: Vec<SymbolId>,
+    /// It appears other than as the callee of a direct call: as an operand, in a constant expression,
+    /// as a personality, or in a global, an alias or metadata.
+    pub is_address_taken: bool,
+}
+
+impl Symbol {
+    pub fn of(db: &dyn Db, id: SymbolId) -> Self {
+        let new = || Self::builder(id).id_durability(Durability::NEVER_CHANGE).new(db);
+        *db.store().inputs.symbol(id).key.get_or_init(new)
+    }
+
+    fn node(self, db: &dyn Db) -> &Node {
+        state(db).node(self.id(db))
+    }
+
+    /// Canonical, without the sigil.
+    pub fn name(self, db: &dyn Db) -> &str {
+        &self.node(db).name
+    }
+
+    pub fn module(self, db: &dyn Db) -> ModuleId {
+        self.node(db).module
+    }
+
+    /// Its declaration or definition, unless it has several.
+    pub fn item(self, db: &dyn Db) -> Option<&Item> {
+        self.watch_text(db);
+        state(db).item_of(self.id(db))
+    }
+
+    /// Whether it is a global variable that is not `constant`.
+    pub(crate) fn is_mutable(self, db: &dyn Db) -> bool {
+        self.watch_text(db);
+        self.node(db).scan.is_mutable
+    }
+
+    pub(crate) fn exists(self, db: &dyn Db) -> bool {
+        self.watch_existence(db);
+        self.node(db).scan.kind.is_some()
+    }
+
+    /// Whether the call graph leads to the functions whose addresses it mentions.
+    pub(crate) fn follows_addresses(self, db: &dyn Db) -> bool {
+        self.watch_text(db);
+        self.watch_follows_addresses(db);
+        state(db).follows_addresses(self.id(db))
+    }
+
+    /// The symbols that may be mutually recursive with this one, itself included, in name order.
+    pub fn cycle(self, db: &dyn Db) -> Option<&[SymbolId]> {
+        self.watch_cycle(db);
+        state(db).cycle(self.id(db))
+    }
+
+    pub fn is_in_cycle_with(self, db: &dyn Db, other: SymbolId) -> bool {
+        self.cycle(db).is_some() && state(db).in_same_cycle(self.id(db), other)
+    }
+
+    pub(crate) fn mentions(self, db: &dyn Db) -> Mentions {
+        self.watch_mentions(db);
+        let (state, id) = (state(db), self.id(db));
+        let mut mentions = Mentions { functions: Vec::new(), is_address_taken: false };
+        for &user in &state.node(id).mentioned_by {
+            let scan = &state.node(user).scan;
+            let is_function =
+                scan.kind == Some(ItemKind::Define) && user != state.module_of(id).non_symbol_node;
+            mentions.functions.extend(is_function.then_some(user));
+            mentions.is_address_taken |= !is_function || scan.addressed.binary_search(&id).is_ok();
+        }
+        state.sort_by_name(&mut mentions.functions);
+        mentions
+    }
+
+    /// Its name in all modules, if they are linked.
+    pub(crate) fn link_name(self, db: &dyn Db) -> Option<LinkName> {
+        let make = |name: &SmolStr| {
+            let is_watched = Arc::default();
+            let key = LinkName::builder(name.clone(), Arc::clone(&is_watched))
+                .durability(Durability::NEVER_CHANGE)
+                .watch_exporters_durability(Durability::LOW)
+                .new(db);
+            (key, is_watched)
+        };
+        let names = &db.store().inputs.link_names;
+        is_linked(db).then(|| get_or_make(names, self.node(db).name.clone(), make).0)
+    }
+}
+
+impl LinkName {
+    /// The symbols that other modules may link to, in the order of their modules' names.
+    pub(crate) fn exporters(self, db: &dyn Db) -> Vec<SymbolId> {
+        let state = self.watch(db);
+        let mut found: Vec<SymbolId> = state.exporters(self.name(db)).collect();
+        state.sort_by_name(&mut found);
+        found
+    }
+
+    /// The one definition to which the call graph leads from the name's declarations.
+    pub(crate) fn sole_definition(self, db: &dyn Db) -> Option<SymbolId> {
+        self.watch(db).sole_definition(self.name(db))
+    }
+
+    fn watch(self, db: &dyn Db) -> &State {
+        db.store().inputs.settings().watch_linked(db);
+        self.watch_exporters(db);
+        self.is_watched(db).store(true, Ordering::Relaxed);
+        state(db)
+    }
+}
+
+impl Entry {
+    /// Made on first use, whether or not anything defines `key`, since an edit may.
+    pub(crate) fn of(db: &dyn Db, module: ModuleId, key: Key) -> Self {
+        let inputs = &db.store().inputs;
+        get_or_make(&inputs.entries[module.0 as usize], key, |key| {
+            if !state(db).module(module).index.has(key) {
+                inputs.new_loose_keys.fetch_add(1, Ordering::Relaxed);
+            }
+            Self::builder(module, key.clone())
+                .durability(Durability::NEVER_CHANGE)
+                .watch_text_durability(Durability::HIGH)
+                .new(db)
+        })
+    }
+
+    pub(crate) fn is_defined(self, db: &dyn Db) -> bool {
+        self.watch(db).index.has(self.key(db))
+    }
+
+    /// The text of its definition, unless it has several.
+    pub(crate) fn unique_text(self, db: &dyn Db) -> Option<&str> {
+        self.watch(db).unique_text(self.key(db))
+    }
+
+    /// In the order of the text.
+    pub(crate) fn definitions(self, db: &dyn Db) -> Vec<&Item> {
+        self.watch(db).definitions(self.key(db))
+    }
+
+    fn watch(self, db: &dyn Db) -> &ModuleData {
+        self.watch_text(db);
+        state(db).module(self.module(db))
+    }
+}

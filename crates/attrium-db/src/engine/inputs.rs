@@ -1,0 +1,64 @@
+//! Salsa's inputs: the keys of the queries. Each `watch_` field is a signal.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use attrium_ir::SymbolId;
+use smol_str::SmolStr;
+
+use crate::state::ModuleId;
+use crate::text::Key;
+
+/// The key of every query about a global name in one module.
+///
+/// Its signals are of low durability from the start. Salsa does not backdate a value whose durability has
+/// dropped, so demoting a function on its first edit would rerun every one of its callers.
+#[salsa::input]
+pub struct Symbol {
+    #[returns(copy)]
+    pub id: SymbolId,
+    #[default]
+    pub(super) watch_text: (),
+    #[default]
+    pub(super) watch_existence: (),
+    #[default]
+    pub(super) watch_follows_addresses: (),
+    #[default]
+    pub(super) watch_cycle: (),
+    #[default]
+    pub(super) watch_callees: (),
+    #[default]
+    pub(super) watch_mentions: (),
+}
+
+/// The key of every query about a type name, an attribute group, a metadata node or a target line.
+#[salsa::input]
+pub(crate) struct Entry {
+    #[returns(copy)]
+    pub module: ModuleId,
+    pub key: Key,
+    #[default]
+    pub(super) watch_text: (),
+}
+
+/// The key of every query about a global name in all linked modules.
+#[salsa::input]
+pub(crate) struct LinkName {
+    pub(super) name: SmolStr,
+    /// Whether `watch_exporters` has been read since it was last fired.
+    pub(super) is_watched: Arc<AtomicBool>,
+    #[default]
+    pub(super) watch_exporters: (),
+}
+
+#[salsa::input]
+pub(super) struct Settings {
+    #[default]
+    pub watch_as_written: (),
+    #[default]
+    pub watch_ignores_tbaa: (),
+    #[default]
+    pub watch_linked: (),
+    #[default]
+    pub watch_epoch: (),
+}

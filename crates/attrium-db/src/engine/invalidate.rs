@@ -1,0 +1,138 @@
+//! Turns what an edit changed into the signals to fire, and empties the slots that it may have outdated.
+//!
+//! Emptying one slot too many costs only a check by salsa. Emptying one too few leaves a stale fact.
+
+use std::sync::atomic::Ordering;
+
+use attrium_ir::SymbolId;
+use rustc_hash::FxHashSet;
+use salsa::Setter;
+
+use super::inputs::{Entry, LinkName, Symbol};
+use super::store::{Db, Store};
+use crate::state::{Changes, ModuleId, Signal};
+use crate::text::Key;
+
+/// The signals that one edit fires.
+#[derive(Default)]
+pub(super) struct Invalidation {
+    symbols: Vec<(Symbol, Signal)>,
+    unsettled: Vec<Symbol>,
+    link_names: Vec<LinkName>,
+    entries: Vec<Entry>,
+    is_new_epoch: bool,
+}
+
+impl Invalidation {
+    pub fn fire(self, db: &mut dyn Db) {
+        if self.is_new_epoch {
+            db.store().inputs.settings().set_watch_epoch(db).to(());
+        }
+        self.entries.into_iter().for_each(|entry| entry.set_watch_text(db).to(()));
+        self.link_names.into_iter().for_each(|name| name.set_watch_exporters(db).to(()));
+        self.unsettled.into_iter().for_each(|symbol| symbol.set_watch_callees(db).to(()));
+        for (symbol, signal) in self.symbols {
+            match signal {
+                Signal::Text => symbol.set_watch_text(db).to(()),
+                Signal::Existence => symbol.set_watch_existence(db).to(()),
+                Signal::FollowsAddresses => symbol.set_watch_follows_addresses(db).to(()),
+                Signal::Cycle => symbol.set_watch_cycle(db).to(()),
+                Signal::Mentions => symbol.set_watch_mentions(db).to(()),
+            }
+        }
+    }
+}
+
+impl Store {
+    /// The signals for a change to a setting, which unsettles every symbol.
+    pub(super) fn invalidate_all(&mut self, changes: &Changes) -> Invalidation {
+        self.inputs.epoch += 1;
+        let symbols = self.symbol_signals(changes);
+        Invalidation { symbols, is_new_epoch: true, ..Invalidation::default() }
+    }
+
+    /// The signals for an edit to `module`.
+    pub(super) fn invalidate(&mut self, module: ModuleId, mut changes: Changes) -> Invalidation {
+        let link_names = self.watched_link_names(&mut changes);
+        let entries = self.changed_entries(module, &changes.keys);
+        // Only salsa knows who read a type, an attribute group, a metadata node or a target line.
+        if !entries.is_empty() {
+            return Invalidation { link_names, entries, ..self.invalidate_all(&changes) };
+        }
+        let (symbols, unsettled) = (self.symbol_signals(&changes), self.unsettle(changes.affected));
+        Invalidation { symbols, unsettled, link_names, ..Invalidation::default() }
+    }
+
+    pub(super) fn key_of(&self, symbol: SymbolId) -> Option<Symbol> {
+        self.inputs.symbol(symbol).key.get().copied()
+    }
+
+    fn symbol_signals(&self, changes: &Changes) -> Vec<(Symbol, Signal)> {
+        let limit = if changes.affects_all_cycles { self.state.symbol_limit() } else { 0 };
+        let cycles = (0..limit as u32).map(|symbol| (SymbolId(symbol), Signal::Cycle));
+        let signals = changes.signals.iter().copied().chain(cycles);
+        signals.filter_map(|(symbol, signal)| Some((self.key_of(symbol)?, signal))).collect()
+    }
+
+    /// Also adds their importers to the affected symbols. A name that no query has read since it was last
+    /// fired is skipped, so that a thousand modules with one name in common come and go in linear time.
+    fn watched_link_names(&mut self, changes: &mut Changes) -> Vec<LinkName> {
+        let names = self.inputs.link_names.get_mut().expect("no panic under the lock");
+        let mut watched = Vec::new();
+        for &exporter in &changes.exporters {
+            let name = &self.state.node(exporter).name;
+            if let Some((key, is_watched)) = names.get(name)
+                && is_watched.swap(false, Ordering::Relaxed)
+            {
+                watched.push(*key);
+                changes.affected.extend(self.state.importers(name));
+            }
+        }
+        watched
+    }
+
+    fn changed_entries(&mut self, module: ModuleId, keys: &[Key]) -> Vec<Entry> {
+        let entries =
+            self.inputs.entries[module.0 as usize].get_mut().expect("no panic under the lock");
+        let has_types = keys.iter().any(|key| matches!(key, Key::Type(_)));
+        let mut changed = Vec::from_iter(entries.get(&Key::AnyType).filter(|_| has_types).copied());
+        for (key, &entry) in keys.iter().filter_map(|key| entries.get_key_value(key)) {
+            changed.push(entry);
+            if self.state.module(module).index.has(key) {
+                self.inputs.deleted_entries.remove(&entry);
+            } else {
+                self.inputs.deleted_entries.insert(entry);
+            }
+        }
+        changed
+    }
+
+    /// Empties the slots of `changed`, of their readers, and of all that can reach those.
+    fn unsettle(&self, changed: Vec<SymbolId>) -> Vec<Symbol> {
+        let (mut unsettled, mut pending) = (Vec::new(), self.with_readers(changed));
+        while let Some(symbol) = pending.pop() {
+            // Whatever reaches an unsettled symbol is unsettled too, so this undoes no more than
+            // queries have done.
+            if self.inputs.symbol(symbol).slots.clear(self.inputs.epoch) {
+                unsettled.extend(self.key_of(symbol));
+                pending.extend(&self.state.node(symbol).predecessors);
+            }
+        }
+        unsettled
+    }
+
+    /// An analysis reads the header or initializer of each symbol that its function mentions, and of
+    /// those that they mention in turn, but never looks through a function's body.
+    fn with_readers(&self, changed: Vec<SymbolId>) -> Vec<SymbolId> {
+        let mut expanded = FxHashSet::default();
+        let (mut all, mut pending) = (changed.clone(), changed);
+        while let Some(symbol) = pending.pop() {
+            if self.key_of(symbol).is_some() && expanded.insert(symbol) {
+                let users = &self.state.node(symbol).mentioned_by;
+                all.extend(users);
+                pending.extend(users.iter().filter(|&&user| !self.state.node(user).has_body()));
+            }
+        }
+        all
+    }
+}

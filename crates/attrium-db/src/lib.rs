@@ -1,0 +1,20 @@
+//! Attrium's database: text, the call graph, invalidation and the salsa queries.
+//!
+//! This crate is not a stable interface; use `attrium`. Each module may use only those above it:
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`text`] | One module's text, as a sequence of items with an index of their names |
+//! | [`state`] | All modules, their symbols and the call graph: plain data that edits keep up to date |
+//! | `engine` | Joins the state to salsa. It is the only way from a query to the state |
+//! | [`queries`] | Memoised calls to the parser and the analyses |
+//! | `check` | A module's diagnostics |
+
+mod check;
+mod components;
+mod engine;
+pub mod queries;
+pub mod state;
+pub mod text;
+
+pub use engine::{BottomUp, Cancelled, Db, Execution, Mentions, RootDatabase, Stage, Symbol};

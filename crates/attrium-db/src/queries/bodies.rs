@@ -1,0 +1,70 @@
+//! Queries that take one function from text to its body as written.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use attrium_ir::{Body, Checked, Lowered, SourceMap, VerifiedBody};
+use attrium_syntax::ItemKind;
+use text_size::TextRange;
+
+use super::items::{ModuleResolver, opening};
+use super::link::drop_nocallback;
+use crate::engine::{Db, Mentions, Symbol};
+
+fn definition_text(db: &dyn Db, function: Symbol) -> Option<&str> {
+    function.item(db).filter(|item| item.kind == ItemKind::Define).map(|item| item.text())
+}
+
+/// Holds offsets, so nearly every edit changes it. [`body`] is what shields the analyses.
+#[salsa::tracked(returns(as_ref), no_eq)]
+pub fn lowered(db: &dyn Db, function: Symbol) -> Option<Lowered> {
+    let (text, opening) = (definition_text(db, function)?, opening(db, function)?);
+    let mut lowered =
+        attrium_ir::lower_function(text, opening, &ModuleResolver::around(db, function));
+    if let Some(verified) = &mut lowered.body {
+        drop_nocallback(db, Arc::make_mut(&mut verified.body));
+    }
+    Some(lowered)
+}
+
+/// All that `prepared` needs of a function's text.
+#[derive(PartialEq, Eq)]
+pub struct ValidBody {
+    pub(super) verified: VerifiedBody,
+    pub(super) follows_addresses: bool,
+}
+
+impl Deref for ValidBody {
+    type Target = Body;
+
+    fn deref(&self) -> &Body {
+        &self.verified
+    }
+}
+
+/// `None` for a broken function, which proves nothing.
+#[salsa::tracked(returns(as_ref))]
+pub fn body(db: &dyn Db, function: Symbol) -> Option<ValidBody> {
+    let lowered = lowered(db, function)?;
+    let is_complete = undefined_symbols(db, &lowered.checked).next().is_none();
+    let verified = lowered.body.clone().filter(|_| is_complete)?;
+    Some(ValidBody { verified, follows_addresses: function.follows_addresses(db) })
+}
+
+/// The first mention of each symbol that an item needs and the module lacks.
+pub(crate) fn undefined_symbols(db: &dyn Db, item: &Checked) -> impl Iterator<Item = TextRange> {
+    let undefined = item.symbols.iter().filter(move |&&(id, _)| !Symbol::of(db, id).exists(db));
+    undefined.map(|&(_, range)| range)
+}
+
+#[salsa::tracked(returns(as_ref), no_eq)]
+pub fn source_map(db: &dyn Db, function: Symbol) -> Option<SourceMap> {
+    let text = definition_text(db, function)?;
+    Some(attrium_ir::source_map(text, &ModuleResolver::around(db, function)))
+}
+
+/// No summary may depend on this: facts that flow from callers never feed back.
+#[salsa::tracked]
+pub fn mentions(db: &dyn Db, symbol: Symbol) -> Mentions {
+    symbol.mentions(db)
+}

@@ -1,0 +1,22 @@
+//! Empties the large memos of a function that has lost its body.
+
+use super::bodies::source_map;
+use super::def_use::use_lists;
+use super::from_callers::passed_arguments;
+use super::numbering::{access_tags, equivalences};
+use super::ranges::{outgoing_arguments, value_ranges};
+use super::worklist::transfers;
+use crate::engine::{Db, Symbol};
+
+/// Runs each query whose value grows with a body, or one that reads it. A query that is missing here costs
+/// memory until the next collection, and never a wrong answer.
+pub fn release(db: &dyn Db, function: Symbol) {
+    source_map(db, function);
+    use_lists(db, function);
+    transfers(db, function);
+    passed_arguments(db, function);
+    outgoing_arguments(db, function);
+    value_ranges(db, function);
+    access_tags(db, function);
+    equivalences(db, function);
+}
