@@ -196,7 +196,7 @@ impl Session {
 
 /// The name of a function's module, when there are several to tell apart.
 pub fn file_label(db: &Snapshot, function: Function) -> attrium::Result<Option<&str>> {
-    (db.modules().len() > 1).then(|| db.module_name(function.module())).transpose()
+    (db.module_count() > 1).then(|| db.module_name(function.module())).transpose()
 }
 
 /// The line above a function's facts: its name, demangled too if it can be, and its file if there are several.
