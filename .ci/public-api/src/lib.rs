@@ -28,9 +28,14 @@ fn public_api(package: &str) -> String {
 fn the_public_api_is_as_released() {
     for package in ["attrium", "attrium-ide"] {
         let api = public_api(package);
-        for internal in
-            ["salsa", "attrium_analysis", "attrium_domain", "attrium_ir", "attrium_syntax"]
-        {
+        for internal in [
+            "salsa",
+            "attrium_analysis",
+            "attrium_db",
+            "attrium_domain",
+            "attrium_ir",
+            "attrium_syntax",
+        ] {
             assert!(
                 !api.contains(&format!("{internal}::")),
                 "{package} exposes a type of {internal}"

@@ -15,6 +15,8 @@ mod components;
 mod engine;
 pub mod queries;
 pub mod state;
+#[cfg(test)]
+mod tests;
 pub mod text;
 
 pub use engine::{BottomUp, Cancelled, Db, Execution, Mentions, RootDatabase, Stage, Symbol};

@@ -4,7 +4,7 @@ use attrium::syntax::TokenKind;
 use attrium::{ColumnUnit, Database, Error, LineColumn};
 use expect_test::expect;
 
-use crate::support::Fixture;
+use crate::support::{Fixture, assert_fresh, force_collection};
 
 const TWO: &str = "\
 define i8 @first(i8 %n, i8) {
@@ -44,6 +44,39 @@ fn a_function_handle_outlives_edits_and_reports_removal() {
     fixture.db.add_module("main.ll", TWO).unwrap();
     assert_eq!(fixture.db.function_name(second), Err(Error::ModuleRemoved));
     assert_eq!(Fixture::new(TWO).db.function_name(second), Err(Error::ModuleRemoved));
+}
+
+#[test]
+fn a_handle_never_answers_for_a_function_that_took_its_place() {
+    let Fixture { mut db, module } = Fixture::new(TWO);
+    let [first, second] =
+        ["first", "second"].map(|name| db.function(module, name).unwrap().unwrap());
+    let (sum, exit) = (db.value(first, "sum").unwrap().unwrap(), db.blocks(second).unwrap()[0]);
+    db.remove_function(first).unwrap();
+    force_collection(&mut db);
+    let third = db.add_function(module, "define i8 @third(i8 %x) { %y = add i8 %x, 1 ret i8 %y }");
+    assert_ne!(third, Ok(first));
+    assert_eq!(db.deduce_attrs(first).err(), Some(Error::FunctionRemoved("first".into())));
+
+    force_collection(&mut db);
+    assert_eq!(db.value_name(sum), Err(Error::FunctionRemoved(String::new())));
+    assert_eq!(db.block_instructions(exit).map(|all| all.len()), Ok(1));
+
+    // The name brings the function's handle back, but not those of its old body.
+    assert_eq!(db.add_function(module, &TWO[..TWO.find("; after").unwrap()]), Ok(first));
+    assert_eq!(db.value_name(sum), Err(Error::FunctionEdited("first".into())));
+    assert_fresh(&db);
+}
+
+#[test]
+fn settings_outlive_a_collection() {
+    let Fixture { mut db, .. } = Fixture::new(TWO);
+    db.set_linked(true);
+    db.set_as_written(true);
+    db.set_ignores_tbaa(true);
+    force_collection(&mut db);
+    assert!(db.is_linked() && db.is_as_written() && db.ignores_tbaa());
+    assert_eq!(db.module_count(), 1);
 }
 
 #[test]

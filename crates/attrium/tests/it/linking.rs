@@ -206,3 +206,25 @@ fn a_declared_constant_may_be_mutable_where_it_is_defined() {
     fixture.db.remove_module(owner).unwrap();
     assert!(fixture.attrs("f").contains("memory(none)"));
 }
+
+#[test]
+fn a_long_run_of_unread_edits_to_a_cycle_of_modules_leaves_no_stale_fact() {
+    const COUNT: usize = 200;
+    let text = |n: usize, calls: bool| {
+        let next = (n + 1) % COUNT;
+        let call = if calls { format!("call void @f{next}()") } else { String::new() };
+        format!("declare void @f{next}()\ndefine void @f{n}() {{ {call} ret void }}")
+    };
+    let mut db = attrium::Database::new();
+    db.set_linked(true);
+    let add = |n| db.add_module(format!("{n}.ll"), text(n, true)).unwrap();
+    let modules: Vec<Module> = (0..COUNT).map(add).collect();
+    let middle = db.functions(modules[COUNT / 2]).unwrap()[0];
+    for ends_closed in [true, false, true] {
+        for calls in (0..100).map(|step| step % 2 == 0).chain([ends_closed]) {
+            db.set_text(modules[0], text(0, calls)).unwrap();
+        }
+        let attrs = db.deduce_attrs(middle).unwrap().to_string();
+        assert_eq!(attrs.contains("willreturn"), !ends_closed, "{attrs}");
+    }
+}

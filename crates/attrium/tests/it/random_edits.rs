@@ -4,10 +4,10 @@
 
 use std::ops::Range;
 
-use attrium::{Database, Error, Module, Result, Snapshot};
+use attrium::{Database, Error, Function, Module, Result, Snapshot, Value};
 
 use crate::random_ir::Generator;
-use crate::support::{ANALYSES, all_functions, assert_fresh, fresh_copy};
+use crate::support::{ANALYSES, all_functions, assert_fresh, force_collection, fresh_copy};
 
 const EDITS_PER_SESSION: u64 = 50;
 
@@ -22,6 +22,35 @@ fn ask(db: &Snapshot, questions: &[Question]) -> Vec<Result<String>> {
         .collect()
 }
 
+/// Handles from an earlier step, with what they stood for then.
+struct Remembered {
+    function: Function,
+    name: String,
+    text: String,
+    value: Option<Value>,
+}
+
+impl Remembered {
+    fn new(db: &Snapshot, function: Function) -> Self {
+        let name = db.function_name(function).unwrap().as_str().to_owned();
+        let text = db.text_in(function.module(), db.function_range(function).unwrap()).unwrap();
+        Self { function, name, text, value: db.values(function).unwrap().pop() }
+    }
+
+    /// A function's handle works just when its name does, and a value's only while the text is the same.
+    fn check(&self, db: &Snapshot) {
+        let current = db.function(self.function.module(), &self.name).ok().flatten();
+        assert_eq!(current, db.function_name(self.function).is_ok().then_some(self.function));
+        if let Some(function) = current {
+            let now = Self::new(db, function);
+            assert_eq!(now.name, self.name);
+            if self.value.is_some_and(|value| db.value_name(value).is_ok()) {
+                assert_eq!(now.text, self.text);
+            }
+        }
+    }
+}
+
 struct Session {
     generator: Generator,
     db: Database,
@@ -29,6 +58,7 @@ struct Session {
     modules: Vec<(Module, String)>,
     /// A module's place in `modules`, and a text that a later edit will bring back.
     to_restore: Option<(usize, String)>,
+    remembered: Vec<Remembered>,
 }
 
 impl Session {
@@ -43,7 +73,7 @@ impl Session {
             (module, text)
         };
         let modules = (0..parts).map(add).collect();
-        Self { generator, db, modules, to_restore: None }
+        Self { generator, db, modules, to_restore: None, remembered: Vec::new() }
     }
 
     fn questions(&mut self, most: usize) -> Vec<Question> {
@@ -67,6 +97,12 @@ impl Session {
         }
         for (module, text) in &self.modules {
             assert_eq!(&self.db.text(*module).unwrap(), text);
+        }
+        // Checking reads the function, so it must leave most steps alone too.
+        if self.generator.chance(25) {
+            self.remembered.iter().for_each(|handles| handles.check(&self.db));
+            let function = self.generator.rng.choice(all_functions(&self.db));
+            self.remembered.extend(function.map(|it| Remembered::new(&self.db, it)));
         }
     }
 
@@ -102,6 +138,9 @@ impl Session {
     }
 
     fn edit(&mut self) {
+        if self.generator.chance(4) {
+            force_collection(&mut self.db);
+        }
         if self.generator.chance(60)
             && let Some((part, text)) = self.to_restore.take()
         {
@@ -116,6 +155,9 @@ impl Session {
             let start = range.start + text[range.clone()].find("then:\n")? + "then:\n".len();
             Some(start..start + text[start..range.end].find("  br label")?)
         });
+        if self.generator.chance(8) {
+            return self.rename(part, index, text);
+        }
         let is_brief = self.generator.is_calm && self.generator.chance(70);
         match (if is_brief { 0 } else { self.generator.rng.u32(..100) }, function, statements) {
             (0..25, _, Some(lines)) => {
@@ -160,12 +202,30 @@ impl Session {
             (96, ..) => {
                 self.db.remove_module(module).unwrap();
                 assert_fresh(&self.db);
+                if self.generator.chance(50) {
+                    force_collection(&mut self.db);
+                }
                 self.modules[part].0 = self.db.add_module(format!("{part}.ll"), text).unwrap();
             }
             (97, ..) => self.db.set_as_written(!self.db.is_as_written()),
             (98, ..) => self.db.set_ignores_tbaa(!self.db.ignores_tbaa()),
             _ => self.db.set_linked(!self.db.is_linked()),
         }
+    }
+
+    /// Gives functions names that the database has not seen.
+    fn rename(&mut self, part: usize, index: usize, text: String) {
+        let (old, suffix) = (format!("@f{index}"), format!(".{}", self.generator.rng.u32(..)));
+        match (self.generator.rng.u8(..3), text.find(&old)) {
+            (0, Some(start)) => {
+                for (at, key) in (start + old.len()..).zip(suffix.chars().take(4)) {
+                    self.replace(part, at..at, &key.to_string());
+                }
+            }
+            (1, _) => self.set_text(part, text.replace(&old, &format!("{old}{suffix}"))),
+            _ => self.set_text(part, text.replace("@f", &format!("@f{suffix}."))),
+        }
+        self.to_restore.get_or_insert((part, text));
     }
 
     fn replace_other_item(&mut self, part: usize, text: &str) {

@@ -91,6 +91,13 @@ pub fn fresh_copy(db: &Snapshot) -> Database {
     fresh
 }
 
+/// Lets so many names come and go that a small database collects its garbage, and reuses their ids.
+pub fn force_collection(db: &mut Database) {
+    let names: String = (0..1500).map(|n| format!("declare void @passing{n}()\n")).collect();
+    let module = db.add_module("passing.ll", names).unwrap();
+    db.remove_module(module).unwrap();
+}
+
 /// The definitions and declarations of all modules.
 pub fn all_functions(db: &Snapshot) -> Vec<Function> {
     let of = |module| [db.functions(module).unwrap(), db.declarations(module).unwrap()].concat();
