@@ -4,6 +4,8 @@ mod compare;
 mod counts;
 mod edits;
 mod growth;
+mod links;
+mod memory;
 mod sqlite;
 mod stress;
 mod tools;
@@ -43,6 +45,8 @@ enum Benchmark {
     Repeat { file: PathBuf, output: PathBuf, copies: usize },
     /// Long chains and large cycles of calls, cold and after an edit, on a 2 MB stack
     Graphs,
+    /// Adding, analysing and removing thousands of linked modules that form one cycle
+    Links,
     /// Each analysis of very large functions and modules, at one size and at ten times that
     Shapes {
         /// Without any, all of them
@@ -51,7 +55,7 @@ enum Benchmark {
         #[arg(long, value_name = "FACTOR", default_value_t = 1.0)]
         size: f64,
     },
-    /// Resident memory over edits that keep returning to the same text
+    /// Resident memory over edits, renames and regenerations, and after closing
     Memory {
         #[arg(long, default_value_t = 100_000)]
         edits: usize,
@@ -75,7 +79,8 @@ fn main() -> anyhow::Result<()> {
             Ok(std::fs::write(output, repeated(&tools::read(&file)?, copies))?)
         }
         Benchmark::Graphs => stress::graphs(),
+        Benchmark::Links => links::run(),
         Benchmark::Shapes { shapes, size } => growth::run(&shapes, size),
-        Benchmark::Memory { edits } => stress::memory(edits),
+        Benchmark::Memory { edits } => memory::run(edits),
     }
 }

@@ -1,4 +1,4 @@
-//! Generated worst cases: very large call graphs, and very long sessions.
+//! Generated worst cases: very large call graphs.
 
 use std::time::Instant;
 
@@ -57,52 +57,9 @@ fn graph(shape: Shape, count: usize) -> Result<[f64; 4]> {
     Ok(seconds)
 }
 
-fn expect_write(db: &Database, function: Function, writes: bool) -> Result<()> {
+pub fn expect_write(db: &Database, function: Function, writes: bool) -> Result<()> {
     let attrs = db.deduce_attrs(function)?.to_string();
     let expected = if writes { "memory(argmem: write)" } else { "memory(none)" };
     ensure!(attrs.contains(expected), "expected {expected}, found {attrs}");
-    Ok(())
-}
-
-/// Each round makes and undoes edits of every kind, and asks after each of them.
-pub fn memory(edits: usize) -> Result<()> {
-    let text = Shape::Chain.module(24);
-    let at = edit_offset(&text);
-    let mut db = Database::new();
-    db.set_linked(true);
-    let module = db.add_module("cycled.ll", &text)?;
-    let first = db.function(module, "f0")?.context("no @f0")?;
-    let insertions = [
-        (at, STORE),
-        (at, "call void @f20(ptr %p, i1 %go)\n"),
-        (at, "call void @f0(ptr %p, i1 %go)\n"),
-        (at, "call void @undefined(\"{\n"),
-        (0, "define void @new() #0 { ret void, !note !0 }\nattributes #0 = { cold }\n!0 = !{}\n"),
-    ];
-    let mut done = 0;
-    let mut reported = 0;
-    println!("{:>8}{:>16}", "edits", "resident (MB)");
-    while done < edits {
-        for (at, inserted) in insertions {
-            db.edit(module, at..at, inserted)?;
-            db.diagnostics(module)?;
-            db.deduce_attrs(first)?;
-            db.edit(module, at..at + inserted.len(), "")?;
-            expect_write(&db, first, false)?;
-        }
-        db.set_text(module, text.replace("%go", "%proceed"))?;
-        expect_write(&db, first, false)?;
-        db.set_text(module, &text)?;
-        let other = db.add_module("other.ll", "declare void @f0(ptr, i1)")?;
-        db.deduce_attrs(db.declarations(other)?[0])?;
-        db.remove_module(other)?;
-        done += 2 * insertions.len() + 4;
-
-        if done * 10 / edits > reported {
-            reported = done * 10 / edits;
-            let resident = memory_stats::memory_stats().context("cannot read the resident size")?;
-            println!("{done:>8}{:>16.2}", resident.physical_mem as f64 / 1e6);
-        }
-    }
     Ok(())
 }
