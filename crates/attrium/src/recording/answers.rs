@@ -1,6 +1,6 @@
 //! The answers to a recording's questions, as lines that make sense on their own.
 
-use super::Question;
+use super::format::Question;
 use crate::{ColumnUnit, Diagnostic, Function, LineColumn, Module, Result, Severity, Snapshot};
 
 pub(super) fn answer(

@@ -3,7 +3,8 @@
 use std::iter::Peekable;
 use std::ops::Range;
 
-use super::{MAGIC, Question, Recording, RecordingError, VERSION};
+use super::format::{MAGIC, Question, VERSION};
+use super::step::RecordingError;
 use crate::LineColumn;
 
 const QUESTIONS: [Question; 4] =
@@ -67,10 +68,12 @@ pub(super) struct Expected {
 
 type Parsed<T> = Result<T, String>;
 
-pub(super) fn parse(text: &str) -> Result<Recording, RecordingError> {
+pub(super) fn parse(text: &str) -> Result<Vec<Line>, RecordingError> {
     let is_significant = |line: &str| !line.is_empty() && !line.starts_with('#');
-    let lines =
-        (1..).zip(text.lines().map(str::trim_start)).filter(|(_, line)| is_significant(line));
+    // `include_str!` keeps a byte-order mark.
+    let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    let lines = (1..).zip(lines.map(str::trim_start)).filter(|(_, line)| is_significant(line));
     let mut parser = Parser { rest: "", lines: lines.peekable() };
 
     let (number, first) = parser.lines.next().unwrap_or((1, ""));
@@ -92,7 +95,7 @@ pub(super) fn parse(text: &str) -> Result<Recording, RecordingError> {
             parser.command().map_err(|message| RecordingError { line: number, message })?;
         lines.push(Line { number, text: abridged(text.trim_end()), command });
     }
-    Ok(Recording { lines })
+    Ok(lines)
 }
 
 /// A command may hold a whole module.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{MAGIC, Question, VERSION};
+use super::format::{MAGIC, Question, VERSION};
 use crate::Name;
 
 /// Builds the text of a recording. Tell it what you tell the [`Database`](crate::Database), naming

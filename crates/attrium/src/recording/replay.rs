@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use super::answers::answer;
 use super::compare::{lacking, unmet, without_repeats};
+use super::format::Question;
 use super::parse::{Change, Command, Line, Place, Search};
-use super::{Answer, Question, RecordingError, Step};
+use super::step::{Answer, RecordingError, Step};
 use crate::{ColumnUnit, Database, Function, Module, Snapshot};
 
 /// Why a command cannot be carried out.

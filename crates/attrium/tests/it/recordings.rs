@@ -86,3 +86,19 @@ fn mistakes_are_reported_with_their_line() {
     "#]]
     .assert_eq(&errors);
 }
+
+#[test]
+fn line_ends_and_a_byte_order_mark_change_nothing() {
+    let text =
+        "attrium-recording 1\n\nopen a.ll\n| define void @f() {\n|   ret i8\n| }\ndiagnostics\n";
+    let steps = |text: &str| {
+        let mut steps = Vec::new();
+        Recording::parse(text).unwrap().replay(true, |step| steps.push(step.clone())).unwrap();
+        steps
+    };
+    let expected = steps(text);
+    assert_eq!((expected[0].line, expected[0].answers[0].lines.is_empty()), (3, false));
+    for form in [text.replace('\n', "\r"), text.replace('\n', "\r\n"), format!("\u{FEFF}{text}")] {
+        assert_eq!(steps(&form), expected, "{form:?}");
+    }
+}
