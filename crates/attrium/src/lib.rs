@@ -11,6 +11,7 @@ mod attributes;
 mod body;
 mod database;
 mod diagnostics;
+pub mod diff;
 mod dot;
 mod equivalences;
 mod error;

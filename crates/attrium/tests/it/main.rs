@@ -4,6 +4,7 @@ mod annotate;
 mod attributes;
 mod cases;
 mod cycles;
+mod diff;
 mod edits;
 mod equivalences;
 mod explanations;

@@ -1,0 +1,89 @@
+//! The comparison of two whole versions.
+
+use rustc_hash::FxHashMap;
+
+use super::definition::definitions;
+use super::facts::{FactChange, changed_facts};
+use super::functions::match_functions;
+use crate::{Function, Result, Snapshot};
+
+/// What differs between two versions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diff {
+    /// The functions that were added or whose facts differ, in the order of the new text, and then
+    /// those that were removed, in the order of their names.
+    pub functions: Vec<FunctionChange>,
+    /// How many definitions were found in both versions, changed or not. If there are none, the
+    /// absence of losses says nothing.
+    pub matched: usize,
+}
+
+impl Diff {
+    /// The facts gained and lost by the functions that are in both versions.
+    pub fn facts(&self) -> impl Iterator<Item = &FactChange> {
+        self.functions.iter().flat_map(|function| &function.facts)
+    }
+}
+
+/// A function that was added or removed, or whose facts differ.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FunctionChange {
+    /// Its handle in the old database; `None` if it was added.
+    pub old: Option<Function>,
+    /// Its handle in the new database; `None` if it was removed.
+    pub new: Option<Function>,
+    /// Empty if it was added or removed.
+    pub facts: Vec<FactChange>,
+    /// The functions of the new version that it calls or mentions and that changed too, which are
+    /// the likely cause.
+    pub changed_callees: Vec<Function>,
+}
+
+/// Compares the [deduced attributes](Snapshot::deduce_attrs) of all definitions in two databases,
+/// each under its own settings. The work runs on the threads of the current rayon pool.
+pub fn compare(old: &Snapshot, new: &Snapshot) -> Result<Diff> {
+    let (before, after) = (definitions(old)?, definitions(new)?);
+    let matching = match_functions(&before, &after)?;
+    let change = |old, new, facts| FunctionChange { old, new, facts, changed_callees: Vec::new() };
+
+    let mut functions = Vec::new();
+    for (definition, earlier) in after.iter().zip(&matching.old_of_new) {
+        let earlier = earlier.map(|index| &before[index]);
+        let facts = earlier.map_or(Ok(Vec::new()), |earlier| changed_facts(earlier, definition))?;
+        if earlier.is_none() || !facts.is_empty() {
+            functions.push(change(earlier.map(|it| it.function), Some(definition.function), facts));
+        }
+    }
+    add_changed_callees(new, &mut functions)?;
+
+    let mut removed: Vec<_> = matching.unmatched_old().map(|index| &before[index]).collect();
+    removed.sort_by_key(|definition| definition.name.as_str());
+    functions.extend(removed.iter().map(|it| change(Some(it.function), None, Vec::new())));
+    Ok(Diff { functions, matched: matching.old_of_new.iter().flatten().count() })
+}
+
+fn add_changed_callees(db: &Snapshot, changes: &mut [FunctionChange]) -> Result<()> {
+    let changed: Vec<Function> = changes.iter().filter_map(|change| change.new).collect();
+    let indices: FxHashMap<Function, usize> = changed.iter().copied().zip(0..).collect();
+    // Other modules mention a function through their declarations of it.
+    let mut symbols: Vec<Vec<Function>> = changed.iter().map(|&function| vec![function]).collect();
+    for module in db.modules().into_iter().filter(|_| db.is_linked()) {
+        for declaration in db.declarations(module)? {
+            if let Some(&index) = db.linked_definition(declaration)?.and_then(|it| indices.get(&it))
+            {
+                symbols[index].push(declaration);
+            }
+        }
+    }
+    for (&callee, symbols) in changed.iter().zip(symbols) {
+        for symbol in symbols {
+            let users = db.users(symbol)?.into_iter().filter(|&user| user != callee);
+            for &user in users.filter_map(|user| indices.get(&user)) {
+                changes[user].changed_callees.push(callee);
+            }
+        }
+    }
+    Ok(())
+}
