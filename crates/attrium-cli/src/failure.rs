@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io;
+use std::path::Path;
 use std::process::ExitCode;
 
 use crate::report;
@@ -26,6 +27,10 @@ pub enum Failure {
 impl Failure {
     pub fn new(message: impl Display) -> Self {
         Self::Message(message.to_string())
+    }
+
+    pub fn cannot_write(path: &Path, reason: impl Display) -> Self {
+        Self::new(format_args!("cannot write {}: {reason}", path.display()))
     }
 
     pub fn report(self) -> ExitCode {

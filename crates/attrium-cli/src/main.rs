@@ -1,20 +1,18 @@
-//! The `attrium` command. It is the only part of Attrium that does I/O.
+//! The `attrium` command.
 
 mod commands;
 mod failure;
 mod json;
-mod lsp;
 mod output;
 mod progress;
 mod report;
 mod session;
-mod source;
 mod subject;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::commands::Command;
 use crate::failure::{Failure, Outcome};
@@ -58,5 +56,6 @@ fn run(cli: Cli) -> Result<Outcome, Failure> {
         pool = pool.use_current_thread();
     }
     pool.build_global().map_err(Failure::new)?;
-    cli.command.run()
+    attrium_io::survive_file_size_limit().map_err(Failure::new)?;
+    cli.command.run(Cli::command)
 }

@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use attrium::{Diagnostic, Severity};
-
-use crate::output::{is_unprintable, printable};
+use attrium_io::{is_unprintable, printable};
 
 /// How much of a line is shown on each side of a problem's start, in bytes.
 const CONTEXT: usize = 100;
@@ -26,6 +25,10 @@ fn message(level: Level, message: &str) {
 
 pub fn error(text: &str) {
     message(Level::ERROR, text);
+}
+
+pub fn warning(text: &str) {
+    message(Level::WARNING, text);
 }
 
 pub fn note(text: &str) {
@@ -55,9 +58,13 @@ impl<'a> Locator<'a> {
         if offset < self.offset {
             *self = Self::new(self.text);
         }
-        for character in self.text[self.offset..offset].chars() {
+        for (at, character) in self.text[self.offset..offset].char_indices() {
+            let is_line_end = match character {
+                '\r' => !self.text[self.offset + at + 1..].starts_with('\n'),
+                _ => character == '\n',
+            };
             (self.line, self.column) =
-                if character == '\n' { (self.line + 1, 1) } else { (self.line, self.column + 1) };
+                if is_line_end { (self.line + 1, 1) } else { (self.line, self.column + 1) };
         }
         self.offset = offset;
         (self.line, self.column)

@@ -4,11 +4,11 @@ use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use attrium::{Database, Diagnostic, Function, Module, Severity, Snapshot};
+use attrium_io::{Source, likely_cause, printable};
 use clap::{Args, ValueHint};
 
 use crate::failure::{Failure, Outcome};
-use crate::output::{HEADING, printable, styled};
-use crate::source::{Source, likely_cause};
+use crate::output::{HEADING, styled};
 use crate::{progress, report};
 
 /// How many diagnostics of one file are printed unless `check` is told otherwise.
@@ -64,7 +64,7 @@ impl Session {
         session.db.set_linked(mode.link);
         session.db.set_as_written(mode.as_written);
         for path in paths {
-            let Source { name, text, is_lossy } = Source::read(path)?;
+            let Source { name, text, is_lossy } = Source::read(path).map_err(Failure::new)?;
             let module = progress::show("Reading", || session.db.add_module(name, text))?;
             session.modules.push(module);
             session.lossy.extend(is_lossy.then_some(module));

@@ -28,7 +28,7 @@ pub struct Annotate {
     /// Give each declaration the facts of its definition in another of the files
     #[arg(long)]
     link: bool,
-    /// Replace this file instead of printing; it may be the input
+    /// Write to this file instead of printing; it may be FILE
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
     /// Spell attributes for this LLVM version [default: that of the input]
@@ -38,6 +38,16 @@ pub struct Annotate {
 
 impl Annotate {
     pub fn run(mut self) -> Result<Outcome, Failure> {
+        let output = self.output.filter(|path| path != Path::new("-"));
+        if let Some(output) = &output
+            && let Some(other) = self.others.iter().find(|it| attrium_io::is_same_file(it, output))
+        {
+            let reason = format_args!(
+                "it is the linked input {}, and only the first file is annotated",
+                other.display()
+            );
+            return Err(Failure::cannot_write(output, reason));
+        }
         self.others.insert(0, self.file);
         let mut session = Session::open(&self.others, Mode { link: self.link, ..Mode::default() })?;
         let (db, module) = (&session.db, session.modules[0]);
@@ -62,7 +72,7 @@ impl Annotate {
         };
         progress::show("Analysing", || session.db.annotate(module, generation))?;
         let text = session.db.text(module)?;
-        match self.output.filter(|path| path != Path::new("-")) {
+        match output {
             Some(path) => output::write_file(&path, text.as_bytes())?,
             None => output::print_all([text])?,
         }

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display, Write};
 
 use attrium::{Attribute, AttributeKind, AttributeSet, Function, FunctionAttributes, Snapshot};
+use attrium_io::printable;
 use clap::Args;
 use serde_json::json;
 
 use super::listing::Listing;
 use crate::failure::{Failure, Outcome};
 use crate::json::quoted;
-use crate::output::{self, FACT, FAINT, HEADING, printable, styled};
+use crate::output::{self, FACT, FAINT, HEADING, styled};
 use crate::session::{file_label, heading};
 
 const EXAMPLES: &str = "\

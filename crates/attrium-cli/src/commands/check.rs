@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use attrium::{Contradiction, Diagnostic, Module, Severity, Snapshot};
+use attrium_io::likely_cause;
 use clap::{Args, ValueHint};
 use serde_json::json;
 
 use crate::failure::{Failure, Outcome};
 use crate::report::Locator;
 use crate::session::{MAX_DIAGNOSTICS, Mode, Session};
-use crate::source::likely_cause;
 use crate::{output, progress};
 
 /// Report every error in the text, and each written attribute that a body contradicts

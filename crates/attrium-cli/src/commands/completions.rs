@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
-use clap::{Args, CommandFactory};
+use clap::Args;
 use clap_complete::Shell;
 
 use crate::failure::{Failure, Outcome};
-use crate::{Cli, output};
+use crate::output;
 
 /// Print a completion script for a shell
 #[derive(Args)]
@@ -18,10 +18,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Result<Outcome, Failure> {
+    pub fn run(self, mut interface: clap::Command) -> Result<Outcome, Failure> {
         // The generator panics if a write fails, so it gets a buffer.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "attrium", &mut script);
+        clap_complete::generate(self.shell, &mut interface, "attrium", &mut script);
         output::to_stdout(|out| Ok(out.write_all(&script)?))?;
         Ok(Outcome::Success)
     }

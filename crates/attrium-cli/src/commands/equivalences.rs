@@ -3,12 +3,13 @@
 use std::fmt::Write;
 
 use attrium::{Equivalence, Function, Leader, Snapshot};
+use attrium_io::printable;
 use clap::Args;
 
 use super::listing::Listing;
 use crate::failure::{Failure, Outcome};
 use crate::json::{quoted, row_start};
-use crate::output::{self, FACT, FAINT, printable, styled};
+use crate::output::{self, FACT, FAINT, styled};
 use crate::report;
 use crate::session::heading;
 

@@ -33,7 +33,8 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Result<Outcome, Failure> {
+    /// `interface` describes the whole command line.
+    pub fn run(self, interface: fn() -> clap::Command) -> Result<Outcome, Failure> {
         match self {
             Self::Attrs(command) => command.run(),
             Self::Ranges(command) => command.run(),
@@ -45,7 +46,7 @@ impl Command {
             Self::Replay(command) => command.run(),
             Self::Lsp(command) => command.run(),
             Self::Equivalences(command) => command.run(),
-            Self::Completions(command) => command.run(),
+            Self::Completions(command) => command.run(interface()),
         }
     }
 }

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
 use attrium::recording::{Recording, RecordingError, Step};
+use attrium_io::{Source, printable};
 use clap::{Args, ValueHint};
 
 use crate::failure::{Failure, Outcome};
-use crate::output::{self, FACT, FAINT, HEADING, printable, styled};
+use crate::output::{self, FACT, FAINT, HEADING, styled};
 use crate::report::{self, counted};
-use crate::source::Source;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,7 +39,7 @@ pub struct Replay {
 
 impl Replay {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let Source { name, text, .. } = Source::read(&self.file)?;
+        let Source { name, text, .. } = Source::read(&self.file).map_err(Failure::new)?;
         let located = |error: &RecordingError| format!("{name}:{}: {}", error.line, error.message);
         let recording = Recording::parse(&text).map_err(|error| Failure::new(located(&error)))?;
         let limit = if self.full { usize::MAX } else { MOST_LISTED };

@@ -70,3 +70,49 @@ fn equal_versions_print_nothing() {
     let run = versions().run("diff old.ll old.ll --fail-on-loss");
     assert_eq!((run.status, run.stdout.as_str()), (0, ""));
 }
+
+#[test]
+fn a_gate_that_compares_nothing_fails() {
+    let files = [
+        ("empty.ll", "; nothing\n"),
+        ("f.ll", "define void @f() { ret void }"),
+        ("g.ll", "define void @g() { ret void }"),
+        ("data.ll", "@x = global i8 0"),
+    ];
+    let sandbox = Sandbox::with(&files);
+    for versions in ["empty.ll f.ll", "f.ll empty.ll", "empty.ll empty.ll", "f.ll g.ll"] {
+        let run = sandbox.run(&format!("diff {versions} --fail-on-loss"));
+        assert!(run.status == 2 && run.stderr.contains("nothing was compared"), "{run}");
+        assert_eq!(sandbox.run(&format!("diff {versions}")).status, 0);
+    }
+    assert_eq!(sandbox.run("diff data.ll data.ll --fail-on-loss").status, 0);
+}
+
+#[test]
+fn folders_are_compared_linked_or_not() {
+    let main = "declare void @leaf() define void @main() { call void @leaf() ret void }";
+    let sandbox = Sandbox::with(&[
+        ("old/main.ll", main),
+        ("old/leaf.ll", "define void @leaf() { ret void }"),
+        ("new/main.ll", main),
+        ("new/sub/leaf.ll", "define void @leaf() { br label %a a: br label %a }"),
+        ("new/.hidden/leaf.ll", "not IR"),
+        ("none/notes.txt", "not IR"),
+    ]);
+    expect![[r#"
+        exit 1
+        @main  in new/main.ll  (uses @leaf)
+          function  - willreturn
+          function  + noreturn
+        @leaf  in new/sub/leaf.ll
+          function  - willreturn
+          function  + noreturn
+        --- stderr
+        note: 2 facts gained, 2 lost
+    "#]]
+    .assert_eq(&sandbox.run("diff old new --link --fail-on-loss").to_string());
+    let rows = sandbox.run("diff old new --json").stdout;
+    assert_eq!(rows.matches(r#""file":"new/sub/leaf.ll","function":"leaf""#).count(), 2);
+    assert_eq!(rows.lines().count(), 2);
+    assert_eq!(sandbox.run("diff none new").stderr, "error: none has no .ll files\n");
+}

@@ -168,3 +168,19 @@ fn a_name_that_demangles_without_end_stays_mangled() {
     assert!(listing(1).contains("f(A<int, int>, A<A<int, int>, A<int, int> >)"), "{}", listing(1));
     assert!(!listing(35).contains("demangled"));
 }
+
+#[test]
+fn json_escapes_delete_and_line_separators() {
+    for (raw, escaped) in [('\x7F', r"a\u007f"), ('\u{2028}', r"a\u2028")] {
+        let rows = run(format!("define void @\"a{raw}\"() {{ ret void }}"), "attrs --json").stdout;
+        assert!(rows.contains(escaped) && !rows.contains(raw), "{rows:?}");
+    }
+}
+
+#[test]
+fn every_line_end_gives_the_same_place() {
+    for end in ["\n", "\r\n", "\r"] {
+        let rows = run(format!("; a{end}{end}@g = global ptr @h"), "check --json").stdout;
+        assert!(rows.contains(r#""column":17"#) && rows.contains(r#""line":3"#), "{rows}");
+    }
+}

@@ -9,3 +9,4 @@ mod lsp;
 mod ranges;
 mod replay;
 mod run;
+mod writing;

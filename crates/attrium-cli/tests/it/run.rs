@@ -20,6 +20,7 @@ impl Sandbox {
     pub fn with(files: &[(&str, impl AsRef<[u8]>)]) -> Self {
         let sandbox = Self(TempDir::new().unwrap());
         for (name, contents) in files {
+            fs::create_dir_all(sandbox.path(name).parent().unwrap()).unwrap();
             fs::write(sandbox.path(name), contents).unwrap();
         }
         sandbox
@@ -38,6 +39,28 @@ impl Sandbox {
 
     pub fn run(&self, arguments: &str) -> Run {
         Run::of(&mut self.command(arguments))
+    }
+}
+
+#[cfg(unix)]
+impl Sandbox {
+    /// Runs a script in which `attrium` is the binary.
+    pub fn shell(&self, script: &str) -> Run {
+        let script = format!("attrium() {{ \"$ATTRIUM\" \"$@\"; }}; {script}");
+        let mut command = Command::new("sh");
+        command.args(["-c", &script]).current_dir(self.0.path()).env("NO_COLOR", "1");
+        Run::of(command.env("ATTRIUM", env!("CARGO_BIN_EXE_attrium")))
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn names(&self) -> Vec<std::ffi::OsString> {
+        let entries = fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name()).collect();
+        names.sort();
+        names
     }
 }
 

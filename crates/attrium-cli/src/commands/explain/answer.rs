@@ -3,9 +3,10 @@
 use std::fmt::Write;
 
 use attrium::{ColumnUnit, Explanation, Function, Instruction, Point, Snapshot, Value};
+use attrium_io::printable;
 use serde_json::json;
 
-use crate::output::{FACT, FAINT, HEADING, printable, styled};
+use crate::output::{FACT, FAINT, HEADING, styled};
 use crate::session::heading;
 
 const LONGEST_QUOTE: usize = 160;

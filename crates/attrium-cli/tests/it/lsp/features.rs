@@ -110,7 +110,11 @@ dead:
   ret void
 }
 @g = global ptr @missing";
-    let mut client = Client::with(json!({}), text);
+    let plain = brief(&Client::with(json!({}), text).diagnostics());
+    assert!(plain.lines().count() == 3 && !plain.contains("tags") && !plain.contains("related"));
+    let support = json!({ "relatedInformation": true, "tagSupport": { "valueSet": [1] } });
+    let mut client =
+        Client::with(json!({ "textDocument": { "publishDiagnostics": support } }), text);
     expect![[r#"
         {message="`@missing` is not defined" range=6:16-6:24 severity=1 source="attrium"}
         {code="contradiction" message="parameter 1 is marked `readonly`, but memory is written through it" range=1:2-1:20 relatedInformation=[{location={range=0:19-0:27 uri="untitled:a.ll"} message="the promise is made here"}] severity=2 source="attrium"}
@@ -132,7 +136,9 @@ fn code_actions_come_with_their_edits_or_resolve_to_them() {
         let params = with(document(URI), "range", range((1, 2), (1, 2)));
         with(params, "context", json!({ "diagnostics": [], "only": only }))
     };
-    let mut eager = Client::with(json!({}), MODULE);
+    let literals = json!({ "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } } });
+    let mut eager = Client::with(json!({ "textDocument": { "codeAction": literals } }), MODULE);
+    let resolving = with(literals, "resolveSupport", json!({ "properties": ["edit"] }));
     let actions = eager.request("textDocument/codeAction", params(Value::Null));
     expect![[r#"
         {edit={changes={untitled:a.ll=[{newText=" nofree readnone captures(none)" range=0:21-0:21}, {newText=" nofree norecurse nosync nounwind willreturn memory(none)" range=0:25-0:25}]}} kind="refactor.rewrite" title="Write the deduced attributes on @leaf"}
@@ -141,7 +147,7 @@ fn code_actions_come_with_their_edits_or_resolve_to_them() {
 
     let mut lazy = Client::with(
         json!({
-            "textDocument": { "codeAction": { "dataSupport": true, "resolveSupport": { "properties": ["edit"] } } },
+            "textDocument": { "codeAction": with(resolving, "dataSupport", json!(true)) },
             "workspace": { "workspaceEdit": { "documentChanges": true } },
         }),
         MODULE,
@@ -267,4 +273,41 @@ fn settings_are_pushed_or_pulled_and_bad_ones_are_reported() {
     assert_eq!(hints(&mut client, 0..9)[0]["label"], "nof…");
     expect!["attrium's settings were ignored: unknown field `range`, expected one of `attributes`, `ranges`, `equivalences`, `obvious`, `maxLength`"]
         .assert_eq(client.incoming("window/showMessage")["params"]["message"].as_str().unwrap());
+}
+
+#[test]
+fn an_editor_without_action_literals_gets_commands_or_nothing() {
+    let params = with(document(URI), "range", range((1, 2), (1, 2)));
+    let params = with(params, "context", json!({ "diagnostics": [] }));
+    let mut bare = Client::with(json!({}), MODULE);
+    assert_eq!(bare.request("textDocument/codeAction", params.clone()), json!([]));
+
+    let mut client = Client::spawn(&[]);
+    let result =
+        client.initialize(json!({ "capabilities": { "workspace": { "applyEdit": true } } }));
+    assert_eq!(result["capabilities"]["codeActionProvider"], true);
+    client.open(URI, MODULE);
+    let command = client.request("textDocument/codeAction", params)[0].take();
+    expect![[r#"{arguments=[{function="@leaf" uri="untitled:a.ll"}] command="attrium.annotate" title="Write the deduced attributes on @leaf"}"#]]
+        .assert_eq(&brief(&command));
+    assert_eq!(result["capabilities"]["executeCommandProvider"]["commands"][0], command["command"]);
+    assert_eq!(client.request("workspace/executeCommand", command), Value::Null);
+    let edits = &client.incoming("workspace/applyEdit")["params"]["edit"]["changes"][URI];
+    assert_eq!(edits[0]["newText"], " nofree readnone captures(none)");
+    assert_eq!(
+        client.error_code("workspace/executeCommand", json!({ "command": "other" })),
+        -32602
+    );
+}
+
+#[test]
+fn the_server_registers_for_changes_of_configuration() {
+    let workspace = json!({ "didChangeConfiguration": { "dynamicRegistration": true } });
+    let mut client = Client::with(json!({ "workspace": workspace }), MODULE);
+    let registration = &client.incoming("client/registerCapability")["params"]["registrations"][0];
+    assert_eq!(registration["method"], "workspace/didChangeConfiguration");
+
+    let mut bare = Client::with(json!({}), MODULE);
+    bare.request("shutdown", Value::Null);
+    assert!(bare.exit().1.iter().all(|it| it["method"] != "client/registerCapability"));
 }

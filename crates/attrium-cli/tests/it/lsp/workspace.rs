@@ -9,7 +9,7 @@ use super::client::{Client, URI, document, place, range, with};
 
 const MAIN: &str =
     "declare void @leaf()\ndefine void @main() {\n  call void @leaf()\n  ret void\n}\n";
-const QUIET: &str = "define void @leaf() { ret void }\n";
+const NOUNWIND: &str = "define void @leaf() { ret void }\n";
 const THROWING: &str =
     "define void @leaf() { call void @throw() ret void }\ndeclare void @throw()\n";
 
@@ -26,7 +26,7 @@ fn linking_crosses_the_folder_and_follows_the_editor_and_the_disk() {
     let leaf_path = folder.path().join("sub/a leaf.ll");
     for path in [&leaf_path, &folder.path().join(".hidden/twin.ll")] {
         fs::create_dir(path.parent().unwrap()).unwrap();
-        fs::write(path, QUIET).unwrap();
+        fs::write(path, NOUNWIND).unwrap();
     }
     let mut client = Client::spawn(&[]);
     let capabilities =
@@ -54,7 +54,7 @@ fn linking_crosses_the_folder_and_follows_the_editor_and_the_disk() {
     fs::remove_file(&leaf_path).unwrap();
     client.notify("workspace/didChangeWatchedFiles", event(3));
     assert!(!main_is_nounwind(&mut client, &main));
-    fs::write(&leaf_path, QUIET).unwrap();
+    fs::write(&leaf_path, NOUNWIND).unwrap();
     client.notify("workspace/didChangeWatchedFiles", event(1));
     assert!(main_is_nounwind(&mut client, &main));
 
@@ -81,7 +81,7 @@ fn a_linked_file_is_current_although_the_editor_tells_of_no_change() {
         fs::create_dir_all(&directory).unwrap();
         fs::write(directory.join("leaf.ll"), text).unwrap();
     };
-    write_leaf(QUIET);
+    write_leaf(NOUNWIND);
     let mut client = linked_client(&root);
     client.open(&main, MAIN);
     assert!(main_is_nounwind(&mut client, &main));
@@ -93,11 +93,11 @@ fn a_linked_file_is_current_although_the_editor_tells_of_no_change() {
     assert_eq!(edit["range"]["start"]["line"], 2);
     assert!(!main_is_nounwind(&mut client, &main));
 
-    write_leaf(QUIET);
+    write_leaf(NOUNWIND);
     assert!(main_is_nounwind(&mut client, &main));
     fs::remove_dir_all(&directory).unwrap();
     assert!(!main_is_nounwind(&mut client, &main));
-    write_leaf(QUIET);
+    write_leaf(NOUNWIND);
     assert!(main_is_nounwind(&mut client, &main));
 }
 
@@ -108,7 +108,7 @@ fn a_file_with_two_paths_is_linked_once() {
     let (real, alias) = (folder.path().join("real"), folder.path().join("alias"));
     fs::create_dir(&real).unwrap();
     fs::write(real.join("main.ll"), MAIN).unwrap();
-    fs::write(real.join("leaf.ll"), QUIET).unwrap();
+    fs::write(real.join("leaf.ll"), NOUNWIND).unwrap();
     std::os::unix::fs::symlink(&real, &alias).unwrap();
     std::os::unix::fs::symlink(real.join("leaf.ll"), real.join("twin.ll")).unwrap();
     let [main, leaf] = ["main", "leaf"].map(|name| format!("file://{}/{name}.ll", real.display()));
@@ -166,4 +166,61 @@ fn a_recorded_session_replays() {
         replay.status.success() && String::from_utf8_lossy(&replay.stdout).contains("nounwind"),
         "{replay:?}"
     );
+}
+
+#[cfg(unix)]
+#[test]
+fn every_spelling_of_a_uri_is_one_file_and_a_view_is_another() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().display();
+    fs::write(folder.path().join("é leaf.ll"), THROWING).unwrap();
+    let main = format!("file://{path}/main.ll");
+    let mut client = linked_client(&format!("file:{path}/"));
+    client.open(&main, MAIN);
+    for leaf in [
+        format!("file:{path}/%C3%A9%20leaf.ll"),
+        format!("file://localhost{path}/%c3%a9%20%6Ceaf.ll"),
+        format!("FILE://{path}//sub/../é leaf.ll"),
+    ] {
+        client.open(&leaf, NOUNWIND);
+        assert!(main_is_nounwind(&mut client, &main), "{leaf}");
+        client.notify("textDocument/didClose", document(&leaf));
+        assert!(!main_is_nounwind(&mut client, &main), "{leaf}");
+    }
+
+    let view = format!("git:{path}/%C3%A9%20leaf.ll?HEAD");
+    client.open(&view, NOUNWIND);
+    assert!(client.hover(&view, 0, 13).contains("memory(none)"));
+    assert!(!main_is_nounwind(&mut client, &main));
+    fs::write(folder.path().join("é leaf.ll"), NOUNWIND).unwrap();
+    assert!(main_is_nounwind(&mut client, &main));
+    let renamed =
+        client.request("textDocument/rename", with(place(&main, 2, 13), "newName", json!("twig")));
+    assert!(renamed["changes"].get(&view).is_none(), "{renamed}");
+
+    client.change(&view, json!([{ "text": "@g = global ptr @missing" }]));
+    assert_eq!(client.diagnostics()[0]["message"], "`@missing` is not defined");
+}
+
+#[test]
+fn a_file_that_was_read_for_a_request_is_not_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("leaf.ll"), NOUNWIND).unwrap();
+    let mut client = Client::with(json!({}), "");
+    let leaf = format!("file://{}/leaf.ll", folder.path().display());
+    assert!(client.hover(&leaf, 0, 13).contains("memory(none)"));
+    // Diagnostics come at the same pause that lets the file go.
+    client.change(URI, json!([{ "text": "" }]));
+    client.diagnostics();
+    assert_eq!(client.request("workspace/symbol", json!({ "query": "leaf" })), json!([]));
+}
+
+#[test]
+fn settings_outlast_the_last_document() {
+    let mut client = linked_client("untitled:");
+    client.open(URI, "");
+    client.notify("textDocument/didClose", document(URI));
+    client.open(URI, MAIN);
+    client.open("untitled:leaf", NOUNWIND);
+    assert!(main_is_nounwind(&mut client, URI));
 }

@@ -1,0 +1,206 @@
+//! `attrium diff`
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use anstyle::AnsiColor;
+use attrium::diff::{self, FactChange, FunctionChange};
+use attrium::{Function, Name, Position, Snapshot};
+use attrium_io::printable;
+use clap::{Args, ValueHint};
+use serde_json::json;
+
+use crate::failure::{Failure, Outcome};
+use crate::output::{self, FACT, FAINT, styled};
+use crate::progress;
+use crate::report::{self, counted};
+use crate::session::{Mode, Session, file_label, heading};
+
+const EXAMPLES: &str = "\
+Examples:
+  attrium diff before.ll after.ll
+  attrium diff --link old-build/ new-build/
+  git show main:lib.ll | attrium diff - lib.ll --fail-on-loss";
+
+/// Show the attributes that each function gained and lost between two versions of a program
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Diff {
+    /// The earlier version: a file, a folder of .ll files, or `-` for standard input
+    #[arg(value_hint = ValueHint::AnyPath)]
+    old: PathBuf,
+    /// The later version
+    #[arg(value_hint = ValueHint::AnyPath)]
+    new: PathBuf,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    /// Exit with status 1 if a function that is in both versions lost a fact, and 2 if none is in both
+    #[arg(long)]
+    fail_on_loss: bool,
+    #[command(flatten)]
+    mode: Mode,
+}
+
+impl Diff {
+    pub fn run(self) -> Result<Outcome, Failure> {
+        if self.old == Path::new("-") && self.new == Path::new("-") {
+            return Err(Failure::new("only one of the versions can be standard input"));
+        }
+        let old = Session::open(&files(&self.old)?, self.mode)?;
+        let new = Session::open(&files(&self.new)?, self.mode)?;
+        let diff = progress::show("Comparing", || diff::compare(&old.db, &new.db))?;
+        let outcome = old.check()?.max(new.check()?);
+
+        let versions = Versions { old: &old.db, new: &new.db };
+        let render = if self.json { Versions::json_rows } else { Versions::listing };
+        let rows = diff.functions.iter().map(|change| render(&versions, change));
+        output::print_rows(rows.collect::<Result<Vec<_>, _>>()?, self.json)?;
+
+        if let Some(reason) = why_nothing_is_compared(&diff, &old.db)? {
+            let message = format!("nothing was compared: {reason}");
+            if self.fail_on_loss && outcome == Outcome::Success {
+                return Err(Failure::new(message));
+            }
+            report::warning(&message);
+        }
+        let lost = diff.facts().filter(|fact| fact.is_lost).count();
+        let gained = counted(diff.facts().count() - lost, "fact");
+        report::note(&format!("{gained} gained, {lost} lost"));
+        Ok(if self.fail_on_loss && lost > 0 { Outcome::Faulty } else { outcome })
+    }
+}
+
+fn files(version: &Path) -> Result<Vec<PathBuf>, Failure> {
+    if version == Path::new("-") || !version.is_dir() {
+        return Ok(vec![version.into()]);
+    }
+    match attrium_io::ir_files(version).collect::<Result<Vec<_>, _>>().map_err(Failure::new)? {
+        files if files.is_empty() => {
+            Err(Failure::new(format_args!("{} has no .ll files", version.display())))
+        }
+        files => Ok(files),
+    }
+}
+
+/// A baseline that failed to arrive, or the wrong one, must not pass for a clean result.
+fn why_nothing_is_compared(
+    diff: &diff::Diff,
+    old: &Snapshot,
+) -> attrium::Result<Option<&'static str>> {
+    if diff.matched > 0 {
+        return Ok(None);
+    }
+    let mut is_empty = true;
+    for module in old.modules() {
+        is_empty &= old.items(module, |_| true)?.is_empty();
+    }
+    Ok(match is_empty {
+        true => Some("the old version is empty"),
+        // Two versions of a module that only holds data have nothing to lose.
+        false => (!diff.functions.is_empty()).then_some("no function is defined in both versions"),
+    })
+}
+
+struct Versions<'a> {
+    old: &'a Snapshot,
+    new: &'a Snapshot,
+}
+
+impl Versions<'_> {
+    /// The function in the last version that has it, and `added` or `removed` if only one does.
+    fn subject(&self, change: &FunctionChange) -> (&Snapshot, Function, Option<&'static str>) {
+        match (change.old, change.new) {
+            (old, Some(new)) => (self.new, new, old.is_none().then_some("added")),
+            (old, None) => (self.old, old.expect("one version has it"), Some("removed")),
+        }
+    }
+
+    fn changed_callees(&self, change: &FunctionChange) -> attrium::Result<Vec<Name>> {
+        change.changed_callees.iter().map(|&callee| self.new.function_name(callee)).collect()
+    }
+
+    fn listing(&self, change: &FunctionChange) -> attrium::Result<String> {
+        let (db, function, presence) = self.subject(change);
+        let mut text = heading(db, function)?;
+        let shown = |name: &Name| name.demangled().unwrap_or_else(|| name.to_string());
+        let remark = match (presence, &self.changed_callees(change)?[..]) {
+            (Some(presence), _) => Some(presence.to_owned()),
+            (_, []) => None,
+            (_, [callee]) => Some(format!("uses {}", shown(callee))),
+            (_, [callee, others @ ..]) => {
+                Some(format!("uses {} and {}", shown(callee), counted(others.len(), "other")))
+            }
+        };
+        if let Some(remark) = remark {
+            let _ = write!(text, "  {}", styled(FAINT, format_args!("({})", printable(&remark))));
+        }
+        let parameters = db.parameter_names(function)?;
+        for fact in &change.facts {
+            let position = match fact.position {
+                Position::Parameter(_, index) => printable(&parameters[index].to_string()).into(),
+                position => position_name(position).to_owned(),
+            };
+            let (style, sign) =
+                if fact.is_lost { (AnsiColor::Red.on_default(), '-') } else { (FACT, '+') };
+            let attribute = format!("{sign} {}", fact.attribute);
+            let _ = write!(text, "\n  {position:<9} {}", styled(style, attribute));
+            if let Some(counterpart) = fact.counterpart {
+                let counterpart = format!("{} {counterpart}", counterpart_label(fact));
+                let _ = write!(text, "  {}", styled(FAINT, counterpart));
+            }
+        }
+        Ok(text + "\n")
+    }
+
+    fn json_rows(&self, change: &FunctionChange) -> attrium::Result<String> {
+        let (db, function, presence) = self.subject(change);
+        let name = db.function_name(function)?;
+        let mut common = json!({ "function": name.as_str() });
+        if let Some(demangled) = name.demangled() {
+            common["demangled"] = json!(demangled);
+        }
+        if let Some(file) = file_label(db, function)? {
+            common["file"] = json!(file);
+        }
+        if let Some(presence) = presence {
+            common["change"] = json!(presence);
+            return Ok(format!("{common}\n"));
+        }
+        let old_name = change.old.map(|old| self.old.function_name(old)).transpose()?;
+        if let Some(old_name) = old_name.filter(|old| old.as_str() != name.as_str()) {
+            common["old_function"] = json!(old_name.as_str());
+        }
+        common["changed_callees"] =
+            self.changed_callees(change)?.iter().map(Name::as_str).collect();
+
+        let parameters = db.parameter_names(function)?;
+        let fact_row = |fact: &FactChange| {
+            let mut row = common.clone();
+            row["change"] = json!(if fact.is_lost { "lost" } else { "gained" });
+            row["attribute"] = json!(fact.attribute.to_string());
+            row["position"] = json!(position_name(fact.position));
+            if let Position::Parameter(_, index) = fact.position {
+                (row["index"], row["parameter"]) =
+                    (json!(index), json!(parameters[index].as_str()));
+            }
+            if let Some(counterpart) = fact.counterpart {
+                row[counterpart_label(fact)] = json!(counterpart.to_string());
+            }
+            format!("{row}\n")
+        };
+        Ok(change.facts.iter().map(fact_row).collect())
+    }
+}
+
+fn position_name(position: Position) -> &'static str {
+    match position {
+        Position::Parameter(..) => "parameter",
+        Position::Result(_) => "result",
+        _ => "function",
+    }
+}
+
+fn counterpart_label(fact: &FactChange) -> &'static str {
+    if fact.is_lost { "now" } else { "was" }
+}

@@ -1,0 +1,74 @@
+//! What the user has asked for.
+
+use attrium::Database;
+use attrium_ide::{FindingKind, HintOptions};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+/// Described in `docs/editors.md`.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Settings {
+    pub link: bool,
+    pub as_written: bool,
+    pub ignore_tbaa: bool,
+    hints: Hints,
+    diagnostics: Diagnostics,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+struct Hints {
+    attributes: Option<bool>,
+    ranges: Option<bool>,
+    equivalences: Option<bool>,
+    obvious: Option<bool>,
+    max_length: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+struct Diagnostics {
+    contradictions: Option<bool>,
+    unreachable_blocks: Option<bool>,
+    constant_comparisons: Option<bool>,
+}
+
+impl Settings {
+    /// Editors send the settings bare, or under the key `attrium`. `None` if there are none.
+    pub fn parse(value: &Value) -> Option<serde_json::Result<Self>> {
+        let own = value.get("attrium").unwrap_or(value);
+        // Lua has one empty table for both lists and objects.
+        let is_empty = own.is_null() || *own == json!([]) || *value == json!({});
+        (!is_empty).then(|| Self::deserialize(own))
+    }
+
+    pub fn apply_to(&self, db: &mut Database) {
+        db.set_as_written(self.as_written);
+        db.set_ignores_tbaa(self.ignore_tbaa);
+        db.set_linked(self.link);
+    }
+
+    pub fn hint_options(&self) -> HintOptions {
+        let (mut options, hints) = (HintOptions::default(), &self.hints);
+        options.attributes = hints.attributes.unwrap_or(options.attributes);
+        options.ranges = hints.ranges.unwrap_or(options.ranges);
+        options.equivalences = hints.equivalences.unwrap_or(options.equivalences);
+        options.obvious = hints.obvious.unwrap_or(options.obvious);
+        options.max_length = hints.max_length.unwrap_or(options.max_length);
+        options
+    }
+
+    pub fn finding_kinds(&self) -> Vec<FindingKind> {
+        let switches = [
+            (FindingKind::Contradiction, self.diagnostics.contradictions),
+            (FindingKind::UnreachableBlock, self.diagnostics.unreachable_blocks),
+            (FindingKind::ConstantComparison, self.diagnostics.constant_comparisons),
+        ];
+        switches
+            .into_iter()
+            .filter(|(_, is_on)| *is_on != Some(false))
+            .map(|(kind, _)| kind)
+            .collect()
+    }
+}
