@@ -100,7 +100,7 @@ impl<'a> Callee<'a> {
         let summary = deduced.unwrap_or(target.declared());
         let strengthened = target.declaration.as_ref().map(|declaration| {
             let mut summary = Box::new(summary.across_modules());
-            summary.strengthen(&declaration.declared);
+            summary.strengthen(&declaration.declared, deduced.is_some());
             summary
         });
         let is_in_cycle = deduced.is_some() && summaries.is_in_cycle(target.symbol);
@@ -178,6 +178,25 @@ pub(crate) fn bundle_access(prepared: &Prepared, call: CallId) -> Access {
     accesses.collect()
 }
 
+/// Whether the call is certain to run its callee. With `"deactivation-symbol"` the linker may remove it, and a
+/// bundle that we do not know may do as much.
+pub(crate) fn bundles_keep_callee(prepared: &Prepared, call: CallId) -> bool {
+    const KNOWN: [&str; 10] = [
+        "deopt",
+        "funclet",
+        "gc-transition",
+        "gc-live",
+        "preallocated",
+        "cfguardtarget",
+        "clang.arc.attachedcall",
+        "ptrauth",
+        "kcfi",
+        "convergencectrl",
+    ];
+    prepared.call(call).intrinsic == Some(Intrinsic::Assume)
+        || prepared.body.calls[call].bundles.iter().all(|bundle| KNOWN.contains(&&*bundle.tag))
+}
+
 /// Calls are grouped by all that this reads of them: see `prepare/sites.rs`.
 struct Site<'a> {
     prepared: &'a Prepared,
@@ -196,7 +215,8 @@ impl<'a> Site<'a> {
     fn new(prepared: &'a Prepared, summaries: &'a dyn Summaries, inst: InstId, id: CallId) -> Self {
         let body = &prepared.body;
         let call = &body.calls[id];
-        let is_understood = !call.attrs.flags.contains(FunctionFlags::UNKNOWN);
+        let is_understood =
+            !call.attrs.flags.contains(FunctionFlags::UNKNOWN) && bundles_keep_callee(prepared, id);
         let targets = if is_understood { &prepared.call(id).targets[..] } else { &[] };
 
         let mut attrs = trusted(call.attrs);
@@ -323,7 +343,8 @@ impl<'a> Site<'a> {
         if !self.bundle_access.is_empty() {
             facts.usage |= PointerUsage::opaque(Usage::from_access(self.bundle_access));
         }
-        facts.strengthen(ParamFacts::written(written, ty, self.attrs));
+        let is_deduced = callees.iter().any(|callee| callee.target.definition.is_some());
+        facts.strengthen(ParamFacts::written(written, ty, self.attrs), is_deduced);
         // A written `ret:` lets the pointer leave in a field of the result that is not followed.
         let is_result_only = |attrs: &ValueAttrs| attrs.captures.result() != attrs.captures.other();
         let mut declared =

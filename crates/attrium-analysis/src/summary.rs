@@ -91,7 +91,8 @@ impl ParamFacts {
             let is_aggregate = !ty.is_pointer() && may_hold_pointer(ty);
             let elsewhere =
                 if is_aggregate { function.memory.get(Location::Other) } else { Access::empty() };
-            access &= function.memory.get(Location::Argument) | elsewhere;
+            let in_memory = Usage::from_access(function.memory.get(Location::Argument) | elsewhere);
+            access = Usage::from_access(access).narrowed(in_memory, false).access();
         }
         let mut own = Usage::from_captures(attrs.captures) | Usage::from_access(access);
         // Freeing is a write.
@@ -117,9 +118,9 @@ impl ParamFacts {
         }
     }
 
-    /// Adds promises that say nothing of what lies behind the pointer.
-    pub(crate) fn strengthen(&mut self, promised: Self) {
-        self.usage.own &= promised.usage.own | Usage::MANNER;
+    /// Adds promises that say nothing of what lies behind the pointer. `is_deduced` if a body gave `self`.
+    pub(crate) fn strengthen(&mut self, promised: Self, is_deduced: bool) {
+        self.usage.own = self.usage.own.narrowed(promised.usage.own, is_deduced);
         if promised.usage.contents == crate::Contents::UNUSED {
             self.usage.contents = promised.usage.contents;
         }
@@ -259,7 +260,10 @@ pub(crate) fn written_unknown_accesses(attrs: FunctionAttrs) -> Usage {
     // An allocator frees only the pointer that it is given.
     let is_selective = attrs.flags.intersects(FunctionFlags::NOFREE | FunctionFlags::DEALLOCATES);
     let elsewhere = attrs.memory.get(Location::Other) | attrs.memory.get(Location::Inaccessible);
-    if elsewhere.contains(Access::WRITE) && !is_selective {
+    // Taking a lock in its argument is enough to wait for another thread's free.
+    let may_wait =
+        attrs.memory.any().contains(Access::WRITE) && !attrs.flags.contains(FunctionFlags::NOSYNC);
+    if (elsewhere.contains(Access::WRITE) || may_wait) && !is_selective {
         accesses |= Usage::FREE;
     }
     accesses
@@ -341,7 +345,7 @@ impl Summary {
     }
 
     /// Adds what `promised`, a summary of written attributes, says of the same function.
-    pub(crate) fn strengthen(&mut self, promised: &Self) {
+    pub(crate) fn strengthen(&mut self, promised: &Self, is_deduced: bool) {
         self.behavior |= promised.behavior;
         self.memory = self.memory & promised.memory;
         self.unknown_accesses &= promised.unknown_accesses;
@@ -350,7 +354,7 @@ impl Summary {
             _ => self.result = None,
         }
         for (param, promised) in self.params.iter_mut().zip(&promised.params) {
-            param.strengthen(*promised);
+            param.strengthen(*promised, is_deduced);
         }
     }
 }

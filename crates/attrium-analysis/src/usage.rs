@@ -56,6 +56,21 @@ impl Usage {
         if self.contains(Self::ORDERED) { Access::all() } else { self.access() }
     }
 
+    /// What is left of `self` under a written promise. A read through a `writeonly` pointer is no error but gives
+    /// poison, whereas one through a `readnone` pointer is undefined. So the two halves of `readnone` must come
+    /// from one source, and a read that a body is seen to make (`is_seen`) stays.
+    #[must_use]
+    pub fn narrowed(self, promised: Self, is_seen: bool) -> Self {
+        let (known, allowed) = (self.access(), promised.access());
+        let narrowed = self & (promised | Self::MANNER);
+        let may_read = match allowed {
+            Access::READ => !known.is_empty(),
+            Access::WRITE => known == Access::READ || is_seen && known.contains(Access::READ),
+            _ => false,
+        };
+        if may_read { narrowed | Self::READ } else { narrowed }
+    }
+
     /// What using a derived pointer means for its source, when one can be null and the other not.
     #[must_use]
     pub fn displaced(mut self) -> Self {

@@ -1,6 +1,7 @@
 //! `nonnull` and `dereferenceable` parameters, from accesses that are certain to run: if the argument
 //! were anything less, the call would already be undefined.
 
+use attrium_domain::{Access, Location, MemoryEffects};
 use attrium_ir::{BlockId, Index, InstFlags, InstId, Op, Value, ValueFlags};
 use smallvec::SmallVec;
 
@@ -65,6 +66,23 @@ impl Deduction<'_> {
             }
         }
         params
+    }
+
+    /// A call after which an address may be accessible that was not before, as after `memory.grow` or `mprotect`.
+    /// What is mapped is inaccessible state.
+    pub(super) fn call_that_may_map(&self) -> Option<InstId> {
+        let maps =
+            |effects: MemoryEffects| effects.get(Location::Inaccessible).contains(Access::WRITE);
+        if !maps(self.effects.memory) {
+            return None;
+        }
+        self.live_insts().find(|&inst| {
+            self.body.insts[inst].op.call().is_some_and(|call| {
+                let target = self.prepared.call(call).sole_target();
+                maps(self.calls.facts(call).memory)
+                    && !target.is_some_and(|it| it.function.is_known)
+            })
+        })
     }
 
     /// Whether control is certain to go on from `inst` to what follows it in this function.

@@ -84,11 +84,8 @@ impl Deduction<'_> {
             _ => {}
         }
         if data.flags.contains(InstFlags::VOLATILE) {
-            behavior -= Behavior::NOSYNC | Behavior::QUIET;
-            // A volatile store may be how the program stops itself.
-            if !matches!(data.op, Op::Load { .. }) {
-                behavior -= Behavior::WILLRETURN;
-            }
+            // Any volatile access may trap, and a store may be how the program stops itself.
+            behavior -= Behavior::NOSYNC | Behavior::QUIET | Behavior::WILLRETURN;
         }
         if atomicity(data.op) > Atomicity::Unordered {
             behavior -= Behavior::QUIET;

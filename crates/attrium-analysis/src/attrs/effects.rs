@@ -10,6 +10,12 @@ use crate::{Behavior, Origins, Usage};
 
 /// What other threads may do, while a function synchronises, with the pointers that it has let out.
 const BY_OTHER_THREADS: Usage = Usage::READ.union(Usage::WRITE);
+/// Their frees happen before the function returns, so LLVM 23 counts them as its own.
+const AT_AN_ORDERING: Effects = Effects {
+    memory: MemoryEffects::ALL.without(Location::Argument),
+    unknown_accesses: BY_OTHER_THREADS.union(Usage::FREE),
+    frees: true,
+};
 
 #[derive(Clone, Copy)]
 pub(super) struct Effects {
@@ -87,13 +93,7 @@ impl Deduction<'_> {
             Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => {
                 return self.effects_of_call(inst, call);
             }
-            Op::Fence(_) => {
-                return Effects {
-                    memory: MemoryEffects::ALL,
-                    unknown_accesses: BY_OTHER_THREADS,
-                    frees: false,
-                };
-            }
+            Op::Fence(_) => return Effects { memory: MemoryEffects::ALL, ..AT_AN_ORDERING },
             // The personality routine runs here, and destroys the exception object.
             Op::CatchPad | Op::CatchRet | Op::Unknown => return Effects::ALL,
             _ => return Effects::NONE,
@@ -111,7 +111,7 @@ impl Deduction<'_> {
         // Other threads' writes appear and ours are published, so callers must not move accesses to
         // shared memory across the call.
         if orders_memory(data) {
-            effects.add_access(Origins::UNKNOWN, BY_OTHER_THREADS);
+            effects = [effects, AT_AN_ORDERING].into_iter().collect();
         }
         if matches!(data.op, Op::VaArg) {
             effects.add_access(Origins::UNKNOWN, Usage::READ);

@@ -153,10 +153,11 @@ impl<'a> Deduction<'a> {
         }
         let mut summary =
             Summary { behavior, memory, unknown_accesses, result: self.result(), params };
-        summary.strengthen(&Summary { behavior, ..written });
+        summary.strengthen(&Summary { behavior, ..written }, true);
 
-        // LLVM takes `dereferenceable` to hold for the whole call, so nothing may free the memory.
-        let stays_allocated = summary.behavior.contains(Behavior::NOFREE | Behavior::NOSYNC);
+        // LLVM 22 takes `dereferenceable` to hold for the whole call, so nothing may free or map the memory.
+        let stays_allocated = summary.behavior.contains(Behavior::NOFREE | Behavior::NOSYNC)
+            && self.call_that_may_map().is_none();
         for (param, attrs) in summary.params.iter_mut().zip(&header.params) {
             // `writable` has that many bytes stored to on entry.
             if !stays_allocated || attrs.flags.contains(ValueFlags::WRITABLE) {

@@ -134,7 +134,7 @@ fn is_passed_in_memory(flags: ValueFlags) -> bool {
 }
 
 /// A callee that touches only a lock can still make another thread's or a signal handler's writes visible. Taking
-/// one counts as a write. Allocators synchronise only over the memory that they hand out.
+/// one counts as a write, and a barrier as progress. Allocators synchronise only over the memory that they hand out.
 fn lets_other_threads_in(prepared: &Prepared, id: CallId, facts: &CallFacts) -> bool {
     let allocator = FunctionFlags::ALLOCATES | FunctionFlags::DEALLOCATES;
     let is_harmless = |target: &Target| {
@@ -142,7 +142,7 @@ fn lets_other_threads_in(prepared: &Prepared, id: CallId, facts: &CallFacts) -> 
             || target.function.intrinsic.is_some()
             || target.function.header.attrs.flags.intersects(allocator)
     };
-    facts.memory.any().contains(Access::WRITE)
+    (facts.memory.any().contains(Access::WRITE) || !facts.behavior.contains(Behavior::QUIET))
         && !facts.behavior.contains(Behavior::NOSYNC | Behavior::NO_SIGNAL_FENCE)
         && !prepared.call(id).sole_target().is_some_and(is_harmless)
 }

@@ -155,6 +155,21 @@ impl Leaders<'_, '_> {
         member.scope.contains(&position).then_some(member.value)
     }
 
+    /// Whether the text could use `value` at `position`. A store that every live path passes need not dominate,
+    /// and then neither need what it stored.
+    fn is_available(&self, value: Value, position: Position) -> bool {
+        let Value::Inst(inst) = value else { return true };
+        let (body, order) = (self.solver.body, self.solver.order);
+        let block = body.insts[inst].block;
+        if inst != body.terminator(block) {
+            return (order.position(inst) + 1..order.dominated_by(block).end).contains(&position);
+        }
+        body.targets(inst).first().is_some_and(|&normal| {
+            self.invoke_that_returns_to(normal) == Some(inst)
+                && order.dominated_by(normal).contains(&position)
+        })
+    }
+
     /// With whether the leader may be poison where `inst` is not.
     fn leader(&mut self, inst: InstId, finding: Finding) -> Option<(Operand, bool)> {
         if let Some(constant) = self.constant(finding.number) {
@@ -165,6 +180,7 @@ impl Leaders<'_, '_> {
         let is_member = |&value: &Value| {
             matches!(value, Value::Inst(it) if self.solver.findings[it.index()].number == finding.number)
                 && self.operand(value).is_some()
+                && self.is_available(value, position)
         };
         let candidates = [
             self.member_at(finding.number, position),
@@ -177,7 +193,9 @@ impl Leaders<'_, '_> {
         let mut candidates = candidates.into_iter().flatten().filter(is_allowed);
         let first = candidates.clone().next()?;
         let safe = candidates.find(|&leader| self.poisons.leads(self.solver, leader, inst));
-        Some((self.operand(safe.unwrap_or(first))?, safe.is_none()))
+        let leader = safe.unwrap_or(first);
+        debug_assert!(self.is_available(leader, position), "a leader dominates its value");
+        Some((self.operand(leader)?, safe.is_none()))
     }
 
     /// What a new phi for `inst` can take from one edge, and whether that is no more poisonous.

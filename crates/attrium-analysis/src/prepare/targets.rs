@@ -103,12 +103,14 @@ fn called(
     symbols: &dyn Symbols,
     (symbol, facts): (SymbolId, &SymbolFacts),
 ) -> Option<Target> {
-    let target = follow(symbols, symbol, facts, |function| {
+    let mut target = follow(symbols, symbol, facts, |function| {
         let refused = (function.header.attrs.flags | call.attrs.flags)
             .contains(FunctionFlags::NOBUILTIN)
             || body.header.attrs.flags.contains(FunctionFlags::NO_BUILTINS);
         !refused || call.attrs.flags.contains(FunctionFlags::BUILTIN)
     })?;
+    // Such a call may be elided, whichever body an alias or another module gives the name.
+    target.definition.take_if(|_| call.attrs.flags.contains(FunctionFlags::BUILTIN));
     let header = &target.function.header;
     let fixed = &body.arguments(inst)[..call.fixed_args as usize];
     let matches = header.calling_convention == call.calling_convention

@@ -71,7 +71,8 @@ impl Solver<'_> {
     fn model_call(&self, inst: InstId, id: attrium_ir::CallId) -> CallModel {
         let (call, resolved) = (&self.body.calls[id], self.function.call(id));
         let ty = &self.body.insts[inst].ty;
-        let declared = resolved.sole_target().map(Target::declared);
+        let declared = (resolved.sole_target().map(Target::declared))
+            .filter(|_| crate::calls::bundles_keep_callee(self.function, id));
         let behavior = Behavior::written(call.attrs)
             | declared.map_or(Behavior::empty(), |summary| summary.behavior);
         let marked = self

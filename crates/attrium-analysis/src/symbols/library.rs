@@ -21,12 +21,12 @@ const ALLOCATES: Family = SETS_ERRNO
     .touching(Location::Inaccessible, Access::all())
     .but_not(Behavior::NOSYNC.union(Behavior::QUIET));
 const FREES: Family = ALLOCATES.but_not(Behavior::NOFREE);
-/// Custom conversions can run the program's own code, and I/O can block for ever.
-const DOES_IO: Family = Family::anywhere(Behavior::NOUNWIND.union(Behavior::NOFREE));
-/// A stream's buffer can be one that the program has seen, and can be moved or dropped: see `open_memstream`.
-const USES_STREAM: Family = Family::anywhere(Behavior::NOUNWIND);
-/// A cancelled thread unwinds from these.
-const CANCELS: Family = Family::anywhere(Behavior::NOFREE);
+/// It may run the program's own code, as a custom conversion does, but waits for no other thread.
+const KEEPS_TO_ITS_THREAD: Family = Family::anywhere(Behavior::NOUNWIND.union(Behavior::NOFREE));
+/// It can wait for another thread, by a stream's lock or through the file system, and that thread can free memory.
+const MAY_WAIT: Family = Family::anywhere(Behavior::NOUNWIND);
+/// The same, and POSIX or glibc makes it a cancellation point, from which a cancelled thread unwinds.
+const CANCELS: Family = Family::anywhere(Behavior::empty());
 /// It runs code that the program supplies or can replace.
 const CALLS_BACK: Family = Family::anywhere(Behavior::empty());
 
@@ -104,7 +104,7 @@ const TABLE: &[(Family, &[(&str, &str)])] = &[
         ],
     ),
     (
-        DOES_IO,
+        KEEPS_TO_ITS_THREAD,
         &[
             ("i:wr.", "sprintf"),
             ("i:wzr.", "snprintf"),
@@ -112,32 +112,53 @@ const TABLE: &[(Family, &[(&str, &str)])] = &[
             ("i:xrp", "vsprintf"),
             ("i:xzrp", "vsnprintf"),
             ("i:rrp", "vsscanf"),
-            ("i:r", "remove unlink rmdir"),
-            ("i:x", "feof ferror fileno ftrylockfile uname"),
-            ("v:x", "clearerr flockfile funlockfile"),
-            ("i:ix", "fstat fstat64 fstatvfs fstatvfs64 getitimer"),
-            ("i:rx", "stat stat64 lstat lstat64 statvfs statvfs64"),
-            ("l:x", "mktime times"),
+            ("i:x", "uname"),
+            ("i:ix", "getitimer"),
+            ("i:irx", "setitimer"),
+            ("l:x", "times"),
             ("i:xx", "gettimeofday"),
-            // The library keeps a list of its streams, so none is known to its caller alone.
-            ("p:rr", "fopen fopen64 popen"),
+            ("p:pr", "strtok"),
+            ("p:prx", "strtok_r"),
+            ("i:ppp", "__cxa_atexit"),
+            ("i:p", "atexit"),
+        ],
+    ),
+    (
+        MAY_WAIT,
+        &[
+            ("i:x", "feof ferror fileno ftrylockfile"),
+            ("v:x", "clearerr flockfile funlockfile"),
+            ("v:xp", "setbuf"),
+            ("i:xpiz", "setvbuf"),
             ("p:ir", "fdopen"),
-            ("p:", "tmpfile tmpfile64"),
-            ("m:r", "opendir"),
+            ("i:ix", "fstatvfs fstatvfs64"),
+            ("i:rx", "statvfs statvfs64"),
+            ("i:r", "rmdir unsetenv"),
+            ("p:rp", "realpath"),
+        ],
+    ),
+    (
+        CANCELS,
+        &[
+            ("i:ri.", "open open64"),
+            ("z:ixz", "read"),
+            ("z:irz", "write"),
+            ("z:ixzl", "pread"),
+            ("z:irzl", "pwrite"),
+            ("i:r", "system remove unlink"),
+            ("i:ix", "fstat fstat64"),
+            ("i:rx", "stat stat64 lstat lstat64"),
             ("i:ry", "access chmod mkdir"),
             ("i:ryy", "chown lchown"),
             ("i:rr", "rename utime utimes"),
             ("z:rxz", "readlink"),
-            ("p:rp", "realpath"),
+            ("l:x", "mktime"),
             ("i:xz", "getlogin_r"),
-            ("i:irx", "setitimer"),
-            ("p:pr", "strtok"),
-            ("p:prx", "strtok_r"),
-        ],
-    ),
-    (
-        USES_STREAM,
-        &[
+            ("p:r", "getpwnam"),
+            ("m:r", "opendir"),
+            // The library keeps a list of its streams, so none is known to its caller alone.
+            ("p:rr", "fopen fopen64 popen"),
+            ("p:", "tmpfile tmpfile64"),
             ("i:r.", "printf scanf __isoc99_scanf"),
             ("i:xr.", "fprintf fscanf"),
             ("i:rp", "vprintf vscanf"),
@@ -157,22 +178,7 @@ const TABLE: &[(Family, &[(&str, &str)])] = &[
             ("l:x", "ftell ftello ftello64"),
             ("i:xx", "fgetpos"),
             ("i:xr", "fsetpos"),
-            ("v:xp", "setbuf"),
-            ("i:xpiz", "setvbuf"),
             ("i:f", "fclose pclose closedir"),
-        ],
-    ),
-    // These may free what `getenv`, or an earlier call, returned.
-    (Family::anywhere(Behavior::NOUNWIND), &[("i:r", "unsetenv"), ("p:r", "getpwnam")]),
-    (
-        CANCELS,
-        &[
-            ("i:ri.", "open open64"),
-            ("z:ixz", "read"),
-            ("z:irz", "write"),
-            ("z:ixzl", "pread"),
-            ("z:irzl", "pwrite"),
-            ("i:r", "system"),
         ],
     ),
     (
@@ -193,7 +199,6 @@ const TABLE: &[(Family, &[(&str, &str)])] = &[
             ("v:pzz", "_ZdlPvmSt11align_val_t _ZdaPvmSt11align_val_t"),
         ],
     ),
-    (DOES_IO, &[("i:ppp", "__cxa_atexit"), ("i:p", "atexit")]),
 ];
 
 /// Each also has a `float` form ending in `f` and a `long double` form ending in `l`.

@@ -210,7 +210,7 @@ impl FunctionFacts {
             if let Some(name) = name.strip_prefix("llvm.") {
                 if let Some((kind, known)) = intrinsics::look_up(name, header) {
                     (intrinsic, is_known) = (kind, true);
-                    declared.strengthen(&known);
+                    declared.strengthen(&known, false);
                 } else if may_hold_pointer(&header.ty.result) {
                     // LLVM writes `captures(none)` on some intrinsics whose result is based on the argument.
                     let handed_back = PointerUsage::opaque(Usage::RETURNED);
@@ -221,7 +221,7 @@ impl FunctionFacts {
                     .iter_mut()
                     .for_each(|result| result.varies = intrinsics::varies(name));
             } else if let Some(mut known) = library::look_up(name, header, traits) {
-                known.strengthen(&declared);
+                known.strengthen(&declared, false);
                 builtin = Some(known);
                 is_known = !header.attrs.flags.contains(FunctionFlags::NOBUILTIN);
             }
@@ -249,8 +249,10 @@ impl FunctionFacts {
 
 /// Assembly reaches a naked function's arguments unseen, prologue data is code, a hook's call is added
 /// later, and a coroutine that is not yet split keeps its arguments in a frame that does not exist yet.
+/// A `builtin` call of a `nobuiltin` function has the library's meaning, and need not run the body.
 fn body_is_all_that_runs(header: &FunctionHeader) -> bool {
     let hidden = FunctionFlags::NAKED
+        | FunctionFlags::NOBUILTIN
         | FunctionFlags::CALLS_HOOKS
         | FunctionFlags::PRESPLIT_COROUTINE
         | FunctionFlags::UNKNOWN;

@@ -100,7 +100,16 @@ impl Builder<'_> {
             Some(kind) if promises > 0 => self.value_attrs(kind),
             _ => String::new(),
         };
-        let attrs = self.function_attrs(promises);
+        let mut attrs = self.function_attrs(promises);
+        if callee.attrs.contains("nobuiltin") && self.chance(70) {
+            attrs += " builtin";
+        }
+        let can_deactivate = callee.result == Some(Kind::Node)
+            && matches!(callee.params.first(), Some((Kind::Node, attrs)) if !attrs.contains("byval"));
+        if can_deactivate && promises == 0 && self.sometimes(Feature::Attributes, 15) {
+            self.need("@deactivate = extern_weak global i8");
+            attrs += " [ \"deactivation-symbol\"(ptr @deactivate) ]";
+        }
         let mut attachment = String::new();
         if callee.name.starts_with('%') && self.sometimes(Feature::Attributes, 40) {
             let listed = self.definitions.iter().filter(|function| function.is_handler());

@@ -94,7 +94,9 @@ impl Program {
                     *attrs += " noalias";
                 }
             }
-            for (attr, percent) in [(" mustprogress", 30), (" null_pointer_is_valid", 6)] {
+            for (attr, percent) in
+                [(" mustprogress", 30), (" null_pointer_is_valid", 6), (" nobuiltin", 5)]
+            {
                 if self.chance(percent) {
                     signature.attrs += attr;
                 }

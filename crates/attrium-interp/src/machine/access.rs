@@ -5,22 +5,33 @@ use attrium_ir::{Atomicity, Index, InstFlags, InstId, Op, Type, Value};
 
 use super::frame::Frame;
 use super::value::{Datum, Scalar};
-use super::{Machine, Stop};
+use super::{LangRef, Machine, Stop};
 
 impl<'a> Machine<'a> {
-    pub(super) fn order(&mut self, flags: InstFlags, atomicity: Atomicity) {
+    pub(super) fn order(&mut self, flags: InstFlags, atomicity: Atomicity) -> Result<(), Stop> {
         if atomicity <= Atomicity::Monotonic {
-            return;
+            return Ok(());
         }
         // Within one thread, a signal handler takes the other thread's part.
-        if flags.contains(InstFlags::SINGLE_THREAD) {
+        let is_single_thread = flags.contains(InstFlags::SINGLE_THREAD);
+        if is_single_thread {
             self.changes += 1;
         } else {
             self.observe_synchronization();
         }
         if atomicity != Atomicity::Release {
             self.let_another_thread_write();
+            if !is_single_thread && self.choose().bool() {
+                self.let_another_thread_call_the_library()?;
+            }
         }
+        Ok(())
+    }
+
+    /// In LLVM 22 only a volatile store may be how a program stops. In 23 any volatile access may trap.
+    pub(super) fn may_trap(&mut self, is_store: bool) -> Result<(), Stop> {
+        let traps = (is_store || self.langref == LangRef::Llvm23) && self.choose().u8(..8) == 0;
+        if traps { Err(Stop::Halted) } else { Ok(()) }
     }
 
     pub(super) fn access(&mut self, frame: &Frame<'a>, id: InstId) -> Result<Datum, Stop> {
@@ -54,9 +65,6 @@ impl<'a> Machine<'a> {
             Op::Store { atomicity, .. } => {
                 let stored = self.datum(frame, operands[0])?;
                 self.store(pointer, body.type_of(operands[0]), &stored)?;
-                if is_volatile && self.choose().u8(..8) == 0 {
-                    return Err(Stop::Halted);
-                }
                 (Datum::NOTHING, atomicity)
             }
             // The model does not keep the operation, so no analysis can tell it from `xchg`.
@@ -83,7 +91,10 @@ impl<'a> Machine<'a> {
             }
             _ => return Err(Stop::Unsupported),
         };
-        self.order(inst.flags, atomicity);
+        if is_volatile {
+            self.may_trap(matches!(inst.op, Op::Store { .. }))?;
+        }
+        self.order(inst.flags, atomicity)?;
         Ok(result)
     }
 }

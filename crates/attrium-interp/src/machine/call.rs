@@ -10,7 +10,7 @@ use super::judge::{self, Broken};
 use super::memory::Storage;
 use super::observe::{Activation, Param, Tag};
 use super::value::{Datum, Scalar};
-use super::{Machine, Probe, Stop};
+use super::{LangRef, Machine, Probe, Stop};
 use crate::claims::{Attrs, Claim};
 
 const DEEPEST_STACK: usize = 24;
@@ -93,8 +93,10 @@ impl<'a> Machine<'a> {
         }
         let on_callee = header.map_or(Promises::NONE, Promises::of_header);
         let written = Written { on_callee, at_site: site.written };
+        // A `builtin` call need not be a call of this function at all.
+        let is_builtin = site.written.function.flags.contains(FunctionFlags::BUILTIN);
         let claimed @ [of_callee, of_site] =
-            [self.claims_of_callee(symbol), self.claims_of_site(&site)];
+            [self.claims_of_callee(symbol.filter(|_| !is_builtin)), self.claims_of_site(&site)];
 
         let first_object = self.objects.len();
         let first_tag = self.tags.len();
@@ -196,7 +198,9 @@ impl<'a> Machine<'a> {
         for (index, (ty, argument)) in site.arguments.iter_mut().enumerate() {
             let is_exclusive =
                 written.both().iter().any(|it| it.param(index).flags.contains(ValueFlags::NOALIAS));
-            params.push(Param::new(argument.clone(), is_exclusive));
+            let is_write_only =
+                written.both().iter().any(|it| it.param(index).access == Access::WRITE);
+            params.push(Param::new(argument.clone(), is_exclusive, is_write_only));
             if let (Type::Ptr(_), Datum::Scalar(pointer), Ok(param)) =
                 (ty, argument, u8::try_from(index))
             {
@@ -267,10 +271,10 @@ impl<'a> Machine<'a> {
     ) -> Result<Datum, Stop> {
         let Some(id) = id else { return self.act_as_stranger(0, site, written) };
         let symbol = self.program.symbol(id);
-        // The linker may choose another module's definition.
-        let is_replaced = symbol.header.linkage == Linkage::Weak
-            && self.is_open
-            && self.seed >> (id.0 % 32) & 1 == 1;
+        // The linker may choose another module's definition, and the optimiser the library's.
+        let is_replaceable = symbol.header.linkage == Linkage::Weak
+            || written.at_site.function.flags.contains(FunctionFlags::BUILTIN);
+        let is_replaced = is_replaceable && self.is_open && self.seed >> (id.0 % 32) & 1 == 1;
         match &symbol.body {
             Some(body) if !is_replaced => self.run_body(id, body, site),
             None if symbol.header.is_definition => Err(Stop::Unsupported),
@@ -321,8 +325,8 @@ impl<'a> Machine<'a> {
                 }
                 fail(judge::param(attrs, param, outcome))?;
                 fail((!judge::inspected_beyond(attrs, param).is_empty()).then_some("captures"))?;
-                // LLVM takes `dereferenceable` to hold for the whole call.
-                if attrs.byval_size == 0 {
+                // LLVM 22 takes `dereferenceable` to hold for the whole call.
+                if attrs.byval_size == 0 && self.langref == LangRef::Llvm22 {
                     fail(self.forbids(attrs, &param.argument, false))?;
                 }
             }

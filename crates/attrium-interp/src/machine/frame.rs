@@ -163,6 +163,18 @@ impl<'a> Machine<'a> {
         let (body, operands) = (frame.body, frame.body.operands(inst));
         let call = &body.calls[body.insts[inst].op.call().ok_or(Stop::Unsupported)?];
         for bundle in &call.bundles {
+            if &*bundle.tag == "deactivation-symbol" {
+                if self.seed & 1 == 0 {
+                    continue;
+                }
+                let mut result = self.datum(frame, operands[0])?;
+                self.constrain(&body.argument_attrs(call)[0], &mut result)?;
+                self.constrain(
+                    body.written_attrs(Value::Inst(inst)).unwrap_or(NO_ATTRS),
+                    &mut result,
+                )?;
+                return Ok(result);
+            }
             let ("nonnull", &[pointer]) = (&*bundle.tag, &operands[bundle.operands.indices()])
             else {
                 return Err(Stop::Unsupported);

@@ -1,13 +1,14 @@
 //! The world around a module: its globals' first contents, and the inputs that it is called with.
 
+use attrium_ir::domain::{Access, Location};
 use attrium_ir::{Linkage, SymbolKind, Type};
 use fastrand::Rng;
 
 use super::call::Site;
 use super::integer::mask;
-use super::memory::{Byte, Storage, width};
+use super::memory::{Byte, Storage, pointer_in, width};
 use super::value::{Datum, Scalar};
-use super::{Machine, Stop};
+use super::{LangRef, Machine, Stop};
 
 /// A node is two pointers to nodes, two `i32`s and a pointer to a function.
 pub const NODE_SIZE: usize = 32;
@@ -124,6 +125,21 @@ impl<'a> Machine<'a> {
                 byte.value = value;
             }
         }
+    }
+
+    /// Changes inaccessible memory, and in LLVM 23 may free a block that the program has let out. All of it happens
+    /// before the calls in progress return, so it counts as theirs.
+    pub(super) fn let_another_thread_call_the_library(&mut self) -> Result<(), Stop> {
+        self.world.add(1u8);
+        self.observe_hidden(Location::Inaccessible, Access::all());
+        let globals = self.visible_globals.iter().map(|&global| &self.objects[usize::from(global)]);
+        let published = globals.flat_map(|object| object.bytes.chunks(8)).filter_map(pointer_in);
+        let block = published.chain(self.kept.iter().copied()).find(|&pointer| {
+            let object = self.object(pointer.provenance);
+            object.storage == Storage::Heap && object.is_live && self.offset(pointer) == 0
+        });
+        let frees = self.langref == LangRef::Llvm23 && self.choose().bool();
+        block.filter(|_| frees).map_or(Ok(()), |block| self.free(block))
     }
 
     /// Calls a function with random arguments. Its pointers are null or among `nodes`.

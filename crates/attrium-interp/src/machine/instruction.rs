@@ -148,7 +148,7 @@ impl<'a> Machine<'a> {
                 Datum::pair(self.allocate(0, Storage::Global)?, selector)
             }
             Op::Fence(atomicity) => {
-                self.order(inst.flags, atomicity);
+                self.order(inst.flags, atomicity)?;
                 Datum::NOTHING
             }
             _ => self.access(frame, id)?,

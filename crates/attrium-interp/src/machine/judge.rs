@@ -47,6 +47,7 @@ pub fn param(attrs: &ValueAttrs, param: &Param, outcome: &Result<Datum, Stop>) -
         (attrs.flags.contains(ValueFlags::NOFREE) && param.is_freed, "nofree"),
         (attrs.flags.contains(ValueFlags::RETURNED) && returns_other, "returned"),
         (forbids(Access::READ), "no read"),
+        (attrs.access.is_empty() && param.has_read_poison, "readnone"),
         (forbids(Access::WRITE), "no write"),
         (!attrs.captures.other().contains(param.in_memory), "captures"),
         (!attrs.captures.result().contains(param.in_result), "captures(ret)"),

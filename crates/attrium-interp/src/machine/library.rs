@@ -11,7 +11,7 @@ use super::value::{Datum, Scalar, State};
 use super::{Machine, Stop};
 
 /// The C functions that are run rather than mimicked, each with its result and parameters.
-const SIGNATURES: [(&str, &str); 11] = [
+const SIGNATURES: [(&str, &str); 13] = [
     ("malloc", "pl"),
     ("calloc", "pll"),
     ("realloc", "ppl"),
@@ -20,10 +20,15 @@ const SIGNATURES: [(&str, &str); 11] = [
     ("memmove", "pppl"),
     ("memset", "ppil"),
     ("memcmp", "ippl"),
+    ("puts", "ip"),
+    ("getpwnam", "pp"),
     ("abort", "v"),
     ("exit", "vi"),
     ("print", "vl"),
 ];
+
+/// The C functions of the fixtures that the machine lacks. Their names promise more than a declaration does.
+const LACKING: [&str; 6] = ["access", "closedir", "flockfile", "fopen", "read", "snprintf"];
 
 fn letter(ty: &Type) -> char {
     match ty {
@@ -51,6 +56,9 @@ impl<'a> Machine<'a> {
         };
         if let Some(name) = name.strip_prefix("llvm.") {
             return self.call_intrinsic(without_types(name), site, arguments()?).map(Some);
+        }
+        if LACKING.contains(&name) {
+            return Err(Stop::Unsupported);
         }
         let signature =
             [site.result].into_iter().chain(site.arguments.iter().map(|(ty, _)| *ty)).map(letter);
@@ -106,6 +114,11 @@ impl<'a> Machine<'a> {
             ("memcpy" | "memmove", &[target, source, size]) => {
                 self.copy(target, source, size.bits, name == "memmove").map(|()| target)
             }
+            // Cancellation points, which fail unless the thread is cancelled.
+            ("puts" | "getpwnam", &[text]) => {
+                self.read(text, 1, true)?;
+                if self.choose().bool() { Ok(null) } else { Err(Stop::Unwinding) }
+            }
             // `abort` and `exit`.
             _ => Err(Stop::Halted),
         }
@@ -140,6 +153,7 @@ impl<'a> Machine<'a> {
                 if is_volatile.bits == 1 && size.bits != 0 {
                     self.observe_volatile(target);
                     self.observe_volatile(source);
+                    self.may_trap(false)?;
                 }
                 match name {
                     "memset" => self.fill(target, source, size.bits)?,

@@ -142,6 +142,9 @@ impl<'a> Machine<'a> {
         counts: bool,
     ) -> Result<Vec<Byte>, Stop> {
         let place = self.place(pointer, size)?;
+        if self.observe_poison_read(&place, counts) {
+            return Ok(vec![Byte::of(Scalar::POISON, 0); place.range.len()]);
+        }
         self.observe_access(&place, Access::READ, counts)?;
         Ok(self.object(place.provenance).bytes[place.range].to_vec())
     }
@@ -277,4 +280,17 @@ impl<'a> Machine<'a> {
         }
         Ok(scalar.into())
     }
+}
+
+/// The pointer that these eight bytes hold.
+pub fn pointer_in(bytes: &[Byte]) -> Option<Scalar> {
+    let provenance = bytes[0].provenance;
+    let is_whole =
+        bytes.iter().all(|byte| byte.provenance == provenance && byte.state == State::Defined);
+    let bits = bytes.iter().rev().fold(0, |bits, byte| bits << 8 | u128::from(byte.value));
+    (bytes.len() == 8 && is_whole && provenance.object != 0).then_some(Scalar {
+        bits,
+        state: State::Defined,
+        provenance,
+    })
 }

@@ -119,6 +119,13 @@ struct Probe {
     shift: u64,
 }
 
+/// A claim must hold under both, so each run follows one of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum LangRef {
+    Llvm22,
+    Llvm23,
+}
+
 struct Machine<'a> {
     program: &'a Program,
     claims: &'a Claims,
@@ -126,6 +133,7 @@ struct Machine<'a> {
     rng: Rng,
     /// There is a world outside the module, and it is hostile.
     is_open: bool,
+    langref: LangRef,
     probe: Option<Probe>,
     fuel: u32,
 
@@ -171,6 +179,7 @@ impl<'a> Machine<'a> {
             program,
             claims,
             seed: rng.u64(..),
+            langref: if is_open && rng.bool() { LangRef::Llvm23 } else { LangRef::Llvm22 },
             rng,
             is_open,
             probe,

@@ -8,7 +8,7 @@ use attrium_ir::{FunctionFlags, SymbolId};
 
 use super::memory::{Byte, Place, Storage};
 use super::value::{Datum, Digest, Provenance, Scalar, State};
-use super::{Machine, Stop};
+use super::{LangRef, Machine, Stop};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tag {
@@ -45,6 +45,9 @@ pub struct Param {
     /// As it was passed, before it was tagged.
     pub argument: Datum,
     pub access: Access,
+    /// It is marked `writeonly`, so what the call has not written itself reads as poison.
+    pub is_write_only: bool,
+    pub has_read_poison: bool,
     pub is_freed: bool,
     /// What may have been learnt of its address. This errs on the high side; a probe decides.
     pub inspected: CaptureParts,
@@ -58,11 +61,13 @@ pub struct Param {
 }
 
 impl Param {
-    pub fn new(argument: Datum, is_exclusive: bool) -> Self {
+    pub fn new(argument: Datum, is_exclusive: bool, is_write_only: bool) -> Self {
         let nothing = CaptureParts::empty();
         Self {
             argument,
             access: Access::empty(),
+            is_write_only,
+            has_read_poison: false,
             is_freed: false,
             inspected: nothing,
             telling_shift: 0,
@@ -151,6 +156,21 @@ impl Machine<'_> {
         Ok(())
     }
 
+    /// Whether reading `place` gives poison, because a `writeonly` parameter leads to bytes older than its call.
+    pub(super) fn observe_poison_read(&mut self, place: &Place, counts: bool) -> bool {
+        let bytes = &self.objects[usize::from(place.provenance.object)].bytes[place.range.clone()];
+        let is_poison = self.bases(place.provenance).any(|tag| {
+            self.stack.get(usize::from(tag.depth)).is_some_and(|call| {
+                call.number == tag.call
+                    && call.params[usize::from(tag.param)].is_write_only
+                    && bytes.iter().all(|byte| byte.written < call.number)
+            })
+        });
+        let is_visible = counts && self.object(place.provenance).storage != Storage::Constant;
+        self.each_base(place.provenance, |param| param.has_read_poison |= is_poison && is_visible);
+        is_poison && is_visible
+    }
+
     pub(super) fn observe_free(&mut self, provenance: Provenance) {
         let born = self.object(provenance).born;
         for call in &mut self.stack {
@@ -179,7 +199,9 @@ impl Machine<'_> {
         self.observe_address(pointer.provenance);
         self.world.add(pointer.bits);
         self.observe_hidden(Location::Inaccessible, Access::all());
-        self.observe_synchronization();
+        if self.langref == LangRef::Llvm22 {
+            self.observe_synchronization();
+        }
     }
 
     pub(super) fn observe_address(&mut self, provenance: Provenance) {

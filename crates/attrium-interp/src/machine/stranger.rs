@@ -10,9 +10,9 @@ use fastrand::Rng;
 use super::call::{Promises, Site, Written};
 use super::host::NODE_SIZE;
 use super::integer::mask;
-use super::memory::{Byte, Storage, width};
+use super::memory::{Byte, Storage, pointer_in, width};
 use super::value::{Datum, Digest, Provenance, Scalar, State};
-use super::{Machine, Stop};
+use super::{LangRef, Machine, Stop};
 use crate::claims::Interval;
 
 /// A pointer that the stranger has got hold of, and what it may do with it.
@@ -166,7 +166,8 @@ impl<'a> Machine<'a> {
             let captures = if a.byval_size == 0 { captures } else { Captures::NONE };
             let access = a.access & b.access & stranger.memory.get(Location::Argument);
             let may_free = !flags.contains(ValueFlags::NOFREE)
-                && a.dereferenceable + a.dereferenceable_or_null == 0;
+                && (self.langref == LangRef::Llvm23
+                    || a.dereferenceable + a.dereferenceable_or_null == 0);
             stranger.held.push(Held { pointer: argument, access, may_free, captures });
         }
         Ok(returned)
@@ -346,16 +347,4 @@ impl<'a> Machine<'a> {
         };
         Ok(scalar.into())
     }
-}
-
-fn pointer_in(bytes: &[Byte]) -> Option<Scalar> {
-    let provenance = bytes[0].provenance;
-    let is_whole =
-        bytes.iter().all(|byte| byte.provenance == provenance && byte.state == State::Defined);
-    let bits = bytes.iter().rev().fold(0, |bits, byte| bits << 8 | u128::from(byte.value));
-    (bytes.len() == 8 && is_whole && provenance.object != 0).then_some(Scalar {
-        bits,
-        state: State::Defined,
-        provenance,
-    })
 }

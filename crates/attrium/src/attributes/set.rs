@@ -129,12 +129,18 @@ impl AttributeSet {
         }
     }
 
-    /// What either set promises.
+    /// What either set promises. `readonly` and `writeonly` do not add up, since a read through the second gives
+    /// poison and one through `readnone` is undefined; `other` then has its way.
     pub(crate) fn with(self, other: &Self) -> Self {
+        let are_halves = matches!(
+            (self.access, other.access),
+            (domain::Access::READ, domain::Access::WRITE)
+                | (domain::Access::WRITE, domain::Access::READ)
+        );
         Self {
             keywords: self.keywords | other.keywords,
             captures: self.captures & other.captures,
-            access: self.access & other.access,
+            access: if are_halves { other.access } else { self.access & other.access },
             memory: self.memory & other.memory,
             dereferenceable: self.dereferenceable.max(other.dereferenceable),
         }

@@ -112,7 +112,11 @@ impl Search<'_> {
         let deduction = self.deduction;
         for inst in deduction.live_insts().filter(|&inst| deduction.effects_of(inst).frees) {
             let Some(call) = deduction.call(inst) else {
-                self.end_at(inst, "this instruction may free memory");
+                let text = match deduction.behavior_of(inst).contains(Behavior::NO_SIGNAL_FENCE) {
+                    true => "this instruction may free memory",
+                    false => "it synchronises with another thread, which may have freed memory",
+                };
+                self.end_at(inst, text);
                 continue;
             };
             let before = self.found.len();
@@ -152,7 +156,7 @@ impl Search<'_> {
                 }
                 _ if data.op == Op::Unknown => "this instruction is unknown, so it may do anything",
                 (_, Behavior::NOUNWIND) => "an exception leaves the function here",
-                (_, Behavior::WILLRETURN) => "execution need not go on after a volatile store",
+                (_, Behavior::WILLRETURN) => "execution need not go on after a volatile access",
                 _ if data.flags.contains(InstFlags::VOLATILE) => {
                     "a volatile access may synchronise"
                 }
@@ -242,6 +246,9 @@ impl Search<'_> {
     pub(super) fn unaccessed(&mut self, index: u32) {
         let deduction = self.deduction;
         let certain = deduction.certain_accesses(deduction.behavior())[index as usize];
+        if let Some(call) = deduction.call_that_may_map().filter(|_| certain.dereferenceable > 0) {
+            return self.end_at(call, "it is accessed, but this call may map or unmap its memory");
+        }
         if certain.rejects_null {
             let text = match certain.dereferenceable {
                 0 => "it is not null, but no access at a known offset from it is certain to run",

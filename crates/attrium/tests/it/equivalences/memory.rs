@@ -357,3 +357,28 @@ fn a_slot_offset_wraps_at_a_narrow_index() {
     ));
     assert!(super::report(&db, module).contains("%v = 2"));
 }
+
+/// Every live path passes `fill`, but the text does not show that, so `%fresh` cannot be used in `join`.
+#[test]
+fn a_leader_dominates_its_value() {
+    let (db, module) = crate::support::load(
+        "define i32 @refill(ptr %count, ptr noalias %table) {
+          store i32 0, ptr %count
+          %left = load i32, ptr %count
+          %empty = icmp eq i32 %left, 0
+          br i1 %empty, label %fill, label %join
+        fill:
+          %fresh = load i32, ptr %table
+          store i32 %fresh, ptr %count
+          br label %join
+        join:
+          %again = load i32, ptr %count
+          ret i32 %again
+        }",
+    );
+    expect![[r#"
+        @refill %left = 0 (written)
+        @refill %empty = true (simplified)
+    "#]]
+    .assert_eq(&super::report(&db, module));
+}
