@@ -1,6 +1,7 @@
 //! Pairs functions that nothing tells apart, so that a loss is reported only if every pairing has one.
 
 use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
@@ -25,19 +26,23 @@ pub(super) fn assign(old: &[&Definition], new: &[&Definition]) -> Result<Vec<(us
     let mut rights: Vec<usize> = by_attrs.into_values().flatten().collect();
     rights.sort_unstable();
 
-    // Thousands of instances have only a few sets of attributes among them.
-    let mut is_lossless = FxHashMap::default();
-    let mut edges = vec![Vec::new(); lefts.len()];
-    for (edges, &left) in edges.iter_mut().zip(&lefts) {
-        for (index, &right) in rights.iter().enumerate() {
-            let key = (&old[left].attrs, &new[right].attrs);
-            if !is_lossless.contains_key(&key) {
-                let facts = changed_facts(old[left], new[right])?;
-                is_lossless.insert(key, facts.iter().all(|fact| !fact.is_lost));
-            }
-            edges.extend(is_lossless[&key].then_some(index));
-        }
+    // Thousands of instances have only a few sets of attributes among them, so one stands for each set.
+    let mut right_classes: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+    for (index, &right) in rights.iter().enumerate() {
+        right_classes.entry(&new[right].attrs).or_default().push(index);
     }
+    let mut lossless = FxHashMap::default();
+    for &left in &lefts {
+        let Entry::Vacant(entry) = lossless.entry(&old[left].attrs) else { continue };
+        let edges: &mut Vec<usize> = entry.insert(Vec::new());
+        for class in right_classes.values() {
+            if changed_facts(old[left], new[rights[class[0]]])?.iter().all(|fact| !fact.is_lost) {
+                edges.extend(class);
+            }
+        }
+        edges.sort_unstable();
+    }
+    let edges: Vec<&[usize]> = lefts.iter().map(|&left| &lossless[&old[left].attrs][..]).collect();
     let partners = maximum_matching(&edges, rights.len());
     let mut is_taken = vec![false; rights.len()];
     partners.iter().flatten().for_each(|&right| is_taken[right] = true);
@@ -49,14 +54,14 @@ pub(super) fn assign(old: &[&Definition], new: &[&Definition]) -> Result<Vec<(us
 }
 
 /// Kuhn's algorithm for a bipartite graph. Gives the right vertex of each left one.
-fn maximum_matching(edges: &[Vec<usize>], rights: usize) -> Vec<Option<usize>> {
+fn maximum_matching(edges: &[&[usize]], rights: usize) -> Vec<Option<usize>> {
     let (mut right_of, mut left_of) = (vec![None; edges.len()], vec![None; rights]);
     // What a failed search has reached leads nowhere until the matching changes.
     let mut reached_from = vec![None; rights];
     for root in 0..edges.len() {
         let (mut queue, mut end) = (VecDeque::from([root]), None);
         while let Some(left) = queue.pop_front().filter(|_| end.is_none()) {
-            for &right in &edges[left] {
+            for &right in edges[left] {
                 if reached_from[right].is_none() {
                     reached_from[right] = Some(left);
                     match left_of[right] {
@@ -83,7 +88,7 @@ mod tests {
 
     #[test]
     fn earlier_pairs_give_way() {
-        let edges = [vec![0, 1], vec![1, 2], vec![0], vec![0], vec![2, 3]];
+        let edges: [&[usize]; 5] = [&[0, 1], &[1, 2], &[0], &[0], &[2, 3]];
         assert_eq!(maximum_matching(&edges, 4), [Some(1), Some(2), Some(0), None, Some(3)]);
     }
 }
