@@ -50,11 +50,7 @@ const UNKNOWN_CALL: CallFacts = CallFacts {
 
 /// Whether a value of this type may be, or have in it, a pointer.
 pub(crate) fn may_hold_pointer(ty: &Type) -> bool {
-    match ty {
-        Type::Ptr(_) | Type::Struct(_) | Type::Array(_) | Type::Opaque => true,
-        Type::Vector(vector) => vector.element.is_pointer(),
-        _ => false,
-    }
+    ty.may_hold_pointer()
 }
 
 impl<'a> Calls<'a> {

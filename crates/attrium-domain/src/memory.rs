@@ -17,7 +17,7 @@ impl fmt::Display for Access {
     }
 }
 
-/// The kinds of memory that LLVM 22 tells apart.
+/// The kinds of memory that LLVM 22 and 23 tell apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Location {
     Argument,
@@ -81,6 +81,12 @@ impl MemoryEffects {
         self.with(location, Access::empty())
     }
 
+    /// Sets all of the target's locations, as `target_mem:` does.
+    #[must_use]
+    pub const fn with_target(self, access: Access) -> Self {
+        self.with(Location::Target0, access).with(Location::Target1, access)
+    }
+
     pub const fn get(self, location: Location) -> Access {
         Access::from_bits_truncate((self.0 >> location.shift()) as u8)
     }
@@ -117,6 +123,8 @@ impl BitAnd for MemoryEffects {
     }
 }
 
+/// As LLVM 22 prints it. The alternate form, `{:#}`, is LLVM 23's, which has `target_mem:` for all of the target's
+/// locations.
 impl fmt::Display for MemoryEffects {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let default = self.get(Location::Other);
@@ -126,8 +134,15 @@ impl fmt::Display for MemoryEffects {
             write!(f, "{default}")?;
             separator = ", ";
         }
+        let joins_target =
+            f.alternate() && self.get(Location::Target0) == self.get(Location::Target1);
         for location in Location::ALL {
-            if let Some(keyword) = location.keyword()
+            let keyword = match location {
+                Location::Target0 if joins_target => Some("target_mem"),
+                Location::Target1 if joins_target => None,
+                _ => location.keyword(),
+            };
+            if let Some(keyword) = keyword
                 && self.get(location) != default
             {
                 write!(f, "{separator}{keyword}: {}", self.get(location))?;
@@ -150,5 +165,14 @@ mod tests {
         assert_eq!(MemoryEffects::ALL.to_string(), "memory(readwrite)");
         assert_eq!(writes_arguments.to_string(), "memory(argmem: write)");
         assert_eq!((reads | writes_arguments).to_string(), "memory(read, argmem: readwrite)");
+    }
+
+    #[test]
+    fn llvm_23_joins_the_locations_of_the_target() {
+        let both = MemoryEffects::everywhere(Access::READ).with_target(Access::empty());
+        assert_eq!(format!("{both}"), "memory(read, target_mem0: none, target_mem1: none)");
+        assert_eq!(format!("{both:#}"), "memory(read, target_mem: none)");
+        let one = both.with(Location::Target0, Access::READ);
+        assert_eq!(format!("{one:#}"), "memory(read, target_mem1: none)");
     }
 }

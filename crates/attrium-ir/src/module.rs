@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use attrium_syntax::{Item, ItemKind, references, split};
-use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
+use attrium_syntax::{GlobalNumbers, Item, ItemKind, references, split};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::{SmolStr, ToSmolStr};
 use text_size::TextRange;
 
 use crate::{
-    AccessTag, Body, Checked, DataLayout, Diagnostic, FunctionAttrs, Initializer, InstId,
-    MetadataNode, NamedTypes, Opening, Quoted, Resolver, Severity, SourceMap, SymbolHeader,
+    AccessTag, Body, Checked, DataLayout, Diagnostic, FunctionAttrs, FunctionFlags, Initializer,
+    InstId, MetadataNode, NamedTypes, Opening, Quoted, Resolver, Severity, SourceMap, SymbolHeader,
     SymbolId, Type,
 };
 
@@ -18,6 +18,8 @@ pub struct Module {
     text: String,
     /// Each item that has a name. Functions and variables are all filed as [`ItemKind::Global`].
     items: FxHashMap<(ItemKind, SmolStr), TextRange>,
+    /// The attribute groups that are defined more than once, and so prove nothing.
+    repeated_groups: FxHashSet<u32>,
     ids: FxHashMap<SmolStr, SymbolId>,
     symbols: Vec<ModuleSymbol>,
     types: NamedTypes,
@@ -46,20 +48,27 @@ impl Module {
     pub fn parse(text: &str) -> Self {
         let mut module = Module { text: text.to_owned(), ..Module::default() };
         let items: Vec<_> = split(text).collect();
-        for item in &items {
-            module.index(item);
+        let mut numbers = GlobalNumbers::default();
+        let mut name_of = |item: &Item| {
+            let name = item.name(text)?;
+            let number = item.kind.is_symbol().then(|| numbers.implicit_number(&name)).flatten();
+            Some(number.map_or(name.into(), |number| number.to_smolstr()))
+        };
+        let names: Vec<Option<SmolStr>> = items.iter().map(&mut name_of).collect();
+        for (item, name) in items.iter().zip(&names) {
+            module.index(item, name.clone());
         }
         let stated = items.iter().rfind(|item| item.kind == ItemKind::DataLayout);
-        let stated = stated.and_then(|item| crate::parse_data_layout(&text[item.range]));
+        let stated = stated.map(|item| &text[item.range]);
         let triple = module.triple.as_deref().unwrap_or_default();
-        module.layout = Arc::new(stated.unwrap_or_else(|| DataLayout::of_triple(triple)));
+        module.layout = Arc::new(crate::parse_data_layout(stated, triple));
         module.types = NamedTypes::new(Arc::clone(&module.layout));
         for item in &items {
             let text = &text[item.range];
             references(text).mentions.iter().for_each(|mention| module.intern(&mention.name(text)));
         }
-        for item in &items {
-            module.read(item);
+        for (item, name) in items.iter().zip(names) {
+            module.read(item, name);
         }
         module.diagnostics.sort_by_key(|diagnostic| diagnostic.range.start());
         module
@@ -72,19 +81,21 @@ impl Module {
         }
     }
 
-    fn index(&mut self, item: &Item) {
+    fn index(&mut self, item: &Item, name: Option<SmolStr>) {
         if item.kind == ItemKind::Triple {
             self.triple = crate::parse_target_triple(&self.text[item.range]);
         }
-        let (Some(name), Some(range)) = (item.name(&self.text).map(SmolStr::new), item.name_range)
-        else {
+        let (Some(name), Some(range)) = (name, item.name_range) else {
             return;
         };
         let kind = namespace(item.kind);
         if kind == ItemKind::Global {
             self.intern(&name);
         }
-        let is_first = *self.items.entry((kind, name)).or_insert(item.range) == item.range;
+        let is_first = *self.items.entry((kind, name.clone())).or_insert(item.range) == item.range;
+        if !is_first && kind == ItemKind::AttributeGroup {
+            self.repeated_groups.extend(name.parse::<u32>());
+        }
         // LLVM merges these.
         if !is_first
             && !matches!(
@@ -96,7 +107,7 @@ impl Module {
         }
     }
 
-    fn read(&mut self, item: &Item) {
+    fn read(&mut self, item: &Item, name: Option<SmolStr>) {
         let text = &self.text[item.range];
         let mut symbol = ModuleSymbol::default();
         let checked = if item.kind == ItemKind::Define {
@@ -106,15 +117,15 @@ impl Module {
         } else {
             crate::check_item(item.kind, text, self)
         };
-        if let Some(name) = item.name(&self.text)
-            && self.items.get(&(ItemKind::Global, SmolStr::new(&name))) == Some(&item.range)
+        if let Some(name) = name
+            && self.items.get(&(ItemKind::Global, name.clone())) == Some(&item.range)
         {
             symbol.header = Opening::read(text, self).header;
             symbol.initializer = (item.kind == ItemKind::Global)
                 .then(|| crate::parse_initializer(text, self))
                 .flatten();
             let index = self.ids[&*name].0 as usize;
-            self.symbols[index] = ModuleSymbol { name: name.into(), ..symbol };
+            self.symbols[index] = ModuleSymbol { name, ..symbol };
         }
         self.report(item, checked);
     }
@@ -214,6 +225,12 @@ impl Resolver for Module {
     }
 
     fn attribute_group(&self, number: u32) -> Option<FunctionAttrs> {
+        if self.repeated_groups.contains(&number) {
+            return Some(FunctionAttrs {
+                flags: FunctionFlags::UNKNOWN,
+                ..FunctionAttrs::default()
+            });
+        }
         self.item(ItemKind::AttributeGroup, &number.to_string()).map(crate::parse_attribute_group)
     }
 

@@ -28,7 +28,8 @@ pub enum TokenKind {
     SummaryId,
     /// Decimal digits with an optional minus sign. `u0x..` and `s0x..` are words.
     Integer,
-    /// `1.5e3`, or a bit pattern such as `0x3FF0000000000000` or `0xH3C00`.
+    /// `1.5e3` or `0x1.8p1`; a bit pattern such as `f0x3C00` or `0xH3C00`; a signed word such as `+inf` or
+    /// `-snan(0x1)`.
     Float,
     /// Text in quotes, quotes included. The `c` of `c"..."` is a word of its own.
     String,
@@ -126,6 +127,7 @@ impl<'a> Lexer<'a> {
         let Some(&first) = bytes.get(start) else { return (End, start) };
         let next = start + 1;
         match first {
+            b'f' if bytes[next..].starts_with(b"0x") => self.label_or(Float, name_end(bytes, next)),
             b'a'..=b'z' | b'A'..=b'Z' | b'_' => self.label_or(Word, name_end(bytes, next)),
             b'%' => self.name(Local, next),
             b'@' => self.name(Global, next),
@@ -219,21 +221,38 @@ impl<'a> Lexer<'a> {
         if bytes[start] != b'+' && byte_at(bytes, word_end) == b':' {
             return (TokenKind::Label, word_end + 1);
         }
-        if bytes[start..].starts_with(b"0x") {
-            return (
-                TokenKind::Float,
-                skip_while(bytes, digits_end, |byte| byte.is_ascii_alphanumeric()),
-            );
+        let unsigned = start + usize::from(!bytes[start].is_ascii_digit());
+        if byte_at(bytes, unsigned).is_ascii_alphabetic() {
+            let payload_end = self.alphanumerics(word_end + 1);
+            let has_payload =
+                byte_at(bytes, word_end) == b'(' && byte_at(bytes, payload_end) == b')';
+            return (TokenKind::Float, if has_payload { payload_end + 1 } else { word_end });
+        }
+        if bytes[unsigned..].starts_with(b"0x") {
+            let end = self.alphanumerics(digits_end);
+            if byte_at(bytes, end) != b'.' {
+                return (TokenKind::Float, end);
+            }
+            let end = skip_while(bytes, end + 1, |byte| byte.is_ascii_hexdigit());
+            return (TokenKind::Float, self.exponent(end, b'p'));
         }
         if byte_at(bytes, digits_end) == b'.' && bytes[digits_end - 1].is_ascii_digit() {
-            let end = self.digits(digits_end + 1);
-            let exponent = end + 1 + usize::from(matches!(byte_at(bytes, end + 1), b'+' | b'-'));
-            let has_exponent = matches!(byte_at(bytes, end), b'e' | b'E')
-                && byte_at(bytes, exponent).is_ascii_digit();
-            return (TokenKind::Float, if has_exponent { self.digits(exponent) } else { end });
+            return (TokenKind::Float, self.exponent(self.digits(digits_end + 1), b'e'));
         }
         // The `4` of `[4x i32]`.
         if is_integer { (TokenKind::Integer, digits_end) } else { (TokenKind::Unknown, word_end) }
+    }
+
+    fn alphanumerics(&self, at: usize) -> usize {
+        skip_while(self.bytes, at, |byte| byte.is_ascii_alphanumeric())
+    }
+
+    /// The end of the exponent that `letter` starts at `at`, or `at` if there is none.
+    fn exponent(&self, at: usize, letter: u8) -> usize {
+        let digits = at + 1 + usize::from(matches!(byte_at(self.bytes, at + 1), b'+' | b'-'));
+        let is_there = byte_at(self.bytes, at).to_ascii_lowercase() == letter
+            && byte_at(self.bytes, digits).is_ascii_digit();
+        if is_there { self.digits(digits) } else { at }
     }
 }
 
@@ -274,6 +293,16 @@ mod tests {
             "0 -12 1.5e+10 +2. 0xH3C00 u0xFF 4x - +",
             expect![
                 "Integer(0) Integer(-12) Float(1.5e+10) Float(+2.) Float(0xH3C00) Word(u0xFF) Integer(4) Word(x) Unknown(-) Unknown(+)"
+            ],
+        );
+    }
+
+    #[test]
+    fn floats_of_llvm_23() {
+        check(
+            "f0x3C00, +inf -qnan +snan(0x1)) -0x1.8p-1 +0x1.P+3 0x1.fp13] f0x1: -inf: f0",
+            expect![
+                "Float(f0x3C00) Comma(,) Float(+inf) Float(-qnan) Float(+snan(0x1)) RightParen()) Float(-0x1.8p-1) Float(+0x1.P+3) Float(0x1.fp13) RightBracket(]) Label(f0x1:) Label(-inf:) Word(f0)"
             ],
         );
     }

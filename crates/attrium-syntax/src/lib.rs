@@ -5,6 +5,7 @@
 
 mod lexer;
 mod name;
+mod numbering;
 mod references;
 mod scan;
 mod split;
@@ -12,6 +13,7 @@ mod window;
 
 pub use lexer::{Lexer, Token, TokenKind};
 pub use name::{canonical_name, name_bytes, unescape};
+pub use numbering::{EMPTY_NAME, GlobalNumbers};
 pub use references::{Mention, References, references};
 pub use scan::{name_end, short_number};
 pub use split::{Item, ItemKind, Splitter, split, split_from};

@@ -10,8 +10,9 @@ const ISO_C: &str = "abs labs llabs isdigit tolower toupper getenv atoi atol ato
 /// `name` is in the library's table. Those there that work on floating point are all ISO C's.
 pub(super) fn has_function(triple: &str, name: &str, is_math: bool) -> bool {
     let is_any = |parts: &[&str]| parts.iter().any(|part| triple.contains(part));
-    let is_gpu =
-        ["nvptx", "amdgcn", "r600", "spir", "dxil"].iter().any(|it| triple.starts_with(it));
+    let is_gpu = ["nvptx", "amdgcn", "amdgpu", "r600", "spir", "dxil"]
+        .iter()
+        .any(|it| triple.starts_with(it));
     let lacks_posix = is_any(&["windows", "win32", "uefi"]) && !is_any(&["gnu", "cygnus"]);
     match name {
         _ if is_gpu => false,
@@ -50,6 +51,8 @@ mod tests {
         ] {
             assert_eq!(triples.map(|triple| has_function(triple, name, false)), expected, "{name}");
         }
-        assert!(!has_function("nvptx64-nvidia-cuda", "sin", true));
+        for gpu in ["nvptx64-nvidia-cuda", "amdgcn-amd-amdhsa", "amdgpu9.0a-amd-amdhsa"] {
+            assert!(!has_function(gpu, "sin", true), "{gpu}");
+        }
     }
 }

@@ -139,9 +139,8 @@ fn target_triple(db: &dyn Db, entry: Entry) -> String {
 
 #[salsa::tracked]
 fn data_layout(db: &dyn Db, entry: Entry) -> Arc<DataLayout> {
-    Arc::new(last_text(db, entry).and_then(attrium_ir::parse_data_layout).unwrap_or_else(|| {
-        DataLayout::of_triple(&target_triple(db, Entry::of(db, entry.module(db), Key::Triple)))
-    }))
+    let triple = target_triple(db, Entry::of(db, entry.module(db), Key::Triple));
+    Arc::new(attrium_ir::parse_data_layout(last_text(db, entry), &triple))
 }
 
 #[salsa::tracked]

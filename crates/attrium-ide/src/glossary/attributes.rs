@@ -1,4 +1,4 @@
-//! Attributes of functions, parameters and results, as LLVM 14 to 22 spell them.
+//! Attributes of functions, parameters and results, as LLVM 14 to 23 spell them.
 
 use super::Table;
 
@@ -20,10 +20,12 @@ pub(super) const ATTRIBUTES: Table = &[
     ("convergent", "It communicates with the threads that run it together, so the control flow that leads to it must stay as it is."),
     ("dead_on_return", "The caller does not read this memory after the call returns, so the callee's last stores to it may be dropped."),
     ("dead_on_unwind", "The caller does not read this memory if the call throws."),
+    ("denormal_fpenv", "Says whether denormal floating-point results and inputs are kept, or are flushed to zero."),
     ("dereferenceable", "This many bytes behind the pointer can be loaded without trapping."),
     ("dereferenceable_or_null", "The pointer is null, or this many bytes behind it can be loaded without trapping."),
     ("disable_sanitizer_instrumentation", "No sanitizer adds code of any kind to this function."),
     ("elementtype", "Tells an intrinsic or inline assembly which type the pointer is to."),
+    ("flatten", "The calls in this function are inlined wherever that is possible, and so are those that this brings in."),
     ("hot", "It is called often, so it is optimised for speed."),
     ("immarg", "The argument of this intrinsic must be a literal constant."),
     ("inaccessiblemem_or_argmemonly", "Memory is accessed only through pointer arguments, or where the module cannot see it. It is now spelled with `memory(...)`."),
@@ -50,9 +52,11 @@ pub(super) const ATTRIBUTES: Table = &[
     ("nofree", "On a function: it frees no memory that existed before the call. On a parameter: this pointer is not freed."),
     ("noimplicitfloat", "The compiler adds no floating-point or vector instructions of its own."),
     ("noinline", "Calls are never inlined."),
+    ("noipa", "Its callers are optimised as if its body were in another module."),
     ("nomerge", "Calls to it are never merged, so that each keeps its source location."),
     ("nonlazybind", "The dynamic linker resolves it at load time instead of at the first call."),
     ("nonnull", "The pointer is not null; if it is, it becomes poison. With `noundef`, null is undefined behaviour."),
+    ("nooutline", "No part of it is moved out into a function of its own."),
     ("noprofile", "It is not instrumented for profiling."),
     ("norecurse", "It is never called while it is already running, directly or through other functions."),
     ("noredzone", "It does not use the space beyond the stack pointer."),
@@ -66,6 +70,7 @@ pub(super) const ATTRIBUTES: Table = &[
     ("optnone", "The optimiser leaves this function alone."),
     ("optsize", "Prefer small code, where that costs little speed."),
     ("preallocated", "The argument lives in stack space that `llvm.call.preallocated.arg` has set aside."),
+    ("prefalign", "Its address should be a multiple of this many bytes, where that is worth the padding."),
     ("presplitcoroutine", "It is a coroutine that has not been split into its parts yet."),
     ("range", "The integer is at least the first bound and below the second, wrapping round if need be. Any other value becomes poison."),
     ("readnone", "Nothing is read or written through this pointer. On a function, it is the old spelling of `memory(none)`."),

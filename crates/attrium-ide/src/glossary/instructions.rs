@@ -77,6 +77,7 @@ pub(super) const MODIFIERS: Table = &[
     ("nuw", "The result is poison if it wraps round when read as unsigned."),
     ("nsw", "The result is poison if it wraps round when read as signed."),
     ("nusw", "The result is poison if the offset wraps as a signed number, or adding it wraps the unsigned address."),
+    ("elementwise", "Each lane of the vector is changed atomically, but not the vector as a whole."),
     ("exact", "The result is poison if the division leaves a remainder, or the shift drops a set bit."),
     ("disjoint", "The result is poison if both operands have the same bit set, so the `or` is also an `add`."),
     ("nneg", "The result is poison if the operand is negative."),

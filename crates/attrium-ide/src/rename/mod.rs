@@ -1,14 +1,18 @@
 //! Renaming, which leaves valid IR valid or refuses.
 
-mod implicit;
+mod comdat;
+mod numbers;
+mod spelling;
 
 use std::fmt;
 use std::ops::Range;
 
-use attrium::syntax::{Entity, Occurrence, Role, Token, TokenKind};
+use attrium::syntax::{Entity, Occurrence, Role, Token};
 use attrium::{Module, Result, Snapshot};
 
-use self::implicit::{keep_comdat, spell_out_numbers};
+use self::comdat::keep_comdat;
+use self::numbers::{number_of, renumber_globals, renumber_locals};
+use self::spelling::{is_global, is_local, is_reserved, spell, without_sigil};
 use crate::TextEdit;
 
 /// Why a rename was refused.
@@ -25,6 +29,8 @@ pub enum RenameError {
     Invalid(String),
     /// Something else has the new name, or expects it.
     Taken(String),
+    /// The other numbered globals would have to be renumbered, and one of them is spelled `@""`.
+    ImplicitNumber,
 }
 
 impl fmt::Display for RenameError {
@@ -35,6 +41,9 @@ impl fmt::Display for RenameError {
             Self::Undefined => write!(f, "no definition spells this name"),
             Self::Invalid(name) => write!(f, "`{name}` cannot be the name of this"),
             Self::Taken(name) => write!(f, "`{name}` is already in use"),
+            Self::ImplicitNumber => {
+                write!(f, "the globals cannot be renumbered while one is spelled `@\"\"`")
+            }
         }
     }
 }
@@ -78,14 +87,20 @@ pub fn rename(
     }
 
     let mut edits = Vec::new();
+    let number = number_of(&token);
+    if let Some(number) = number.filter(|_| is_global(token.kind)) {
+        match renumber_globals(db, module, number)? {
+            Some(renumbered) => edits = renumbered,
+            None => return Ok(Err(RenameError::ImplicitNumber)),
+        }
+    }
     for Occurrence { module, range, role, .. } in occurrences {
         if role != Role::Use && role != Role::Call {
             edits.extend(keep_comdat(db, module, &range, token.kind, &spelling)?);
-            if is_local(token.kind)
-                && is_number(token.text.trim_start_matches('%'))
+            if let Some(number) = number.filter(|_| is_local(token.kind))
                 && let Some(function) = db.function_at(module, range.start)?
             {
-                edits.extend(spell_out_numbers(db, function)?);
+                edits.extend(renumber_locals(db, function, number)?);
             }
         }
         edits.push(TextEdit::new(module, without_sigil(token.kind, role, range), &spelling));
@@ -105,45 +120,11 @@ fn renamable(
     };
     Ok(if is_reserved(token.kind, token.text.get(1..).unwrap_or_default()) {
         Err(RenameError::Reserved)
-    } else if db.definitions(&entity)?.is_empty() {
+    } else if token.text.ends_with("\"\"") || db.definitions(&entity)?.is_empty() {
         Err(RenameError::Undefined)
     } else {
         Ok((token, entity))
     })
-}
-
-fn without_sigil(kind: TokenKind, role: Role, range: Range<usize>) -> Range<usize> {
-    let is_label = kind == TokenKind::Block && role == Role::Definition;
-    range.start + usize::from(!is_label)..range.end
-}
-
-fn is_local(kind: TokenKind) -> bool {
-    matches!(kind, TokenKind::Parameter | TokenKind::Value | TokenKind::Block)
-}
-
-fn is_number(spelling: &str) -> bool {
-    spelling.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-fn is_reserved(kind: TokenKind, spelling: &str) -> bool {
-    matches!(kind, TokenKind::Function | TokenKind::Global | TokenKind::Metadata)
-        && spelling.trim_start_matches('"').starts_with("llvm.")
-}
-
-/// What is numbered by nature stays so. Nothing else gets a number, because those must rise.
-fn spell(token: &Token, entity: &Entity, new_name: &str) -> Option<(String, Entity)> {
-    let sigil = if is_local(token.kind) { "%" } else { &token.text[..1] };
-    let name = new_name.trim();
-    let name = name.strip_prefix(sigil).unwrap_or(name);
-    let needs_number = matches!(sigil, "#" | "!") && is_number(&token.text[1..]);
-    let is_fit = if needs_number { name.parse::<u32>().is_ok() } else { !is_number(name) };
-    if !is_fit || name == "\"\"" || name.contains(char::is_control) || name.contains("\\00") {
-        return None;
-    }
-    let quoted = format!("\"{}\"", name.replace('\\', "\\5C").replace('"', "\\22"));
-    [name.to_owned(), quoted]
-        .into_iter()
-        .find_map(|spelling| entity.namesake(&spelling).map(|renamed| (spelling, renamed)))
 }
 
 /// Each module is asked, since the new name may be private to one of them.

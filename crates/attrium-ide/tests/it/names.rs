@@ -249,20 +249,54 @@ fn a_rename_quotes_what_it_must() {
 }
 
 #[test]
-fn a_rename_keeps_implicit_numbers_and_comdats() {
+fn a_rename_leaves_no_gap_in_the_numbers() {
     check_rename(
         "define i8 @f(i8 %$00, i8) {\n  add i8 %0, %1\n  br label %4\n4:\n  %5 = phi i8 [ %3, %2 ]\n  ret i8 %5\n}",
         "x",
         expect![[r#"
-            define i8 @f(i8 %x, i8 %1) {
-            2:
-              %3 = add i8 %x, %1
-              br label %4
-            4:
-              %5 = phi i8 [ %3, %2 ]
-              ret i8 %5
+            define i8 @f(i8 %x, i8) {
+              add i8 %x, %0
+              br label %3
+            3:
+              %4 = phi i8 [ %2, %1 ]
+              ret i8 %4
             }"#]],
     );
+    check_rename(
+        "define i8 @f(i8 %a) {\n  %$05 = add i8 %a, 1\n  add i8 %5, 1\n  %9 = add i8 %6, 1\n  ret i8 %9\n}",
+        "x",
+        expect![[r#"
+            define i8 @f(i8 %a) {
+              %x = add i8 %a, 1
+              add i8 %x, 1
+              %4 = add i8 %1, 1
+              ret i8 %4
+            }"#]],
+    );
+    check_rename(
+        "@t = global [2 x ptr] [ptr blockaddress(@f, %2), ptr blockaddress(@g, %1)]\n\
+        define ptr @f(i8 %$00) { br label %2 2: ret ptr blockaddress(@g, %1) }\n\
+        define ptr @g() { br label %1 1: ret ptr null }",
+        "x",
+        expect![[r#"
+            @t = global [2 x ptr] [ptr blockaddress(@f, %1), ptr blockaddress(@g, %1)]
+            define ptr @f(i8 %x) { br label %1 1: ret ptr blockaddress(@g, %1) }
+            define ptr @g() { br label %1 1: ret ptr null }"#]],
+    );
+    check_rename(
+        "@0 = global ptr @2 @$01 = global ptr @0 define ptr @2() { ret ptr @1 }",
+        "x",
+        expect!["@0 = global ptr @1 @x = global ptr @0 define ptr @1() { ret ptr @x }"],
+    );
+    check_rename(
+        "@$00 = global i8 0 @\"\" = global i8 0",
+        "x",
+        expect![[r#"the globals cannot be renumbered while one is spelled `@""`"#]],
+    );
+}
+
+#[test]
+fn a_rename_keeps_comdats() {
     check_rename(
         "$f = comdat any\ndefine void @$0f() comdat { ret void }",
         "g",

@@ -31,10 +31,14 @@ bitflags::bitflags! {
         const ALLOCATES = 1 << 18;
         /// `allockind` includes `free` or `realloc`.
         const DEALLOCATES = 1 << 19;
-        /// An attribute keyword that LLVM 22 does not have.
+        /// An attribute keyword that LLVM 23 does not have.
         const UNKNOWN = 1 << 20;
         /// `"instrument-function-entry"` or `"instrument-function-exit"`.
         const CALLS_HOOKS = 1 << 21;
+        /// `noipa`: callers must learn no more from the body than they would from a declaration.
+        const NO_IPA = 1 << 22;
+        /// Only in an attribute group: it states memory effects, so they replace earlier ones even if they allow all.
+        const STATES_MEMORY = 1 << 23;
     }
 }
 
@@ -71,7 +75,7 @@ bitflags::bitflags! {
         const INITIALIZES = 1 << 11;
         /// `dead_on_unwind` or `dead_on_return`: the pointee may become poison.
         const DEAD_AFTER_CALL = 1 << 12;
-        /// An attribute keyword that LLVM 22 does not have.
+        /// An attribute keyword that LLVM 23 does not have.
         const UNKNOWN = 1 << 13;
         /// `elementtype`, whose type is not kept.
         const ELEMENT_TYPE = 1 << 14;

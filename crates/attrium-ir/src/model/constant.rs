@@ -13,7 +13,7 @@ pub enum Const {
     Int(Int),
     /// The literal as written, which is equal for equal text and nothing more.
     Float(Box<str>),
-    /// A null pointer.
+    /// A null pointer whose bits are all zero.
     Null,
     /// `zeroinitializer` of any type but an integer or a pointer.
     Zero,
@@ -34,8 +34,9 @@ pub enum Const {
     Bytes(Box<[u8]>),
     /// `splat (...)`.
     Splat(ConstId),
-    /// Any other constant expression, a block address, `none`, metadata or a label. It may be poison,
-    /// and two of them are never known to be equal.
+    /// Any other constant expression, a block address, `none`, metadata, a label, a byte value, or a null
+    /// pointer that the data layout gives other bits than zero. It may be poison, and two of them are never known
+    /// to be equal.
     Opaque,
     /// The callee of an inline assembly call.
     InlineAsm {

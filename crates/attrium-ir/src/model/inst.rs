@@ -104,6 +104,9 @@ pub enum CastOp {
     PtrToAddr,
     IntToPtr,
     BitCast,
+    /// A `bitcast` to or from [bytes](Type::Byte). It cannot be undone: the result may have less provenance and more
+    /// poison than the operand. It may turn a pointer into what is none, or the reverse.
+    ByteCast,
     AddrSpaceCast,
 }
 
@@ -216,8 +219,9 @@ pub enum Op {
     /// `[pad]`; targets `[unwind]`, or none when it unwinds to the caller.
     CleanupRet,
     Unreachable,
-    /// An instruction that LLVM 22 does not have. It may do anything with its operands, which are the
-    /// locals that it mentions. Its targets are the labels that it mentions.
+    /// An instruction that LLVM 23 does not have, or one with an unknown type or flag.
+    /// It may do anything with its operands, which are the locals that it mentions. Its targets are the labels
+    /// that it mentions.
     Unknown,
 }
 

@@ -1,4 +1,6 @@
 //! Sizes and offsets under a `target datalayout`. Sizes and alignments are in bytes.
+//!
+//! Where releases of LLVM read one module's layout differently, only what they agree on is known.
 
 use crate::Type;
 
@@ -7,34 +9,52 @@ pub struct DataLayout {
     pub big_endian: bool,
     /// The address space of functions.
     pub program_space: u32,
-    stack_space: u32,
-    global_space: u32,
-    /// False if the layout did not parse. No type has a size then.
-    is_known: bool,
+    pub(super) stack_space: u32,
+    pub(super) global_space: u32,
+    pub(super) space_names: Vec<(Box<str>, u32)>,
+    /// False if the layout is not understood. No type has a size then.
+    pub(super) is_known: bool,
     /// Address space 0 comes first, and stands in for any that is not listed.
-    pointers: Vec<PointerLayout>,
+    pub(super) pointers: Vec<PointerLayout>,
     /// The address spaces in which a collector may change the bits of a pointer.
-    unstable_spaces: Vec<u32>,
+    pub(super) unstable_spaces: Vec<u32>,
     /// Widths in bits with their alignments, sorted.
-    integers: Vec<(u64, u64)>,
-    floats: Vec<(u64, u64)>,
-    vectors: Vec<(u64, u64)>,
-    aggregate_alignment: u64,
+    pub(super) integers: Vec<(u64, u64)>,
+    pub(super) floats: Vec<(u64, u64)>,
+    pub(super) vectors: Vec<(u64, u64)>,
+    pub(super) aligns_vectors_as_elements: bool,
+    pub(super) aggregate_alignment: u64,
+    /// What a later LLVM takes instead, if that differs.
+    pub(super) upgraded: Option<Box<DataLayout>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct PointerLayout {
-    space: u32,
-    bits: u32,
-    alignment: u64,
-    index_bits: u32,
+pub(super) struct PointerLayout {
+    pub space: u32,
+    pub bits: u32,
+    pub alignment: u64,
+    pub index_bits: u32,
+    pub has_zero_null: bool,
+}
+
+/// One value under the layout as written, and one under its upgrade.
+type Both = [u64; 2];
+
+fn agreed([written, upgraded]: Both) -> Option<u64> {
+    (written == upgraded).then_some(written)
+}
+
+/// Pads `size`, if that comes to the same under both alignments.
+fn padded(size: u64, [written, upgraded]: Both) -> Option<u64> {
+    let padded = size.checked_next_multiple_of(written)?;
+    (written == upgraded || size.checked_next_multiple_of(upgraded)? == padded).then_some(padded)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StructLayout {
     /// Tail padding included.
     pub size: u64,
-    pub alignment: u64,
+    alignments: Both,
     pub offsets: Box<[u64]>,
 }
 
@@ -46,13 +66,22 @@ impl Default for DataLayout {
             program_space: 0,
             stack_space: 0,
             global_space: 0,
+            space_names: Vec::new(),
             is_known: true,
-            pointers: vec![PointerLayout { space: 0, bits: 64, alignment: 8, index_bits: 64 }],
+            pointers: vec![PointerLayout {
+                space: 0,
+                bits: 64,
+                alignment: 8,
+                index_bits: 64,
+                has_zero_null: true,
+            }],
             unstable_spaces: Vec::new(),
             integers: vec![(8, 1), (16, 2), (32, 4), (64, 4)],
             floats: vec![(16, 2), (32, 4), (64, 8), (128, 16)],
-            vectors: vec![(64, 8), (128, 16)],
+            vectors: Vec::new(),
+            aligns_vectors_as_elements: false,
             aggregate_alignment: 1,
+            upgraded: None,
         }
     }
 }
@@ -63,78 +92,39 @@ impl DataLayout {
         Self { is_known: false, ..Self::default() }
     }
 
-    /// Reads the string of a `target datalayout`. The error is the part that is malformed.
-    pub fn parse(text: &str) -> Result<Self, &str> {
-        let mut layout = Self::default();
-        for part in text.split('-').filter(|part| !part.is_empty()) {
-            layout.apply(part).ok_or(part)?;
-        }
-        Ok(layout)
-    }
-
-    fn apply(&mut self, part: &str) -> Option<()> {
-        let (letter, rest) = part.split_at_checked(1)?;
-        let number = |text: &str| text.parse::<u32>().ok().filter(|&number| number < 1 << 24);
-        let mut fields = rest.split(':');
-        let first = fields.next()?;
-        let mut next = || fields.next().map(number);
-        let bytes =
-            |bits: u32| Some(u64::from(bits / 8).max(1)).filter(|bytes| bytes.is_power_of_two());
-        match letter {
-            "e" | "E" if rest.is_empty() => self.big_endian = letter == "E",
-            "P" => self.program_space = number(rest)?,
-            "A" => self.stack_space = number(rest)?,
-            "G" => self.global_space = number(rest)?,
-            "a" => self.aggregate_alignment = bytes(next()??)?,
-            "p" => {
-                // Letters before the address space mark pointers as unstable or as having external state.
-                let space = first.trim_start_matches(char::is_alphabetic);
-                let space = if space.is_empty() { 0 } else { number(space.split('(').next()?)? };
-                if first.split(|c: char| c.is_ascii_digit()).next()?.contains('u') {
-                    self.unstable_spaces.push(space);
-                }
-                let (bits, alignment, _preferred) = (next()??, bytes(next()??)?, next());
-                let index_bits =
-                    next().unwrap_or(Some(bits)).filter(|index| (1..=bits).contains(index))?;
-                let pointer = PointerLayout { space, bits, alignment, index_bits };
-                match self.pointers.binary_search_by_key(&space, |pointer| pointer.space) {
-                    Ok(index) => self.pointers[index] = pointer,
-                    Err(index) => self.pointers.insert(index, pointer),
-                }
-            }
-            "i" | "f" | "v" => {
-                let entry = (u64::from(number(first)?), bytes(next()??)?);
-                let table = match letter {
-                    "i" => &mut self.integers,
-                    "f" => &mut self.floats,
-                    _ => &mut self.vectors,
-                };
-                match table.binary_search_by_key(&entry.0, |entry| entry.0) {
-                    Ok(index) => table[index] = entry,
-                    Err(index) => table.insert(index, entry),
-                }
-            }
-            "n" if first == "i" => self.unstable_spaces.extend(std::iter::from_fn(next).flatten()),
-            // Stack and function alignment, mangling and native widths affect no size.
-            "S" | "s" | "m" | "n" | "F" => {}
-            _ => return None,
-        }
-        Some(())
-    }
-
-    /// The number behind `addrspace("A")`, `"G"` or `"P"`.
+    /// The number behind `addrspace("A")`, `"G"`, `"P"` or a name that the layout gives.
     pub fn named_space(&self, name: &str) -> Option<u32> {
         match name {
             "A" => Some(self.stack_space),
             "G" => Some(self.global_space),
             "P" => Some(self.program_space),
-            _ => None,
+            _ => self.space_names.iter().find(|(known, _)| **known == *name).map(|named| named.1),
         }
     }
 
     fn pointer(&self, space: u32) -> &PointerLayout {
         &self.pointers
             [self.pointers.binary_search_by_key(&space, |pointer| pointer.space).unwrap_or(0)]
+    }
+
+    /// Whether every LLVM gives the pointers of this address space the same widths.
+    pub(crate) fn agrees_on_pointers(&self, space: u32) -> bool {
+        let widths = |pointer: &PointerLayout| (pointer.bits, pointer.index_bits);
+        (self.upgraded.as_ref())
+            .is_none_or(|upgraded| widths(upgraded.pointer(space)) == widths(self.pointer(space)))
+    }
+
+    /// Whether every null pointer that a value of this type may hold is known to have only zero bits.
+    #[inline]
+    pub(crate) fn has_zero_nulls(&self, mut ty: &Type) -> bool {
+        while let Type::Array(sequence) | Type::Vector(sequence) = ty {
+            ty = &sequence.element;
+        }
+        match ty {
+            Type::Ptr(space) => self.pointer(*space).has_zero_null,
+            Type::Struct(_) => self.pointers.iter().all(|pointer| pointer.has_zero_null),
+            _ => true,
+        }
     }
 
     pub fn pointer_bits(&self, space: u32) -> u32 {
@@ -146,11 +136,15 @@ impl DataLayout {
     pub fn plain_pointer_bits(&self, space: u32) -> Option<u32> {
         Some(self.pointer_bits(space))
             .filter(|&bits| self.is_known && bits == self.index_bits(space))
+            .filter(|_| self.agrees_on_pointers(space))
     }
 
-    /// Whether one pointer of this type may convert to different integers at different times.
+    /// Whether one pointer of this type may convert to different integers at different times, or null to an integer
+    /// other than zero.
     pub fn is_unstable(&self, ty: &Type) -> bool {
-        matches!(ty.scalar(), Type::Ptr(space @ 1..) if !self.is_known || self.unstable_spaces.contains(space))
+        let &Type::Ptr(space) = ty.scalar() else { return false };
+        !self.pointer(space).has_zero_null
+            || (space != 0 && (!self.is_known || self.unstable_spaces.contains(&space)))
     }
 
     /// The width at which `getelementptr` computes offsets.
@@ -161,8 +155,10 @@ impl DataLayout {
     /// The width of a scalar or a fixed vector.
     pub fn bits(&self, ty: &Type) -> Option<u64> {
         match ty {
-            Type::Int(bits) => Some(u64::from(*bits)),
-            Type::Ptr(space) => Some(u64::from(self.pointer_bits(*space))),
+            Type::Int(bits) | Type::Byte(bits) => Some(u64::from(*bits)),
+            Type::Ptr(space) => {
+                self.agrees_on_pointers(*space).then(|| self.pointer_bits(*space).into())
+            }
             Type::Float(kind) => Some(u64::from(kind.bits())),
             Type::Vector(vector) if !vector.scalable => {
                 self.bits(&vector.element)?.checked_mul(vector.length)
@@ -185,32 +181,50 @@ impl DataLayout {
     pub fn size(&self, ty: &Type) -> Option<u64> {
         match ty {
             Type::Array(_) => self.store_size(ty),
-            _ => self.store_size(ty)?.checked_next_multiple_of(self.alignment(ty)?),
+            _ => padded(self.store_size(ty)?, self.alignments(ty)?),
         }
     }
 
     /// The ABI alignment.
     pub fn alignment(&self, ty: &Type) -> Option<u64> {
+        agreed(self.alignments(ty)?)
+    }
+
+    fn alignments(&self, ty: &Type) -> Option<Both> {
+        match ty {
+            Type::Array(array) => self.alignments(&array.element),
+            Type::Struct(structure) if structure.packed => Some([1, 1]),
+            Type::Struct(structure) => Some(
+                structure.layout.as_ref()?.alignments.map(|it| it.max(self.aggregate_alignment)),
+            ),
+            _ => {
+                let written = self.listed_alignment(ty)?;
+                let upgraded = self.upgraded.as_ref().map(|layout| layout.listed_alignment(ty));
+                Some([written, upgraded.unwrap_or(Some(written))?])
+            }
+        }
+    }
+
+    /// Of a scalar or a vector, under this layout alone.
+    fn listed_alignment(&self, ty: &Type) -> Option<u64> {
         let listed_or_natural = |table: &[(u64, u64)]| {
             let bits = self.bits(ty)?;
             match table.binary_search_by_key(&bits, |entry| entry.0) {
                 Ok(index) => Some(table[index].1),
+                Err(_) if self.aligns_vectors_as_elements && ty.lanes().is_some() => {
+                    self.listed_alignment(ty.scalar())
+                }
                 Err(_) => bits.div_ceil(8).checked_next_power_of_two(),
             }
         };
         match ty {
-            Type::Int(bits) => {
+            Type::Int(bits) | Type::Byte(bits) => {
                 let wide_enough = self.integers.partition_point(|entry| entry.0 < u64::from(*bits));
                 self.integers.get(wide_enough).or(self.integers.last()).map(|entry| entry.1)
             }
             Type::Ptr(space) => Some(self.pointer(*space).alignment),
             Type::Float(_) => listed_or_natural(&self.floats),
             Type::Vector(_) => listed_or_natural(&self.vectors),
-            Type::Array(array) => self.alignment(&array.element),
-            Type::Struct(structure) if structure.packed => Some(1),
-            Type::Struct(structure) => {
-                Some(structure.layout.as_ref()?.alignment.max(self.aggregate_alignment))
-            }
             _ => None,
         }
     }
@@ -227,19 +241,15 @@ impl DataLayout {
     }
 
     pub(crate) fn lay_out(&self, fields: &[Type], packed: bool) -> Option<StructLayout> {
-        let (mut size, mut alignment) = (0_u64, 1);
+        let (mut size, mut alignments) = (0_u64, [1, 1]);
         let mut offsets = Vec::with_capacity(fields.len());
         for field in fields {
-            let field_alignment = if packed { 1 } else { self.alignment(field)? };
-            let offset = size.checked_next_multiple_of(field_alignment)?;
+            let of_field = if packed { [1, 1] } else { self.alignments(field)? };
+            let offset = padded(size, of_field)?;
             offsets.push(offset);
             size = offset.checked_add(self.size(field)?)?;
-            alignment = alignment.max(field_alignment);
+            alignments = [0, 1].map(|which| alignments[which].max(of_field[which]));
         }
-        Some(StructLayout {
-            size: size.checked_next_multiple_of(alignment)?,
-            alignment,
-            offsets: offsets.into(),
-        })
+        Some(StructLayout { size: padded(size, alignments)?, alignments, offsets: offsets.into() })
     }
 }

@@ -9,6 +9,7 @@ mod flow;
 mod index;
 mod inst;
 mod layout;
+mod layout_string;
 mod lists;
 mod metadata;
 mod semidominators;

@@ -23,6 +23,8 @@ pub enum FloatKind {
 pub enum Type {
     Void,
     Int(u32),
+    /// `bN`: raw memory. Each bit is that of an integer, or part of a pointer with its provenance, or poison.
+    Byte(u32),
     /// A pointer into this address space.
     Ptr(u32),
     Float(FloatKind),
@@ -33,7 +35,7 @@ pub enum Type {
     Label,
     Metadata,
     Token,
-    /// An opaque struct, a target's own type, or a type that did not parse. It has no known size.
+    /// An opaque struct, a target's own type, or one that is unknown or did not parse. It has no known size.
     Opaque,
 }
 
@@ -108,6 +110,7 @@ impl Type {
     #[inline(never)]
     fn has_parts_of(&self, other: &Self) -> bool {
         match (self, other) {
+            (Self::Byte(ours), Self::Byte(theirs)) => ours == theirs,
             (Self::Float(ours), Self::Float(theirs)) => ours == theirs,
             (Self::Vector(ours), Self::Vector(theirs))
             | (Self::Array(ours), Self::Array(theirs)) => ours == theirs,
@@ -122,6 +125,14 @@ impl Type {
 
     pub fn is_pointer(&self) -> bool {
         matches!(self, Self::Ptr(_))
+    }
+
+    /// Whether a value of this type may be a pointer, or have one or a part of one in it.
+    pub fn may_hold_pointer(&self) -> bool {
+        matches!(
+            self.scalar(),
+            Self::Ptr(_) | Self::Byte(_) | Self::Struct(_) | Self::Array(_) | Self::Opaque
+        )
     }
 
     pub fn int_bits(&self) -> Option<u32> {
@@ -210,6 +221,7 @@ impl fmt::Display for Type {
         match self {
             Self::Void => f.write_str("void"),
             Self::Int(bits) => write!(f, "i{bits}"),
+            Self::Byte(bits) => write!(f, "b{bits}"),
             Self::Ptr(0) => f.write_str("ptr"),
             Self::Ptr(space) => write!(f, "ptr addrspace({space})"),
             Self::Float(kind) => f.write_str(kind.keyword()),

@@ -1,29 +1,32 @@
-//! Attributes of values and functions. Old spellings map onto the lattices of LLVM 22.
+//! Attributes of parameters, arguments and results. Old spellings map onto the newest.
 
 use std::sync::Arc;
 
-use attrium_domain::{Access, CaptureParts, Captures, Location, MemoryEffects, WrappedRange};
+use attrium_domain::{Access, CaptureParts, Captures, WrappedRange};
 use attrium_syntax::{Token, TokenKind};
 
 use super::constants::is_constant_word;
 use super::cursor::{Parsed, Parser};
+use super::function_attributes::function_flag;
 use super::printed::Printed;
 use super::types::is_type_word;
 use crate::limits::MAX_CONSTANT_BITS;
-use crate::{FunctionAttrs, FunctionFlags, Quoted, Type, ValueAttrs, ValueFlags};
+use crate::{Quoted, Type, ValueAttrs, ValueFlags};
 
-/// What a list of function attributes has said so far.
-#[derive(Default)]
-struct FunctionAttrList {
-    attrs: FunctionAttrs,
-    /// Whether `memory(...)` is written in the list itself.
-    has_memory: bool,
+/// What a list of value attributes belongs to, and so what comes after it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ValuePlace {
+    /// A type follows.
+    Result,
+    Parameter,
+    /// A value follows.
+    Argument,
 }
 
 impl<'a> Parser<'a> {
     /// The attributes of a parameter, an argument or a result.
     #[inline]
-    pub fn value_attrs(&mut self) -> Parsed<ValueAttrs> {
+    pub fn value_attrs(&mut self, place: ValuePlace) -> Parsed<ValueAttrs> {
         let mut attrs = ValueAttrs::NONE;
         if self.takes_shortcuts && self.at(TokenKind::Word) {
             let mut text = Printed::new(self.text, self.token.start() as usize);
@@ -33,7 +36,7 @@ impl<'a> Parser<'a> {
         }
         while matches!(self.token.kind, TokenKind::Word | TokenKind::String) {
             let first = self.token;
-            if !self.value_attr(&mut attrs)? {
+            if !self.value_attr(&mut attrs, place)? {
                 break;
             }
             self.record_attribute(first);
@@ -42,14 +45,14 @@ impl<'a> Parser<'a> {
     }
 
     #[inline]
-    fn record_attribute(&mut self, first: Token) {
+    pub fn record_attribute(&mut self, first: Token) {
         let range = self.range_from(first);
         if let Some(ranges) = &mut self.attribute_ranges {
             ranges.push(range);
         }
     }
 
-    fn value_attr(&mut self, attrs: &mut ValueAttrs) -> Parsed<bool> {
+    fn value_attr(&mut self, attrs: &mut ValueAttrs, place: ValuePlace) -> Parsed<bool> {
         if self.at(TokenKind::String) {
             return self.string_attribute().map(|_| true);
         }
@@ -57,13 +60,40 @@ impl<'a> Parser<'a> {
         if apply_value_keyword(word.as_bytes(), attrs) {
             self.bump();
         } else if matches!(word, "align" | "dereferenceable" | "captures")
-            || !(is_type_word(word) || is_constant_word(word) || word == "addrspace")
+            || !(is_type_word(word)
+                || is_constant_word(word)
+                || word == "addrspace"
+                || self.ends_value_attrs(place))
         {
             self.value_attr_with_arguments(attrs)?;
         } else {
             return Ok(false);
         }
         Ok(true)
+    }
+
+    /// Whether a word is an unknown type or constant, since the list cannot end without one.
+    fn ends_value_attrs(&self, place: ValuePlace) -> bool {
+        let is_attribute = function_flag(self.word()).is_some()
+            || matches!(
+                self.word(),
+                "dereferenceable_or_null"
+                    | "range"
+                    | "byval"
+                    | "sret"
+                    | "nofpclass"
+                    | "elementtype"
+            );
+        match place {
+            _ if is_attribute => false,
+            ValuePlace::Parameter => false,
+            ValuePlace::Argument => self.at_unknown_constant(),
+            ValuePlace::Result => self.after_unknown_word().is_some_and(|after| match after.kind {
+                TokenKind::Global | TokenKind::Star | TokenKind::LeftParen => true,
+                TokenKind::Local => !self.resolver.has_type(&self.name(after)),
+                _ => after.text(self.text) == "asm",
+            }),
+        }
     }
 
     fn value_attr_with_arguments(&mut self, attrs: &mut ValueAttrs) -> Parsed {
@@ -174,7 +204,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Consumes `name:` or `name :`.
-    fn eat_field_name(&mut self) -> Option<&'a str> {
+    pub fn eat_field_name(&mut self) -> Option<&'a str> {
         if self.at(TokenKind::Label) {
             return self.bump().text(self.text).strip_suffix(':');
         }
@@ -217,170 +247,10 @@ impl<'a> Parser<'a> {
     }
 
     /// `"key"` or `"key"="value"`.
-    fn string_attribute(&mut self) -> Parsed<(&'a str, &'a str)> {
+    pub fn string_attribute(&mut self) -> Parsed<(&'a str, &'a str)> {
         let key = self.string()?;
         Ok((key, if self.eat(TokenKind::Equal) { self.string()? } else { "" }))
     }
-
-    /// The attributes that follow a call's arguments or a function's parameters, or fill a group.
-    pub fn function_attrs(&mut self, place: AttrPlace) -> Parsed<FunctionAttrs> {
-        let mut list = FunctionAttrList::default();
-        let mut grouped_memory = MemoryEffects::ALL;
-        loop {
-            let first = self.token;
-            match first.kind {
-                TokenKind::AttributeGroup if place != AttrPlace::Group => {
-                    let group = self.attribute_group()?;
-                    list.attrs.flags |= group.flags;
-                    if group.memory != MemoryEffects::ALL {
-                        grouped_memory = group.memory;
-                    }
-                }
-                TokenKind::String => list.attrs.flags |= self.string_function_attr()?,
-                TokenKind::Word if place != AttrPlace::Group && self.at_opcode() => break,
-                TokenKind::Word if self.keyword_function_attr(&mut list, place)? => {}
-                _ => break,
-            }
-            self.record_attribute(first);
-        }
-        // As in LLVM, the last group's `memory` replaces any other, while the old keywords each add a limit.
-        if grouped_memory != MemoryEffects::ALL {
-            list.attrs.memory =
-                if list.has_memory { grouped_memory } else { list.attrs.memory & grouped_memory };
-        }
-        Ok(list.attrs)
-    }
-
-    fn attribute_group(&mut self) -> Parsed<FunctionAttrs> {
-        let number = self.sigil_number()?;
-        if let Some(known) = self.attribute_groups.get(&number) {
-            return Ok(known.unwrap_or_default());
-        }
-        let group = self.resolver.attribute_group(number);
-        if group.is_none() {
-            // LLVM reads it as empty, and many reduced tests rely on that.
-            self.warn(self.previous.range(), format!("attribute group `#{number}` is not defined"));
-        }
-        self.attribute_groups.insert(number, group);
-        Ok(group.unwrap_or_default())
-    }
-
-    fn string_function_attr(&mut self) -> Parsed<FunctionFlags> {
-        Ok(match self.string_attribute()? {
-            ("coroutine.presplit", _) => FunctionFlags::PRESPLIT_COROUTINE,
-            ("null-pointer-is-valid", "true") => FunctionFlags::NULL_POINTER_IS_VALID,
-            ("instrument-function-entry" | "instrument-function-exit", _) => {
-                FunctionFlags::CALLS_HOOKS
-            }
-            (key, _) if key.starts_with("no-builtin") => FunctionFlags::NO_BUILTINS,
-            _ => FunctionFlags::empty(),
-        })
-    }
-
-    fn keyword_function_attr(
-        &mut self,
-        list: &mut FunctionAttrList,
-        place: AttrPlace,
-    ) -> Parsed<bool> {
-        let (keyword, word) = (self.token, self.spelling());
-        let attrs = &mut list.attrs;
-        if let Some(flag) = function_flag(word) {
-            self.bump();
-            attrs.flags |= flag;
-        } else if let Some(limit) = old_memory_keyword(word) {
-            self.bump();
-            attrs.memory = attrs.memory & limit;
-        } else if self.eat_word("memory") {
-            attrs.memory = self.memory()?;
-            list.has_memory = true;
-        } else if self.eat_word("align") {
-            self.alignment()?;
-        } else if self.eat_word("allockind") {
-            for kind in self.parenthesized(Self::string)?.split(',') {
-                attrs.flags |= match kind {
-                    "alloc" => FunctionFlags::ALLOCATES,
-                    "free" | "realloc" => FunctionFlags::DEALLOCATES,
-                    _ => FunctionFlags::empty(),
-                };
-            }
-        } else {
-            if !matches!(
-                word,
-                "alignstack" | "allocsize" | "uwtable" | "vscale_range" | "preallocated"
-            ) {
-                if self.ends_attributes(place) {
-                    return Ok(false);
-                }
-                self.warn_unknown("attribute", keyword);
-                attrs.flags |= FunctionFlags::UNKNOWN;
-            }
-            self.bump();
-            if self.eat(TokenKind::Equal) {
-                self.bump();
-            }
-            self.skip_parentheses()?;
-        }
-        Ok(true)
-    }
-
-    /// Whether a word that is no known attribute starts whatever follows the attributes.
-    fn ends_attributes(&self, place: AttrPlace) -> bool {
-        let word = self.spelling();
-        match place {
-            AttrPlace::Group => false,
-            _ if self.at_use_list_order() => true,
-            AttrPlace::Call => word == "to" || self.starts_line(),
-            AttrPlace::Function => {
-                matches!(
-                    word,
-                    "section"
-                        | "partition"
-                        | "comdat"
-                        | "gc"
-                        | "prefix"
-                        | "prologue"
-                        | "personality"
-                ) || self.starts_line()
-            }
-        }
-    }
-
-    fn memory(&mut self) -> Parsed<MemoryEffects> {
-        let (mut effects, mut unknown) = (MemoryEffects::NONE, Access::empty());
-        self.expect(TokenKind::LeftParen)?;
-        if self.at(TokenKind::RightParen) {
-            return Err(self.expected("`none`, `read`, `write` or `readwrite`"));
-        }
-        self.list(TokenKind::RightParen, |p| {
-            let first = p.token;
-            let name = p.eat_field_name();
-            let access = match p.word() {
-                "none" => Access::empty(),
-                "read" => Access::READ,
-                "write" => Access::WRITE,
-                "readwrite" => Access::all(),
-                _ => return Err(p.expected("`none`, `read`, `write` or `readwrite`")),
-            };
-            p.bump();
-            match Location::ALL.into_iter().find(|location| location.keyword() == name) {
-                Some(Location::Other) => effects = MemoryEffects::everywhere(access),
-                Some(location) => effects = effects.with(location, access),
-                None => {
-                    p.warn(first.range(), "unknown memory location, taken to be any memory".into());
-                    unknown |= access;
-                }
-            }
-            Ok(())
-        })?;
-        Ok(effects | MemoryEffects::everywhere(unknown))
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum AttrPlace {
-    Function,
-    Call,
-    Group,
 }
 
 /// Adds an attribute of a value that takes no argument. False if `word` is not one.
@@ -408,77 +278,4 @@ pub(super) fn apply_value_keyword(word: &[u8], attrs: &mut ValueAttrs) -> bool {
 
 pub(super) fn saturate(bytes: u64) -> u32 {
     u32::try_from(bytes).unwrap_or(u32::MAX)
-}
-
-/// What a function attribute from before LLVM 16 leaves possible.
-pub fn old_memory_keyword(word: &str) -> Option<MemoryEffects> {
-    let only = |location| MemoryEffects::only(location, Access::all());
-    Some(match word {
-        "readnone" => MemoryEffects::NONE,
-        "readonly" => MemoryEffects::everywhere(Access::READ),
-        "writeonly" => MemoryEffects::everywhere(Access::WRITE),
-        "argmemonly" => only(Location::Argument),
-        "inaccessiblememonly" => only(Location::Inaccessible),
-        "inaccessiblemem_or_argmemonly" => only(Location::Argument) | only(Location::Inaccessible),
-        _ => return None,
-    })
-}
-
-/// The function attributes that take no argument. Those that no analysis reads have no flag.
-fn function_flag(word: &str) -> Option<FunctionFlags> {
-    Some(match word {
-        "nofree" => FunctionFlags::NOFREE,
-        "nounwind" => FunctionFlags::NOUNWIND,
-        "noreturn" => FunctionFlags::NORETURN,
-        "willreturn" => FunctionFlags::WILLRETURN,
-        "nosync" => FunctionFlags::NOSYNC,
-        "norecurse" => FunctionFlags::NORECURSE,
-        "nocallback" => FunctionFlags::NOCALLBACK,
-        "mustprogress" => FunctionFlags::MUSTPROGRESS,
-        "convergent" => FunctionFlags::CONVERGENT,
-        "returns_twice" => FunctionFlags::RETURNS_TWICE,
-        "naked" => FunctionFlags::NAKED,
-        "null_pointer_is_valid" => FunctionFlags::NULL_POINTER_IS_VALID,
-        "nobuiltin" => FunctionFlags::NOBUILTIN,
-        "builtin" => FunctionFlags::BUILTIN,
-        "optnone" => FunctionFlags::OPTNONE,
-        "strictfp" => FunctionFlags::STRICTFP,
-        "presplitcoroutine" => FunctionFlags::PRESPLIT_COROUTINE,
-        "alwaysinline"
-        | "cold"
-        | "hot"
-        | "inlinehint"
-        | "noinline"
-        | "minsize"
-        | "optsize"
-        | "optdebug"
-        | "jumptable"
-        | "optforfuzzing"
-        | "noduplicate"
-        | "nomerge"
-        | "noimplicitfloat"
-        | "nonlazybind"
-        | "noredzone"
-        | "noprofile"
-        | "skipprofile"
-        | "nocf_check"
-        | "nodivergencesource"
-        | "nocreateundeforpoison"
-        | "speculatable"
-        | "ssp"
-        | "sspreq"
-        | "sspstrong"
-        | "safestack"
-        | "shadowcallstack"
-        | "speculative_load_hardening"
-        | "hybrid_patchable"
-        | "fn_ret_thunk_extern"
-        | "coro_elide_safe"
-        | "coro_only_destroy_when_complete"
-        | "nosanitize_bounds"
-        | "nosanitize_coverage"
-        | "disable_sanitizer_instrumentation" => FunctionFlags::empty(),
-        _ if word.starts_with("sanitize_") => FunctionFlags::empty(),
-        _ => return None,
-    })
 }

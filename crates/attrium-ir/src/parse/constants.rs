@@ -5,10 +5,11 @@ use attrium_syntax::{Token, TokenKind, unescape};
 use smallvec::SmallVec;
 
 use super::cursor::{Parsed, Parser, Reported};
+use super::floats::is_known_float;
 use super::gep::{GepIndex, gep_shape};
 use super::opcode::Opcode;
 use super::printed::Printed;
-use super::typing::is_valid_cast;
+use super::typing::cast_between;
 use crate::limits::{MAX_CONSTANT_BITS, MAX_LITERAL_LENGTH};
 use crate::{CastOp, Const, Gep, InstFlags, Quoted, Type, wrap_offset};
 
@@ -46,15 +47,20 @@ impl Parser<'_> {
     }
 
     pub fn constant(&mut self, ty: &Type) -> Parsed<Const> {
+        if let Some(literal) = self.literal_of_unknown_type(ty)? {
+            return Ok(literal);
+        }
         let first = self.token;
         match (first.kind, ty) {
             (TokenKind::Integer, Type::Int(bits)) => self.integer_constant(*bits),
+            (TokenKind::Integer, Type::Byte(bits)) => self.byte_constant(*bits),
             (TokenKind::Global, Type::Ptr(_)) => {
                 Ok(Const::Address { symbol: self.symbol()?, offset: 0, inbounds: true })
             }
-            (TokenKind::Float, Type::Float(_)) => {
+            (TokenKind::Float, Type::Float(_)) if is_known_float(self.spelling()) => {
                 Ok(Const::Float(self.bump().text(self.text).into()))
             }
+            (TokenKind::Float, Type::Float(_)) => self.unknown_constant(),
             (TokenKind::Integer, Type::Float(_)) => Err(self.error(
                 first.range(),
                 format!("a constant of type {} needs a decimal point", Quoted(ty)),
@@ -85,6 +91,11 @@ impl Parser<'_> {
             return Ok(Const::Opaque);
         }
         self.integer(bits).map(Const::Int)
+    }
+
+    /// Its value is not kept, so that nothing takes it for an integer.
+    fn byte_constant(&mut self, bits: u32) -> Parsed<Const> {
+        self.integer_constant(bits).map(|_| Const::Opaque)
     }
 
     /// A literal, which wraps if it does not fit.
@@ -129,6 +140,11 @@ impl Parser<'_> {
     fn word_constant(&mut self, ty: &Type) -> Parsed<Const> {
         let (first, word) = (self.token, self.word());
         let constant = match (word, ty) {
+            ("null", Type::Ptr(_)) | ("zeroinitializer", _)
+                if !self.layout().has_zero_nulls(ty) =>
+            {
+                Const::Opaque
+            }
             ("null" | "zeroinitializer", Type::Ptr(_)) => Const::Null,
             ("true" | "false", Type::Int(1)) => Const::Int(Int::from_bool(word == "true")),
             ("undef", _) => Const::Undef,
@@ -140,12 +156,20 @@ impl Parser<'_> {
             ("c", Type::Array(array)) if array.element == Type::Int(8) => {
                 return self.bytes(array.length);
             }
+            ("c", Type::Array(array)) if array.element == Type::Byte(8) => {
+                return self.bytes(array.length).map(|_| Const::Opaque);
+            }
             ("splat", Type::Vector(vector)) => {
                 self.bump();
                 let element = self.nested(|p| p.parenthesized(|p| p.element(&vector.element)))?;
+                // LLVM 23 prints this where earlier ones print `zeroinitializer`.
+                if element == Const::Null {
+                    return Ok(Const::Zero);
+                }
                 return Ok(Const::Splat(self.consts.intern(&vector.element, element)));
             }
             (_, Type::Int(bits)) if is_hex_integer(word) => return self.integer_constant(*bits),
+            (_, Type::Byte(bits)) if is_hex_integer(word) => return self.byte_constant(*bits),
             ("null" | "true" | "false" | "none" | "c" | "splat", _) => {
                 return Err(self.wrong_constant(first, ty));
             }
@@ -268,6 +292,7 @@ impl Parser<'_> {
                 Some(Opcode::GetElementPtr) => return self.gep_expression(),
                 _ if word == "ptrauth" => self.opaque_expression()?,
                 Some(opcode) if opcode.has_constant_form() => self.opaque_expression()?,
+                _ if self.at_unknown_constant() => return Ok((None, self.unknown_constant()?)),
                 _ => return Err(self.expected("a value")),
             },
         }
@@ -291,12 +316,13 @@ impl Parser<'_> {
         self.expect_word("to")?;
         let to = self.ty()?;
         self.expect(TokenKind::RightParen)?;
-        if !is_valid_cast(op, &from, &to) {
-            return Err(self.invalid_cast(keyword, &from, &to));
-        }
+        let op =
+            cast_between(op, &from, &to).ok_or_else(|| self.invalid_cast(keyword, &from, &to))?;
         let constant = match (op, operand) {
             (CastOp::BitCast, operand) if from == to => operand,
-            (CastOp::IntToPtr, Const::Int(address)) => Const::FromInt(address),
+            (CastOp::IntToPtr, Const::Int(address)) if self.layout().has_zero_nulls(&to) => {
+                Const::FromInt(address)
+            }
             _ => Const::Opaque,
         };
         Ok((Some(to), constant))

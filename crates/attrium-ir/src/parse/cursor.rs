@@ -14,7 +14,7 @@ use super::locals::Locals;
 use super::opcode::Opcode;
 use super::printed::Printed;
 use crate::limits::MAX_NESTING;
-use crate::{DataLayout, Diagnostic, FunctionAttrs, Quoted, Resolver, Severity, SymbolId, Type};
+use crate::{DataLayout, FunctionAttrs, Quoted, Resolver, SymbolId, Type};
 
 /// Proof that an error has been recorded.
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +52,8 @@ pub(super) struct Parser<'a> {
     pub keeps_values: bool,
     /// Whether [printed](super::printed) text may be read without tokens, which leaves their places unknown.
     pub takes_shortcuts: bool,
+    /// How many unknown words have stood where a type should.
+    pub unknown_types: u32,
     pub consts: ConstPool,
     pub locals: Locals<'a>,
     pub checked: Checked,
@@ -75,6 +77,7 @@ impl<'a> Parser<'a> {
             attribute_ranges: None,
             keeps_values: true,
             takes_shortcuts: false,
+            unknown_types: 0,
             consts: ConstPool::default(),
             locals: Locals::default(),
             checked: Checked::default(),
@@ -183,8 +186,11 @@ impl<'a> Parser<'a> {
     }
 
     pub fn starts_line(&self) -> bool {
-        let gap =
-            self.text.as_bytes().get(self.previous.end() as usize..self.token.start() as usize);
+        self.has_line_end(self.previous.end(), self.token.start())
+    }
+
+    pub fn has_line_end(&self, start: u32, end: u32) -> bool {
+        let gap = self.text.as_bytes().get(start as usize..end as usize);
         gap.is_some_and(|gap| gap.iter().any(|byte| matches!(byte, b'\n' | b'\r')))
     }
 
@@ -354,68 +360,6 @@ impl<'a> Parser<'a> {
             self.checked.symbols.push((symbol, token.range()));
         }
         Ok(symbol)
-    }
-
-    #[cold]
-    pub fn error(&mut self, range: TextRange, message: impl Into<String>) -> Reported {
-        self.checked.diagnostics.push(Diagnostic {
-            severity: Severity::Error,
-            range,
-            message: message.into(),
-        });
-        Reported
-    }
-
-    #[cold]
-    pub fn warn(&mut self, range: TextRange, message: String) {
-        self.checked.diagnostics.push(Diagnostic { severity: Severity::Warning, range, message });
-    }
-
-    /// Warns of something that a newer LLVM may have.
-    #[cold]
-    pub fn warn_unknown(&mut self, what: &str, token: Token) {
-        let message = format!(
-            "unknown {what} {}, taken to be able to do anything",
-            Quoted(token.text(self.text))
-        );
-        self.warn(token.range(), message);
-    }
-
-    /// Reports that `what` should have come next.
-    #[cold]
-    pub fn expected(&mut self, what: &str) -> Reported {
-        let is_open = matches!(
-            self.token.kind,
-            TokenKind::UnterminatedString | TokenKind::UnterminatedComment
-        );
-        // What is missing belongs at the end of the line before, and this line may be fine.
-        if !is_open && self.previous.end() > 0 && (self.at(TokenKind::End) || self.starts_line()) {
-            let previous = Quoted(self.previous.text(self.text));
-            return self.error(self.previous.range(), format!("expected {what} after {previous}"));
-        }
-        self.unexpected(what)
-    }
-
-    #[cold]
-    fn expected_word(&mut self, word: &str) -> Reported {
-        self.expected(&format!("`{word}`"))
-    }
-
-    /// Reports that the current token is not `what`.
-    #[cold]
-    pub fn unexpected(&mut self, what: &str) -> Reported {
-        let range = self.token.range();
-        match self.token.kind {
-            TokenKind::UnterminatedString => self.error(range, "this quote is never closed"),
-            TokenKind::UnterminatedComment => {
-                self.error(TextRange::at(range.start(), 2.into()), "this comment is never closed")
-            }
-            _ => self.error(range, format!("expected {what}, found {}", Quoted(self.spelling()))),
-        }
-    }
-
-    pub fn has_errors(&self) -> bool {
-        self.checked.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 }
 

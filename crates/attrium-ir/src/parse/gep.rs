@@ -77,7 +77,7 @@ pub(super) fn gep_shape<'a>(
     };
     let index_bits = layout.index_bits(space);
     let mut result = base.clone();
-    let mut is_known = index_bits <= 64;
+    let mut is_known = index_bits <= 64 && layout.agrees_on_pointers(space);
     let mut route = Route::default();
     let mut current = source;
     for (position, index) in indices.enumerate() {

@@ -7,11 +7,12 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 use text_size::{TextRange, TextSize};
 
-use super::attributes::AttrPlace;
+use super::attributes::ValuePlace;
 use super::cursor::{Parsed, Parser};
+use super::function_attributes::AttrPlace;
 use crate::{
-    Alias, Callback, Const, FunctionHeader, FunctionType, GlobalVariable, Linkage, MetadataNode,
-    MetadataOperand, SymbolHeader, SymbolId, SymbolKind, Type, ValueAttrs,
+    Alias, Callback, Const, FunctionFlags, FunctionHeader, FunctionType, GlobalVariable, Linkage,
+    MetadataNode, MetadataOperand, SymbolHeader, SymbolId, SymbolKind, Type, ValueAttrs,
 };
 
 /// Where a function's attributes are written, so that they can be rewritten.
@@ -121,7 +122,7 @@ impl Parser<'_> {
         let calling_convention = self.calling_convention()?;
 
         let first = self.token;
-        let mut result_attrs = self.value_attrs()?;
+        let mut result_attrs = self.value_attrs(ValuePlace::Result)?;
         let mut syntax = HeaderSyntax {
             result: self.take_attribute_list().unwrap_or_default(),
             ..HeaderSyntax::default()
@@ -138,7 +139,11 @@ impl Parser<'_> {
 
         prefix.unnamed_addr |= self.eat_word("unnamed_addr") || self.eat_word("local_unnamed_addr");
         let address_space = self.address_space()?.unwrap_or_else(|| self.layout().program_space);
-        let attrs = self.function_attrs(AttrPlace::Function)?;
+        let mut attrs = self.function_attrs(AttrPlace::Function)?;
+        // Where null is not address 0, an access rules out neither.
+        if !self.layout().has_zero_nulls(&Type::Ptr(0)) {
+            attrs.flags |= FunctionFlags::NULL_POINTER_IS_VALID;
+        }
         syntax.function = self.take_attribute_list().unwrap_or_default();
 
         let (personality, has_prologue) = self.function_properties()?;
@@ -181,7 +186,7 @@ impl Parser<'_> {
             }
             let first = p.token;
             let ty = p.ty()?;
-            let mut attrs = p.value_attrs()?;
+            let mut attrs = p.value_attrs(ValuePlace::Parameter)?;
             p.fit_attrs(&mut attrs, &ty, first)?;
             syntax.params.extend(p.take_attribute_list());
             all.names.push(p.at(TokenKind::Local).then(|| p.bump()));
@@ -215,7 +220,7 @@ impl Parser<'_> {
                 self.bump();
                 self.string()?;
             }
-            "align" => {
+            "align" | "prefalign" => {
                 self.bump();
                 self.alignment()?;
             }

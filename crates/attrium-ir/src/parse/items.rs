@@ -2,8 +2,8 @@
 
 use attrium_syntax::{ItemKind, TokenKind};
 
-use super::attributes::AttrPlace;
 use super::cursor::{Parsed, Parser};
+use super::function_attributes::AttrPlace;
 use crate::{DataLayout, FunctionAttrs, MetadataNode, Quoted};
 
 impl<'a> Parser<'a> {
@@ -18,11 +18,7 @@ impl<'a> Parser<'a> {
             ItemKind::DataLayout => self.data_layout().map(drop),
             ItemKind::Triple => self.setting(2).map(drop),
             ItemKind::SourceFilename => self.setting(1).map(drop),
-            ItemKind::ModuleAsm => {
-                self.bump();
-                self.bump();
-                self.string().map(drop)
-            }
+            ItemKind::ModuleAsm => self.module_asm(),
             ItemKind::Comdat => self.comdat(),
             ItemKind::Summary => self.summary(),
             ItemKind::Preamble => {
@@ -45,7 +41,13 @@ impl<'a> Parser<'a> {
     }
 
     pub fn data_layout(&mut self) -> Parsed<DataLayout> {
-        DataLayout::parse(self.setting(2)?).map_err(|part| {
+        let string = self.setting(2)?;
+        if let Some(part) = DataLayout::unknown_part(string) {
+            let message =
+                format!("unknown part {} of the data layout, so no type has a size", Quoted(part));
+            self.warn(self.previous.range(), message);
+        }
+        DataLayout::parse(string).map_err(|part| {
             self.error(
                 self.previous.range(),
                 format!("the data layout has a malformed part, {}", Quoted(part)),
@@ -75,6 +77,21 @@ impl<'a> Parser<'a> {
         self.expect(TokenKind::Equal)?;
         let is_distinct = self.eat_word("distinct");
         Ok(MetadataNode { is_distinct, ..self.metadata_node()? })
+    }
+
+    /// `module asm(name: "value", ...) "line" "line"`. The properties only configure the assembler.
+    fn module_asm(&mut self) -> Parsed {
+        self.bump();
+        self.bump();
+        if self.eat(TokenKind::LeftParen) {
+            self.list(TokenKind::RightParen, |p| match p.eat_field_name() {
+                Some(_) => p.string().map(drop),
+                None => Err(p.expected("a property such as `target_cpu:`")),
+            })?;
+        }
+        self.string()?;
+        while self.eat(TokenKind::String) {}
+        Ok(())
     }
 
     fn comdat(&mut self) -> Parsed {

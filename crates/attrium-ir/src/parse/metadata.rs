@@ -44,9 +44,17 @@ impl Parser<'_> {
                 self.bump();
                 Ok(MetadataOperand::Other)
             }
-            _ if self.at_type() => self.nested(Self::value_as_metadata),
+            _ if self.at_type() || self.at_value_of_unknown_type() => {
+                self.nested(Self::value_as_metadata)
+            }
             _ => Err(self.expected("metadata")),
         }
+    }
+
+    fn at_value_of_unknown_type(&self) -> bool {
+        use TokenKind::*;
+        self.at(Word)
+            && matches!(self.peek().kind, Local | Global | Integer | Float | Word | LeftParen)
     }
 
     fn metadata_string(&mut self) -> Parsed<MetadataOperand> {
@@ -116,7 +124,9 @@ impl Parser<'_> {
         let value = match self.token.kind {
             TokenKind::String => return self.metadata_string(),
             TokenKind::Integer if self.keeps_values => MetadataOperand::Int(self.integer(64)?),
-            TokenKind::Integer | TokenKind::Word if !self.at_type() => {
+            TokenKind::Integer | TokenKind::Word
+                if !self.at_type() && !self.at_value_of_unknown_type() =>
+            {
                 self.bump();
                 MetadataOperand::Other
             }

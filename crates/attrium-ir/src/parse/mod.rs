@@ -7,6 +7,8 @@ mod calling_convention;
 mod const_pool;
 mod constants;
 mod cursor;
+mod floats;
+mod function_attributes;
 mod gep;
 mod header;
 mod items;
@@ -17,15 +19,17 @@ mod opcode;
 mod opening;
 mod printed;
 mod printed_metadata;
+mod report;
 mod types;
 mod typing;
+mod unknown;
 
 use attrium_syntax::ItemKind;
 use smol_str::SmolStr;
 use text_size::{TextRange, TextSize};
 
-pub use self::attributes::old_memory_keyword;
 use self::cursor::Parser;
+pub use self::function_attributes::old_memory_keyword;
 pub use self::header::{AttrListSyntax, HeaderSyntax};
 use self::named_types::Isolated;
 pub use self::named_types::NamedTypes;
@@ -123,18 +127,15 @@ pub fn parse_metadata(text: &str, resolver: &dyn Resolver) -> Option<MetadataNod
     Parser::new(text, resolver).metadata_definition().ok()
 }
 
-/// Reads `target datalayout = "..."`. Under a layout that has an error, no type has a size. As in LLVM, an empty
-/// one is none.
-pub fn parse_data_layout(text: &str) -> Option<DataLayout> {
-    match Parser::new(text, &Isolated::default()).setting(2) {
-        Ok("") => None,
-        layout => Some(
-            layout
-                .ok()
-                .and_then(|it| DataLayout::parse(it).ok())
-                .unwrap_or_else(DataLayout::unknown),
-        ),
-    }
+/// The layout of a module with this `target datalayout = "..."` and this triple, which is empty if it has none.
+/// Under a layout that has an error, no type has a size. As in LLVM, an empty one is none.
+pub fn parse_data_layout(text: Option<&str>, triple: &str) -> DataLayout {
+    let resolver = Isolated::default();
+    let layout = match text.map(|text| Parser::new(text, &resolver).setting(2)) {
+        None | Some(Ok("")) => Some(DataLayout::of_triple(triple)),
+        Some(string) => string.ok().and_then(|string| DataLayout::parse(string).ok()),
+    };
+    layout.unwrap_or_else(DataLayout::unknown).on_target(triple)
 }
 
 /// Reads `target triple = "..."`.

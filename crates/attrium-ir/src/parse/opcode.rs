@@ -134,6 +134,15 @@ impl Opcode {
         )
     }
 
+    /// Whether it only hands its operands on, so that it means the same whatever their types are.
+    pub fn takes_any_type(self) -> bool {
+        use Opcode::*;
+        matches!(
+            self,
+            Phi | Ret | Resume | Call | Invoke | CallBr | LandingPad | CatchPad | CleanupPad
+        )
+    }
+
     /// Whether LLVM 14 has a constant expression for it. Later versions have fewer.
     pub fn has_constant_form(self) -> bool {
         use Opcode::*;

@@ -9,9 +9,9 @@ use super::printed::Printed;
 use crate::limits::{MAX_INT_BITS, MAX_NESTING, MAX_TYPE_PARTS};
 use crate::{FloatKind, FunctionType, Quoted, SequenceType, StructType, Type};
 
-/// The digits of `iN`.
-fn int_width(word: &str) -> Option<&str> {
-    word.strip_prefix('i')
+/// The digits of `iN` or `bN`.
+fn width(word: &str) -> Option<&str> {
+    word.strip_prefix(['i', 'b'])
         .filter(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
@@ -32,7 +32,7 @@ fn keyword_type(word: &str) -> Option<Type> {
 }
 
 pub(super) fn is_type_word(word: &str) -> bool {
-    word == "ptr" || int_width(word).is_some() || word == "target" || keyword_type(word).is_some()
+    word == "ptr" || width(word).is_some() || word == "target" || keyword_type(word).is_some()
 }
 
 impl Parser<'_> {
@@ -180,9 +180,14 @@ impl Parser<'_> {
             self.bump();
             return Ok(known);
         }
+        let unknown_types = self.unknown_types;
         let ty = self.nested(read)?;
         let ty = self.within_limits(first, ty)?;
-        if is_short && self.previous.end() as usize == after.offset() {
+        // An unknown type must be noticed wherever it is written.
+        if is_short
+            && self.unknown_types == unknown_types
+            && self.previous.end() as usize == after.offset()
+        {
             self.types.insert(spelling, Some(ty.clone()));
         }
         Ok(ty)
@@ -204,12 +209,15 @@ impl Parser<'_> {
 
     fn word_type(&mut self) -> Parsed<Type> {
         let word = self.spelling();
-        if let Some(digits) = int_width(word) {
+        if let Some(digits) = width(word) {
             let range = self.bump().range();
             let bits = digits.parse().ok().filter(|bits| (1..=MAX_INT_BITS).contains(bits));
-            return bits.map(Type::Int).ok_or_else(|| {
-                self.error(range, format!("an integer has 1 to {MAX_INT_BITS} bits"))
-            });
+            let (ty, what) = match word.starts_with('b') {
+                true => (bits.map(Type::Byte), "a byte type"),
+                false => (bits.map(Type::Int), "an integer"),
+            };
+            return ty
+                .ok_or_else(|| self.error(range, format!("{what} has 1 to {MAX_INT_BITS} bits")));
         }
         if self.eat_word("target") {
             self.expect(TokenKind::LeftParen)?;
@@ -222,7 +230,7 @@ impl Parser<'_> {
             self.expect(TokenKind::RightParen)?;
             return Ok(Type::Opaque);
         }
-        let ty = keyword_type(word).ok_or_else(|| self.expected("a type"))?;
+        let Some(ty) = keyword_type(word) else { return self.unknown_type() };
         self.bump();
         Ok(ty)
     }
@@ -292,11 +300,14 @@ impl Parser<'_> {
         self.expect_word("x")?;
         let element = self.ty()?;
         if length == 0
-            || !matches!(element, Type::Int(_) | Type::Float(_) | Type::Ptr(_) | Type::Opaque)
+            || !matches!(
+                element,
+                Type::Int(_) | Type::Byte(_) | Type::Float(_) | Type::Ptr(_) | Type::Opaque
+            )
         {
             return Err(self.error(
                 self.range_from(first),
-                "a vector holds one or more integers, floats or pointers",
+                "a vector holds one or more integers, bytes, floats or pointers",
             ));
         }
         Ok(Type::Vector(Arc::new(SequenceType { element, length, scalable })))

@@ -37,7 +37,17 @@ impl Parser<'_> {
     }
 }
 
-pub(super) fn is_valid_cast(op: CastOp, from: &Type, to: &Type) -> bool {
+/// The conversion that the keyword for `op` stands for between these types, if it is valid.
+pub(super) fn cast_between(op: CastOp, from: &Type, to: &Type) -> Option<CastOp> {
+    let is_bytes = |ty: &Type| matches!(ty.scalar(), Type::Byte(_));
+    let has_bytes = op == CastOp::BitCast && (is_bytes(from) || is_bytes(to));
+    // LLVM leaves it to the data layout whether a pointer and some bytes have one size.
+    let is_valid = (has_bytes && (from.scalar().is_pointer() || to.scalar().is_pointer()))
+        || is_valid_cast(op, from, to);
+    is_valid.then_some(if has_bytes { CastOp::ByteCast } else { op })
+}
+
+fn is_valid_cast(op: CastOp, from: &Type, to: &Type) -> bool {
     use Type::{Float, Int, Ptr};
     let is_scalar_valid = match (op, from.scalar(), to.scalar()) {
         (CastOp::BitCast, ..) => return is_valid_bitcast(from, to),
@@ -59,7 +69,7 @@ fn is_valid_bitcast(from: &Type, to: &Type) -> bool {
     let shape = |ty: &Type| {
         let (lanes, scalable) = ty.lanes().unwrap_or((1, false));
         match ty.scalar() {
-            Type::Int(bits) => Some((lanes * u64::from(*bits), scalable, None)),
+            Type::Int(bits) | Type::Byte(bits) => Some((lanes * u64::from(*bits), scalable, None)),
             Type::Float(kind) => Some((lanes * u64::from(kind.bits()), scalable, None)),
             Type::Ptr(space) => Some((lanes, scalable, Some(*space))),
             _ => None,

@@ -10,7 +10,7 @@ fn check(text: &str, expected: Expect) {
 #[test]
 fn the_whole_language_is_read_in_any_layout() {
     let fixtures = concat!(env!("CARGO_MANIFEST_DIR"), "/../../test-fixtures/syntax");
-    for name in ["llvm14.ll", "llvm22.ll"] {
+    for name in ["llvm14.ll", "llvm22.ll", "llvm23.ll"] {
         let text = std::fs::read_to_string(format!("{fixtures}/{name}")).unwrap();
         assert_eq!(diagnostics(&text), "");
         let tokens: Vec<_> =
@@ -182,6 +182,21 @@ fn unknown_things_are_warnings() {
     assert_eq!(body.operands(teleport), [attrium_ir::Value::Param(0)]);
     assert_eq!(body.successors(body.entry()).len(), 1);
     assert_eq!(body.header.attrs.memory, attrium_domain::MemoryEffects::ALL);
+}
+
+#[test]
+fn an_invisible_character_is_named() {
+    for (text, code) in [
+        ("@a\u{a0}= global ptr null", "U+00A0"),
+        ("@g = global i8 0\n%t =\u{200b} type i8", "U+200B"),
+        ("target\u{2009}triple = \"\"", "U+2009"),
+        ("define void @f() {\n\u{a0}\u{a0}ret void\n}", "U+00A0"),
+        ("declare void @f(i8,\n\u{feff}i8)", "U+FEFF"),
+    ] {
+        let found = diagnostics(text);
+        assert!(found.lines().next().is_some_and(|first| first.ends_with(code)), "{found}");
+    }
+    assert_eq!(diagnostics("@\"\u{a0}\" = global i8 0 ; \u{a0}"), "");
 }
 
 #[test]

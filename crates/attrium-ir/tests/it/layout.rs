@@ -107,3 +107,45 @@ fn a_target_without_a_layout_has_its_own() {
         assert_eq!(size(triple), None, "{triple}");
     }
 }
+
+#[test]
+fn vectors_may_be_aligned_as_their_elements() {
+    expect![[r#"
+        <4 x i32>: Some(16) Some(16) Some(4)
+        <3 x i16>: Some(6) Some(6) Some(2)
+        <3 x i32>: Some(12) Some(16) Some(16)
+        b24: Some(3) Some(4) Some(4)
+    "#]]
+    .assert_eq(&sizes("ve-v96:128", &["<4 x i32>", "<3 x i16>", "<3 x i32>", "b24"]));
+}
+
+#[test]
+fn only_what_every_llvm_agrees_on_is_known() {
+    let size = |triple: &str, layout: &str, ty: &str| {
+        let module = Module::parse(&format!(
+            "target triple = \"{triple}\" target datalayout = \"{layout}\" %t = type {ty}"
+        ));
+        module.layout().size(&module.named_type("t").unwrap())
+    };
+    for triple in ["x86_64-linux", "i686-linux", "powerpc64le", "sparc", "mips64el", "wasm32"] {
+        for layout in ["", "e-i64:64"] {
+            assert_eq!(size(triple, layout, "{ i64, i128 }"), None, "{triple}");
+            assert_eq!(size(triple, layout, "{ i8, [1 x { i128 }] }"), None, "{triple}");
+        }
+        assert_eq!(size(triple, "e-i64:64", "[2 x { i64, i64, i128 }]"), Some(64), "{triple}");
+        assert_eq!(size(triple, "e-i64:64", "<{ i64, i128 }>"), Some(24), "{triple}");
+        assert_eq!(size(triple, "e-i64:64-i128:128", "{ i64, i128 }"), Some(32), "{triple}");
+    }
+    assert_eq!(size("aarch64", "", "{ i64, i128 }"), Some(32));
+    assert_eq!(size("armv7", "e-i64:64", "{ i64, i128 }"), Some(24));
+    for (triple, layout, ty) in [
+        ("i686-pc-windows-msvc", "e-f80:32", "x86_fp80"),
+        ("powerpc-ibm-aix", "E-p:32:32", "{ i32, double }"),
+        ("aarch64", "e-i64:64", "ptr addrspace(270)"),
+        ("amdgcn-amd-amdhsa", "e-p:64:64", "ptr addrspace(7)"),
+        ("nvptx64", "e-i64:64-i128:128", "{ i8, i256 }"),
+    ] {
+        assert_eq!(size(triple, layout, ty), None, "{triple}");
+        assert!(size("hexagon", layout, ty).is_some(), "{ty}");
+    }
+}

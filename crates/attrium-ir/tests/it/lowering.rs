@@ -30,16 +30,46 @@ fn old_spellings_mean_the_same() {
         ("(ptr nocapture)", "(ptr captures(none))"),
         ("() readnone", "() memory(none)"),
         ("() argmemonly readonly", "() memory(argmem: read)"),
-        ("() writeonly #0", "() memory(argmem: write, inaccessiblemem: write)"),
+        (
+            "() writeonly inaccessiblemem_or_argmemonly",
+            "() memory(argmem: write, inaccessiblemem: write)",
+        ),
+        (
+            "() memory(read, target_mem: none)",
+            "() memory(read, target_mem0: none, target_mem1: none)",
+        ),
         ("() memory(read, argmem: none)", "() memory(read, argmem: none, errnomem: read)"),
-        // LLVM lets a group's `memory` replace the header's.
-        ("() memory(none) #1", "() memory(read)"),
     ] {
-        let groups =
-            "attributes #0 = { inaccessiblemem_or_argmemonly } attributes #1 = { memory(read) }";
-        let header =
-            |rest| body(&format!("define void @f{rest} {{ ret void }} {groups}")).header.clone();
+        let header = |rest| body(&format!("define void @f{rest} {{ ret void }}")).header.clone();
         assert_eq!(header(old), header(new), "{old}");
+    }
+}
+
+/// The right-hand sides are what LLVM 22 and 23 print.
+#[test]
+fn only_one_statement_about_memory_counts() {
+    let groups = "attributes #0 = { memory(readwrite) } attributes #1 = { memory(none) }
+        attributes #2 = { argmemonly } attributes #3 = { readonly memory(none) } attributes #4 = { cold }";
+    for (written, meant) in [
+        ("memory(none) memory(write)", "memory(write)"),
+        ("memory(read) argmemonly", "memory(argmem: readwrite)"),
+        ("argmemonly memory(read) readonly", "memory(argmem: read)"),
+        ("memory(none) #0", ""),
+        ("#0 readnone", ""),
+        ("#0", ""),
+        ("#1 #0", ""),
+        ("#0 #1 #4", "memory(none)"),
+        ("readonly #2", "memory(argmem: readwrite)"),
+        ("#3", "memory(read)"),
+        ("readonly #4", "memory(read)"),
+        ("allockind(\"alloc\") allockind(\"free\")", "allockind(\"free\")"),
+    ] {
+        let read = |attrs| {
+            body(&format!(
+                "define void @f() {attrs} {{\n  call void @f() {attrs}\n  ret void\n}} {groups}"
+            ))
+        };
+        assert_eq!(read(written), read(meant), "{written}");
     }
 }
 

@@ -5,6 +5,7 @@ mod dominators;
 mod layout;
 mod limits;
 mod lowering;
+mod newer;
 
 use std::sync::Arc;
 

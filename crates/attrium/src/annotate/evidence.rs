@@ -48,6 +48,9 @@ impl Evidence {
                     }
                 }
                 TokenKind::RightParen => depth = depth.saturating_sub(1),
+                TokenKind::Float if is_new_float(spelling) => {
+                    self.saw_new(LlvmGeneration::Llvm23);
+                }
                 TokenKind::Word | TokenKind::Label => self.read_word(spelling, depth),
                 _ => {}
             }
@@ -65,6 +68,13 @@ impl Evidence {
             "captures" | "dead_on_return" | "errnomem:" => self.saw_new(LlvmGeneration::Llvm21),
             "ptrtoaddr" | "nocreateundeforpoison" | "target_mem0:" | "target_mem1:" => {
                 self.saw_new(LlvmGeneration::Llvm22);
+            }
+            "target_mem:" | "denormal_fpenv" | "nooutline" | "noipa" | "flatten" | "prefalign"
+            | "elementwise" => {
+                self.saw_new(LlvmGeneration::Llvm23);
+            }
+            _ if word.strip_prefix('b').is_some_and(|bits| bits.parse::<u32>().is_ok()) => {
+                self.saw_new(LlvmGeneration::Llvm23);
             }
             // Inside parentheses, `readonly` is a parameter's.
             _ if depth == 0 && old_memory_keyword(word).is_some() => {
@@ -105,7 +115,7 @@ impl Evidence {
 
 impl Snapshot {
     /// The generation that a module is written for, judging by its attributes, its pointer types and the compiler
-    /// that it names. A module that shows none of these gets the latest.
+    /// that it names. A module that shows none of these gets LLVM 22, whose spellings LLVM 23 reads too.
     pub fn llvm_generation(&self, module: Module) -> Result<LlvmGeneration> {
         let document = &self.module_data(module)?.document;
         let mut evidence = Evidence::default();
@@ -132,6 +142,11 @@ impl Snapshot {
         }
         Ok(evidence.conclusion())
     }
+}
+
+/// `f0x3C00`, `+inf`, `-qnan` or `0x1.8p1`.
+fn is_new_float(literal: &str) -> bool {
+    literal.starts_with('f') || literal.contains(['n', 'p', 'P'])
 }
 
 /// Whether `word (` starts the operands of a constant expression that LLVM 22 no longer has.

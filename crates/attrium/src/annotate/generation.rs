@@ -15,6 +15,8 @@ pub enum LlvmGeneration {
     Llvm21,
     /// LLVM 22: also `target_mem0` and `target_mem1`.
     Llvm22,
+    /// LLVM 23: also `target_mem` for both of those.
+    Llvm23,
 }
 
 impl LlvmGeneration {
@@ -24,7 +26,8 @@ impl LlvmGeneration {
             ..=15 => Self::Llvm14,
             16..=20 => Self::Llvm16,
             21 => Self::Llvm21,
-            22.. => Self::Llvm22,
+            22 => Self::Llvm22,
+            23.. => Self::Llvm23,
         }
     }
 
@@ -41,7 +44,7 @@ impl LlvmGeneration {
             effects.with(Location::Inaccessible, inaccessible)
         };
         match self {
-            Self::Llvm22 => effects,
+            Self::Llvm22 | Self::Llvm23 => effects,
             Self::Llvm21 => with_default(other).with(Location::Errno, get(Location::Errno)),
             Self::Llvm16 => with_default(other | get(Location::Errno)),
             Self::Llvm14 => old_keywords(effects)
@@ -54,6 +57,7 @@ impl LlvmGeneration {
     pub(super) fn spell(self, effects: MemoryEffects) -> String {
         match self {
             Self::Llvm14 => old_keywords(effects).collect::<Vec<_>>().join(" "),
+            Self::Llvm23 => format!("{effects:#}"),
             _ => effects.to_string(),
         }
     }

@@ -4,11 +4,14 @@ mod evidence;
 mod generation;
 mod groups;
 mod header;
+mod rounds;
 
 use std::ops::Range;
 
 use attrium_db::queries::{self, ModuleResolver};
 use attrium_ir::{SymbolKind, header_syntax};
+use attrium_syntax::{Lexer, TokenKind};
+use rustc_hash::FxHashSet;
 
 pub use self::generation::LlvmGeneration;
 use self::groups::Groups;
@@ -25,9 +28,6 @@ pub struct TextEdit {
     pub text: String,
 }
 
-/// Two or three are enough for real programs. The limit keeps the cost linear for any.
-const MAX_ROUNDS: usize = 32;
-
 impl Database {
     /// Makes the [annotation edits](Snapshot::annotation_edits) of every definition in a module.
     ///
@@ -43,19 +43,13 @@ impl Database {
     /// # Ok::<(), attrium::Error>(())
     /// ```
     pub fn annotate(&mut self, module: Module, generation: LlvmGeneration) -> Result<()> {
-        for _ in 0..MAX_ROUNDS {
-            let edits = self.edits_for(module, &self.functions(module)?, generation)?;
-            if edits.is_empty() {
-                break;
-            }
-            self.set_text(module, self.text_after(module, &edits)?)?;
-        }
-        Ok(())
+        self.annotate_from(self.round_of_edits(module, generation)?, module, generation, || Ok(()))
     }
 }
 
 impl Snapshot {
-    /// The edits that add its deduced attributes to one definition, in the order of the text and without overlap.
+    /// The edits that [`Database::annotate`] would make to one definition, with the attribute groups that it then
+    /// needs, in the order of the text and without overlap. This costs as much as annotating the whole module.
     ///
     /// They change only attributes, never weaken one, and leave out what `generation` cannot spell or its verifier
     /// would reject. A function that is broken, or that contradicts its own attributes, gets none.
@@ -66,7 +60,19 @@ impl Snapshot {
         function: Function,
         generation: LlvmGeneration,
     ) -> Result<Vec<TextEdit>> {
-        self.edits_for(function.module(), &[function], generation)
+        let range = self.function_range(function)?;
+        let mut edits = self.edits_of_all_rounds(function.module(), generation)?;
+        let is_own = |edit: &TextEdit| range.contains(&edit.range.start);
+        let Some(own) = edits.iter().find(|edit| is_own(edit)) else { return Ok(Vec::new()) };
+        let mut text = self.text_in(function.module(), range.clone())?.to_string();
+        text.replace_range(own.range.start - range.start..own.range.end - range.start, &own.text);
+        let groups: FxHashSet<&str> = group_names(&text).collect();
+        let is_needed = |edit: &TextEdit| {
+            edit.text.starts_with("attributes ")
+                && group_names(&edit.text).any(|it| groups.contains(it))
+        };
+        edits.retain(|edit| is_own(edit) || is_needed(edit));
+        Ok(edits)
     }
 
     /// The [annotation edits](Self::annotation_edits) of every definition, as one list.
@@ -75,29 +81,12 @@ impl Snapshot {
         module: Module,
         generation: LlvmGeneration,
     ) -> Result<Vec<TextEdit>> {
-        self.edits_for(module, &self.functions(module)?, generation)
+        self.edits_of_all_rounds(module, generation)
     }
 
-    /// The module's text with `edits` made.
-    fn text_after(&self, module: Module, edits: &[TextEdit]) -> Result<String> {
-        let document = &self.module_data(module)?.document;
-        let added: usize = edits.iter().map(|edit| edit.text.len()).sum();
-        let (mut text, mut copied) = (String::with_capacity(document.len() + added), 0);
-        for edit in edits {
-            text.extend(document.pieces(copied..edit.range.start));
-            text.push_str(&edit.text);
-            copied = edit.range.end;
-        }
-        text.extend(document.pieces(copied..document.len()));
-        Ok(text)
-    }
-
-    fn edits_for(
-        &self,
-        module: Module,
-        functions: &[Function],
-        generation: LlvmGeneration,
-    ) -> Result<Vec<TextEdit>> {
+    /// The edits that write what can be deduced from the text as it is.
+    fn round_of_edits(&self, module: Module, generation: LlvmGeneration) -> Result<Vec<TextEdit>> {
+        let functions = &self.functions(module)?;
         if self.is_as_written() {
             return Err(Error::AsWritten);
         }
@@ -130,4 +119,10 @@ impl Snapshot {
         edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
         Ok(edits)
     }
+}
+
+/// Each `#N` in `text`.
+fn group_names(text: &str) -> impl Iterator<Item = &str> {
+    let groups = Lexer::new(text).filter(|token| token.kind == TokenKind::AttributeGroup);
+    groups.map(|token| token.text(text))
 }

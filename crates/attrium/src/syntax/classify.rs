@@ -67,7 +67,7 @@ pub(super) fn linkage(item: &Item) -> &str {
 
 fn is_primitive_type(word: &str) -> bool {
     let is_width = |digits: &str| !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit());
-    word.strip_prefix('i').is_some_and(is_width)
+    word.strip_prefix(['i', 'b']).is_some_and(is_width)
         || matches!(word, "ptr" | "void" | "label" | "metadata" | "token" | "x86_amx" | "x86_mmx")
         || matches!(
             word,

@@ -66,6 +66,11 @@ fn the_generation_is_read_from_the_text() {
         ("declare void @f() readonly declare void @g() memory(none)", Llvm16),
         ("declare void @f(ptr nocapture, ptr captures(none))", Llvm21),
         ("!0 = !{!\"Debian clang version 21.1.0\"}", Llvm21),
+        ("!0 = !{!\"clang version 23.1.0\"}", Llvm23),
+        ("declare void @f() memory(target_mem: read)", Llvm23),
+        ("declare void @f(b8)", Llvm23),
+        ("@g = global float +inf", Llvm23),
+        ("@g = global double 0x7ff0000000000000", Llvm22),
         ("!0 = !{!\"rustc version 1.80.0\"}", Llvm16),
         ("declare void @f(ptr captures(none)) !0 = !{!\"clang version 14.0.6\"}", Llvm21),
     ] {
@@ -211,4 +216,73 @@ fn broken_functions_and_as_written_facts_are_not_written() {
     assert_eq!(db.annotation_edits(f, LlvmGeneration::Llvm22), Ok(vec![]));
     db.set_as_written(true);
     assert_eq!(db.annotation_edits(f, LlvmGeneration::Llvm22), Err(Error::AsWritten));
+}
+
+#[test]
+fn the_memory_of_the_target_is_kept_in_the_spelling_of_the_module() {
+    let text = "declare void @d() memory(read, target_mem: none)\ndefine void @f() { call void @d() ret void }";
+    for (generation, spelling) in [
+        (None, ", target_mem: none) {"),
+        (Some(LlvmGeneration::Llvm22), ", target_mem0: none, target_mem1: none) {"),
+    ] {
+        let text = annotated(text, generation);
+        assert!(text.contains(spelling), "{text}");
+    }
+}
+
+#[test]
+fn every_other_statement_about_memory_makes_way() {
+    let text = annotated(
+        "define void @f() memory(read) argmemonly #0 #1 { ret void }\n\
+        attributes #0 = { readonly memory(write) }\nattributes #1 = { memory(readwrite) }\n",
+        None,
+    );
+    let header = text.lines().next().unwrap();
+    assert!(header.contains("memory(none)") && header.matches("mem").count() == 1, "{header}");
+    assert!(!header.contains('#'), "{header}");
+}
+
+#[test]
+fn the_edits_are_those_of_every_round() {
+    // `%p` is known to be non-null in `@inner` only once that has been written on `@outer`.
+    let text = "@g = global i8 0
+define internal i8 @inner(ptr %p) #0 {
+  %is_null = icmp eq ptr %p, null
+  br i1 %is_null, label %write, label %end
+write:
+  store i8 1, ptr @g
+  br label %end
+end:
+  ret i8 0
+}
+define internal i8 @outer(ptr %p) #1 {
+  %r = call i8 @inner(ptr %p)
+  ret i8 %r
+}
+define i8 @main() {
+  %slot = alloca i8
+  %r = call i8 @outer(ptr %slot)
+  ret i8 %r
+}
+attributes #0 = { cold memory(readwrite) }
+attributes #1 = { hot memory(readwrite) }
+";
+    let whole = annotated(text, None);
+    assert!(whole.lines().any(|it| it.contains("@main") && it.contains("memory(none)")), "{whole}");
+
+    let mut db = Database::new();
+    let module = db.add_module("a.ll", text).unwrap();
+    let edited = |edits: Vec<attrium::TextEdit>| {
+        let mut text = text.to_owned();
+        edits.iter().rev().for_each(|edit| text.replace_range(edit.range.clone(), &edit.text));
+        text
+    };
+    assert_eq!(edited(db.module_annotation_edits(module, LlvmGeneration::Llvm22).unwrap()), whole);
+
+    let outer = db.function(module, "outer").unwrap().unwrap();
+    let one = edited(db.annotation_edits(outer, LlvmGeneration::Llvm22).unwrap());
+    let new_lines: Vec<_> = one.lines().filter(|line| !text.contains(line)).collect();
+    let [header, group] = new_lines[..] else { panic!("{one}") };
+    assert!(header.contains("@outer") && group.ends_with("{ hot }"), "{one}");
+    assert!(whole.contains(header) && whole.contains(group), "{one}");
 }

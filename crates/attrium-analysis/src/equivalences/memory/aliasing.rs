@@ -301,8 +301,5 @@ pub(super) fn hidden_access(effects: MemoryEffects) -> Access {
 
 /// Whether a value of this type is no pointer, but may hold some.
 pub(super) fn may_wrap_pointers(ty: &Type) -> bool {
-    match ty {
-        Type::Vector(vector) => vector.element.is_pointer(),
-        _ => matches!(ty, Type::Array(_) | Type::Struct(_) | Type::Opaque),
-    }
+    !ty.is_pointer() && ty.may_hold_pointer()
 }

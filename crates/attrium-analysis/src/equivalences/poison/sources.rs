@@ -163,6 +163,8 @@ impl Solver<'_> {
                 amount.is_some_and(|amount| amount.to_shift_amount().is_some())
             }
             Op::Cast(CastOp::FpToSi | CastOp::FpToUi | CastOp::AddrSpaceCast) => false,
+            // One poison bit makes the whole result poison.
+            Op::Cast(CastOp::ByteCast) => false,
             // One poison lane makes every lane that takes its bits poison.
             Op::Cast(CastOp::BitCast) => {
                 !matches!(self.body.type_of(self.body.operands(inst)[0]), Type::Vector { .. })

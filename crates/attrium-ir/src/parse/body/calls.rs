@@ -4,8 +4,10 @@ use attrium_syntax::{Token, TokenKind, unescape};
 
 use super::Builder;
 use super::operands::{Operand, Source};
-use crate::parse::attributes::AttrPlace;
+use crate::parse::attributes::ValuePlace;
+use crate::parse::constants::is_constant_word;
 use crate::parse::cursor::Parsed;
+use crate::parse::function_attributes::AttrPlace;
 use crate::parse::locals::Meaning;
 use crate::parse::opcode::Opcode;
 use crate::{Bundle, Call, Const, FunctionType, InstFlags, ListRange, Op, TailKind, Type};
@@ -25,7 +27,7 @@ impl Builder<'_> {
         self.flags(InstFlags::FAST_MATH);
         let calling_convention = self.p.calling_convention()?;
         let first = self.p.token;
-        let mut result_attrs = self.p.value_attrs()?;
+        let mut result_attrs = self.p.value_attrs(ValuePlace::Result)?;
         let space = self.p.address_space()?;
         let written = self.p.any_type()?;
         let (signature, result) = match &written {
@@ -104,7 +106,8 @@ impl Builder<'_> {
             let source = Source::Const(Const::InlineAsm { has_side_effects, may_unwind });
             return Ok((Operand { source, range: self.p.range_from(first) }, ty));
         }
-        if self.p.at(TokenKind::LeftParen) || self.p.at(TokenKind::End) {
+        let lacks_sigil = self.p.at(TokenKind::Word) && !is_constant_word(self.p.word());
+        if lacks_sigil || self.p.at(TokenKind::LeftParen) || self.p.at(TokenKind::End) {
             return Err(self.p.expected("the function to call"));
         }
         let callee = self.read_operand(&ty)?;
@@ -136,7 +139,7 @@ impl Builder<'_> {
             let mut attrs = if matches!(ty, Type::Metadata) {
                 Default::default()
             } else {
-                self.p.value_attrs()?
+                self.p.value_attrs(ValuePlace::Argument)?
             };
             self.p.fit_attrs(&mut attrs, &ty, first)?;
             self.operand(&ty)?;

@@ -11,7 +11,7 @@ use crate::parse::cursor::Parsed;
 use crate::parse::gep::{GepIndex, gep_shape};
 use crate::{Atomicity, Const, Gep, InstFlags, Op, Quoted, StructType, Type};
 
-const RMW_OPERATIONS: [&str; 21] = [
+const RMW_OPERATIONS: [&str; 23] = [
     "xchg",
     "add",
     "sub",
@@ -29,6 +29,8 @@ const RMW_OPERATIONS: [&str; 21] = [
     "fmin",
     "fmaximum",
     "fminimum",
+    "fmaximumnum",
+    "fminimumnum",
     "uinc_wrap",
     "udec_wrap",
     "usub_cond",
@@ -215,6 +217,8 @@ impl Builder<'_> {
 
     pub fn atomic_rmw(&mut self) -> Parsed<(Op, Type)> {
         self.flags(InstFlags::VOLATILE);
+        // Each lane is then atomic by itself, and no analysis relies on more.
+        self.p.eat_word("elementwise");
         if self.p.at_type() || !self.p.at(TokenKind::Word) {
             return Err(self.p.expected("an operation such as `add` or `xchg`"));
         }

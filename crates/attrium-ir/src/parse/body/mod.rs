@@ -12,7 +12,7 @@ mod values;
 
 use std::sync::Arc;
 
-use attrium_syntax::{Token, TokenKind};
+use attrium_syntax::{EMPTY_NAME, Token, TokenKind};
 use la_arena::IdxRange;
 use text_size::TextRange;
 
@@ -241,7 +241,16 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// `name`, unless it is `%""` or `"":`, which stand for the next number.
+    #[inline(always)]
+    fn unless_empty(&self, name: Option<Token>) -> Option<Token> {
+        name.filter(|&name| {
+            name.end() - name.start() != 3 || self.p.local_spelling(name) != EMPTY_NAME
+        })
+    }
+
     fn start_block(&mut self, label: Option<Token>) {
+        let label = self.unless_empty(label);
         let block = self.current_block();
         if let Some((map, name)) = self.recorded_name(label) {
             map.blocks.insert(block, name);
@@ -315,8 +324,14 @@ impl<'a> Builder<'a> {
         let Some(opcode) = Opcode::from_keyword(self.p.word()) else {
             return self.unknown_instruction(first, name, mark);
         };
+        let (unknown_types, diagnostics) = (self.p.unknown_types, self.p.checked.diagnostics.len());
         let keyword = self.p.bump();
-        let Some((op, ty)) = self.operation(opcode, keyword)? else {
+        let operation = self.operation(opcode, keyword);
+        if self.p.unknown_types != unknown_types && !opcode.takes_any_type() {
+            self.withdraw_instruction(keyword, mark, diagnostics);
+            return self.unknown_operands(first, name, mark);
+        }
+        let Some((op, ty)) = operation? else {
             return self.skip_attachments();
         };
         let operation = Operation { name, op, ty, is_terminator: opcode.is_terminator() };
@@ -369,6 +384,7 @@ impl<'a> Builder<'a> {
     ) -> InstId {
         let inst = self.next_inst();
         if !matches!(ty, Type::Void) {
+            let name = self.unless_empty(name);
             if let Some((map, name)) = self.recorded_name(name) {
                 map.results.insert(inst, name);
             }

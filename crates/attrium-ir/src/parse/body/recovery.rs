@@ -9,7 +9,8 @@ use crate::parse::cursor::Parsed;
 use crate::parse::locals::Meaning;
 use crate::parse::opcode::Opcode;
 use crate::{
-    BlockId, FunctionAttrs, FunctionHeader, FunctionType, Index, InstId, Op, Type, ValueAttrs,
+    BlockId, FunctionAttrs, FunctionHeader, FunctionType, Index, InstFlags, InstId, Op, Severity,
+    Type, ValueAttrs,
 };
 
 pub(super) fn placeholder_header() -> Arc<FunctionHeader> {
@@ -147,7 +148,17 @@ impl Builder<'_> {
         BlockId::at(self.body.blocks.len() - 1)
     }
 
-    /// Reads to the end of the line, and over any lines that carry on from it.
+    /// Goes back to just after `keyword`. Of the diagnostics after the first `kept`, only the warnings stay.
+    pub fn withdraw_instruction(&mut self, keyword: Token, mark: Mark, kept: usize) {
+        let diagnostics = &mut self.p.checked.diagnostics;
+        let recent = diagnostics.split_off(kept);
+        diagnostics.extend(recent.into_iter().filter(|found| found.severity == Severity::Warning));
+        self.rewind(mark);
+        self.flags = InstFlags::empty();
+        self.p.jump_to(keyword);
+        self.p.bump();
+    }
+
     pub fn unknown_instruction(&mut self, first: Token, name: Option<Token>, mark: Mark) -> Parsed {
         if self.p.at_type() || (name.is_some() && self.p.starts_line()) {
             return Err(self.p.unexpected("an instruction"));
@@ -157,6 +168,11 @@ impl Builder<'_> {
             return Err(self.p.error(keyword.range(), "the name of a value starts with `%`"));
         }
         self.p.warn_unknown("instruction", keyword);
+        self.unknown_operands(first, name, mark)
+    }
+
+    /// Reads the rest of an unknown instruction: to the end of the line, and over any lines that carry on from it.
+    pub fn unknown_operands(&mut self, first: Token, name: Option<Token>, mark: Mark) -> Parsed {
         let mut depth = 0_u32;
         while !self.at_statement() {
             let carries_on = depth > 0

@@ -5,7 +5,7 @@ use attrium_syntax::{Token, TokenKind};
 
 use super::Builder;
 use crate::parse::cursor::Parsed;
-use crate::parse::typing::is_valid_cast;
+use crate::parse::typing::cast_between;
 use crate::{BinaryOp, CastOp, Const, InstFlags, Op, Quoted, SequenceType, Type};
 
 /// By their bits in [`Op::FCmp`].
@@ -98,9 +98,8 @@ impl Builder<'_> {
         let (from, _) = self.typed_operand()?;
         self.p.expect_word("to")?;
         let to = self.p.ty()?;
-        if !is_valid_cast(op, &from, &to) {
-            return Err(self.p.invalid_cast(keyword, &from, &to));
-        }
+        let op =
+            cast_between(op, &from, &to).ok_or_else(|| self.p.invalid_cast(keyword, &from, &to))?;
         Ok((Op::Cast(op), to))
     }
 

@@ -9,10 +9,10 @@ use super::Shortcut;
 use crate::parse::body::values::allowed_flags;
 use crate::parse::gep::{GepIndex, gep_shape};
 use crate::parse::opcode::Opcode;
-use crate::parse::typing::is_valid_cast;
+use crate::parse::typing::cast_between;
 use crate::{
-    Atomicity, BinaryOp, Call, CastOp, Const, FunctionAttrs, Gep, InstFlags, ListRange, Op,
-    TailKind, Type, ValueAttrs,
+    Atomicity, BinaryOp, Call, CastOp, Const, FunctionAttrs, FunctionFlags, Gep, InstFlags,
+    ListRange, Op, TailKind, Type, ValueAttrs,
 };
 
 type Read = Option<(Op, Type)>;
@@ -183,7 +183,7 @@ impl<'a> Shortcut<'_, 'a> {
         let from = self.typed_operand()?;
         self.text.expect(b" to ")?;
         let to = self.ty()?;
-        is_valid_cast(op, &from, &to).then_some((Op::Cast(op), to))
+        Some((Op::Cast(cast_between(op, &from, &to)?), to))
     }
 
     fn phi(&mut self) -> Read {
@@ -224,8 +224,9 @@ impl<'a> Shortcut<'_, 'a> {
         }
         let symbol = self.parsed(|p| p.symbol())?;
         let args = self.arguments()?;
-        let attrs =
+        let mut attrs =
             if self.text.eat(b" #") { self.attribute_group()? } else { FunctionAttrs::default() };
+        attrs.flags -= FunctionFlags::STATES_MEMORY;
         if is_invoke {
             self.text.expect(b"\n          to label ")?;
             self.target()?;

@@ -28,7 +28,7 @@ impl Builder<'_> {
     #[inline]
     pub fn printed_operation(&mut self, mark: Mark) -> Option<Operation> {
         let (previous, first) = (self.p.previous, self.p.token);
-        let diagnostics = self.p.checked.diagnostics.len();
+        let (diagnostics, unknown_types) = (self.p.checked.diagnostics.len(), self.p.unknown_types);
         let name = (first.kind == TokenKind::Local).then_some(first);
         let text = Printed::new(self.p.text, name.map_or(first.start(), Token::end) as usize);
         let mut shortcut = Shortcut { builder: self, text, diagnostics };
@@ -41,6 +41,7 @@ impl Builder<'_> {
         self.rewind(mark);
         self.flags = InstFlags::empty();
         self.p.checked.diagnostics.truncate(diagnostics);
+        self.p.unknown_types = unknown_types;
         self.p.previous = previous;
         self.p.jump_to(first);
         None

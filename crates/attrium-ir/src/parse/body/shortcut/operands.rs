@@ -4,6 +4,7 @@ use attrium_domain::Int;
 use text_size::TextRange;
 
 use super::Shortcut;
+use crate::parse::attributes::ValuePlace;
 use crate::parse::cursor::Parser;
 use crate::parse::locals::SlotId;
 use crate::{Const, FloatKind, Type, ValueAttrs};
@@ -65,8 +66,10 @@ impl Shortcut<'_, '_> {
     fn constant_operand(&mut self, ty: &Type) -> Option<()> {
         let constant = match (self.text.rest().first()?, ty) {
             (b'0'..=b'9' | b'-', &Type::Int(bits)) => Const::Int(self.integer(bits)?),
-            (b'n', Type::Ptr(_)) => self.text.expect(b"null").map(|()| Const::Null)?,
-            (b'p', _) => self.text.expect(b"poison").map(|()| Const::Poison)?,
+            (b'n', Type::Ptr(_)) if self.builder.p.layout().has_zero_nulls(ty) => {
+                (self.text.name()? == b"null").then_some(Const::Null)?
+            }
+            (b'p', _) => (self.text.name()? == b"poison").then_some(Const::Poison)?,
             (b'@' | b't' | b'f' | b'0'..=b'9', _) => self
                 .parsed(|p| p.constant(ty))
                 .filter(|constant| !matches!(constant, Const::Opaque))?,
@@ -112,7 +115,8 @@ impl Shortcut<'_, '_> {
             }
             if self.text.value_attr(&mut attrs).is_none() {
                 self.text = before;
-                let attrs = self.parsed(Parser::value_attrs)?;
+                // The place matters only to an unknown word, whose warning ends the shortcut.
+                let attrs = self.parsed(|p| p.value_attrs(ValuePlace::Parameter))?;
                 return (self.text.offset() == before.offset() || self.text.eat(b" "))
                     .then_some(attrs);
             }
