@@ -63,7 +63,7 @@ impl Snapshot {
 
     /// The function's name.
     pub fn function_name(&self, function: Function) -> Result<Name> {
-        Ok(Name::global(self.function_item(function)?.item.spelling().unwrap_or_default()))
+        Ok(Name::global(&self.function_item(function)?.item.spelling().unwrap_or_default()))
     }
 
     /// The names of the function's parameters, read from its header alone. Empty if that has an error.

@@ -55,6 +55,12 @@ impl State {
     ) -> Changes {
         let mut changes = Changes::default();
         self.edit_count += 1;
+        let data = self.module(module);
+        if data.has_empty_names || replacement.items.iter().any(Item::has_empty_name) {
+            replacement = replacement.with_implicit_numbers(&data.document);
+            self.modules[module.0 as usize].has_empty_names =
+                replacement.items.iter().any(Item::has_empty_name);
+        }
         for item in &mut replacement.items {
             match item.kind {
                 ItemKind::Global => item.number_symbol(|name| self.intern(module, name)),

@@ -38,6 +38,8 @@ pub struct ModuleData {
     pub(crate) names_version: u64,
     /// The same, for a metadata node that mentions nothing but other nodes.
     pub(crate) metadata_version: u64,
+    /// Whether any item defines `@""`.
+    pub(super) has_empty_names: bool,
     pub(super) symbols: FxHashMap<SmolStr, SymbolId>,
     /// The symbols that are, or have been, functions.
     pub(super) functions: FxHashMap<NameHash, SymbolId>,
@@ -58,6 +60,7 @@ impl ModuleData {
             index: Index::default(),
             names_version: 0,
             metadata_version: 0,
+            has_empty_names: false,
             symbols: FxHashMap::default(),
             functions: FxHashMap::default(),
             swept_functions: FxHashMap::default(),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use attrium_ir::SymbolId;
-use attrium_syntax::{ItemKind, Lexer, canonical_name};
+use attrium_syntax::{EMPTY_NAME, GlobalNumbers, ItemKind, Lexer, canonical_name};
 use text_size::{TextRange, TextSize};
 
 use super::key::Key;
@@ -22,6 +22,8 @@ pub struct Item {
     name_range: TextRange,
     /// The `N` of `!N` or `#N`, or the id of a symbol once its name has one.
     number: Option<u32>,
+    /// What the name `@""` stands for, if it has that name.
+    implicit_number: u32,
     pub kind: ItemKind,
     pub has_open_comment: bool,
     /// It defines no symbol, but may mention one.
@@ -39,6 +41,7 @@ impl Item {
             range: item.range,
             name_range: item.name_range.map(|name| name - item.range.start()).unwrap_or_default(),
             number: digits.and_then(|digits| digits.parse().ok()),
+            implicit_number: 0,
             kind,
             has_open_comment: item.has_open_comment,
             is_non_symbol_user: !names_symbol && memchr::memchr(b'@', text.as_bytes()).is_some(),
@@ -50,6 +53,17 @@ impl Item {
         if self.kind.is_symbol() {
             self.number = self.name().map(|name| intern(&name).0);
         }
+    }
+
+    /// Whether it defines `@""`, which is numbered by its place in the module.
+    pub(crate) fn has_empty_name(&self) -> bool {
+        self.kind.is_symbol() && self.written_name() == Some(EMPTY_NAME)
+    }
+
+    /// Takes its turn in the count of the module's numbered globals.
+    pub(super) fn count_in(&mut self, numbers: &mut GlobalNumbers) {
+        let name = self.written_name().filter(|_| self.kind.is_symbol());
+        self.implicit_number = name.and_then(|name| numbers.implicit_number(name)).unwrap_or(0);
     }
 
     /// What it defines.
@@ -74,7 +88,11 @@ impl Item {
     }
 
     fn name(&self) -> Option<Cow<'_, str>> {
-        self.spelling().map(canonical_name)
+        if self.has_empty_name() {
+            self.spelling()
+        } else {
+            self.written_name().map(canonical_name)
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -106,8 +124,15 @@ impl Item {
         (!self.name_range.is_empty()).then_some(self.name_range)
     }
 
-    /// The name as written, without its sigil.
-    pub fn spelling(&self) -> Option<&str> {
+    /// The name by which the text can refer to it, without its sigil: as written, or the number that `@""` has.
+    pub fn spelling(&self) -> Option<Cow<'_, str>> {
+        match self.has_empty_name() {
+            true => Some(self.implicit_number.to_string().into()),
+            false => self.written_name().map(Cow::Borrowed),
+        }
+    }
+
+    fn written_name(&self) -> Option<&str> {
         self.name_range().map(|name| &self.text()[name][1..])
     }
 

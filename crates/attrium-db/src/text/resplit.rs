@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use attrium_syntax::GlobalNumbers;
+
 use super::cut::{all_items, items_from};
 use super::document::Document;
 use super::item::Item;
@@ -73,6 +75,16 @@ impl Replacement {
             }
             following *= 4;
         }
+    }
+
+    /// The same change as a replacement of every item, with each `@""` numbered anew. Any edit may move those numbers.
+    pub(crate) fn with_implicit_numbers(self, document: &Document) -> Self {
+        let kept = |range| document.items_in(range).map(|id| document.item(id).clone());
+        let (before, after) = (kept(0..self.range.start), kept(self.range.end..document.len()));
+        let mut items: Vec<Item> = before.chain(self.items).chain(after).collect();
+        let mut numbers = GlobalNumbers::default();
+        items.iter_mut().for_each(|item| item.count_in(&mut numbers));
+        Self { range: 0..document.len(), items }
     }
 
     /// Leaves out the items at either end that did not change.

@@ -16,6 +16,7 @@ use rustc_hash::FxHashSet;
 pub use self::generation::LlvmGeneration;
 use self::groups::Groups;
 use self::header::HeaderRewriter;
+use self::rounds::{edited, edits_in};
 use crate::{Database, Error, Function, Module, Result, Snapshot};
 
 /// A change to a module's text.
@@ -62,16 +63,14 @@ impl Snapshot {
     ) -> Result<Vec<TextEdit>> {
         let range = self.function_range(function)?;
         let mut edits = self.edits_of_all_rounds(function.module(), generation)?;
-        let is_own = |edit: &TextEdit| range.contains(&edit.range.start);
-        let Some(own) = edits.iter().find(|edit| is_own(edit)) else { return Ok(Vec::new()) };
-        let mut text = self.text_in(function.module(), range.clone())?.to_string();
-        text.replace_range(own.range.start - range.start..own.range.end - range.start, &own.text);
+        let old = self.text_in(function.module(), range.clone())?;
+        let text = edited(&old, range.start, edits_in(&edits, range.clone()));
         let groups: FxHashSet<&str> = group_names(&text).collect();
         let is_needed = |edit: &TextEdit| {
             edit.text.starts_with("attributes ")
                 && group_names(&edit.text).any(|it| groups.contains(it))
         };
-        edits.retain(|edit| is_own(edit) || is_needed(edit));
+        edits.retain(|edit| range.contains(&edit.range.start) || is_needed(edit));
         Ok(edits)
     }
 

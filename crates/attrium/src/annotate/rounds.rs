@@ -1,5 +1,7 @@
 //! Annotates until nothing is left to add, in place or in a copy.
 
+use std::ops::Range;
+
 use attrium_syntax::{Item, ItemKind, split};
 
 use super::{LlvmGeneration, TextEdit};
@@ -22,7 +24,7 @@ impl Database {
                 break;
             }
             check_cancelled()?;
-            self.set_text(module, edited(&self.text(module)?, &edits))?;
+            self.set_text(module, edited(&self.text(module)?, 0, &edits))?;
             if round < MAX_ROUNDS {
                 edits = self.round_of_edits(module, generation)?;
             }
@@ -32,7 +34,7 @@ impl Database {
 }
 
 impl Snapshot {
-    /// What [`Database::annotate`] would change: an edit for each header, and one for each new attribute group.
+    /// What [`Database::annotate`] would change. Each new attribute group has an edit of its own.
     pub(super) fn edits_of_all_rounds(
         &self,
         module: Module,
@@ -52,23 +54,31 @@ impl Snapshot {
                 copied = added;
             }
         }
-        copy.annotate_from(first, copied, generation, || self.check_cancelled())?;
-        Ok(differences(&self.text(module)?, &copy.text(copied)?))
+        copy.annotate_from(first.clone(), copied, generation, || self.check_cancelled())?;
+        Ok(differences(&self.text(module)?, &copy.text(copied)?, &first))
     }
 }
 
-fn edited(old: &str, edits: &[TextEdit]) -> String {
+/// `old`, which starts at the offset `start`, after `edits` inside it.
+pub(super) fn edited(old: &str, start: usize, edits: &[TextEdit]) -> String {
     let added: usize = edits.iter().map(|edit| edit.text.len()).sum();
     let (mut text, mut copied) = (String::with_capacity(old.len() + added), 0);
     for edit in edits {
-        text.extend([&old[copied..edit.range.start], &edit.text]);
-        copied = edit.range.end;
+        text.extend([&old[copied..edit.range.start - start], &edit.text]);
+        copied = edit.range.end - start;
     }
     text + &old[copied..]
 }
 
-/// `new` has the items of `old` in their order, and between them only new attribute groups.
-fn differences(old: &str, new: &str) -> Vec<TextEdit> {
+/// The edits that start in `range`.
+pub(super) fn edits_in(edits: &[TextEdit], range: Range<usize>) -> &[TextEdit] {
+    let position = |offset| edits.partition_point(|edit| edit.range.start < offset);
+    &edits[position(range.start)..position(range.end)]
+}
+
+/// `new` has the items of `old` in their order, and between them only new attribute groups. A header that the `first`
+/// round settled keeps those edits, which are the finest.
+fn differences(old: &str, new: &str, first: &[TextEdit]) -> Vec<TextEdit> {
     let (mut edits, mut old_items) = (Vec::new(), split(old).peekable());
     for item in split(new) {
         let text = &new[item.range];
@@ -77,16 +87,24 @@ fn differences(old: &str, new: &str) -> Vec<TextEdit> {
         let start = old_items.peek().map_or(old.len(), |next| next.range.start().into());
         let replaced = old_items.next_if(is_same).map_or("", |kept| &old[kept.range]);
         if replaced != text {
-            let before = common_length(replaced.chars(), text.chars());
-            let (replaced, text) = (&replaced[before..], &text[before..]);
-            let after = common_length(replaced.chars().rev(), text.chars().rev());
-            edits.push(TextEdit {
-                range: start + before..start + before + replaced.len() - after,
-                text: text[..text.len() - after].to_owned(),
-            });
+            let own = edits_in(first, start..start + replaced.len());
+            match edited(replaced, start, own) == text {
+                true => edits.extend_from_slice(own),
+                false => edits.push(difference(replaced, start, text)),
+            }
         }
     }
     edits
+}
+
+/// The one edit that turns `old`, which starts at the offset `start`, into `new`.
+fn difference(old: &str, start: usize, new: &str) -> TextEdit {
+    let before = common_length(old.chars(), new.chars());
+    let after = common_length(old[before..].chars().rev(), new[before..].chars().rev());
+    TextEdit {
+        range: start + before..start + old.len() - after,
+        text: new[before..new.len() - after].to_owned(),
+    }
 }
 
 /// In bytes.

@@ -200,7 +200,7 @@ impl<'db> Numbering<'db> {
             &Const::Address { symbol, offset, .. } => {
                 let state = self.state;
                 let spelling = state.item_of(symbol).and_then(|item| item.spelling());
-                let name = Name::global(spelling.unwrap_or(&state.node(symbol).name));
+                let name = Name::global(spelling.as_deref().unwrap_or(&state.node(symbol).name));
                 match offset {
                     0 => name.to_string(),
                     _ => format!("getelementptr (i8, {} {name}, i64 {offset})", pointer()),

@@ -262,3 +262,21 @@ fn an_edit_cancels_a_reader() {
     fixture.replace("add", "mul");
     assert_eq!(reader.join().unwrap(), Some(Error::Cancelled));
 }
+
+#[test]
+fn an_empty_name_takes_its_number_from_the_globals_before_it() {
+    let mut fixture = Fixture::new(
+        "@5 = global i8 0\ndefine void @\"\"() { ret void }\n@\"\" = global ptr @6\n@last = global ptr @7\n",
+    );
+    let module = fixture.module;
+    let name =
+        |db: &Database| db.function_name(db.functions(module).unwrap()[0]).unwrap().to_string();
+    assert_eq!((name(&fixture.db), diagnostics(&fixture)), ("@6".into(), String::new()));
+
+    fixture.db.edit(module, 1..2, "4").unwrap();
+    assert_eq!(name(&fixture.db), "@5");
+    assert_eq!(diagnostics(&fixture), "@7: `@7` is not defined\n");
+
+    fixture.db.edit(module, 1..2, "5").unwrap();
+    assert_eq!(diagnostics(&fixture), "");
+}
