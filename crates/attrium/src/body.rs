@@ -11,7 +11,7 @@ use attrium_ir::{self as ir, BlockId, Index, InstId, LocalName, SourceMap, Spell
 use attrium_syntax::canonical_name;
 use text_size::{TextRange, TextSize};
 
-use crate::name::readings;
+use crate::name::candidate_names;
 use crate::{Error, Function, Name, Result, Snapshot};
 
 /// A function as it was between two edits to its text.
@@ -131,7 +131,7 @@ fn find_named<'a, T, Named>(name: &str, candidates: impl Fn() -> Named) -> Optio
 where
     Named: Iterator<Item = (T, &'a LocalName)>,
 {
-    readings(name, '%').iter().find_map(|wanted| {
+    candidate_names(name, '%').iter().find_map(|wanted| {
         candidates()
             .find(|(_, name)| canonical_name(&name.spelling) == *wanted)
             .map(|found| found.0)

@@ -9,7 +9,7 @@ use attrium_db::{Db, Symbol};
 use attrium_ir::{Opening, SymbolId};
 use attrium_syntax::ItemKind;
 
-use crate::name::readings;
+use crate::name::candidate_names;
 use crate::{Error, Module, Name, Result, Snapshot};
 
 /// A handle to a function definition or declaration.
@@ -49,8 +49,8 @@ impl Snapshot {
     /// The definition or declaration called `name`. The `@` and any quotes may be left out.
     pub fn function(&self, module: Module, name: &str) -> Result<Option<Function>> {
         let data = self.module_data(module)?;
-        let readings = readings(name, '@');
-        Ok(readings.iter().find_map(|name| self.function_handle(data.symbol(name)?)))
+        let candidate_names = candidate_names(name, '@');
+        Ok(candidate_names.iter().find_map(|name| self.function_handle(data.symbol(name)?)))
     }
 
     /// The definition or declaration whose text holds `offset`, or ends there.

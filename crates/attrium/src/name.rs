@@ -66,7 +66,7 @@ impl fmt::Display for Name {
 }
 
 /// The canonical names that a user may mean by `name`, best first. The sigil and quotes are optional.
-pub(crate) fn readings(name: &str, sigil: char) -> [String; 2] {
+pub(crate) fn candidate_names(name: &str, sigil: char) -> [String; 2] {
     let name = name.strip_prefix(sigil).unwrap_or(name);
     [name, &format!("\"{name}\"")].map(|spelling| attrium_syntax::canonical_name(spelling).into())
 }

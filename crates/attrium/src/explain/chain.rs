@@ -8,11 +8,11 @@ use attrium_db::queries::{CalleeSummaries, deduced_summary};
 use attrium_ir::InstId;
 use rustc_hash::FxHashSet;
 
-use super::explainer::{Explainer, Found, Reach};
+use super::explainer::{ChainLimit, Explainer, RawExplanation};
 use super::wording;
 
 /// A step of the search, and the one that led to it.
-struct Link {
+struct SearchStep {
     function: Symbol,
     cause: Cause,
     previous: Option<usize>,
@@ -20,9 +20,15 @@ struct Link {
 
 impl Explainer<'_> {
     /// Breadth first, and never twice through one defect, so the chain is shortest and has no cycle.
-    pub fn chain(&mut self, root: Symbol, defect: Defect, call: Option<InstId>) -> Option<Found> {
+    pub fn chain(
+        &mut self,
+        root: Symbol,
+        defect: Defect,
+        call: Option<InstId>,
+    ) -> Option<RawExplanation> {
         let db = self.db;
-        let (mut links, mut seen) = (Vec::<Link>::new(), FxHashSet::from_iter([(root, defect)]));
+        let (mut links, mut seen) =
+            (Vec::<SearchStep>::new(), FxHashSet::from_iter([(root, defect)]));
         let mut pending = VecDeque::from([(root, defect, None)]);
         while let Some((function, defect, previous)) = pending.pop_front() {
             db.unwind_if_revision_cancelled();
@@ -35,14 +41,14 @@ impl Explainer<'_> {
             let mut first_call = None;
             for cause in causes {
                 let link = links.len();
-                links.push(Link { function, cause, previous });
+                links.push(SearchStep { function, cause, previous });
                 let (next, is_opaque) = match cause.next {
                     Next::End => return Some(self.retrace(&links, link)),
                     Next::Here(defect) => ((function, defect), false),
                     Next::Callee(callee, defect) => {
                         let callee = Symbol::of(db, callee);
-                        let is_opaque =
-                            self.reach == Reach::OwnBody || deduced_summary(db, callee).is_none();
+                        let is_opaque = self.limit == ChainLimit::OwnBody
+                            || deduced_summary(db, callee).is_none();
                         ((callee, defect), is_opaque)
                     }
                 };
@@ -63,8 +69,8 @@ impl Explainer<'_> {
         links.len().checked_sub(1).map(|last| self.retrace(&links, last))
     }
 
-    fn retrace(&self, links: &[Link], last: usize) -> Found {
-        let mut found = Found::default();
+    fn retrace(&self, links: &[SearchStep], last: usize) -> RawExplanation {
+        let mut found = RawExplanation::default();
         if let Next::Callee(callee, defect) = links[last].cause.next
             && let callee = Symbol::of(self.db, callee)
             && deduced_summary(self.db, callee).is_none()
@@ -76,7 +82,7 @@ impl Explainer<'_> {
             ));
             found.suggestion = wording::suggestion(self.db, callee, defect);
         }
-        for Link { function, cause, .. } in
+        for SearchStep { function, cause, .. } in
             std::iter::successors(Some(&links[last]), |link| Some(&links[link.previous?]))
         {
             let callee = match cause.next {

@@ -13,13 +13,13 @@ use crate::attributes::{Place, written_attributes};
 
 /// An explanation as it is memoised: it holds no handles, which an edit would outdate.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Found {
-    pub steps: Vec<FoundStep>,
+pub(super) struct RawExplanation {
+    pub steps: Vec<RawStep>,
     pub suggestion: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct FoundStep {
+pub(super) struct RawStep {
     pub function: SymbolId,
     /// In the body as written.
     pub inst: Option<InstId>,
@@ -28,20 +28,20 @@ pub(super) struct FoundStep {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Reach {
+pub(super) enum ChainLimit {
     OwnBody,
     AcrossCalls,
 }
 
 pub(super) struct Explainer<'db> {
     pub db: &'db dyn Db,
-    pub reach: Reach,
+    pub limit: ChainLimit,
     deductions: FxHashMap<Symbol, Deduction<'db>>,
 }
 
 impl<'db> Explainer<'db> {
-    pub fn new(db: &'db dyn Db, reach: Reach) -> Self {
-        Self { db, reach, deductions: FxHashMap::default() }
+    pub fn new(db: &'db dyn Db, limit: ChainLimit) -> Self {
+        Self { db, limit, deductions: FxHashMap::default() }
     }
 
     pub fn deduction(&mut self, function: Symbol) -> Option<&Deduction<'db>> {
@@ -53,7 +53,7 @@ impl<'db> Explainer<'db> {
         )
     }
 
-    pub fn explain(&mut self, function: Symbol, question: Question) -> Found {
+    pub fn explain(&mut self, function: Symbol, question: Question) -> RawExplanation {
         let db = self.db;
         let holds = question.known.holds(question.attribute);
         let written = written_attributes(db, function);
@@ -92,13 +92,13 @@ impl<'db> Explainer<'db> {
             .unwrap_or_else(|| self.header_only(function, fallback.to_owned()))
     }
 
-    fn header_only(&self, function: Symbol, message: String) -> Found {
-        Found { steps: vec![self.step(function, None, message)], suggestion: None }
+    fn header_only(&self, function: Symbol, message: String) -> RawExplanation {
+        RawExplanation { steps: vec![self.step(function, None, message)], suggestion: None }
     }
 
-    pub fn step(&self, function: Symbol, inst: Option<InstId>, message: String) -> FoundStep {
+    pub fn step(&self, function: Symbol, inst: Option<InstId>, message: String) -> RawStep {
         let inst = inst.and_then(|inst| prepared(self.db, function)?.original(inst));
-        FoundStep { function: function.id(self.db), inst, message, depends_on: None }
+        RawStep { function: function.id(self.db), inst, message, depends_on: None }
     }
 
     /// `text` with the callee's name in it, and the fact of the callee's that it turns on.
@@ -108,12 +108,12 @@ impl<'db> Explainer<'db> {
         inst: Option<InstId>,
         text: &str,
         callee: Option<(SymbolId, Defect)>,
-    ) -> FoundStep {
+    ) -> RawStep {
         let Some((callee, defect)) = callee else {
             return self.step(function, inst, text.to_owned());
         };
         let message = text.replace("{}", &wording::name(self.db, Symbol::of(self.db, callee)));
         let depends_on = remedy(defect).map(|(place, attribute)| (callee, place, attribute));
-        FoundStep { depends_on, ..self.step(function, inst, message) }
+        RawStep { depends_on, ..self.step(function, inst, message) }
     }
 }

@@ -2,7 +2,7 @@
 
 use attrium_db::{Db, Symbol};
 
-use super::explainer::{Explainer, Found, FoundStep, Reach};
+use super::explainer::{ChainLimit, Explainer, RawExplanation, RawStep};
 use super::question::Question;
 use crate::attributes::Place;
 use crate::{AttributeKind, Function, Instruction, Position, Result, Snapshot};
@@ -43,9 +43,9 @@ fn explanations(
     db: &dyn Db,
     function: Symbol,
     questions: Vec<Question>,
-    reach: Reach,
-) -> Vec<Found> {
-    let mut explainer = Explainer::new(db, reach);
+    limit: ChainLimit,
+) -> Vec<RawExplanation> {
+    let mut explainer = Explainer::new(db, limit);
     questions.into_iter().map(|question| explainer.explain(function, question)).collect()
 }
 
@@ -76,7 +76,7 @@ impl Snapshot {
         attribute: AttributeKind,
     ) -> Result<Option<Explanation>> {
         Ok(self
-            .explain_each(position.function(), &[(position, attribute)], Reach::AcrossCalls)?
+            .explain_each(position.function(), &[(position, attribute)], ChainLimit::AcrossCalls)?
             .pop())
     }
 
@@ -88,7 +88,7 @@ impl Snapshot {
         questions: &[(Position, AttributeKind)],
     ) -> Result<Vec<Explanation>> {
         let Some((first, _)) = questions.first() else { return Ok(Vec::new()) };
-        self.explain_each(first.function(), questions, Reach::OwnBody)
+        self.explain_each(first.function(), questions, ChainLimit::OwnBody)
     }
 
     /// The answer that an explanation is for, in one line of plain text: `%p is readonly`, or
@@ -123,7 +123,7 @@ impl Snapshot {
         &self,
         function: Function,
         asked: &[(Position, AttributeKind)],
-        reach: Reach,
+        limit: ChainLimit,
     ) -> Result<Vec<Explanation>> {
         let (mut answers, mut questions) = (Vec::new(), Vec::new());
         for &(position, attribute) in
@@ -136,8 +136,8 @@ impl Snapshot {
             }
         }
         let found = self
-            .read_function(function, |db, function| explanations(db, function, questions, reach))?;
-        let explanation = |((position, attribute, holds), found): (_, &Found)| {
+            .read_function(function, |db, function| explanations(db, function, questions, limit))?;
+        let explanation = |((position, attribute, holds), found): (_, &RawExplanation)| {
             let steps = found
                 .steps
                 .iter()
@@ -155,7 +155,7 @@ impl Snapshot {
     }
 
     /// `None` for an intrinsic that has no declaration.
-    fn step(&self, step: &FoundStep) -> Result<Option<Step>> {
+    fn step(&self, step: &RawStep) -> Result<Option<Step>> {
         let Some(function) = self.function_handle(step.function) else { return Ok(None) };
         let owner = self.function_version(function)?;
         let depends_on = step.depends_on.and_then(|(callee, place, attribute)| {

@@ -7,7 +7,7 @@ use attrium_db::queries::from_callers::{all_callers, passed_by_callers};
 use attrium_ir::InstId;
 use rustc_hash::FxHashMap;
 
-use super::explainer::{Explainer, Found, FoundStep};
+use super::explainer::{Explainer, RawExplanation, RawStep};
 use super::question::Question;
 use super::wording;
 use crate::AttributeKind;
@@ -24,9 +24,9 @@ impl Explainer<'_> {
         question: Question,
         defect: Defect,
         call: Option<InstId>,
-    ) -> Option<Found> {
+    ) -> Option<RawExplanation> {
         if let Some(steps) = self.supporting_callers(function, question) {
-            return Some(Found { steps, suggestion: None });
+            return Some(RawExplanation { steps, suggestion: None });
         }
         let deduction = self.deduction(function)?;
         let supports = call.map_or_else(
@@ -48,10 +48,10 @@ impl Explainer<'_> {
         if let more @ 1.. = supports.len() - steps.len() {
             steps.push(self.step(function, None, format!("and {more} more like these")));
         }
-        Some(Found { steps, suggestion: None })
+        Some(RawExplanation { steps, suggestion: None })
     }
 
-    fn support_step(&self, function: Symbol, support: &Support) -> FoundStep {
+    fn support_step(&self, function: Symbol, support: &Support) -> RawStep {
         let mut step = self.call_step(function, Some(support.inst), support.text, support.callee);
         if let Some((callee, _)) = support.callee {
             step.message += wording::source_of_facts(self.db, Symbol::of(self.db, callee));
@@ -60,7 +60,7 @@ impl Explainer<'_> {
     }
 
     /// `None` if the function's own summary proves the fact.
-    fn supporting_callers(&self, function: Symbol, question: Question) -> Option<Vec<FoundStep>> {
+    fn supporting_callers(&self, function: Symbol, question: Question) -> Option<Vec<RawStep>> {
         let (db, summary) = (self.db, deduced_summary(self.db, function)?.1);
         let name = wording::name(db, function);
         let steps = |callers: &mut dyn Iterator<Item = Symbol>, message: String| {

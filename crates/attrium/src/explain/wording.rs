@@ -12,7 +12,7 @@ pub(super) fn name(db: &dyn Db, symbol: Symbol) -> String {
     format!("@{}", symbol.name(db))
 }
 
-enum Standing {
+enum DefinitionKind {
     /// An intrinsic or a library function.
     Known,
     Declared,
@@ -22,42 +22,42 @@ enum Standing {
     Hidden,
 }
 
-fn standing(db: &dyn Db, function: Symbol) -> Standing {
+fn definition_kind(db: &dyn Db, function: Symbol) -> DefinitionKind {
     let symbol = facts(db, function);
     let Some(facts) = &symbol.function else {
         return if symbol.undeclared_intrinsic.is_some() {
-            Standing::Known
+            DefinitionKind::Known
         } else {
-            Standing::Broken
+            DefinitionKind::Broken
         };
     };
     if facts.is_known {
-        Standing::Known
+        DefinitionKind::Known
     } else if !facts.is_definition {
-        Standing::Declared
+        DefinitionKind::Declared
     } else if body(db, function).is_none() {
-        Standing::Broken
+        DefinitionKind::Broken
     } else if facts.is_replaceable {
-        Standing::Replaceable
+        DefinitionKind::Replaceable
     } else {
-        Standing::Hidden
+        DefinitionKind::Hidden
     }
 }
 
 pub(super) fn without_body(db: &dyn Db, function: Symbol, holds: bool) -> String {
     let name = name(db, function);
-    match standing(db, function) {
-        Standing::Known if holds => format!("that is how {name} is specified"),
+    match definition_kind(db, function) {
+        DefinitionKind::Known if holds => format!("that is how {name} is specified"),
         _ if holds => "it follows from the other attributes in the header".to_owned(),
-        Standing::Known => format!("the specification of {name} does not promise it"),
-        Standing::Declared => {
+        DefinitionKind::Known => format!("the specification of {name} does not promise it"),
+        DefinitionKind::Declared => {
             format!("{name} is only declared, and its attributes do not promise it")
         }
-        Standing::Broken => format!("{name} has errors, so its body proves nothing"),
-        Standing::Replaceable => {
+        DefinitionKind::Broken => format!("{name} has errors, so its body proves nothing"),
+        DefinitionKind::Replaceable => {
             format!("the linker may pick another body for {name}, so this one proves nothing")
         }
-        Standing::Hidden => format!("the body of {name} does not show all that it does"),
+        DefinitionKind::Hidden => format!("the body of {name} does not show all that it does"),
     }
 }
 
@@ -82,17 +82,17 @@ pub(super) fn of_opaque_callee(db: &dyn Db, callee: Symbol, defect: Defect) -> S
         _ => "access memory",
     };
     let name = name(db, callee);
-    match standing(db, callee) {
-        Standing::Known => format!("{name} may {deed}, by its specification"),
-        Standing::Declared => format!("{name} is only declared, so it may {deed}"),
+    match definition_kind(db, callee) {
+        DefinitionKind::Known => format!("{name} may {deed}, by its specification"),
+        DefinitionKind::Declared => format!("{name} is only declared, so it may {deed}"),
         _ => format!("{}: it may {deed}", without_body(db, callee, false)),
     }
 }
 
 /// The attribute that would settle a defect, if the callee is a bare declaration.
 pub(super) fn suggestion(db: &dyn Db, callee: Symbol, defect: Defect) -> Option<String> {
-    let (place, kind) =
-        remedy(defect).filter(|_| matches!(standing(db, callee), Standing::Declared))?;
+    let (place, kind) = remedy(defect)
+        .filter(|_| matches!(definition_kind(db, callee), DefinitionKind::Declared))?;
     let attribute = match (defect, place, kind) {
         (Defect::Breaks(Behavior::NOCALLBACK), ..) => "nocallback",
         (_, Place::Function, Kind::ReadOnly) => "memory(read, argmem: readwrite)",
@@ -111,9 +111,9 @@ pub(super) fn suggestion(db: &dyn Db, callee: Symbol, defect: Defect) -> Option<
 
 /// The end of a sentence about a call: where the callee's facts come from.
 pub(super) fn source_of_facts(db: &dyn Db, callee: Symbol) -> &'static str {
-    match standing(db, callee) {
+    match definition_kind(db, callee) {
         _ if deduced_summary(db, callee).is_some() => ", whose facts are deduced from its body",
-        Standing::Known => ", whose facts come from its specification",
+        DefinitionKind::Known => ", whose facts come from its specification",
         _ => ", whose facts are its written attributes",
     }
 }

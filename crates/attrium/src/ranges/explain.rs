@@ -6,7 +6,7 @@ use attrium_analysis::ranges::{Reason, Source};
 use attrium_db::queries;
 use attrium_ir::{self as ir, BlockId, InstId, Op};
 
-use super::solved::Solved;
+use super::solved::SolvedRanges;
 use super::{Constraint, Point};
 use crate::body::BodyText;
 use crate::{Instruction, Name, Result, Snapshot, Value};
@@ -32,7 +32,7 @@ impl fmt::Display for RangeReason {
 /// Puts names on the values and blocks of a prepared body.
 #[derive(Clone, Copy)]
 pub(super) struct Wording<'db> {
-    pub solved: Solved<'db>,
+    pub solved: SolvedRanges<'db>,
     pub text: BodyText<'db>,
 }
 
@@ -115,7 +115,7 @@ impl Wording<'_> {
     }
 
     fn definition(self, value: ir::Value, is_passed: &dyn Fn(u32) -> bool) -> String {
-        let Solved { prepared, .. } = self.solved;
+        let SolvedRanges { prepared, .. } = self.solved;
         let inst = match value {
             ir::Value::Inst(inst) => inst,
             ir::Value::Param(index) if is_passed(index) => {

@@ -71,14 +71,14 @@ pub enum Comparand {
 
 /// A function's ranges, with what it takes to translate handles.
 #[derive(Clone, Copy)]
-pub(super) struct Solved<'db> {
+pub(super) struct SolvedRanges<'db> {
     pub owner: FunctionVersion,
     pub written: &'db Body,
     pub prepared: &'db Prepared,
     pub ranges: &'db Ranges,
 }
 
-impl Solved<'_> {
+impl SolvedRanges<'_> {
     /// `None` for a handle into another function.
     fn value(self, value: Value) -> Option<ir::Value> {
         let is_ours = value.owner == self.owner
@@ -164,8 +164,8 @@ impl Snapshot {
         if let Comparand::Value(other) = other {
             self.read_body(other.owner, |_, _| ())?;
         }
-        let decide = |(solved, value, point): (Solved<'_>, ir::Value, ranges::Point)| {
-            let Solved { prepared, ranges, .. } = solved;
+        let decide = |(solved, value, point): (SolvedRanges<'_>, ir::Value, ranges::Point)| {
+            let SolvedRanges { prepared, ranges, .. } = solved;
             let ty = prepared.body.type_of(value);
             let constant = match other {
                 Comparand::Value(other) => {
@@ -208,11 +208,16 @@ impl Snapshot {
         Ok(Constraint::new(solved.ranges.result(solved.prepared), &solved.written.header.ty.result))
     }
 
-    pub(super) fn solved(&self, owner: FunctionVersion) -> Result<Option<Solved<'_>>> {
+    pub(super) fn solved(&self, owner: FunctionVersion) -> Result<Option<SolvedRanges<'_>>> {
         self.read_body(owner, |db, function| {
             let (written, prepared) =
                 (queries::body(db, function)?, queries::prepared(db, function)?);
-            Some(Solved { owner, written, prepared, ranges: queries::value_ranges(db, function)? })
+            Some(SolvedRanges {
+                owner,
+                written,
+                prepared,
+                ranges: queries::value_ranges(db, function)?,
+            })
         })
     }
 
@@ -220,7 +225,7 @@ impl Snapshot {
         &self,
         value: Value,
         point: Point,
-    ) -> Result<Option<(Solved<'_>, ir::Value, ranges::Point)>> {
+    ) -> Result<Option<(SolvedRanges<'_>, ir::Value, ranges::Point)>> {
         let owners = match point {
             Point::Definition => [value.owner; 2],
             Point::Block(Block { owner, .. }) | Point::Instruction(Instruction { owner, .. }) => {

@@ -69,6 +69,15 @@ fn a_handle_never_answers_for_a_function_that_took_its_place() {
 }
 
 #[test]
+fn an_empty_module_can_be_removed_once() {
+    let Fixture { mut db, module } = Fixture::new(TWO);
+    let empty = db.add_module("empty.ll", "").unwrap();
+    assert_eq!(db.remove_module(empty), Ok(()));
+    assert_eq!(db.remove_module(empty), Err(Error::ModuleRemoved));
+    assert_eq!(db.modules(), [module]);
+}
+
+#[test]
 fn settings_outlive_a_collection() {
     let Fixture { mut db, .. } = Fixture::new(TWO);
     db.set_linked(true);
