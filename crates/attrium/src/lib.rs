@@ -9,6 +9,7 @@
 mod annotate;
 mod attributes;
 mod body;
+mod code;
 mod database;
 mod diagnostics;
 pub mod diff;
@@ -33,6 +34,7 @@ pub use attributes::{
     MemoryEffects, MemoryLocation, Position,
 };
 pub use body::{Block, Instruction, Value};
+pub use code::{Caller, Opcode, Operation, Use};
 pub use database::Database;
 pub use diagnostics::{Diagnostic, Severity};
 pub use equivalences::{Equivalence, EquivalenceReason, Leader, NewPhi, Operand};

@@ -17,6 +17,7 @@ const BOOKKEEPING: &[&str] = &[
     "cycle_guard",
     "data_layout",
     "definitions",
+    "direct_calls",
     "facts",
     "has_type",
     "incoming_arguments",

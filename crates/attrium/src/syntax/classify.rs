@@ -65,7 +65,7 @@ pub(super) fn linkage(item: &Item) -> &str {
     Lexer::new(item.text()).nth(before).map_or("", |token| token.text(item.text()))
 }
 
-fn is_primitive_type(word: &str) -> bool {
+pub(crate) fn is_primitive_type(word: &str) -> bool {
     let is_width = |digits: &str| !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit());
     word.strip_prefix(['i', 'b']).is_some_and(is_width)
         || matches!(word, "ptr" | "void" | "label" | "metadata" | "token" | "x86_amx" | "x86_mmx")

@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use attrium_db::state::ModuleData;
 use attrium_db::text::{ItemId, Key};
+use attrium_ir::SymbolId;
 use attrium_syntax::{Lexer, TokenKind as Raw, canonical_name};
 use memchr::memmem::Finder;
 use smol_str::SmolStr;
 
 use super::classify::{self, Classified};
 use super::{Role, Token, TokenKind};
-use crate::{Module, Result, Snapshot};
+use crate::{Function, Module, Result, Snapshot};
 
 /// What a name refers to, whether or not it is defined. All spellings of the name give equal
 /// entities. It is valid until its module is edited.
@@ -220,6 +221,17 @@ impl Snapshot {
             items.extend(chunk.items.iter().filter(|&&id| may_name(document.item(id).text())));
         }
         Ok(items)
+    }
+
+    /// The function's symbol, and then those that have its name and meaning in other modules.
+    pub(crate) fn symbols_linked_with(&self, function: Function) -> Result<Vec<SymbolId>> {
+        let name = self.db.state().node(self.function_symbol(function)?).name.clone();
+        let entity = Entity { module: function.module(), namespace: Namespace::Global, name };
+        let mut symbols = Vec::new();
+        for module in self.modules_seeing(&entity)? {
+            symbols.extend(self.module_data(module)?.symbol(&entity.name));
+        }
+        Ok(symbols)
     }
 
     /// The modules in which the entity's name means the entity.

@@ -8,6 +8,7 @@ mod entity;
 mod items;
 mod token;
 
+pub(crate) use self::classify::is_primitive_type;
 pub use self::entity::{Entity, Occurrence};
 pub use self::items::{Item, ItemKind};
 pub use self::token::{Role, Token, TokenKind};

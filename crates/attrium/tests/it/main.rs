@@ -3,6 +3,7 @@
 mod annotate;
 mod attributes;
 mod cases;
+mod code;
 mod cycles;
 mod diff;
 mod edits;

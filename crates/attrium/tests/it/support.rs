@@ -15,6 +15,8 @@ pub const ANALYSES: &[Analysis] = &[
     |db, function| Ok(format!("{:?}", db.function_diagnostics(function)?)),
     attributes_inside,
     explanations,
+    crate::code::listing,
+    crate::code::callers,
     |db, function| {
         Ok(db.contradicted_attributes(function)?.into_iter().map(|it| it.message).collect())
     },

@@ -1,0 +1,12 @@
+//! Questions about the code as it is written: operations, uses, control flow and callers.
+
+mod callers;
+mod control_flow;
+mod opcode;
+mod operation;
+mod reread;
+
+pub use self::callers::Caller;
+pub(crate) use self::callers::direct_calls;
+pub use self::opcode::Opcode;
+pub use self::operation::{Operation, Use};
