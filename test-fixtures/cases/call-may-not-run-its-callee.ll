@@ -5,6 +5,7 @@
 ; NEVER: @unknown_bundle noreturn
 ; NEVER: @through_alias noreturn
 ; NEVER: @_Znwm noreturn
+; NEVER: @elided noreturn
 ; HOLDS: @plain noreturn
 ; HOLDS: @plain %p nonnull
 
@@ -46,5 +47,15 @@ define ptr @unknown_bundle(ptr %p) {
 
 define void @through_alias() {
   %block = call ptr @_Znam(i64 4) builtin
+  ret void
+}
+
+define noalias ptr @allocator(i64 %size) allockind("alloc,uninitialized") {
+  call void @abort()
+  unreachable
+}
+
+define void @elided() {
+  %block = call ptr @allocator(i64 4)
   ret void
 }

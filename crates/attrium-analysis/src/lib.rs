@@ -1,23 +1,39 @@
 //! The analyses, as pure functions of one body. What they need of other functions arrives through
-//! the [`Symbols`] and [`Summaries`] traits, so nothing here knows how results are memoised.
+//! the [`Symbols`], [`Summaries`] and [`Callers`] traits, so nothing here knows how results are memoised.
 
+mod address;
 mod attrs;
+mod behavior;
 mod calls;
 pub mod equivalences;
+pub mod ids;
 mod liveness;
+mod memory;
+mod nullness;
+mod pointers;
+mod poison;
 mod prepare;
 pub mod ranges;
 mod summary;
 mod symbols;
-mod usage;
+mod tables;
+#[cfg(test)]
+mod tests;
 
-pub use attrs::*;
-pub use calls::{CallFacts, Calls};
-pub use liveness::Liveness;
-pub use prepare::{Address, Callback, Prepared, ResolvedCall, TableEntry, Target, prepare};
-pub use summary::{
-    Behavior, Origins, ParamFacts, ParamSet, ResultFacts, Summaries, Summary, WrittenOnly,
-    is_written_nonnull,
-};
-pub use symbols::{FunctionFacts, Intrinsic, ModuleTraits, ObjectFacts, SymbolFacts, Symbols};
-pub use usage::{Contents, PointerUsage, Span, Usage};
+pub use attrs::call_sites::{Passed, PassedArguments};
+pub use attrs::callers::Callers;
+pub use attrs::contradictions::{Contradiction, Subject, contradictions};
+pub use attrs::exclusions::{could_promise, exclusions};
+pub use attrs::explain::defect::{Cause, Defect, Next};
+pub use attrs::explain::supports::Support;
+pub use attrs::inside::InstFacts;
+pub use attrs::stages::Deduction;
+pub use attrs::summarize::summarize;
+pub use calls::CallRoles;
+pub use calls::Calls;
+pub use memory::AccessTags;
+pub use memory::{Alias, Inputs};
+pub use prepare::prepare;
+pub use prepare::prepared::Prepared;
+pub use summary::{Behavior, ParamFacts, ResultFacts, Summaries, Summary};
+pub use symbols::{FunctionFacts, ModuleTraits, ObjectFacts, SymbolFacts, Symbols};

@@ -1,13 +1,16 @@
 //! Which instructions and edges can run. All deductions share this one answer.
 
 use attrium_domain::{Int, Predicate};
-use attrium_ir::{
-    BinaryOp, BlockId, Body, CastOp, Const, Index, Inst, InstFlags, InstId, Op, Value,
-};
+use attrium_ir::{BinaryOp, BlockId, CastOp, Const, Index, Inst, InstFlags, Op};
+use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
 
-use crate::summary::is_null_invalid;
-use crate::{Behavior, Calls, Intrinsic, Prepared, attrs};
+use crate::calls::{CallFacts, Calls};
+use crate::ids::{Body, InstId, Use, Value};
+use crate::nullness::{is_nonnull_by_definition, is_null_invalid};
+use crate::prepare::prepared::Prepared;
+use crate::summary::ParamFacts;
+use crate::symbols::intrinsics::Intrinsic;
 
 /// Wider arithmetic is not worth its time here.
 const MAX_FOLDED_BITS: u32 = 128;
@@ -19,11 +22,16 @@ enum Exit {
     All,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct LiveBlock {
+    /// The last instruction that can run.
+    last: InstId,
+    exit: Exit,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Liveness {
-    /// For each block, the end of the instructions that can run; 0 if the block is dead.
-    ends: Vec<u32>,
-    exits: Vec<Exit>,
+    blocks: ArenaMap<BlockId, LiveBlock>,
     insts: Vec<InstId>,
     /// Instructions that are this integer or poison.
     constants: FxHashMap<InstId, Int>,
@@ -33,10 +41,9 @@ impl Liveness {
     /// `known_loads` are loads whose value the caller has worked out.
     pub fn new(prepared: &Prepared, calls: &Calls, known_loads: &FxHashMap<InstId, Int>) -> Self {
         let solve = |folds_phis| {
-            let blocks = prepared.body.blocks.len();
-            let (ends, exits) = (vec![0; blocks], vec![Exit::None; blocks]);
+            let blocks = ArenaMap::with_capacity(prepared.body.blocks.len());
             let insts = Vec::with_capacity(prepared.body.insts.len());
-            let liveness = Self { ends, exits, insts, constants: known_loads.clone() };
+            let liveness = Self { blocks, insts, constants: known_loads.clone() };
             let mut solver = Solver { prepared, body: &prepared.body, calls, folds_phis, liveness };
             let is_ordered = solver.run();
             (solver.liveness, is_ordered)
@@ -47,58 +54,118 @@ impl Liveness {
         }
     }
 
-    pub fn is_block_live(&self, block: BlockId) -> bool {
-        self.ends[block.index()] > 0
-    }
-
-    pub fn is_live(&self, prepared: &Prepared, inst: InstId) -> bool {
-        (inst.index() as u32) < self.ends[prepared.body.insts[inst].block.index()]
+    /// All that the CFG reaches, for an analysis that finds dead code by its own means.
+    pub fn of_cfg(prepared: &Prepared) -> Self {
+        let mut liveness = Self::default();
+        for &block in prepared.cfg.reverse_post_order() {
+            let last = prepared.body.terminator(block);
+            liveness.blocks.insert(block, LiveBlock { last, exit: Exit::All });
+            liveness.insts.extend(prepared.body.block_insts(block));
+        }
+        liveness
     }
 
     /// For an edge of the CFG.
     pub fn is_edge_live(&self, from: BlockId, to: BlockId) -> bool {
-        let exit = self.exits[from.index()];
-        exit == Exit::All || exit == Exit::Only(to)
-    }
-
-    /// The block's instructions up to the first that cannot be passed.
-    pub fn insts_in(
-        &self,
-        prepared: &Prepared,
-        block: BlockId,
-    ) -> impl DoubleEndedIterator<Item = InstId> + use<> {
-        let start = prepared.body.block_insts(block).start().index();
-        (start..self.ends[block.index()] as usize).map(InstId::at)
-    }
-
-    /// The live instructions, each after those that dominate it.
-    pub fn insts(&self) -> &[InstId] {
-        &self.insts
-    }
-
-    /// A phi's operands on live edges.
-    pub fn incoming<'a>(
-        &'a self,
-        prepared: &'a Prepared,
-        phi: InstId,
-    ) -> impl Iterator<Item = (BlockId, Value)> + 'a {
-        let block = prepared.body.insts[phi].block;
-        prepared.body.incoming(phi).filter(move |&(from, _)| self.is_edge_live(from, block))
+        self.blocks.get(from).is_some_and(|it| it.exit == Exit::All || it.exit == Exit::Only(to))
     }
 
     /// The integer that `value` always is, unless it is poison.
-    pub fn constant<'a>(&'a self, prepared: &'a Prepared, value: Value) -> Option<&'a Int> {
+    fn constant<'a>(&'a self, body: &'a Body, value: Value) -> Option<&'a Int> {
         match value {
             Value::Inst(inst) => self.constants.get(&inst),
-            _ => prepared.body.as_int(value),
+            _ => body.as_int(value),
         }
+    }
+}
+
+/// A body with the facts of its calls and its liveness: what every later stage starts from.
+#[derive(Clone, Copy)]
+pub struct LiveBody<'a> {
+    pub prepared: &'a Prepared,
+    pub body: &'a Body,
+    pub calls: &'a Calls,
+    pub liveness: &'a Liveness,
+}
+
+impl<'a> LiveBody<'a> {
+    pub fn new(prepared: &'a Prepared, calls: &'a Calls, liveness: &'a Liveness) -> Self {
+        Self { prepared, body: &prepared.body, calls, liveness }
+    }
+
+    pub fn is_live(&self, inst: InstId) -> bool {
+        self.liveness.blocks.get(self.body.insts[inst].block).is_some_and(|it| inst <= it.last)
+    }
+
+    /// The live instructions, each after those that dominate it.
+    pub fn insts(&self) -> impl DoubleEndedIterator<Item = InstId> + use<'a> {
+        self.liveness.insts.iter().copied()
+    }
+
+    /// Which instructions pass is unpredictable, so this takes no branch on it.
+    #[inline]
+    pub fn insts_where(&self, is_wanted: impl Fn(&Inst) -> bool) -> Vec<InstId> {
+        let (mut wanted, mut count) = (self.liveness.insts.clone(), 0);
+        for inst in self.insts() {
+            wanted[count] = inst;
+            count += usize::from(is_wanted(&self.body.insts[inst]));
+        }
+        wanted.truncate(count);
+        wanted
+    }
+
+    /// The block's instructions up to the first that cannot be passed.
+    pub fn insts_in(&self, block: BlockId) -> impl Iterator<Item = InstId> + use<> {
+        let start = self.body.block_insts(block).start().index();
+        let end = self.liveness.blocks.get(block).map_or(start, |it| it.last.index() + 1);
+        (start..end).map(InstId::at)
+    }
+
+    pub fn uses(&self, value: Value) -> impl Iterator<Item = Use> + use<'a> {
+        let live = *self;
+        self.prepared.uses.of(value).iter().copied().filter(move |used| live.is_live(used.user))
+    }
+
+    pub fn successors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
+        let successors = self.body.successors(block).iter().copied();
+        successors.filter(move |&next| self.liveness.is_edge_live(block, next))
+    }
+
+    /// A phi's operands on live edges.
+    pub fn incoming(&self, phi: InstId) -> impl Iterator<Item = (BlockId, Value)> {
+        let block = self.body.insts[phi].block;
+        self.body.incoming(phi).filter(move |&(from, _)| self.liveness.is_edge_live(from, block))
+    }
+
+    /// The operands that a `select` can choose, each with the outcome for which it does.
+    pub fn arms(&self, select: InstId) -> impl Iterator<Item = (bool, Value)> + use<> {
+        let operands = self.body.operands(select);
+        let never = self.constant(operands[0]).map(Int::is_zero);
+        [(true, operands[1]), (false, operands[2])]
+            .into_iter()
+            .filter(move |arm| never != Some(arm.0))
+    }
+
+    /// The integer that `value` always is, unless it is poison.
+    pub fn constant(&self, value: Value) -> Option<&'a Int> {
+        self.liveness.constant(self.body, value)
+    }
+
+    /// `None` unless `inst` is a call.
+    pub fn call(&self, inst: InstId) -> Option<&'a CallFacts> {
+        self.calls.of(self.body, inst)
+    }
+
+    /// What a call does with each of its arguments; empty for any other instruction.
+    pub fn arguments(&self, inst: InstId) -> &'a [ParamFacts] {
+        self.calls.arguments_of(self.body, inst)
     }
 }
 
 struct Solver<'a> {
     prepared: &'a Prepared,
     body: &'a Body,
-    calls: &'a Calls<'a>,
+    calls: &'a Calls,
     folds_phis: bool,
     liveness: Liveness,
 }
@@ -108,21 +175,20 @@ impl Solver<'_> {
     /// then are all of its forward edges settled. A loop with two entries can break that.
     fn run(&mut self) -> bool {
         let (body, cfg) = (self.body, &*self.prepared.cfg);
-        let mut is_reached = vec![false; body.blocks.len()];
-        is_reached[0] = true;
+        let mut reached = ArenaMap::with_capacity(body.blocks.len());
+        reached.insert(body.entry(), ());
         let (mut is_ordered, mut passed_by) = (true, Vec::new());
         for (rank, &first) in (0..).zip(cfg.reverse_post_order()) {
-            let mut pending = is_reached[first.index()].then_some(first);
+            let mut pending = reached.contains_idx(first).then_some(first);
             while let Some(block) = pending {
                 let exit = self.run_block(block);
-                self.liveness.exits[block.index()] = exit;
                 let successors = match &exit {
                     Exit::None => &[],
                     Exit::Only(next) => std::slice::from_ref(next),
                     Exit::All => body.successors(block),
                 };
                 for &next in successors {
-                    let is_new = !std::mem::replace(&mut is_reached[next.index()], true);
+                    let is_new = reached.insert(next, ()).is_none();
                     if is_new && cfg.rank(next) < Some(rank) {
                         is_ordered = false;
                         passed_by.push(next);
@@ -150,13 +216,15 @@ impl Solver<'_> {
                 self.liveness.constants.insert(inst, constant);
             }
         }
-        self.liveness.ends[block.index()] = end as u32;
+        let last = InstId::at(end - 1);
+        let exit = if is_passed { self.exit(last) } else { Exit::None };
+        self.liveness.blocks.insert(block, LiveBlock { last, exit });
         self.liveness.insts.extend((start..end).map(InstId::at));
-        if is_passed { self.exit(InstId::at(end - 1)) } else { Exit::None }
+        exit
     }
 
     fn constant(&self, value: Value) -> Option<&Int> {
-        self.liveness.constant(self.prepared, value)
+        self.liveness.constant(self.body, value)
     }
 
     /// A call that does not return, or an instruction whose behaviour is always undefined.
@@ -171,10 +239,7 @@ impl Solver<'_> {
         };
         match data.op {
             _ if data.flags.contains(InstFlags::VOLATILE) => false,
-            Op::Load { size: Some(1..), .. } | Op::CmpXchg { .. } | Op::AtomicRmw { .. } => {
-                is_invalid(0)
-            }
-            Op::Store { size: Some(1..), .. } => is_invalid(1),
+            op if let Some((address, Some(1..))) = op.access() => is_invalid(address),
             Op::Call(call) => {
                 let assumes_false = self.prepared.call(call).intrinsic == Some(Intrinsic::Assume)
                     && self.constant(body.operands(inst)[0]).is_some_and(Int::is_zero);
@@ -200,17 +265,12 @@ impl Solver<'_> {
                 }
                 None => Exit::All,
             },
-            Op::Invoke(call) => {
-                let facts = self.calls.facts(call);
-                let may_unwind =
-                    !facts.behavior.contains(Behavior::NOUNWIND) || self.prepared.catches_faults;
-                match (facts.result.is_some(), may_unwind) {
-                    (true, true) => Exit::All,
-                    (true, false) => Exit::Only(targets[0]),
-                    (false, true) => Exit::Only(targets[1]),
-                    (false, false) => Exit::None,
-                }
-            }
+            Op::Invoke(call) => match self.calls.facts(call).invoke_edges(self.prepared) {
+                [true, true] => Exit::All,
+                [true, false] => Exit::Only(targets[0]),
+                [false, true] => Exit::Only(targets[1]),
+                [false, false] => Exit::None,
+            },
             _ => Exit::All,
         }
     }
@@ -242,8 +302,7 @@ impl Solver<'_> {
             Op::Call(call) | Op::Invoke(call) => {
                 let result = self.calls.facts(call).result.as_ref()?;
                 let handed_back = || operand(result.returned? as usize);
-                let constant = result.constant.as_ref().or_else(handed_back);
-                constant.filter(|constant| Some(constant.bits()) == data.ty.int_bits()).cloned()
+                result.constant.as_ref().or_else(handed_back).cloned()
             }
             _ => None,
         }
@@ -270,8 +329,7 @@ impl Solver<'_> {
     fn compare_with_null(&self, predicate: Predicate, left: Value, right: Value) -> Option<bool> {
         let is_null = |value| matches!(self.body.as_const(value), Some(Const::Null));
         let other = [(left, right), (right, left)].into_iter().find(|&(null, _)| is_null(null))?.1;
-        let is_known =
-            is_null(other) || attrs::is_nonnull_by_definition(self.prepared, self.calls, other);
+        let is_known = is_null(other) || is_nonnull_by_definition(self.prepared, self.calls, other);
         (predicate.is_equality() && is_known)
             .then(|| is_null(other) == (predicate == Predicate::Eq))
     }

@@ -1,11 +1,12 @@
 //! All that a caller may rely on about a function, whether it was written or deduced.
 
-use attrium_domain::{Access, Int, Location, MemoryEffects};
-use attrium_ir::{FunctionAttrs, FunctionFlags, FunctionHeader, Type, ValueAttrs, ValueFlags};
+use attrium_domain::{Access, Contents, Int, Location, MemoryEffects, PointerUsage, Usage};
+use attrium_ir::{
+    FunctionAttrs, FunctionFlags, FunctionHeader, SymbolId, Type, ValueAttrs, ValueFlags,
+};
 use smallvec::SmallVec;
 
-use crate::calls::may_hold_pointer;
-use crate::{PointerUsage, Usage};
+use crate::nullness::is_written_nonnull;
 
 bitflags::bitflags! {
     /// Promises about a call's control flow. Intersection loses information.
@@ -19,7 +20,7 @@ bitflags::bitflags! {
         /// It runs no code that the call graph lacks, except code that is itself `norecurse`.
         const NOCALLBACK = 1 << 5;
         /// It does nothing that counts as forward progress: no I/O, volatile or atomic access.
-        const QUIET = 1 << 6;
+        const NO_PROGRESS = 1 << 6;
         /// It has no ordering that lets in a signal handler's writes, which `nosync` leaves open.
         const NO_SIGNAL_FENCE = 1 << 7;
     }
@@ -28,7 +29,7 @@ bitflags::bitflags! {
 bitflags::bitflags! {
     /// The kinds of object that a pointer may be based on.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Origins: u8 {
+    pub struct ObjectKinds: u8 {
         const STACK = 1 << 0;
         const CONSTANT = 1 << 1;
         const GLOBAL = 1 << 2;
@@ -61,7 +62,7 @@ pub struct ResultFacts {
     pub constant: Option<Int>,
     pub dereferenceable: u32,
     /// `ARGUMENT` stands for the arguments whose provenance may be returned.
-    pub origins: Origins,
+    pub origins: ObjectKinds,
     /// The body makes a choice, so two calls on the same inputs may give different results.
     pub varies: bool,
 }
@@ -78,6 +79,8 @@ pub struct Summary {
 }
 
 impl ParamFacts {
+    pub(crate) const UNUSED: Self =
+        Self { usage: PointerUsage::UNUSED, rejects_null: false, dereferenceable: 0 };
     const OPTIMISTIC: Self =
         Self { usage: PointerUsage::UNUSED, rejects_null: true, dereferenceable: u32::MAX };
 
@@ -88,7 +91,7 @@ impl ParamFacts {
         let mut access = attrs.access;
         if !attrs.flags.contains(ValueFlags::BYVAL) {
             // Argument memory does not cover what the pointers inside an aggregate or a vector point to.
-            let is_aggregate = !ty.is_pointer() && may_hold_pointer(ty);
+            let is_aggregate = !ty.is_pointer() && ty.may_hold_pointer();
             let elsewhere =
                 if is_aggregate { function.memory.get(Location::Other) } else { Access::empty() };
             let in_memory = Usage::from_access(function.memory.get(Location::Argument) | elsewhere);
@@ -121,23 +124,12 @@ impl ParamFacts {
     /// Adds promises that say nothing of what lies behind the pointer. `is_deduced` if a body gave `self`.
     pub(crate) fn strengthen(&mut self, promised: Self, is_deduced: bool) {
         self.usage.own = self.usage.own.narrowed(promised.usage.own, is_deduced);
-        if promised.usage.contents == crate::Contents::UNUSED {
+        if promised.usage.contents == Contents::UNUSED {
             self.usage.contents = promised.usage.contents;
         }
         self.rejects_null |= promised.rejects_null;
         self.dereferenceable = self.dereferenceable.max(promised.dereferenceable);
     }
-}
-
-/// Whether accessing null is undefined behaviour for a pointer of this type in this function.
-pub(crate) fn is_null_invalid(ty: &Type, function: FunctionAttrs) -> bool {
-    *ty == Type::Ptr(0) && !function.flags.contains(FunctionFlags::NULL_POINTER_IS_VALID)
-}
-
-/// Whether `attrs` make a pointer non-null or poison.
-pub fn is_written_nonnull(attrs: &ValueAttrs, ty: &Type, function: FunctionAttrs) -> bool {
-    attrs.flags.contains(ValueFlags::NONNULL)
-        || (attrs.dereferenceable > 0 && is_null_invalid(ty, function))
 }
 
 impl ResultFacts {
@@ -147,7 +139,7 @@ impl ResultFacts {
         returned: None,
         constant: None,
         dereferenceable: 0,
-        origins: Origins::UNKNOWN,
+        origins: ObjectKinds::UNKNOWN,
         varies: false,
     };
 
@@ -183,7 +175,7 @@ impl ResultFacts {
         self.varies |= promised.varies;
         self.returned = promised.returned.or(self.returned);
         self.dereferenceable = self.dereferenceable.max(promised.dereferenceable);
-        if promised.origins != Origins::UNKNOWN {
+        if promised.origins != ObjectKinds::UNKNOWN {
             self.origins = promised.origins;
         }
     }
@@ -204,7 +196,7 @@ impl ResultFacts {
             returned: returned.map(|index| index as u32),
             constant: None,
             dereferenceable: result.dereferenceable,
-            origins: if allocates { Origins::FRESH } else { Origins::UNKNOWN },
+            origins: if allocates { ObjectKinds::FRESH } else { ObjectKinds::UNKNOWN },
             varies: false,
         })
     }
@@ -244,7 +236,7 @@ impl Behavior {
         if !attrs.memory.any().contains(Access::WRITE) {
             behavior |= Self::NOFREE;
             if !attrs.flags.contains(FunctionFlags::CONVERGENT) {
-                behavior |= Self::QUIET;
+                behavior |= Self::NO_PROGRESS;
                 if attrs.memory == MemoryEffects::NONE {
                     behavior |= Self::NOSYNC;
                 }
@@ -252,6 +244,12 @@ impl Behavior {
         }
         behavior
     }
+}
+
+/// An access to a global or to the heap. `errno` may be among those, and the target's own state follows, to keep the
+/// attribute short.
+pub(crate) fn other_memory(access: Access) -> MemoryEffects {
+    MemoryEffects::everywhere(access).without(Location::Argument).without(Location::Inaccessible)
 }
 
 /// What a function with these attributes may do to memory that it was not handed.
@@ -362,20 +360,20 @@ impl Summary {
 /// The deduced facts of the functions that a body calls.
 pub trait Summaries {
     /// `None` if the callee's body proves nothing.
-    fn summary(&self, callee: attrium_ir::SymbolId) -> Option<&Summary>;
+    fn summary(&self, callee: SymbolId) -> Option<&Summary>;
     /// Whether the callee shares a call cycle with the function being analysed.
-    fn is_in_cycle(&self, callee: attrium_ir::SymbolId) -> bool;
+    fn is_in_cycle(&self, callee: SymbolId) -> bool;
 }
 
 /// For analyses that must not depend on any other body.
 pub struct WrittenOnly;
 
 impl Summaries for WrittenOnly {
-    fn summary(&self, _: attrium_ir::SymbolId) -> Option<&Summary> {
+    fn summary(&self, _: SymbolId) -> Option<&Summary> {
         None
     }
 
-    fn is_in_cycle(&self, _: attrium_ir::SymbolId) -> bool {
+    fn is_in_cycle(&self, _: SymbolId) -> bool {
         false
     }
 }

@@ -172,6 +172,13 @@ impl ItemCheck<'_> {
             Some(lowered) => self.report_all(&lowered.checked),
             None => self.report_all(&ir::check_item(item.kind, item.text(), resolver)),
         }
+        if let (Some(Key::Symbol(symbol)), ItemKind::Define | ItemKind::Declare) = (key, item.kind)
+            && let Some(function) = &queries::facts(self.db, Symbol::of(self.db, symbol)).function
+        {
+            for message in attrium_analysis::exclusions(&function.header, function.is_definition) {
+                self.report(Severity::Warning, self.name_range(), message);
+            }
+        }
     }
 
     fn report_all(&mut self, checked: &ir::Checked) {

@@ -1,15 +1,19 @@
-//! The values that Attrium computes with: integers of any width, wrapped ranges, and the capture
-//! and memory lattices. Nothing here knows about IR.
+//! The values that Attrium computes with: integers of any width, wrapped ranges, known bits, and the
+//! capture, memory and usage lattices. Nothing here knows about IR.
 
 mod captures;
 mod int;
 mod int_ops;
+mod known_bits;
 mod memory;
 mod predicate;
 mod range;
+mod usage;
 
 pub use captures::{CaptureParts, Captures};
 pub use int::Int;
+pub use known_bits::KnownBits;
 pub use memory::{Access, Location, MemoryEffects};
 pub use predicate::Predicate;
 pub use range::{Checked, NoWrap, WrappedRange};
+pub use usage::{Contents, PointerUsage, Span, Usage};

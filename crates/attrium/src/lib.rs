@@ -18,6 +18,7 @@ mod equivalences;
 mod error;
 mod explain;
 mod function;
+mod memory;
 mod module;
 mod name;
 mod parallel;
@@ -41,6 +42,7 @@ pub use equivalences::{Equivalence, EquivalenceReason, Leader, NewPhi, Operand};
 pub use error::{Error, Result};
 pub use explain::{Contradiction, Explanation, Step};
 pub use function::Function;
+pub use memory::{CallAccess, MemoryAnswer, Region};
 pub use module::{ColumnUnit, LineColumn, Module};
 pub use name::Name;
 pub use ranges::{

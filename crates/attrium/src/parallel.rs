@@ -25,14 +25,19 @@ impl Snapshot {
         self.map_functions_after::<FunctionSummaries, T>(functions, ask)
     }
 
-    /// Runs the analysis `A` on all threads, and then asks.
+    /// Runs the analysis `A` on all threads.
+    pub(crate) fn prefetch<A: BottomUp>(&self, functions: &[Function]) -> Result<()> {
+        let symbols = functions.iter().map(|&function| self.function_symbol(function));
+        self.db.prefetch::<A>(&symbols.collect::<Result<Vec<_>>>()?).map_err(Error::cancelled)
+    }
+
+    /// The same, and then asks.
     pub(crate) fn map_functions_after<A: BottomUp, T: Send>(
         &self,
         functions: &[Function],
         ask: impl Fn(&Snapshot, Function) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let symbols = functions.iter().map(|&function| self.function_symbol(function));
-        self.db.prefetch::<A>(&symbols.collect::<Result<Vec<_>>>()?).map_err(Error::cancelled)?;
+        self.prefetch::<A>(functions)?;
         self.db.map_parallel(
             functions,
             |db| Snapshot { db },

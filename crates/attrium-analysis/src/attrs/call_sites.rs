@@ -6,12 +6,18 @@
 
 use std::cell::LazyCell;
 
-use attrium_ir::{CallId, InstId, Op, SymbolId, TailKind, Value, ValueAttrs};
+use attrium_ir::{CallId, Op, SymbolId, TailKind, ValueAttrs};
 use rustc_hash::FxHashMap;
 
-use super::Deduction;
-use crate::summary::param_set;
-use crate::{Behavior, ParamSet, Prepared, WrittenOnly};
+use super::certain::certain_accesses;
+use super::permanent::permanent_bytes;
+use crate::calls::Calls;
+use crate::ids::{InstId, Value};
+use crate::liveness::{LiveBody, Liveness};
+use crate::nullness::Nullness;
+use crate::pointers::StoredValues;
+use crate::prepare::prepared::Prepared;
+use crate::summary::{ParamSet, WrittenOnly, param_set};
 
 /// What holds of one argument at all of a caller's calls to one callee.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,24 +35,30 @@ impl Passed {
     }
 }
 
-impl Deduction<'_> {
-    fn passed(&self, inst: InstId, call: CallId, index: usize, param: &ValueAttrs) -> Passed {
-        let (call, value) = (&self.body.calls[call], self.body.arguments(inst)[index]);
-        if !self.body.type_of(value).is_pointer() {
-            return Passed { nonnull_given: None, dereferenceable: 0 };
-        }
-        let nonnull_given = if self.arguments(inst)[index].rejects_null {
-            Some(ParamSet::new())
-        } else {
-            self.nonnull_given([(value, inst)]).ok()
-        };
-        // A tail callee must not touch its caller's slots, and `align` alone can make an argument poison.
-        let is_out_of_reach = matches!(call.tail, TailKind::Tail | TailKind::MustTail)
-            && !matches!(value, Value::Const(_));
-        let written = self.body.argument_attrs(call)[index].flags | param.flags;
-        let is_readable = !is_out_of_reach && !written.may_make_poison();
-        let dereferenceable = if is_readable { self.permanent_bytes(value) } else { 0 };
-        Passed { nonnull_given, dereferenceable }
+fn passed(
+    nullness: Nullness<'_>,
+    inst: InstId,
+    call: CallId,
+    index: usize,
+    param: &ValueAttrs,
+) -> Passed {
+    let LiveBody { prepared, body, calls, .. } = nullness.live;
+    let (site, value) = (&body.calls[call], body.arguments(inst)[index]);
+    if !body.type_of(value).is_pointer() {
+        return Passed { nonnull_given: None, dereferenceable: 0 };
+    }
+    let nonnull_given = match calls.arguments(call)[index].rejects_null {
+        true => Some(ParamSet::new()),
+        false => nullness.nonnull_given([(value, inst)]).ok(),
+    };
+    // A tail callee must not touch its caller's slots, and `align` alone can make an argument poison.
+    let is_out_of_reach = matches!(site.tail, TailKind::Tail | TailKind::MustTail)
+        && !matches!(value, Value::Const(_));
+    let written = body.argument_attrs(site)[index].flags | param.flags;
+    let is_readable = !is_out_of_reach && !written.may_make_poison();
+    Passed {
+        nonnull_given,
+        dereferenceable: if is_readable { permanent_bytes(prepared, value) } else { 0 },
     }
 }
 
@@ -58,13 +70,16 @@ impl PassedArguments {
     /// `None` if the body may make calls that it does not show.
     pub fn new(prepared: &Prepared) -> Option<Self> {
         let body = &*prepared.body;
-        if body.insts.values().any(|inst| matches!(inst.op, Op::Unknown)) {
+        if prepared.has_unknown_insts {
             return None;
         }
-        let deduction = Deduction::of_control_flow(prepared, &WrittenOnly);
-        let own_params = LazyCell::new(|| deduction.certain_accesses(Behavior::empty()));
+        let calls = Calls::new(prepared, &WrittenOnly);
+        let liveness = Liveness::new(prepared, &calls, &FxHashMap::default());
+        let live = LiveBody::new(prepared, &calls, &liveness);
+        let nullness = Nullness { live, stored: &StoredValues::default() };
+        let own_params = LazyCell::new(|| certain_accesses(live, false));
         let mut all = Self::default();
-        for inst in deduction.live_insts() {
+        for inst in live.insts() {
             let (Op::Call(call) | Op::Invoke(call) | Op::CallBr(call)) = body.insts[inst].op else {
                 continue;
             };
@@ -90,7 +105,7 @@ impl PassedArguments {
             };
             for (index, known) in known.iter_mut().enumerate() {
                 if known.nonnull_given.is_some() || known.dereferenceable > 0 {
-                    known.join(deduction.passed(inst, call, index, &params[index]));
+                    known.join(passed(nullness, inst, call, index, &params[index]));
                 }
             }
         }

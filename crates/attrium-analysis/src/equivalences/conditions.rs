@@ -4,12 +4,13 @@
 //! about numbers, whose leaves dominate the condition, so none can be left from an earlier iteration.
 
 use attrium_domain::{Int, Predicate, WrappedRange};
-use attrium_ir::{BinaryOp, CastOp, InstId};
+use attrium_ir::order::Position;
+use attrium_ir::{BinaryOp, CastOp};
 use smallvec::{SmallVec, smallvec};
 
-use super::order::Position;
 use super::simplify::{FCMP_ANY, implied, swapped_fcmp};
 use super::terms::{Kind, Number, Term, Terms, Ty};
+use crate::ids::InstId;
 
 /// How many facts one condition yields, and how many of the latest about one number are consulted.
 const MAX_FACTS: usize = 32;

@@ -1,14 +1,16 @@
 //! The number of one instruction, from the numbers of its operands.
 
-use attrium_ir::{CastOp, Const, ConstId, Gep, GepId, Index, InstFlags, InstId, Op, Type, Value};
+use attrium_ir::order::Position;
+use attrium_ir::{CastOp, Const, ConstId, Gep, GepId, Index, InstFlags, Op, Type};
 use smallvec::SmallVec;
 
-use super::Reason;
-use super::calls::Role;
-use super::order::Position;
+use super::answers::Reason;
 use super::solver::{Finding, Solver};
 use super::terms::{Kind, Number, Term, Ty};
-use crate::Intrinsic;
+use crate::calls::Role;
+use crate::ids::{InstId, Value};
+use crate::poison::is_never_undef_or_poison;
+use crate::symbols::intrinsics::Intrinsic;
 
 /// Reads operands for one evaluation, and notes the first condition that helped.
 struct Operands {
@@ -142,11 +144,11 @@ impl Solver<'_> {
             Op::Freeze | Op::Alloca { .. } => return false,
             // These lack an expression only when they read an `undef`.
             Op::ExtractValue => return true,
-            Op::Load { .. } => return self.aliasing.plain_load(inst).is_some(),
-            _ => match self.inputs.calls.of(body, inst).map(|call| call.role) {
-                Some(Role::Intrinsic(_) | Role::Repeatable) => body.arguments(inst),
-                Some(_) => return false,
-                None => body.operands(inst),
+            Op::Load { .. } => return self.aliasing.plain_load(inst, ()).is_some(),
+            _ => match self.aliasing.role(inst) {
+                Role::Intrinsic(_) | Role::Repeatable => body.arguments(inst),
+                _ if body.insts[inst].op.call().is_some() => return false,
+                _ => body.operands(inst),
             },
         };
         operands
@@ -182,7 +184,7 @@ impl Solver<'_> {
         let mut location = None;
         let (number, reason) = match body.insts[inst].op {
             Op::Copy => return Some((self.operand(values[0], operands)?, Reason::StackSlot)),
-            Op::Freeze if self.is_computed_well(values[0]) => {
+            Op::Freeze if is_never_undef_or_poison(self.prepared, values[0]) => {
                 return Some((self.operand(values[0], operands)?, Reason::Simplified));
             }
             Op::Binary(op) => self.operation(Kind::Binary(op), ty, values, operands)?,
@@ -202,7 +204,7 @@ impl Solver<'_> {
             Op::ShuffleVector => self.operation(Kind::ShuffleVector, ty, values, operands)?,
             Op::InsertElement | Op::InsertValue => self.insertion(inst, ty, operands)?,
             Op::ExtractValue => self.extraction(values, operands)?,
-            Op::Gep(gep) => (self.address(gep, ty, values, operands)?, Reason::SameAddress),
+            Op::Gep(gep) => (self.gep(gep, ty, values, operands)?, Reason::SameAddress),
             // Reading through it is undefined.
             Op::Load { .. }
                 if matches!(body.as_const(values[0]), Some(Const::Undef | Const::Poison)) =>
@@ -218,7 +220,7 @@ impl Solver<'_> {
                     operands.condition = Some(site);
                     return Some((known, Reason::Promised));
                 }
-                let read = location.insert(self.aliasing.plain_load(inst)?.at_address(address));
+                let read = location.insert(self.aliasing.plain_load(inst, address)?);
                 self.load(*read, ty, memory, Some(inst))?
             }
             Op::Call(_) | Op::Invoke(_) => self.call(inst, ty, memory, operands)?,
@@ -290,13 +292,7 @@ impl Solver<'_> {
         Some((number, reason))
     }
 
-    fn address(
-        &mut self,
-        gep: GepId,
-        ty: Ty,
-        values: &[Value],
-        read: &mut Operands,
-    ) -> Option<Number> {
+    fn gep(&mut self, gep: GepId, ty: Ty, values: &[Value], read: &mut Operands) -> Option<Number> {
         let (Gep::Bytes { offset, scales, .. }, Ty::Ptr(space)) = (&self.body.geps[gep], ty) else {
             return None;
         };
@@ -356,9 +352,8 @@ impl Solver<'_> {
         memory: Position,
         operands: &mut Operands,
     ) -> Option<(Number, Reason)> {
-        let call = self.inputs.calls.of(self.body, inst)?;
         let arguments = self.body.arguments(inst);
-        match call.role {
+        match self.aliasing.role(inst) {
             Role::Intrinsic(intrinsic) => {
                 self.operation(Kind::Intrinsic(intrinsic), ty, arguments, operands)
             }
@@ -366,14 +361,18 @@ impl Solver<'_> {
                 let argument = self.operand(*arguments.get(index as usize)?, operands)?;
                 (self.terms.ty(argument) == ty).then_some((argument, Reason::Returned))
             }
-            Role::Yields => Some((self.terms.int(call.constant.clone()?), Reason::Returned)),
+            Role::Yields => {
+                let result =
+                    self.aliasing.inputs.calls.calls.of(self.body, inst)?.result.as_ref()?;
+                Some((self.terms.int(result.constant.clone()?), Reason::Returned))
+            }
             Role::Repeatable => {
                 let numbers = self.body.operands(inst).iter().map(|&it| self.operand(it, operands));
                 let mut numbers: SmallVec<[Number; 8]> = numbers.collect::<Option<_>>()?;
                 if numbers.iter().any(|&number| self.terms.may_be_undef(number)) {
                     return None;
                 }
-                if self.inputs.prepared.intrinsic(inst) == Some(Intrinsic::Commutative) {
+                if self.prepared.intrinsic(inst) == Some(Intrinsic::Commutative) {
                     numbers[..2].sort_unstable_by_key(|&number| self.terms.rank(number));
                 }
                 let list =

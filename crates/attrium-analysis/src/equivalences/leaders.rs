@@ -3,18 +3,18 @@
 use std::ops::Range;
 
 use attrium_domain::Int;
-use attrium_ir::{BlockId, CastOp, Const, Index, InstId, Op, Type, Value};
+use attrium_ir::order::Position;
+use attrium_ir::{BlockId, Const, Op, Type};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::looseness::Looseness;
-use super::memory::Location;
-use super::order::Position;
+use super::answers::{Equivalence, Leader, Operand, Reason};
 use super::phis::Crossing;
 use super::poison::Poisons;
-use super::solver::{Finding, Solver};
+use super::solver::{Finding, Location, Solver};
 use super::terms::{Kind, Number, Ty};
-use super::{Equivalence, Leader, Operand, Reason};
+use super::undef::UndefChoices;
+use crate::ids::{InstId, Value};
 
 /// A new phi lists dead and repeated edges too, but no more than this.
 const MAX_WRITTEN_EDGES: usize = 256;
@@ -33,16 +33,16 @@ struct Leaders<'s, 'a> {
     /// The latest member of a class that is not poison where its leader may be.
     safer_members: FxHashMap<Number, Member>,
     poisons: Poisons,
-    looseness: Looseness,
+    choices: UndefChoices,
 }
 
 /// In the order of the text.
 pub(super) fn equivalences(solver: &mut Solver<'_>) -> Vec<Equivalence> {
     let (body, order) = (solver.body, solver.order);
     let members = vec![SmallVec::new(); solver.terms.len()];
-    let (poisons, looseness) = (Poisons::new(body), Looseness::new(solver));
+    let (poisons, choices) = (Poisons::default(), UndefChoices::new(solver));
     let mut leaders =
-        Leaders { solver, members, safer_members: FxHashMap::default(), poisons, looseness };
+        Leaders { solver, members, safer_members: FxHashMap::default(), poisons, choices };
     let mut found = Vec::new();
     let mut unled = Vec::new();
     for &block in &order.blocks {
@@ -50,7 +50,7 @@ pub(super) fn equivalences(solver: &mut Solver<'_>) -> Vec<Equivalence> {
             leaders.add(invoke, order.dominated_by(block));
         }
         for inst in body.block_insts(block).filter(|&inst| body.insts[inst].ty != Type::Token) {
-            let finding = leaders.solver.findings[inst.index()];
+            let finding = leaders.solver.findings[inst];
             if finding.number == Number::NONE || leaders.original(inst).is_none() {
                 continue;
             }
@@ -83,8 +83,8 @@ pub(super) fn equivalences(solver: &mut Solver<'_>) -> Vec<Equivalence> {
 
 impl Leaders<'_, '_> {
     /// `None` for a phi that slot promotion made, which has no name.
-    fn original(&self, inst: InstId) -> Option<InstId> {
-        self.solver.inputs.prepared.original(inst)
+    fn original(&self, inst: InstId) -> Option<attrium_ir::InstId> {
+        self.solver.prepared.original(inst)
     }
 
     fn operand(&self, value: Value) -> Option<Operand> {
@@ -96,11 +96,10 @@ impl Leaders<'_, '_> {
     }
 
     fn row(&self, inst: InstId, leader: Leader, leader_may_be_poison: bool) -> Option<Equivalence> {
-        let finding = self.solver.findings[inst.index()];
+        let finding = self.solver.findings[inst];
         let reason = match (&leader, finding.reason) {
             (Leader::Phi { .. }, Reason::StackSlot) => Reason::StackSlot,
             (Leader::Phi { .. }, _) => Reason::PhiOfOps,
-            (_, Reason::Written(write)) => Reason::Written(self.original(write)?),
             (_, reason) => reason,
         };
         let condition = finding.condition.and_then(|site| self.original(site));
@@ -109,6 +108,7 @@ impl Leaders<'_, '_> {
             leader,
             leader_may_be_poison,
             reason,
+            write: if let Reason::Written(write) = reason { self.original(write) } else { None },
             condition,
         })
     }
@@ -124,24 +124,12 @@ impl Leaders<'_, '_> {
     }
 
     fn add(&mut self, inst: InstId, scope: Range<Position>) {
-        let Finding { number, plain, .. } = self.solver.findings[inst.index()];
+        let Finding { number, plain, .. } = self.solver.findings[inst];
         for number in [number, plain].into_iter().filter(|&number| number != Number::NONE) {
             let members = &mut self.members[number.index()];
             if members.last().is_none_or(|last| last.scope.end <= scope.start) {
                 members.push(Member { value: Value::Inst(inst), scope: scope.clone() });
             }
-        }
-    }
-
-    fn constant(&self, number: Number) -> Option<Const> {
-        let terms = &self.solver.terms;
-        let (base, offset) = terms.split_offset(number);
-        match terms.kind(base) {
-            Kind::Symbol(symbol) => Some(Const::Address { symbol, offset, inbounds: false }),
-            Kind::Cast(CastOp::IntToPtr) if offset == 0 => {
-                terms.as_int(terms.term(base).operands[0]).cloned().map(Const::FromInt)
-            }
-            _ => terms.as_literal(number).cloned(),
         }
     }
 
@@ -172,13 +160,13 @@ impl Leaders<'_, '_> {
 
     /// With whether the leader may be poison where `inst` is not.
     fn leader(&mut self, inst: InstId, finding: Finding) -> Option<(Operand, bool)> {
-        if let Some(constant) = self.constant(finding.number) {
+        if let Some(constant) = self.solver.terms.as_constant(finding.number) {
             return Some((Operand::Constant(constant), false));
         }
         let position = self.solver.order.position(inst);
         let safer = self.safer_members.get(&finding.number).filter(|m| m.scope.contains(&position));
         let is_member = |&value: &Value| {
-            matches!(value, Value::Inst(it) if self.solver.findings[it.index()].number == finding.number)
+            matches!(value, Value::Inst(it) if self.solver.findings[it].number == finding.number)
                 && self.operand(value).is_some()
                 && self.is_available(value, position)
         };
@@ -189,7 +177,7 @@ impl Leaders<'_, '_> {
             self.member_at(finding.plain, position).filter(|_| finding.plain != finding.number),
         ];
         let is_allowed =
-            |&leader: &Value| self.looseness.allows(self.solver, leader, Value::Inst(inst));
+            |&leader: &Value| self.choices.allows(self.solver, leader, Value::Inst(inst));
         let mut candidates = candidates.into_iter().flatten().filter(is_allowed);
         let first = candidates.clone().next()?;
         let safe = candidates.find(|&leader| self.poisons.leads(self.solver, leader, inst));
@@ -205,14 +193,14 @@ impl Leaders<'_, '_> {
         crossing: Crossing,
         location: Option<&Location>,
     ) -> Option<(Operand, bool)> {
-        let number = self.solver.findings[inst.index()].number;
+        let number = self.solver.findings[inst].number;
         let (input, reason) = self.solver.translate(number, crossing, location)?;
-        if let Some(constant) = self.constant(input) {
+        if let Some(constant) = self.solver.terms.as_constant(input) {
             return (constant != Const::Poison).then_some((Operand::Constant(constant), true));
         }
         let order = self.solver.order;
         let member = self.member_at(input, order.end(order.edges[crossing.edge].from))?;
-        if self.looseness.is_loose(member) {
+        if self.choices.has_more_choices(member) {
             return None;
         }
         let is_safe = self.poisons.feeds(self.solver, member, inst, crossing.edge, (input, reason));
@@ -232,16 +220,19 @@ impl Leaders<'_, '_> {
     }
 
     fn new_phi(&mut self, inst: InstId) -> Option<(Leader, bool)> {
-        let Finding { number, reason, .. } = self.solver.findings[inst.index()];
-        let (body, prepared) = (self.solver.body, self.solver.inputs.prepared);
+        let Finding { number, reason, .. } = self.solver.findings[inst];
+        let (body, prepared) = (self.solver.body, self.solver.prepared);
         let block = self.solver.merge_of(number)?;
         if body.insts[inst].op == Op::Phi
             || !prepared.dominators.dominates(block, body.insts[inst].block)
         {
             return None;
         }
-        let location =
-            self.solver.aliasing.plain_load(inst).filter(|_| reason == Reason::SameMemory);
+        let location = self
+            .solver
+            .aliasing
+            .plain_load(inst, Number::NONE)
+            .filter(|_| reason == Reason::SameMemory);
         let mut inputs: SmallVec<[(BlockId, Operand); 4]> = SmallVec::new();
         let mut may_be_poison = false;
         for (edge, memory) in self.solver.live_edges(block) {

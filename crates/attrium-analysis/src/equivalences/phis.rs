@@ -1,43 +1,18 @@
 //! Phis, and operations on phis as phis of operations.
 
-use std::rc::Rc;
-
-use attrium_ir::{BlockId, Index, InstFlags, InstId, Op, Value};
+use attrium_ir::order::{ENTRY, Point, Position};
+use attrium_ir::{BlockId, Index, InstFlags, Op};
 use rustc_hash::FxHashMap;
 
-use super::Reason;
-use super::memory::Location;
-use super::order::{ENTRY, Point, Position};
-use super::solver::{Finding, Solver};
+use super::answers::Reason;
+use super::solver::{Finding, Location, PhiInput, Solver};
 use super::terms::{Kind, Number, Term, Ty};
+use crate::ids::{InstId, Value};
 
 /// An operation is translated through a block with no more edges than this.
 const MAX_EDGES: usize = 64;
 /// How deep under the operation the phis may be.
 const MAX_DEPTH: u32 = 5;
-
-/// The list of each phi's inputs, with its number. Sorted.
-pub(super) type PhisByInputs = Rc<[(Number, Number)]>;
-
-/// What a phi takes from one edge.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct PhiInput {
-    plain: Number,
-    /// With the help of the conditions on the edge.
-    refined: Number,
-    /// Another number that those conditions make equal to it.
-    implied: Number,
-}
-
-impl PhiInput {
-    /// Such as `undef`, which may be another value each time.
-    pub const UNKNOWN: Self =
-        Self { plain: Number::NONE, refined: Number::NONE, implied: Number::NONE };
-
-    fn numbers(self) -> [Number; 3] {
-        [self.refined, self.plain, self.implied]
-    }
-}
 
 /// A view of a block's start from one of its live edges.
 #[derive(Clone, Copy)]
@@ -132,7 +107,7 @@ impl Solver<'_> {
         let defined = self.terms.latest(only);
         let is_before = || {
             defined < self.order.start(block)
-                && self.inputs.prepared.dominators.dominates(self.order.block_at(defined), block)
+                && self.prepared.dominators.dominates(self.order.block_at(defined), block)
         };
         (!inputs.iter().any(is_poison) || is_before()).then_some(only)
     }
@@ -145,8 +120,7 @@ impl Solver<'_> {
         edges: &[(usize, Position)],
         inputs: &[PhiInput],
     ) -> Option<Number> {
-        let old =
-            Some(self.findings[phi.index()]).filter(|old| old.reason == Reason::OneInput)?.number;
+        let old = Some(self.findings[phi]).filter(|old| old.reason == Reason::OneInput)?.number;
         let is_stale = |edge, input: &PhiInput| self.order.is_backward(edge) && input.plain == old;
         let current =
             edges.iter().zip(inputs).filter(|&(&(edge, _), input)| !is_stale(edge, input));

@@ -3,38 +3,22 @@
 //! A broken promise makes that operand poison, and with it the comparison. These rules look at
 //! instructions and never at numbers, since another member of the class may promise less.
 
-use attrium_domain::{Int, Predicate, WrappedRange};
-use attrium_ir::{
-    Atomicity, BinaryOp, CastOp, Const, FunctionFlags, InstFlags, InstId, Op, SymbolId, Type,
-    Value, ValueFlags,
-};
+use attrium_domain::{Predicate, WrappedRange};
+use attrium_ir::{Atomicity, BinaryOp, InstFlags, Op, Type};
 
-use super::calls::Role;
 use super::simplify::implied;
 use super::solver::Solver;
 use super::terms::{Kind, Number, Term, Ty};
-use crate::Address;
+use crate::address::Address;
+use crate::ids::{InstId, Value};
+use crate::nullness::{
+    demands_of, is_nonnull_by_definition, is_nonnull_constant, is_null_invalid, source_of_nullness,
+};
 
 /// How many copies and addresses are followed back to a promise.
 const MAX_STEPS: usize = 8;
 
 impl Solver<'_> {
-    /// Neither `undef` nor poison.
-    pub fn is_well_defined(&self, value: Value) -> bool {
-        let is_promised = |flags: ValueFlags| flags.contains(ValueFlags::NOUNDEF);
-        match self.body.as_const(value) {
-            Some(Const::Address { offset, inbounds, .. }) => *offset == 0 || !inbounds,
-            Some(
-                Const::Int(_) | Const::Float(_) | Const::Null | Const::Zero | Const::FromInt(_),
-            ) => true,
-            Some(_) => false,
-            None => {
-                matches!(self.body.definition(value), Some((Op::Freeze | Op::Alloca { .. }, _)))
-                    || self.body.written_attrs(value).is_some_and(|attrs| is_promised(attrs.flags))
-            }
-        }
-    }
-
     pub fn promised_outcome(&mut self, predicate: Predicate, a: Value, b: Value) -> Option<bool> {
         let (a, b) = (self.copied(a), self.copied(b));
         if self.body.type_of(a).is_pointer() {
@@ -82,21 +66,18 @@ impl Solver<'_> {
         for (value, number, other, relation) in
             [(a, first, second, Predicate::Ugt), (b, second, first, Predicate::Ult)]
         {
-            let Term { kind, operands: [source, ..], .. } = self.terms.term(number);
-            let is_object = match kind {
-                Kind::Opaque(leaf) => self.is_non_null(leaf),
-                Kind::Symbol(symbol) => self.has_address(symbol, self.body.type_of(value)),
-                Kind::Cast(CastOp::IntToPtr) if *self.body.type_of(value) == Type::Ptr(0) => {
-                    let fits =
-                        |int: &Int| Some(int.active_bits()) <= self.layout.plain_pointer_bits(0);
-                    self.terms.as_int(source).is_some_and(|int| !int.is_zero() && fits(int))
-                }
+            let ty = self.body.type_of(value);
+            let is_object = match (self.terms.kind(number), self.terms.as_constant(number)) {
+                (Kind::Opaque(leaf), _) => self.is_nonnull(leaf),
+                (_, Some(constant)) => is_nonnull_constant(self.prepared, (ty, &constant), |it| {
+                    self.aliasing.global(it)
+                }),
                 _ => {
-                    self.null_is_invalid(self.body.type_of(value))
+                    is_null_invalid(ty, self.body.header.attrs)
                         && self.aliasing.object_around(number, true, &self.terms).is_some()
                 }
             };
-            if self.terms.is_zero(other) && (is_object || self.is_non_null(value)) {
+            if self.terms.is_zero(other) && (is_object || self.is_nonnull(value)) {
                 return Some(if self.body.type_of(a) == &Type::Ptr(0) {
                     relation
                 } else {
@@ -131,71 +112,48 @@ impl Solver<'_> {
         Some(self.terms.intern(Term::new(Kind::GroupContents, ty, &[pointer])))
     }
 
-    /// Adds what the code after a load or a store may conclude from its having been defined.
-    pub fn assume_accessed(&mut self, access: InstId) -> Option<()> {
-        let body = self.body;
-        let (accessed, size) = match body.insts[access].op {
-            Op::Load { size, atomicity: Atomicity::NotAtomic } => (Value::Inst(access), size),
-            Op::Store { size, atomicity: Atomicity::NotAtomic } => (body.operands(access)[0], size),
+    /// Adds what the code after `inst` may conclude from its having been defined.
+    pub fn assume_defined(&mut self, inst: InstId) {
+        let (prepared, body) = (self.prepared, self.body);
+        if body.insts[inst].op.only_computes() {
+            return;
+        }
+        self.assume_group_contents(inst);
+        demands_of(prepared, &self.aliasing.inputs.calls.calls, inst, &mut |demand| {
+            // Most pointers are never compared, and would only lengthen the stack of facts.
+            let mut uses = prepared.uses.of(demand.base).iter().take(MAX_STEPS);
+            if demand.nonnull
+                && uses.any(|it| matches!(body.insts[it.user].op, Op::ICmp(_)))
+                && let Some(pointer) = self.number_of(demand.base)
+            {
+                let null = self.terms.zero(self.terms.ty(pointer));
+                self.conditions.assume((Predicate::Ne, pointer, null), inst, &mut self.terms);
+            }
+        });
+    }
+
+    fn assume_group_contents(&mut self, access: InstId) -> Option<()> {
+        let accessed = match self.body.insts[access].op {
+            _ if !self.body.insts[access].flags.contains(InstFlags::INVARIANT_GROUP) => {
+                return None;
+            }
+            Op::Load { atomicity: Atomicity::NotAtomic, .. } => Value::Inst(access),
+            Op::Store { atomicity: Atomicity::NotAtomic, .. } => self.body.operands(access)[0],
             _ => return None,
         };
-        if body.insts[access].flags.contains(InstFlags::INVARIANT_GROUP) {
-            let value = self.number_of(accessed)?;
-            let contents = self.group_contents(access, self.terms.ty(value))?;
-            self.conditions.equate(contents, value, access);
-        }
-        let mut pointer = *body.operands(access).last()?;
-        if let Value::Inst(field) = pointer
-            && body.insts[field].flags.contains(InstFlags::INBOUNDS)
-        {
-            pointer = body.operands(field)[0];
-        }
-        // Most pointers are never compared, and would only lengthen the stack of facts.
-        let mut uses = self.inputs.prepared.uses.of(pointer).iter().take(MAX_STEPS);
-        if size? > 0
-            && !self.aliasing.is_volatile(access)
-            && self.null_is_invalid(body.type_of(pointer))
-            && uses.any(|it| matches!(body.insts[it.user].op, Op::ICmp(_)))
-        {
-            let (pointer, null) = (self.number_of(pointer)?, self.terms.zero(Ty::Ptr(0)));
-            self.conditions.assume((Predicate::Ne, pointer, null), access, &mut self.terms);
-        }
+        let value = self.number_of(accessed)?;
+        let contents = self.group_contents(access, self.terms.ty(value))?;
+        self.conditions.equate(contents, value, access);
         Some(())
     }
 
-    fn null_is_invalid(&self, ty: &Type) -> bool {
-        *ty == Type::Ptr(0)
-            && !self.body.header.attrs.flags.contains(FunctionFlags::NULL_POINTER_IS_VALID)
-    }
-
-    fn has_address(&self, symbol: SymbolId, ty: &Type) -> bool {
-        self.null_is_invalid(ty) && self.aliasing.global(symbol).is_nonnull
-    }
-
-    fn is_non_null(&self, mut value: Value) -> bool {
-        let null_is_invalid = self.null_is_invalid(self.body.type_of(value));
-        for _ in 0..MAX_STEPS {
-            if let Some(attrs) = self.body.written_attrs(value)
-                && (attrs.flags.contains(ValueFlags::NONNULL)
-                    || null_is_invalid && attrs.dereferenceable > 0)
-            {
-                return true;
-            }
-            let Value::Inst(inst) = value else {
-                let symbol = self.body.as_symbol(value);
-                return symbol.is_some_and(|s| self.has_address(s, self.body.type_of(value)));
-            };
-            let is_inbounds = self.body.insts[inst].flags.contains(InstFlags::INBOUNDS);
-            value = match self.body.insts[inst].op {
-                Op::Alloca { .. } => return null_is_invalid,
-                Op::Gep(_) if is_inbounds && null_is_invalid => self.body.operands(inst)[0],
-                Op::Copy => self.body.operands(inst)[0],
-                _ => match self.inputs.calls.of(self.body, inst).map(|call| call.role) {
-                    Some(Role::Returns(index)) => self.body.arguments(inst)[index as usize],
-                    _ => return false,
-                },
-            };
-        }
-        false
+    fn is_nonnull(&self, value: Value) -> bool {
+        let calls = &self.aliasing.inputs.calls.calls;
+        let source = |&value: &Value| match value {
+            Value::Inst(inst) => source_of_nullness(self.body, calls, inst),
+            _ => None,
+        };
+        let mut sources = std::iter::successors(Some(value), source).take(MAX_STEPS);
+        sources.any(|value| is_nonnull_by_definition(self.prepared, calls, value))
     }
 }

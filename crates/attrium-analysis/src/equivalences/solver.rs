@@ -4,18 +4,22 @@
 //! whenever something that it read changes, so when the agenda is empty every assumption has been
 //! confirmed, and each number is right by induction over an execution.
 
+use std::rc::Rc;
+
 use attrium_domain::{Int, Predicate};
-use attrium_ir::{BlockId, Body, DataLayout, Index, InstId, Op, Value};
+use attrium_ir::order::{ENTRY, Edge, Position};
+use attrium_ir::{BlockId, DataLayout, Index, Op, filled};
+use la_arena::ArenaMap;
 use smallvec::SmallVec;
 
-use super::calls::Role;
+use super::answers::Reason;
 use super::conditions::{Conditions, Fact};
-use super::memory::Aliasing;
-use super::order::{ENTRY, Edge, Order, Position};
-use super::phis::{PhiInput, PhisByInputs};
 use super::terms::{Number, Terms};
 use super::tracked::{Agenda, Table};
-use super::{Inputs, Reason};
+use crate::calls::Role;
+use crate::ids::{Body, InstId, Order, Value};
+use crate::memory::{Aliasing, Bytes, merge};
+use crate::prepare::prepared::Prepared;
 
 /// How many times over the solver may walk the body before it stops making assumptions.
 const WALKS: usize = 16;
@@ -39,6 +43,32 @@ impl Finding {
     }
 }
 
+/// The list of each phi's inputs, with its number. Sorted.
+pub(super) type PhisByInputs = Rc<[(Number, Number)]>;
+
+/// What a phi takes from one edge.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct PhiInput {
+    pub plain: Number,
+    /// With the help of the conditions on the edge.
+    pub refined: Number,
+    /// Another number that those conditions make equal to it.
+    pub implied: Number,
+}
+
+impl PhiInput {
+    /// Such as `undef`, which may be another value each time.
+    pub const UNKNOWN: Self =
+        Self { plain: Number::NONE, refined: Number::NONE, implied: Number::NONE };
+
+    pub fn numbers(self) -> [Number; 3] {
+        [self.refined, self.plain, self.implied]
+    }
+}
+
+/// The bytes that a load reads.
+pub(super) type Location = Bytes<Number>;
+
 #[derive(Clone, Default)]
 struct BlockState {
     is_live: bool,
@@ -50,11 +80,11 @@ struct BlockState {
 }
 
 pub(super) struct Solver<'a> {
-    pub inputs: &'a Inputs<'a>,
+    pub prepared: &'a Prepared,
     pub body: &'a Body,
     pub layout: &'a DataLayout,
     pub order: &'a Order<'a>,
-    pub aliasing: Aliasing<'a>,
+    pub aliasing: &'a Aliasing<'a>,
     pub terms: Terms,
     pub conditions: Conditions,
     pub agenda: Agenda,
@@ -71,12 +101,12 @@ pub(super) struct Solver<'a> {
     pub memory_before: Table<Position>,
 
     /// No number rests on these.
-    pub findings: Vec<Finding>,
+    pub findings: ArenaMap<InstId, Finding>,
     /// The numbers of the body's parameters and then of its constants, made on first use.
     pub fixed_numbers: Vec<Number>,
     /// Nothing is assumed about any backward edge.
     pub is_pessimistic: bool,
-    blocks: Vec<BlockState>,
+    blocks: ArenaMap<BlockId, BlockState>,
     taken: Vec<bool>,
     /// The dominators whose facts are in force, each with the height of the stack below its own.
     scopes: Vec<(BlockId, usize)>,
@@ -84,16 +114,16 @@ pub(super) struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(inputs: &'a Inputs<'a>, order: &'a Order<'a>) -> Self {
-        let body = &*inputs.prepared.body;
-        let mut blocks = vec![BlockState::default(); body.blocks.len()];
-        blocks[body.entry().index()].is_live = true;
+    pub fn new(aliasing: &'a Aliasing<'a>) -> Self {
+        let &Aliasing { inputs, body, order, .. } = aliasing;
+        let mut blocks = filled(body.blocks.len(), BlockState::default());
+        blocks[body.entry()].is_live = true;
         Self {
-            inputs,
+            prepared: inputs.prepared,
             body,
             layout: inputs.symbols.data_layout(),
             order,
-            aliasing: Aliasing::new(inputs, order),
+            aliasing,
             terms: Terms::with_capacity(body.insts.len()),
             conditions: Conditions::default(),
             agenda: Agenda::new(order, body.blocks.len()),
@@ -102,7 +132,7 @@ impl<'a> Solver<'a> {
             phis: Table::new(body.blocks.len(), None),
             edge_memory: Table::new(order.edges.len(), None),
             memory_before: Table::new(body.insts.len(), ENTRY),
-            findings: vec![Finding::NONE; body.insts.len()],
+            findings: filled(body.insts.len(), Finding::NONE),
             fixed_numbers: vec![Number::NONE; body.header.params.len() + body.consts.len()],
             is_pessimistic: false,
             blocks,
@@ -112,19 +142,24 @@ impl<'a> Solver<'a> {
         }
     }
 
-    pub fn solve(&mut self) {
+    /// False if hidden edges leave dominance saying nothing about which values belong together.
+    pub fn solve(&mut self) -> bool {
+        if self.prepared.catches_faults || self.prepared.may_resume_stale() {
+            return false;
+        }
         while let Some(block) = self.agenda.next_block() {
             self.visit(block);
             if self.fuel == 0 && !self.is_pessimistic {
                 self.give_up_assumptions();
             }
         }
+        true
     }
 
     /// Whether one more visit to every live block leaves all findings and edges as they are.
     pub fn is_stable(&mut self) -> bool {
         let (before, fuel) = ((self.findings.clone(), self.taken.clone()), self.fuel);
-        let is_live = |block: &&BlockId| self.blocks[block.index()].is_live;
+        let is_live = |block: &&BlockId| self.blocks[**block].is_live;
         let live: Vec<_> = self.order.blocks.iter().filter(is_live).copied().collect();
         live.iter().for_each(|&block| self.agenda.revisit(block));
         for _ in &live {
@@ -142,7 +177,7 @@ impl<'a> Solver<'a> {
         self.is_pessimistic = true;
         self.taken.fill(true);
         for &block in &self.order.blocks {
-            self.blocks[block.index()].is_live = true;
+            self.blocks[block].is_live = true;
             self.agenda.revisit(block);
         }
     }
@@ -161,19 +196,25 @@ impl<'a> Solver<'a> {
             self.assume_edge(order.edges[incoming.start]);
         }
         let edges = self.live_edges(block);
-        let mut memory = self.merged_memory(block, &edges);
+        // Memory SSA is built on the way.
+        let incoming = edges.iter().map(|&(_, memory)| memory);
+        let mut memory = if self.is_sealed(block) {
+            order.start(block)
+        } else {
+            merge(order.start(block), incoming)
+        };
         self.number_phis(block, &edges);
         let mut is_left = true;
         for inst in body.block_insts(block).skip(order.phi_count(block)) {
             if let Some(finding) = self.evaluate(inst, memory) {
                 self.record(inst, finding);
             }
-            self.assume_accessed(inst);
+            self.assume_defined(inst);
             if self.aliasing.writes(inst) {
                 self.memory_before.write(inst.index(), memory, &mut self.agenda);
                 memory = order.position(inst);
             }
-            if self.inputs.calls.of(body, inst).is_some_and(|call| call.role == Role::Assume) {
+            if self.aliasing.role(inst) == Role::Assume {
                 let condition = body.arguments(inst)[0];
                 is_left &= !self.constant_here(condition).is_some_and(Int::is_zero);
                 self.assume_outcome(condition, true, inst);
@@ -184,13 +225,13 @@ impl<'a> Solver<'a> {
     }
 
     pub fn record(&mut self, inst: InstId, finding: Finding) {
-        self.findings[inst.index()] = finding;
+        self.findings[inst] = finding;
         self.classes.write(inst.index(), finding.number, &mut self.agenda);
     }
 
     /// Puts in force the facts of exactly the blocks that strictly dominate `block`.
     fn enter_scope(&mut self, block: BlockId) {
-        let dominators = &self.inputs.prepared.dominators;
+        let dominators = &self.prepared.dominators;
         while let Some(&(top, height)) = self.scopes.last()
             && (top == block || !dominators.dominates(top, block))
         {
@@ -201,9 +242,9 @@ impl<'a> Solver<'a> {
         let ancestors = std::iter::successors(dominators.parent(block), |&b| dominators.parent(b));
         let missing: Vec<_> = ancestors.take_while(|&above| Some(above) != top).collect();
         for above in missing.into_iter().rev() {
-            self.spend(1 + self.blocks[above.index()].facts.len());
+            self.spend(1 + self.blocks[above].facts.len());
             self.scopes.push((above, self.conditions.height()));
-            self.blocks[above.index()].facts.iter().for_each(|&fact| self.conditions.push(fact));
+            self.blocks[above].facts.iter().for_each(|&fact| self.conditions.push(fact));
         }
         self.scopes.push((block, self.conditions.height()));
     }
@@ -216,7 +257,7 @@ impl<'a> Solver<'a> {
     ) -> Option<T> {
         let edge = Some(self.order.edges[edge]).filter(|_| self.fuel > 0)?;
         self.enter_scope(edge.from);
-        let facts = &self.blocks[edge.from.index()].facts;
+        let facts = &self.blocks[edge.from].facts;
         facts.iter().for_each(|&fact| self.conditions.push(fact));
         self.spend(facts.len() + self.body.operands(self.body.terminator(edge.from)).len());
         let height = self.conditions.height();
@@ -228,24 +269,24 @@ impl<'a> Solver<'a> {
 
     /// Whether the block may once more be visited on the strength of inputs that are out of date.
     pub fn retry(&mut self, block: BlockId) -> bool {
-        let retries = &mut self.blocks[block.index()].retries;
+        let retries = &mut self.blocks[block].retries;
         *retries = retries.saturating_add(1);
         *retries <= MAX_RETRIES
     }
 
     /// Facts are read by every block in their scope, so a change revisits all of those.
     fn save_facts(&mut self, block: BlockId, height: usize) {
-        let state = &mut self.blocks[block.index()];
+        let state = &mut self.blocks[block];
         let has_changed = !self.conditions.above(height).eq(state.facts.iter().copied());
         if has_changed {
             state.facts = self.conditions.above(height).collect();
         }
         if std::mem::take(&mut state.has_new_facts) || has_changed {
-            let children = self.inputs.prepared.dominators.children(block);
+            let children = self.prepared.dominators.children(block);
             self.spend(children.len());
             for &child in children {
-                if self.blocks[child.index()].is_live {
-                    self.blocks[child.index()].has_new_facts = true;
+                if self.blocks[child].is_live {
+                    self.blocks[child].has_new_facts = true;
                     self.agenda.revisit(child);
                 }
             }
@@ -329,7 +370,7 @@ impl<'a> Solver<'a> {
     fn take(&mut self, edge: usize) {
         let to = self.order.edges[edge].to;
         self.taken[edge] = true;
-        if !std::mem::replace(&mut self.blocks[to.index()].is_live, true) {
+        if !std::mem::replace(&mut self.blocks[to].is_live, true) {
             self.agenda.revisit(to);
             if self.order.is_backward(edge) {
                 self.force_path_to(to);
@@ -344,7 +385,7 @@ impl<'a> Solver<'a> {
             self.taken[edge] = true;
             block = self.order.edges[edge].from;
             self.agenda.revisit(block);
-            if std::mem::replace(&mut self.blocks[block.index()].is_live, true) {
+            if std::mem::replace(&mut self.blocks[block].is_live, true) {
                 return;
             }
         }
@@ -366,16 +407,5 @@ impl<'a> Solver<'a> {
     pub fn live_edges(&mut self, block: BlockId) -> SmallVec<[(usize, Position); 4]> {
         let edges = self.order.incoming(block);
         edges.filter_map(|e| Some((e, (*self.edge_memory.read(e, &mut self.agenda))?))).collect()
-    }
-
-    /// Memory SSA is built on the way: a block's start stands for a merge of different memories.
-    fn merged_memory(&self, block: BlockId, edges: &[(usize, Position)]) -> Position {
-        let merge = self.order.start(block);
-        if self.is_sealed(block) {
-            return merge;
-        }
-        let mut memories = edges.iter().map(|&(_, memory)| memory).filter(|&m| m != merge);
-        let first = memories.next().unwrap_or(merge);
-        if memories.all(|memory| memory == first) { first } else { merge }
     }
 }

@@ -4,13 +4,13 @@
 //! has no flags or metadata: it denotes the result without them, and each instruction with that
 //! number either equals this or is poison.
 
-use attrium_domain::{Int, Predicate};
-use attrium_ir::{BinaryOp, CastOp, Const, ConstId, InstId, SymbolId, Type, Value};
+use attrium_domain::{Int, KnownBits, Predicate};
+use attrium_ir::order::{ENTRY, Position};
+use attrium_ir::{BinaryOp, CastOp, Const, ConstId, SymbolId, Type};
 use rustc_hash::FxHashMap;
 
-use super::known_bits::KnownBits;
-use super::order::{ENTRY, Position};
-use crate::Intrinsic;
+use crate::ids::{InstId, Value};
+use crate::symbols::intrinsics::Intrinsic;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct Number(u32);
@@ -187,7 +187,7 @@ impl Terms {
             Kind::Offset(_) | Kind::Indexed(_) => self.root(term.operands[0]),
             _ => number,
         };
-        let known = KnownBits::of(&term, self);
+        let known = self.known_bits_of(term);
         let holds_undef = match term.kind {
             Kind::Undef(_) => true,
             Kind::Load { .. } | Kind::Call { .. } => false,
@@ -199,6 +199,25 @@ impl Terms {
         let may_be_undef = holds_undef && !is_built;
         self.entries.push(Entry { term, latest, root, known, may_be_undef, holds_undef });
         number
+    }
+
+    fn known_bits_of(&self, Term { kind, ty, operands }: Term) -> KnownBits {
+        let Ty::Int(bits @ ..=64) = ty else { return KnownBits::NONE };
+        let [first, second, third] = operands.map(|operand| self.known(operand));
+        let known = match (kind, self.ty(operands[0])) {
+            (Kind::Literal(index), _) if let Const::Int(int) = self.literal_at(index) => {
+                int.to_u64().map_or(KnownBits::NONE, KnownBits::exactly)
+            }
+            (Kind::Binary(op), _) if let Some(transfer) = op.on_known_bits() => {
+                transfer(first, second, bits)
+            }
+            (Kind::Cast(CastOp::Trunc), _) => first,
+            (Kind::Cast(CastOp::ZExt), Ty::Int(from)) => first.zext(from),
+            (Kind::Cast(CastOp::SExt), Ty::Int(from)) => first.sext(from),
+            (Kind::Select, _) => second.join(third),
+            _ => KnownBits::NONE,
+        };
+        known.truncated(bits)
     }
 
     /// Whether it, or one of its lanes or fields, may be `undef`.
@@ -286,6 +305,18 @@ impl Terms {
         match self.kind(number) {
             Kind::Literal(index) => Some(self.literal_at(index)),
             _ => None,
+        }
+    }
+
+    /// A literal, or an address made from a symbol or an integer.
+    pub fn as_constant(&self, number: Number) -> Option<Const> {
+        let (base, offset) = self.split_offset(number);
+        match self.kind(base) {
+            Kind::Symbol(symbol) => Some(Const::Address { symbol, offset, inbounds: false }),
+            Kind::Cast(CastOp::IntToPtr) if offset == 0 => {
+                self.as_int(self.term(base).operands[0]).cloned().map(Const::FromInt)
+            }
+            _ => self.as_literal(number).cloned(),
         }
     }
 

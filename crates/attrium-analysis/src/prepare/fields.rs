@@ -1,10 +1,12 @@
 //! Splits private slots into the fields that are loaded, and lists what reads and writes each field.
 
-use attrium_ir::{Const, InstId, Type, Value};
+use attrium_ir::{Const, Type};
 use smallvec::SmallVec;
 
+use super::prepared::Prepared;
 use super::slots::{AccessKind, SlotAccess, Slots};
-use super::{Address, Prepared};
+use crate::address::Address;
+use crate::ids::{InstId, Value};
 
 /// A write must be checked against each field of its slot, so their number is bounded.
 const MAX_FIELDS_PER_SLOT: usize = 64;

@@ -1,41 +1,20 @@
 //! Forwards what is stored in private stack slots to the loads that read it, by building SSA form for
 //! each field. This is what lets unoptimised code prove as much as code that went through `sroa`.
 
-use attrium_ir::{BlockId, Const, Index, InstId, Lists, Type, Value};
+use attrium_ir::{BlockId, Index, Lists, filled};
+use la_arena::ArenaMap;
 
 use super::fields::{Event, FieldId, Fields, Source};
+use super::prepared::Prepared;
+use super::rewrite;
+use super::rewrite::{Forwarding, Held, NewPhi};
 use super::slots::Slots;
-use super::{Prepared, rewrite};
+use crate::ids::InstId;
 
 /// Forwarding the address of a slot makes that slot private in the next round.
 const MAX_ROUNDS: usize = 4;
 /// Placing phis may take this many steps for each instruction; the remaining fields stay in memory.
 const STEPS_PER_INST: usize = 256;
-
-/// What a field holds at some point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Held {
-    Value(Value),
-    /// An index into `Forwarding::constants`.
-    Constant(u32),
-    /// An index into `Forwarding::phis`.
-    Phi(u32),
-    Unknown,
-}
-
-pub(super) struct NewPhi {
-    pub block: BlockId,
-    pub ty: Type,
-    pub incoming: Vec<(BlockId, Held)>,
-    field: FieldId,
-}
-
-#[derive(Default)]
-pub(super) struct Forwarding {
-    pub loads: Vec<(InstId, Held)>,
-    pub phis: Vec<NewPhi>,
-    pub constants: Vec<(Type, Const)>,
-}
 
 pub(super) fn forward_slots(prepared: &mut Prepared) {
     for _ in 0..MAX_ROUNDS {
@@ -94,7 +73,7 @@ struct Placement<'a> {
     /// For each field, the blocks that read it (`false`) and write it (`true`), in order.
     touches: Lists<(BlockId, bool)>,
     /// For each block, the last field found to be written there, live on entry, and given a phi.
-    marks: Vec<[FieldId; 3]>,
+    marks: ArenaMap<BlockId, [FieldId; 3]>,
     steps_left: usize,
 }
 
@@ -115,26 +94,31 @@ impl<'a> Placement<'a> {
         Self {
             prepared,
             touches: Lists::grouped(field_count, &touches),
-            marks: vec![[FieldId::MAX; 3]; prepared.body.blocks.len()],
+            marks: filled(prepared.body.blocks.len(), [FieldId::MAX; 3]),
             steps_left: STEPS_PER_INST * prepared.body.insts.len(),
         }
     }
 
     /// Returns whether the mark is new.
-    fn mark(marks: &mut [[FieldId; 3]], block: BlockId, kind: usize, field: FieldId) -> bool {
-        std::mem::replace(&mut marks[block.index()][kind], field) != field
+    fn mark(
+        marks: &mut ArenaMap<BlockId, [FieldId; 3]>,
+        block: BlockId,
+        kind: usize,
+        field: FieldId,
+    ) -> bool {
+        std::mem::replace(&mut marks[block][kind], field) != field
     }
 
     /// `None` if the budget runs out.
     fn dominance_frontiers(&mut self) -> Option<Lists<BlockId>> {
         let Prepared { cfg, dominators, .. } = self.prepared;
         let mut pairs = Vec::new();
-        let mut last_added = vec![None; self.marks.len()];
+        let mut last_added = ArenaMap::new();
         for &block in cfg.reverse_post_order() {
             for &from in cfg.predecessors(block).iter().filter(|&&from| cfg.is_reachable(from)) {
                 let mut runner = Some(from);
                 while let Some(at) = runner.filter(|_| runner != dominators.parent(block)) {
-                    if last_added[at.index()].replace(block) == Some(block) {
+                    if last_added.insert(at, block) == Some(block) {
                         break;
                     }
                     self.steps_left = self.steps_left.checked_sub(16)?;
@@ -143,7 +127,7 @@ impl<'a> Placement<'a> {
                 }
             }
         }
-        Some(Lists::grouped(self.marks.len(), &pairs))
+        Some(Lists::grouped(self.prepared.body.blocks.len(), &pairs))
     }
 
     fn place(mut self, fields: &Fields<'_>, events: &mut [Event], forwarding: &mut Forwarding) {
@@ -170,16 +154,14 @@ impl<'a> Placement<'a> {
                 {
                     merging.push(block);
                 }
-            } else if marks[block.index()][WRITTEN] != field
-                && Self::mark(marks, block, LIVE, field)
-            {
+            } else if marks[block][WRITTEN] != field && Self::mark(marks, block, LIVE, field) {
                 live.push(block);
             }
         }
         while let Some(block) = live.pop().filter(|_| !merging.is_empty()) {
             self.steps_left = self.steps_left.checked_sub(cfg.predecessors(block).len())?;
             for &from in cfg.predecessors(block) {
-                if marks[from.index()][WRITTEN] != field && Self::mark(marks, from, LIVE, field) {
+                if marks[from][WRITTEN] != field && Self::mark(marks, from, LIVE, field) {
                     live.push(from);
                 }
             }
@@ -188,7 +170,7 @@ impl<'a> Placement<'a> {
         while let Some(block) = merging.pop() {
             for &join in frontiers.get(block.index()) {
                 self.steps_left = self.steps_left.checked_sub(1)?;
-                if marks[join.index()][LIVE] == field && Self::mark(marks, join, PLACED, field) {
+                if marks[join][LIVE] == field && Self::mark(marks, join, PLACED, field) {
                     self.steps_left =
                         self.steps_left.checked_sub(16 * cfg.predecessors(join).len())?;
                     placed.push(join);

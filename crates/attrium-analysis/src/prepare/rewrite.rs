@@ -3,15 +3,43 @@
 use std::sync::Arc;
 
 use attrium_ir::{
-    Block, BlockId, Body, Cfg, Const, ConstId, Index, Inst, InstFlags, InstId, ListRange, Op, Type,
-    UseLists, Value, ValueAttrs, ValueFlags,
+    Block, BlockId, Cfg, Const, ConstId, Index, Inst, InstFlags, ListRange, Op, Type, ValueAttrs,
+    ValueFlags, retyped,
 };
-use la_arena::{Arena, IdxRange};
+use la_arena::{Arena, ArenaMap, IdxRange};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::promote::{Forwarding, Held, NewPhi};
-use super::{Address, Prepared};
+use super::fields::FieldId;
+use super::prepared::Prepared;
+use crate::address::Address;
+use crate::ids::{Body, InstId, UseLists, Value};
+use crate::poison::may_make_poison;
+
+/// What a field holds at some point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Held {
+    Value(Value),
+    /// An index into `Forwarding::constants`.
+    Constant(u32),
+    /// An index into `Forwarding::phis`.
+    Phi(u32),
+    Unknown,
+}
+
+pub(super) struct NewPhi {
+    pub block: BlockId,
+    pub ty: Type,
+    pub incoming: Vec<(BlockId, Held)>,
+    pub field: FieldId,
+}
+
+#[derive(Default)]
+pub(super) struct Forwarding {
+    pub loads: Vec<(InstId, Held)>,
+    pub phis: Vec<NewPhi>,
+    pub constants: Vec<(Type, Const)>,
+}
 
 /// The phis that some forwarded load depends on, in the order of their blocks.
 fn needed_phis(forwarding: &Forwarding) -> Vec<usize> {
@@ -32,10 +60,7 @@ fn needed_phis(forwarding: &Forwarding) -> Vec<usize> {
 /// Whether a load's users must keep using it: its metadata may make it poison where the stored value is
 /// not, or promises `!nonnull`, which would otherwise be lost.
 fn says_more_than_the_value(attrs: &ValueAttrs) -> bool {
-    let has_poisoning_range = attrs.range.is_some() && !attrs.flags.contains(ValueFlags::NOUNDEF);
-    attrs.flags.contains(ValueFlags::NONNULL)
-        || attrs.flags.may_make_poison()
-        || has_poisoning_range
+    attrs.flags.contains(ValueFlags::NONNULL) || may_make_poison(attrs)
 }
 
 /// Translates values of the old body into the new one.
@@ -66,7 +91,7 @@ impl<'a> Translation<'a> {
             }
             inst_ids.extend((next..next + block.insts.len()).map(InstId::at));
             next += block.insts.len();
-            block.insts = IdxRange::new(InstId::at(start)..InstId::at(next));
+            block.insts = IdxRange::new(Index::at(start)..Index::at(next));
         }
         let reusable = old.consts.iter().filter(|(_, (_, constant))| match constant {
             Const::Int(int) => int.is_zero(),
@@ -84,12 +109,12 @@ impl<'a> Translation<'a> {
     }
 
     /// Points the users of each forwarded load at its value. Gives that value for each old instruction.
-    fn forward_loads(&mut self, old: &Body) -> Vec<Option<Value>> {
-        let mut copies = vec![None; old.insts.len()];
+    fn forward_loads(&mut self, old: &Body) -> ArenaMap<InstId, Value> {
+        let mut copies = ArenaMap::with_capacity(old.insts.len());
         // Loads come in dominator order, so a stored value that is itself a load is settled by now.
         for &(load, held) in &self.forwarding.loads {
             let value = self.held(held);
-            copies[load.index()] = Some(value);
+            copies.insert(load, value);
             if !old.written_attrs(Value::Inst(load)).is_some_and(says_more_than_the_value) {
                 self.replacements[load.index()] = value;
             }
@@ -100,23 +125,18 @@ impl<'a> Translation<'a> {
     /// [`Prepared::forwarded_reads`] of the new body.
     fn forwarded_reads(&self, prepared: &Prepared) -> Box<[(InstId, InstId)]> {
         let old = &*prepared.body;
-        let mut readers = vec![None; old.insts.len()];
-        for &(address, load) in &prepared.forwarded_reads {
-            readers[address.index()] = Some(load);
-        }
+        let mut readers: ArenaMap<_, _> = prepared.forwarded_reads.iter().copied().collect();
         for &(load, _) in &self.forwarding.loads {
             let mut pointer = old.operands(load)[0];
             while let Value::Inst(address) = pointer
-                && readers[address.index()].replace(load).is_none()
+                && readers.insert(address, load).is_none()
                 && let Some(step) = Address::step(old, address)
             {
                 pointer = step.base;
             }
         }
-        let moved = |(&address, load): (&InstId, Option<InstId>)| {
-            Some((address, self.inst_ids[load?.index()]))
-        };
-        self.inst_ids.iter().zip(readers).filter_map(moved).collect()
+        let moved = |inst: InstId| self.inst_ids[inst.index()];
+        readers.iter().map(|(address, &load)| (moved(address), moved(load))).collect()
     }
 
     /// A phi has an entry for every edge, so one that never runs brings poison.
@@ -184,7 +204,7 @@ pub(super) fn apply(prepared: &mut Prepared, forwarding: &Forwarding) {
             });
         }
         let mut inst = inst.clone();
-        if let Some(value) = copies[id.index()] {
+        if let Some(&value) = copies.get(id) {
             operands[inst.operands.start as usize] = value;
             (inst.op, inst.flags) = (Op::Copy, InstFlags::empty());
         }
@@ -196,19 +216,19 @@ pub(super) fn apply(prepared: &mut Prepared, forwarding: &Forwarding) {
     let mut inserted: Vec<_> = prepared.inserted.iter().copied().map(moved).collect();
     inserted.extend(phis.iter().map(|&phi| translation.phi_ids[phi]));
     inserted.sort_unstable();
-    let body = Body {
+    let rest = attrium_ir::Body {
         header: Arc::clone(&old.header),
         result_attrs: old
             .result_attrs
             .iter()
-            .map(|(inst, attrs)| (moved(*inst), attrs.clone()))
+            .map(|(inst, attrs)| (retyped(moved(retyped(*inst))), attrs.clone()))
             .collect(),
         blocks: translation.blocks,
         insts,
         consts: translation.consts,
         calls: old.calls.clone(),
         geps: old.geps.clone(),
-        operands,
+        operands: Vec::new(),
         targets,
         argument_attrs: old.argument_attrs.clone(),
         personality: old.personality,
@@ -216,6 +236,6 @@ pub(super) fn apply(prepared: &mut Prepared, forwarding: &Forwarding) {
     prepared.sites.all.iter_mut().for_each(|site| site.first = moved(site.first));
     prepared.inserted = inserted.into();
     prepared.forwarded_reads = reads;
-    prepared.uses = UseLists::new(&body);
-    prepared.body = Arc::new(body);
+    prepared.uses = UseLists::with_operands(&rest, &operands);
+    prepared.body = Arc::new(Body::new(Arc::new(rest), operands.into()));
 }

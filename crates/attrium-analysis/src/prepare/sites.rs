@@ -1,9 +1,13 @@
 //! Groups the calls of a body that differ only in the values that they pass. What a call may do is then
 //! worked out once for each group, however often a body calls one function.
 
-use attrium_ir::{Body, Call, Index, InstId, UseLists, Value};
+use std::sync::Arc;
 
-use super::ResolvedCall;
+use attrium_ir::{Call, CallId, ConstId};
+use la_arena::ArenaMap;
+
+use super::targets::ResolvedCall;
+use crate::ids::{Body, InstId, UseLists, Value};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct CallSite {
@@ -15,35 +19,36 @@ pub(super) struct CallSite {
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct CallSites {
     pub all: Vec<CallSite>,
-    /// For each of `Body::calls`, its place in `all`.
-    pub of_call: Box<[u32]>,
+    /// Each call's place in `all`.
+    pub of_call: Arc<ArenaMap<CallId, u32>>,
 }
 
 impl CallSites {
     pub fn new(body: &Body, uses: &UseLists, resolve: impl Fn(InstId) -> ResolvedCall) -> Self {
         let mut all: Vec<CallSite> = Vec::new();
-        let mut of_call = vec![0; body.calls.len()].into_boxed_slice();
+        let mut of_call = ArenaMap::with_capacity(body.calls.len());
         // For each constant callee, the latest group that later calls may join.
-        let mut latest: Vec<Option<u32>> = vec![None; body.consts.len()];
+        let mut latest: ArenaMap<ConstId, u32> = ArenaMap::with_capacity(body.consts.len());
         for (inst, data) in body.insts.iter() {
             let Some(call) = data.op.call() else { continue };
             let callee = match body.operands(inst).last() {
-                Some(Value::Const(callee)) => Some(callee.index()),
+                Some(&Value::Const(callee)) => Some(callee),
                 _ => None,
             };
-            let earlier = callee.and_then(|callee| latest[callee]);
+            let earlier = callee.and_then(|callee| latest.get(callee).copied());
             let same =
                 earlier.filter(|&site| are_alike(body, uses, all[site as usize].first, inst));
-            of_call[call.index()] = same.unwrap_or_else(|| {
+            let site = same.unwrap_or_else(|| {
                 let (site, resolved) = (all.len() as u32, resolve(inst));
                 if let Some(callee) = callee.filter(|_| ignores_argument_values(&resolved)) {
-                    latest[callee] = Some(site);
+                    latest.insert(callee, site);
                 }
                 all.push(CallSite { first: inst, resolved });
                 site
             });
+            of_call.insert(call, site);
         }
-        Self { all, of_call }
+        Self { all, of_call: Arc::new(of_call) }
     }
 }
 

@@ -1,9 +1,12 @@
 //! Finds the stack slots whose every access is in sight, and lists those accesses.
 
-use attrium_ir::{Atomicity, Index, InstFlags, InstId, Op, Use, Value, ValueFlags};
+use attrium_domain::Usage;
+use attrium_ir::{Atomicity, Index, InstFlags, Op, ValueFlags};
 
-use super::{Address, Prepared};
-use crate::{Intrinsic, Usage};
+use super::prepared::Prepared;
+use crate::address::{Address, literal_length};
+use crate::ids::{InstId, Use, Value};
+use crate::symbols::intrinsics::Intrinsic;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum AccessKind {
@@ -166,14 +169,14 @@ fn call_access(
 ) -> Option<(AccessKind, Option<i64>)> {
     let body = &prepared.body;
     let id = body.insts[inst].op.call()?;
-    let (call, arguments) = (&body.calls[id], body.arguments(inst));
+    let call = &body.calls[id];
     if operand >= call.fixed_args as usize
         || !call.bundles.is_empty()
         || prepared.is_volatile_intrinsic(inst)
     {
         return None;
     }
-    let length = || body.as_int(arguments[2])?.to_u64()?.try_into().ok();
+    let length = || literal_length(body, inst);
     Some(match prepared.intrinsic(inst) {
         Some(Intrinsic::MemCopy) if operand == 0 => (AccessKind::CopyIn, length()),
         Some(Intrinsic::MemCopy) => (AccessKind::CopyOut, length()),

@@ -1,115 +1,72 @@
-//! What each call means for ranges, worked out once before the function is solved.
+//! What a call returns, and what it needs of its arguments.
 
-use attrium_domain::{Checked, WrappedRange};
-use attrium_ir::{InstId, Value, ValueFlags};
+use attrium_domain::WrappedRange;
+use attrium_ir::{CallId, Inst, ValueFlags};
+use la_arena::ArenaMap;
 
-use super::solver::{Solver, truth};
-use super::tracked_bits;
-use crate::{Behavior, Intrinsic, Target};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum CallEffect {
-    #[default]
-    Other,
-    Identity,
-    Assume,
-    Guard,
-    Fill,
-    Transfer,
-    /// An `llvm.*.with.overflow`, and whether it is signed.
-    Checked(Checked, bool),
-    Arithmetic(Intrinsic),
-}
-
-impl CallEffect {
-    pub fn of(intrinsic: Intrinsic) -> Self {
-        match intrinsic {
-            Intrinsic::MemCopy => Self::Transfer,
-            Intrinsic::MemSet => Self::Fill,
-            Intrinsic::LifetimeStart
-            | Intrinsic::LifetimeEnd
-            | Intrinsic::InvariantStart
-            | Intrinsic::Commutative => Self::Other,
-            Intrinsic::Assume => Self::Assume,
-            Intrinsic::Guard => Self::Guard,
-            Intrinsic::Identity => Self::Identity,
-            Intrinsic::SAddWithOverflow => Self::Checked(Checked::Add, true),
-            Intrinsic::UAddWithOverflow => Self::Checked(Checked::Add, false),
-            Intrinsic::SSubWithOverflow => Self::Checked(Checked::Sub, true),
-            Intrinsic::USubWithOverflow => Self::Checked(Checked::Sub, false),
-            Intrinsic::SMulWithOverflow => Self::Checked(Checked::Mul, true),
-            Intrinsic::UMulWithOverflow => Self::Checked(Checked::Mul, false),
-            other => Self::Arithmetic(other),
-        }
-    }
-
-    pub fn is_arithmetic(self) -> bool {
-        matches!(self, Self::Checked(..) | Self::Arithmetic(_))
-    }
-}
-
-#[derive(Clone, Default)]
-pub(super) struct CallModel {
-    pub effect: CallEffect,
-    pub always_returns: bool,
-    /// What every possible callee returns.
-    pub result: Option<WrappedRange>,
-    /// The argument that the result equals.
-    pub returned: Option<usize>,
-}
+use super::solution::tracked_bits;
+use super::solver::{Solver, truth, written_range};
+use super::state::State;
+use crate::ids::InstId;
+use crate::nullness::is_null_invalid;
+use crate::poison::is_never_undef_or_poison;
+use crate::prepare::targets::Target;
+use crate::symbols::intrinsics::Intrinsic;
 
 impl Solver<'_> {
-    pub fn model_calls(&mut self) {
-        self.calls = vec![CallModel::default(); self.body.calls.len()];
-        for (inst, data) in self.body.insts.iter() {
-            if let Some(call) = data.op.call() {
-                self.calls[attrium_ir::Index::index(call)] = self.model_call(inst, call);
-            }
-        }
-    }
-
-    fn model_call(&self, inst: InstId, id: attrium_ir::CallId) -> CallModel {
-        let (call, resolved) = (&self.body.calls[id], self.function.call(id));
-        let ty = &self.body.insts[inst].ty;
-        let declared = (resolved.sole_target().map(Target::declared))
-            .filter(|_| crate::calls::bundles_keep_callee(self.function, id));
-        let behavior = Behavior::written(call.attrs)
-            | declared.map_or(Behavior::empty(), |summary| summary.behavior);
-        let marked = self
-            .body
-            .argument_attrs(call)
-            .iter()
-            .position(|attrs| attrs.flags.contains(ValueFlags::RETURNED));
-        let returned = marked.or_else(|| Some(declared?.result.as_ref()?.returned? as usize));
-        let has_type = |argument: &Value| self.body.type_of(*argument) == ty;
-        // After deoptimisation the result may come from other code than the callee's.
-        let is_used =
-            call.bundles.is_empty() && !resolved.targets.is_empty() && !resolved.returns_twice;
-        let result = tracked_bits(ty).filter(|_| is_used).map(|bits| {
-            WrappedRange::hull(
-                bits,
-                resolved.targets.iter().map(|target| self.target_result(target, bits)),
-            )
-        });
-        CallModel {
-            effect: resolved.intrinsic.map_or(CallEffect::Other, CallEffect::of),
-            always_returns: behavior.contains(Behavior::WILLRETURN | Behavior::NOUNWIND)
-                && call.bundles.is_empty()
-                && !self.function.is_volatile_intrinsic(inst),
-            result: result.filter(|range| !range.is_full()),
-            returned: returned
-                .filter(|&index| self.body.arguments(inst).get(index).is_some_and(has_type)),
-        }
+    /// What the callee of each call returns, where anything is known of that.
+    pub fn callee_results(&self) -> ArenaMap<CallId, WrappedRange> {
+        let result = |(_, data): (InstId, &Inst)| {
+            let (call, bits) = (data.op.call()?, tracked_bits(&data.ty)?);
+            let facts = Some(self.calls.facts(call)).filter(|facts| facts.has_targets_result)?;
+            let known = match facts.result.as_ref()?.constant.clone() {
+                Some(constant) => WrappedRange::constant(constant),
+                None => {
+                    let targets = self.function.call(call).targets.iter();
+                    WrappedRange::hull(bits, targets.map(|target| self.target_result(target, bits)))
+                }
+            };
+            (!known.is_full()).then_some((call, known))
+        };
+        self.body.insts.iter().filter_map(result).collect()
     }
 
     fn target_result(&self, target: &Target, bits: u32) -> WrappedRange {
-        let header = &target.function.header;
-        let is_nonnull = header.ty.result.is_pointer()
-            && target.declared().result.as_ref().is_some_and(|result| result.is_nonnull());
-        let written =
-            if is_nonnull { Some(truth(true)) } else { header.result.range.as_deref().cloned() };
+        let written = target.function.header.result.range.as_deref();
         let deduced = target.definition.and_then(|callee| self.sources.result_range(callee));
-        let known = written.iter().chain(deduced).filter(|range| range.bits() == bits);
+        let known = written.into_iter().chain(deduced).filter(|range| range.bits() == bits);
         known.fold(WrappedRange::full(bits), |all, range| all.intersect(range))
+    }
+
+    /// Adds what must have held of a call's integer arguments, and of the pointers that a length bears on.
+    pub fn after_call(&mut self, inst: InstId, call: CallId, mut state: State) -> State {
+        let (body, resolved) = (self.body, self.function.call(call));
+        let arguments = body.arguments(inst);
+        for (&argument, attrs) in arguments.iter().zip(body.argument_attrs(&body.calls[call])) {
+            if attrs.flags.contains(ValueFlags::NOUNDEF)
+                && let Some(range) = written_range(attrs, body.type_of(argument))
+            {
+                state = self.learn_if_possible(state, argument, range);
+            }
+        }
+        match (resolved.intrinsic, arguments) {
+            (Some(Intrinsic::Assume | Intrinsic::Guard), &[condition, ..]) => {
+                self.learn(state, condition, &truth(true))
+            }
+            (Some(transfer @ (Intrinsic::MemSet | Intrinsic::MemCopy)), &[.., length, _])
+                if !resolved.is_volatile
+                    && (self.ranges.lookup(state, length)).is_some_and(|length| {
+                        !length.is_empty() && !length.unsigned_min().is_zero()
+                    })
+                    && is_never_undef_or_poison(self.function, length) =>
+            {
+                let pointers = &arguments[..if transfer == Intrinsic::MemCopy { 2 } else { 1 }];
+                let accessed = pointers
+                    .iter()
+                    .filter(|&&it| is_null_invalid(body.type_of(it), body.header.attrs));
+                accessed.fold(state, |state, &it| self.learn_if_possible(state, it, &truth(true)))
+            }
+            _ => state,
+        }
     }
 }

@@ -1,10 +1,11 @@
 //! Loop phis that step by a constant: where widening should stop, and which values they skip.
 
 use attrium_domain::{Int, Predicate, WrappedRange};
-use attrium_ir::{BinaryOp, InstId, Op, Value};
+use attrium_ir::{BinaryOp, Op};
 
 use super::solver::Solver;
 use super::transfer::{MAX_DEPENDENTS, no_wrap};
+use crate::ids::{InstId, Value};
 
 /// How many inputs of a phi are looked at.
 const MAX_INPUTS: usize = 4;

@@ -1,12 +1,13 @@
 //! Why a value has its range: the conditions and definitions behind it, nearest first.
 
 use attrium_domain::WrappedRange;
-use attrium_ir::{BlockId, Index, InstId, Op, Value};
+use attrium_ir::{BlockId, Index, Op};
 use rustc_hash::FxHashSet;
 
 use super::solution::{Point, Ranges, block_of, is_available};
 use super::state::{Cause, FactId, State};
-use crate::Prepared;
+use crate::ids::{InstId, Value};
+use crate::prepare::prepared::Prepared;
 
 const MAX_REASONS: usize = 40;
 
@@ -31,7 +32,7 @@ pub enum Source {
     Merge,
     /// This edge is never taken.
     DeadEdge(BlockId, BlockId),
-    /// Control never passes this assumption or guard.
+    /// Control never passes this assumption, guard or call.
     DeadEnd(InstId),
     /// No path from the entry leads to this block.
     NoPath(BlockId),
@@ -118,7 +119,7 @@ impl Explainer<'_> {
             _ => body
                 .operands(inst)
                 .iter()
-                .for_each(|&operand| self.value(operand, ranges.before[inst.index()], depth)),
+                .for_each(|&operand| self.value(operand, ranges.before[inst], depth)),
         }
     }
 
@@ -131,11 +132,7 @@ impl Explainer<'_> {
         if let Some((Op::ICmp(_), &[left, right])) = condition
             && (left == value) != (right == value)
         {
-            self.value(
-                if left == value { right } else { left },
-                self.ranges.before[branch.index()],
-                depth,
-            );
+            self.value(if left == value { right } else { left }, self.ranges.before[branch], depth);
         }
     }
 
@@ -153,9 +150,8 @@ impl Explainer<'_> {
         let mut pending = vec![(block, if let Point::Edge(_, to) = point { to } else { block })];
         let mut visited = FxHashSet::default();
         while let Some((from, to)) = pending.pop().filter(|_| self.reasons.len() < MAX_REASONS) {
-            let alive = body
-                .block_insts(from)
-                .take_while(|inst| ranges.before[inst.index()].is_reachable());
+            let alive =
+                body.block_insts(from).take_while(|inst| ranges.before[*inst].is_reachable());
             if let Some(last) = alive.last() {
                 let source = if last == body.terminator(from) {
                     Source::DeadEdge(from, to)
@@ -164,7 +160,7 @@ impl Explainer<'_> {
                 };
                 self.reasons.push(Reason { depth: 0, fact: None, source });
                 if let Some(&condition) = body.operands(last).first() {
-                    self.value(condition, ranges.before[last.index()], 1);
+                    self.value(condition, ranges.before[last], 1);
                 }
             } else if visited.insert(from) {
                 pending.extend(

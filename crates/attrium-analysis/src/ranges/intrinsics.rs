@@ -1,31 +1,23 @@
 //! The ranges of the integer intrinsics.
 
 use attrium_domain::{Int, NoWrap, Predicate, WrappedRange};
-use attrium_ir::InstId;
 
-use super::calls::CallEffect;
 use super::solution::tracked_bits;
 use super::solver::{Solver, truth};
 use super::state::State;
-use crate::Intrinsic;
+use crate::ids::InstId;
+use crate::symbols::intrinsics::Intrinsic;
 
 impl Solver<'_> {
     /// `None` is unknown.
     pub fn intrinsic_range(&self, call: InstId, state: State) -> Option<WrappedRange> {
-        let effect = self.call_model(call)?.effect;
-        if !effect.is_arithmetic() {
-            return None;
-        }
+        let operation = self.function.arithmetic(call)?;
         let argument =
             |index: usize| self.ranges.lookup(state, *self.body.arguments(call).get(index)?);
         let first = argument(0)?;
-        let operation = match effect {
-            CallEffect::Checked(operation, signed) => {
-                return first.overflows(operation, signed, argument(1)?).map(truth);
-            }
-            CallEffect::Arithmetic(operation) => operation,
-            _ => return None,
-        };
+        if let Some((operation, signed)) = operation.checked() {
+            return first.overflows(operation, signed, argument(1)?).map(truth);
+        }
         let bits = tracked_bits(&self.body.insts[call].ty)?;
         let poison_flag = || argument(1) == Some(&truth(true));
         Some(match operation {

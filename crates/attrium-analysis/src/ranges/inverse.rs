@@ -1,14 +1,14 @@
 //! From the range of a result that is not poison, to ranges for its operands.
 
 use attrium_domain::{Checked, Int, NoWrap, Predicate, WrappedRange};
-use attrium_ir::{BinaryOp, CastOp, InstFlags, InstId, Op, Value};
+use attrium_ir::{BinaryOp, CastOp, InstFlags, Op};
 use smallvec::SmallVec;
 
-use super::calls::CallEffect;
 use super::solver::{Solver, truth};
 use super::state::State;
 use super::transfer::no_wrap;
-use crate::Intrinsic;
+use crate::ids::{InstId, Value};
+use crate::symbols::intrinsics::Intrinsic;
 
 type Range = WrappedRange;
 
@@ -22,7 +22,7 @@ impl Solver<'_> {
         narrowed: &Range,
     ) -> SmallVec<[(Value, Range); 2]> {
         let (data, mut operands) = (&self.body.insts[inst], self.body.operands(inst));
-        let mut effect = self.call_model(inst).map(|call| call.effect);
+        let mut intrinsic = self.function.arithmetic(inst);
         if data.op == Op::ExtractValue
             && let Some((call, is_overflow_bit)) = self.checked_call(operands)
         {
@@ -30,7 +30,7 @@ impl Solver<'_> {
                 return [(Value::Inst(call), narrowed.clone())].into_iter().collect();
             }
             operands = self.body.operands(call);
-            effect = self.call_model(call).map(|call| call.effect);
+            intrinsic = self.function.arithmetic(call);
         }
         let operand = |index: usize| {
             self.ranges.lookup(state, *operands.get(index)?).filter(|range| !range.is_empty())
@@ -38,7 +38,7 @@ impl Solver<'_> {
         let both = |bound: &dyn Fn(&Range) -> Option<Range>| {
             [operand(1).and_then(bound), operand(0).and_then(bound)]
         };
-        let bounds = match (data.op, effect) {
+        let bounds = match (data.op, intrinsic.and_then(Intrinsic::checked)) {
             (Op::Binary(op), _) => match operand(0).zip(operand(1)) {
                 Some((left, right)) => {
                     binary_operands(op, data.flags, [left, right], allowed, narrowed)
@@ -48,17 +48,18 @@ impl Solver<'_> {
             (Op::Cast(op), _) => {
                 [operand(0).and_then(|source| self.cast_operand(inst, op, source, allowed)), None]
             }
-            (Op::ExtractValue, Some(CallEffect::Checked(Checked::Add, _))) => {
+            (Op::ExtractValue, Some((Checked::Add, _))) => {
                 both(&|other| Some(allowed.sub(other, NoWrap::NONE)))
             }
-            (Op::Call(_), Some(CallEffect::Checked(operation, signed))) => {
+            (Op::Call(_), Some((operation, signed))) => {
                 let overflowed = *narrowed == truth(true);
                 let [left, right] =
                     both(&|other| checked_operand(operation, signed, other, overflowed));
                 [left, right.filter(|_| operation != Checked::Sub)]
             }
-            (Op::Call(_), Some(CallEffect::Arithmetic(operation)))
-                if operand(0).is_some_and(|first| first.bits() == narrowed.bits()) =>
+            (Op::Call(_), None)
+                if let Some(operation) = intrinsic
+                    && operand(0).is_some_and(|first| first.bits() == narrowed.bits()) =>
             {
                 intrinsic_operands(operation, narrowed)
             }

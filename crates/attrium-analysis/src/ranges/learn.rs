@@ -6,13 +6,14 @@
 //! behaviour: so what is learned holds for every choice that an `undef` operand allows.
 
 use attrium_domain::{Int, Predicate, WrappedRange};
-use attrium_ir::{BinaryOp, Index, InstFlags, InstId, Op, Value};
+use attrium_ir::{BinaryOp, Index, InstFlags, Op};
 
-use super::definedness::is_never_undef_or_poison;
 use super::solution::{Point, is_available};
 use super::solver::{Solver, truth};
 use super::state::State;
 use super::transfer::MAX_DEPENDENTS;
+use crate::ids::{InstId, Value};
+use crate::poison::is_never_undef_or_poison;
 
 /// How many values one condition may look at, which also bounds the depth of the recursion.
 const FUEL: u32 = 64;

@@ -4,13 +4,13 @@
 //! From then on every round is sound, and a few more rounds narrow them again.
 
 use attrium_domain::WrappedRange;
-use attrium_ir::{BlockId, InstId, Value};
+use attrium_ir::{BlockId, Loops};
 use rustc_hash::FxHashMap;
 
-use super::schedule::{Step, schedule};
 use super::solution::tracked_bits;
 use super::solver::Solver;
 use super::state::{Mark, State};
+use crate::ids::{InstId, Value};
 
 /// A function may take this many steps for each instruction and edge, and [`BASE_BUDGET`] more.
 const BUDGET_PER_ITEM: u64 = 64;
@@ -30,7 +30,7 @@ struct LoopPhi {
 
 /// A loop that is being solved.
 struct Frame {
-    header: usize,
+    header: BlockId,
     entry: State,
     mark: Mark,
     phis: Vec<LoopPhi>,
@@ -39,17 +39,17 @@ struct Frame {
 
 impl Solver<'_> {
     pub fn run(&mut self) {
-        let steps = schedule(&self.function.cfg, &self.function.dominators, self.body.blocks.len());
+        let loops = Loops::new(&self.function.cfg, &self.function.dominators, |_, _| true);
         let start = self.ranges.store.mark();
-        if !self.run_within_budget(&steps) {
+        if !self.run_within_budget(&loops) {
             self.ranges.exceeded_budget = true;
             self.ranges.store.rewind(start);
-            steps.iter().for_each(|step| self.visit_once(step.block));
+            loops.order().iter().for_each(|&block| self.visit_once(block));
         }
         self.ranges.store.shrink_to_fit();
     }
 
-    fn run_within_budget(&mut self, steps: &[Step]) -> bool {
+    fn run_within_budget(&mut self, loops: &Loops) -> bool {
         let budget = BASE_BUDGET
             + BUDGET_PER_ITEM * (self.body.insts.len() + self.body.targets.len()) as u64;
         let mut frames: Vec<Frame> = Vec::new();
@@ -58,38 +58,37 @@ impl Solver<'_> {
         let mut position = 0;
         while self.ranges.store.work <= budget {
             if let Some(mut frame) =
-                frames.pop_if(|frame| steps[frame.header].loop_end == Some(position as u32))
+                frames.pop_if(|frame| loops.places(frame.header).end == position)
             {
-                let step = steps[frame.header];
                 if self.needs_another_round(&mut frame) {
                     self.ranges.store.rewind(frame.mark);
-                    self.visit_header(step.block, &frame);
-                    position = frame.header + 1;
+                    self.visit_header(&frame);
+                    position = loops.places(frame.header).start + 1;
                     frames.push(frame);
-                } else if step.has_inner_loop && frames.len() > 1 {
-                    settled.insert(step.block, frame.phis);
+                } else if loops.has_inner_loop(frame.header) && frames.len() > 1 {
+                    settled.insert(frame.header, frame.phis);
                 }
                 continue;
             }
-            let Some(step) = steps.get(position) else { return true };
-            if step.loop_end.is_some() {
-                let entry = self.merge_incoming(step.block);
+            let Some(&block) = loops.order().get(position) else { return true };
+            if loops.is_header(block) {
+                let entry = self.merge_incoming(block);
                 let phis = if entry.is_reachable() {
-                    self.first_guesses(step.block, settled.remove(&step.block))
+                    self.first_guesses(block, settled.remove(&block))
                 } else {
                     Vec::new()
                 };
                 let frame = Frame {
-                    header: position,
+                    header: block,
                     entry,
                     mark: self.ranges.store.mark(),
                     phis,
                     narrowings: 0,
                 };
-                self.visit_header(step.block, &frame);
+                self.visit_header(&frame);
                 frames.push(frame);
             } else {
-                self.visit_once(step.block);
+                self.visit_once(block);
             }
             position += 1;
         }
@@ -106,11 +105,11 @@ impl Solver<'_> {
         self.visit_block(block, state);
     }
 
-    fn visit_header(&mut self, header: BlockId, frame: &Frame) {
+    fn visit_header(&mut self, frame: &Frame) {
         for LoopPhi { phi, range, .. } in &frame.phis {
             self.define(Value::Inst(*phi), range.clone());
         }
-        self.visit_block(header, frame.entry);
+        self.visit_block(frame.header, frame.entry);
     }
 
     fn first_guesses(&self, header: BlockId, earlier: Option<Vec<LoopPhi>>) -> Vec<LoopPhi> {

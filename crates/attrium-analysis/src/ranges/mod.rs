@@ -6,14 +6,12 @@
 
 mod calls;
 mod counters;
-mod definedness;
 mod explain;
 mod intrinsics;
 mod inverse;
 mod learn;
 mod loops;
 mod report;
-mod schedule;
 mod setup;
 mod solution;
 mod solver;
@@ -23,29 +21,23 @@ mod tables;
 mod transfer;
 
 use attrium_domain::WrappedRange;
-use attrium_ir::SymbolId;
 
 pub use self::explain::{Reason, Source};
 pub use self::report::Row;
 pub use self::solution::{MAX_BITS, Point, Ranges, definition_point, is_available, tracked_bits};
+pub use self::solver::RangeSources;
 pub use self::summary::{PassedRanges, argument_ranges};
-use crate::{Prepared, Symbols};
-pub(crate) use definedness::{is_never_undef, is_never_undef_or_poison};
-
-/// What the solver needs from outside the function.
-pub trait RangeSources {
-    /// What a call to the exact definition `callee` returns; `None` if that is unknown.
-    fn result_range(&self, callee: SymbolId) -> Option<&WrappedRange>;
-    fn symbols(&self) -> &dyn Symbols;
-}
+use crate::calls::Calls;
+use crate::prepare::prepared::Prepared;
 
 /// Solves `function`. `arguments` holds what is known of each parameter, and may be empty.
 pub fn solve(
     function: &Prepared,
+    calls: &Calls,
     sources: &dyn RangeSources,
     arguments: &[Option<WrappedRange>],
 ) -> Ranges {
-    let mut solver = solver::Solver::new(function, sources, arguments);
+    let mut solver = solver::Solver::new(function, calls, sources, arguments);
     solver.run();
     solver.ranges
 }

@@ -1,16 +1,17 @@
 //! Whole-function views of solved ranges.
 
 use attrium_domain::WrappedRange;
-use attrium_ir::{BlockId, Body, Index, InstId, Op, Value};
+use attrium_ir::{BlockId, Op};
 
 use super::solution::{Point, Ranges, definition_point};
 use super::state::State;
-use crate::Prepared;
+use crate::ids::{InstId, Value};
+use crate::prepare::prepared::Prepared;
 
 /// What is known of an integer of the body as written, in one block.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Row {
-    pub value: Value,
+    pub value: attrium_ir::Value,
     pub block: BlockId,
     pub range: WrappedRange,
 }
@@ -19,26 +20,32 @@ impl Ranges {
     /// Each integer just after its definition, and on entry to each other block where something other
     /// than a phi uses it. `written` is the body that `function` was prepared from. Rows that say
     /// nothing are left out, and the rest are in the order of the text.
-    pub fn rows(&self, function: &Prepared, written: &Body) -> Vec<Row> {
+    pub fn rows(&self, function: &Prepared, written: &attrium_ir::Body) -> Vec<Row> {
         let body = &*function.body;
         let mut rows = Vec::new();
-        let mut report = |value: Value, promoted: Value, block: BlockId, state: State| {
-            let Some(bits) = written.type_of(value).int_bits() else { return };
-            let range = if state.is_reachable() {
-                self.lookup(state, promoted).filter(|range| !range.is_full()).cloned()
-            } else {
-                Some(WrappedRange::empty(bits))
+        let mut report =
+            |value: attrium_ir::Value, promoted: Value, block: BlockId, state: State| {
+                let Some(bits) = written.type_of(value).int_bits() else { return };
+                let range = if state.is_reachable() {
+                    self.lookup(state, promoted).filter(|range| !range.is_full()).cloned()
+                } else {
+                    Some(WrappedRange::empty(bits))
+                };
+                rows.extend(range.map(|range| Row { value, block, range }));
             };
-            rows.extend(range.map(|range| Row { value, block, range }));
-        };
         let mut listed_in = vec![None; written.local_count()];
-        for param in (0..self.param_count as u32).map(Value::Param) {
-            report(param, param, body.entry(), self.entry_state(body, body.entry()));
+        for param in (0..self.param_count as u32).map(attrium_ir::Value::Param) {
+            report(
+                param,
+                function.promoted_value(param),
+                body.entry(),
+                self.entry_state(body, body.entry()),
+            );
         }
         for (inst, data) in written.insts.iter() {
             for &operand in written.operands(inst).iter().filter(|_| !matches!(data.op, Op::Phi)) {
                 let home = match operand {
-                    Value::Inst(defined) => written.insts[defined].block,
+                    attrium_ir::Value::Inst(defined) => written.insts[defined].block,
                     _ => written.entry(),
                 };
                 if home != data.block
@@ -56,7 +63,7 @@ impl Ranges {
             if data.ty.int_bits().is_some() {
                 let promoted = Value::Inst(function.promoted(inst));
                 report(
-                    Value::Inst(inst),
+                    attrium_ir::Value::Inst(inst),
                     promoted,
                     data.block,
                     self.state(body, definition_point(body, promoted)),
@@ -74,14 +81,9 @@ impl Ranges {
     ) -> impl Iterator<Item = (InstId, bool)> + 'a {
         let comparisons =
             function.body.insts.iter().filter(|(_, data)| matches!(data.op, Op::ICmp(_)));
-        comparisons.filter(|(inst, _)| self.before[inst.index()].is_reachable()).filter_map(
-            |(inst, _)| {
-                Some((
-                    inst,
-                    self.lookup(State::INITIAL, Value::Inst(inst))?.as_constant()?.is_one(),
-                ))
-            },
-        )
+        comparisons.filter(|(inst, _)| self.before[*inst].is_reachable()).filter_map(|(inst, _)| {
+            Some((inst, self.lookup(State::INITIAL, Value::Inst(inst))?.as_constant()?.is_one()))
+        })
     }
 
     /// For each distinct edge out of `block`: the values that taking it narrows, or `None` if it is
@@ -92,7 +94,7 @@ impl Ranges {
         block: BlockId,
     ) -> Vec<(BlockId, Option<Vec<Value>>)> {
         let body = &*function.body;
-        let before = self.before[body.terminator(block).index()];
+        let before = self.before[body.terminator(block)];
         let mut targets = body.successors(block).to_vec();
         if function.cfg.is_reachable(block) {
             let narrowed = |to, state: State| {

@@ -1,68 +1,56 @@
 //! The tables that the solver builds before it looks at any block.
 
 use attrium_domain::WrappedRange;
-use attrium_ir::{
-    BlockId, Body, CastOp, Const, FunctionFlags, Index, Inst, InstFlags, InstId, Lists, Op, Type,
-    Value, ValueAttrs, ValueFlags,
-};
+use attrium_ir::{BlockId, CastOp, Const, Index, Lists, Op, Type, filled};
+use la_arena::ArenaMap;
 
-use super::RangeSources;
 use super::solution::{Edge, Point, Ranges, tracked_bits};
-use super::solver::{Solver, truth};
+use super::solver::{RangeSources, Solver, truth, written_range};
 use super::state::{Cause, FactId, State, Store};
-use crate::Prepared;
+use crate::address::Address;
+use crate::calls::Calls;
+use crate::ids::{Body, InstId, Value};
+use crate::nullness::{is_nonnull_by_definition, is_nonnull_constant, shares_nullness};
+use crate::poison::{influenced_by_undef, is_plain_identity};
+use crate::prepare::prepared::Prepared;
 
 /// Numbers the distinct edges, and lists them by target.
 fn number_edges(function: &Prepared) -> (Vec<u32>, Lists<Edge>) {
     let body = &*function.body;
     let mut slots = vec![u32::MAX; body.targets.len()];
-    let mut latest: Vec<Option<(BlockId, u32)>> = vec![None; body.blocks.len()];
+    let mut latest: ArenaMap<BlockId, (BlockId, u32)> = ArenaMap::new();
     let mut edges = Vec::new();
     for &from in function.cfg.reverse_post_order() {
         for slot in body.insts[body.terminator(from)].targets.indices() {
-            let to = body.targets[slot].index();
-            slots[slot] = latest[to]
+            let to = body.targets[slot];
+            slots[slot] = latest
+                .get(to)
+                .copied()
                 .filter(|&(seen, _)| seen == from)
                 .map_or(slot as u32, |(_, first)| first);
             if slots[slot] == slot as u32 {
-                latest[to] = Some((from, slots[slot]));
-                edges.push((to as u32, Edge { from, slot: slots[slot] }));
+                latest.insert(to, (from, slots[slot]));
+                edges.push((to.index() as u32, Edge { from, slot: slots[slot] }));
             }
         }
     }
     let incoming = Lists::grouped(body.blocks.len(), &edges);
-    let mut slot_from = vec![u32::MAX; body.blocks.len()];
+    let mut slot_from = filled(body.blocks.len(), u32::MAX);
     for &block in function.cfg.reverse_post_order() {
         for edge in incoming.get(block.index()) {
-            slot_from[edge.from.index()] = edge.slot;
+            slot_from[edge.from] = edge.slot;
         }
         for entry in body.phis(block).flat_map(|phi| body.insts[phi].targets.indices()) {
-            slots[entry] = slot_from[body.targets[entry].index()];
+            slots[entry] = slot_from[body.targets[entry]];
         }
     }
     (slots, incoming)
 }
 
-/// Whether a call that returns twice can itself run again, by a loop or by a second such call.
-fn may_resume_stale(function: &Prepared) -> bool {
-    let body = &function.body;
-    let returns_twice =
-        |inst: &&Inst| inst.op.call().is_some_and(|call| function.call(call).returns_twice);
-    let mut calls = body.insts.values().filter(|_| function.has_hidden_edges).filter(returns_twice);
-    let Some(first) = calls.next() else { return false };
-    let (mut seen, mut pending) =
-        (vec![false; body.blocks.len()], body.successors(first.block).to_vec());
-    while let Some(block) = pending.pop() {
-        if !std::mem::replace(&mut seen[block.index()], true) {
-            pending.extend(body.successors(block));
-        }
-    }
-    seen[first.block.index()] || calls.next().is_some()
-}
-
 impl<'a> Solver<'a> {
     pub fn new(
         function: &'a Prepared,
+        calls: &'a Calls,
         sources: &'a dyn RangeSources,
         arguments: &[Option<WrappedRange>],
     ) -> Self {
@@ -81,8 +69,8 @@ impl<'a> Solver<'a> {
                 .chain(body.insts.iter().map(|(inst, _)| Value::Inst(inst)))
                 .collect(),
             defined: vec![FactId::NONE; body.local_count()],
-            constants: vec![FactId::NONE; body.consts.len()],
-            before: vec![State::UNREACHABLE; body.insts.len()],
+            constants: filled(body.consts.len(), FactId::NONE),
+            before: filled(body.insts.len(), State::UNREACHABLE),
             edges: vec![State::UNREACHABLE; body.targets.len()],
             slots,
             incoming,
@@ -93,23 +81,23 @@ impl<'a> Solver<'a> {
             body,
             sources,
             ranges,
-            calls: Vec::new(),
+            calls,
+            callee_results: ArenaMap::new(),
             dependents: Lists::grouped(0, &[]),
             table_loads: Default::default(),
             table_budget: (1 << 16) + 64 * body.insts.len() as u64,
             unknown,
-            may_resume_stale: may_resume_stale(function),
-            influenced_by_undef: super::definedness::influenced_by_undef(function),
-            null_is_valid: body.header.attrs.flags.contains(FunctionFlags::NULL_POINTER_IS_VALID),
+            may_resume_stale: function.may_resume_stale(),
+            influenced_by_undef: influenced_by_undef(function),
             point: Point::Entry(body.entry()),
             cause: Cause::Definition,
             fuel: 0,
         };
-        solver.model_calls();
+        solver.callee_results = solver.callee_results();
         solver.link_values();
         for (id, (ty, constant)) in body.consts.iter() {
             if let Some(bits) = tracked_bits(ty) {
-                solver.define(Value::Const(id), solver.constant_range(constant, ty, bits));
+                solver.define(Value::Const(id), solver.constant_range(ty, constant, bits));
             }
         }
         for (index, param) in params.enumerate() {
@@ -125,47 +113,29 @@ impl<'a> Solver<'a> {
         solver
     }
 
-    fn constant_range(&self, constant: &Const, ty: &Type, bits: u32) -> WrappedRange {
-        match *constant {
-            Const::Int(ref value) => WrappedRange::constant(value.clone()),
+    pub fn constant_range(&self, ty: &Type, constant: &Const, bits: u32) -> WrappedRange {
+        let object = |symbol| self.function.object_or(symbol, self.sources.symbols());
+        match constant {
+            Const::Int(value) => WrappedRange::constant(value.clone()),
             Const::Null => truth(false),
-            // No pointer is narrower than a byte, so these bits survive the cast.
-            Const::FromInt(ref address)
-                if *ty == Type::Ptr(0) && address.trailing_zeros() < address.bits().min(8) =>
-            {
-                truth(true)
-            }
             Const::Poison => WrappedRange::empty(bits),
-            Const::Address { symbol, offset, inbounds }
-                if self.is_null_special(ty)
-                    && (inbounds || offset == 0)
-                    && self.function.object(symbol).is_nonnull =>
-            {
-                truth(true)
-            }
+            _ if is_nonnull_constant(self.function, (ty, constant), object) => truth(true),
             _ => WrappedRange::full(bits),
         }
     }
 
-    /// Whether `ty` is a pointer type in which no object lies at null.
-    pub fn is_null_special(&self, ty: &Type) -> bool {
-        *ty == Type::Ptr(0) && !self.null_is_valid
-    }
-
-    /// The range outside which attributes make a value poison, or worse.
-    pub fn promised_by(&self, attrs: &ValueAttrs, ty: &Type) -> Option<WrappedRange> {
-        let is_object = attrs.dereferenceable > 0 || attrs.flags.contains(ValueFlags::BYVAL);
-        if ty.is_pointer() {
-            (attrs.flags.contains(ValueFlags::NONNULL) || is_object && self.is_null_special(ty))
-                .then(|| truth(true))
-        } else {
-            attrs.range.as_deref().filter(|range| Some(range.bits()) == tracked_bits(ty)).cloned()
+    /// The range outside which the definition of a parameter or an instruction makes it poison, or worse.
+    fn promised(&self, value: Value) -> Option<WrappedRange> {
+        match self.body.type_of(value) {
+            Type::Ptr(_) => {
+                is_nonnull_by_definition(self.function, self.calls, value).then(|| truth(true))
+            }
+            ty => written_range(self.body.written_attrs(value)?, ty).cloned(),
         }
     }
 
     pub fn with_promises(&self, value: Value, range: WrappedRange) -> WrappedRange {
-        let attrs = self.body.written_attrs(value);
-        match attrs.and_then(|attrs| self.promised_by(attrs, self.body.type_of(value))) {
+        match self.promised(value) {
             Some(promised) => range.intersect(&promised),
             None => range,
         }
@@ -175,16 +145,14 @@ impl<'a> Solver<'a> {
     fn copied_operand(&self, inst: InstId) -> Option<Value> {
         let data = &self.body.insts[inst];
         let is_copy = match data.op {
-            Op::Copy => self
-                .body
-                .written_attrs(Value::Inst(inst))
-                .is_none_or(|attrs| self.promised_by(attrs, &data.ty).is_none()),
             Op::Cast(CastOp::BitCast) => true,
-            // Only null is in bounds of null, and null is in bounds of nothing else.
             Op::Gep(_) => {
-                data.flags.contains(InstFlags::INBOUNDS) && self.is_null_special(&data.ty)
+                Address::step(self.body, inst).is_some_and(|step| shares_nullness(self.body, step))
             }
-            op => op.call().is_some_and(|call| self.function.is_plain_identity(inst, call)),
+            op => {
+                (op == Op::Copy || is_plain_identity(self.function, inst))
+                    && self.promised(Value::Inst(inst)).is_none()
+            }
         };
         let operand = *self.body.operands(inst).first().filter(|_| is_copy)?;
         (*self.body.type_of(operand) == data.ty).then_some(operand)

@@ -1,10 +1,13 @@
 //! A function's solved ranges, and the questions that they answer.
 
 use attrium_domain::{Predicate, WrappedRange};
-use attrium_ir::{BlockId, Body, Index, InstId, Lists, Op, Type, Value};
+use attrium_ir::{BlockId, ConstId, Index, Lists, Op, Type};
+use la_arena::ArenaMap;
 
 use super::state::{FactId, State, Store};
-use crate::Prepared;
+use crate::ids::{Body, InstId, Value};
+use crate::poison::is_never_undef;
+use crate::prepare::prepared::Prepared;
 
 /// Wider integers are unknown, which keeps every operation cheap.
 pub const MAX_BITS: u32 = 1024;
@@ -44,9 +47,9 @@ pub struct Ranges {
     pub(super) roots: Vec<Value>,
     /// The range of each local at its definition.
     pub(super) defined: Vec<FactId>,
-    pub(super) constants: Vec<FactId>,
+    pub(super) constants: ArenaMap<ConstId, FactId>,
     /// The state before each instruction.
-    pub(super) before: Vec<State>,
+    pub(super) before: ArenaMap<InstId, State>,
     /// The state on each edge, by its slot.
     pub(super) edges: Vec<State>,
     /// For each entry of `Body::targets`, a terminator's or a phi's, the slot of its edge.
@@ -75,7 +78,7 @@ impl Ranges {
     #[inline]
     pub(super) fn fact(&self, state: State, value: Value) -> FactId {
         match self.root(value) {
-            Value::Const(constant) => self.constants[constant.index()],
+            Value::Const(constant) => self.constants[constant],
             Value::Param(index) => self.fact_by_key(state, index as usize),
             Value::Inst(inst) => self.fact_by_key(state, self.param_count + inst.index()),
         }
@@ -109,13 +112,13 @@ impl Ranges {
     }
 
     pub(super) fn entry_state(&self, body: &Body, block: BlockId) -> State {
-        self.before[body.blocks[block].insts.start().index()]
+        self.before[body.block_insts(block).start()]
     }
 
     pub(super) fn state(&self, body: &Body, point: Point) -> State {
         match point {
             Point::Entry(block) => self.entry_state(body, block),
-            Point::Before(inst) => self.before[inst.index()],
+            Point::Before(inst) => self.before[inst],
             Point::Edge(from, to) => {
                 let (successors, incoming) = (body.successors(from), self.incoming.get(to.index()));
                 // Either list can be very long.
@@ -179,7 +182,7 @@ impl Ranges {
         {
             return None;
         }
-        if left == right && super::definedness::is_never_undef(function, left) {
+        if left == right && is_never_undef(function, left) {
             return Some(predicate.holds_when_equal());
         }
         let is_pointer = body.type_of(left).is_pointer();

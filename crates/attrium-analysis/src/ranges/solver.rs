@@ -1,22 +1,35 @@
 //! Carries states forwards through the blocks of a function.
 
 use attrium_domain::{Int, WrappedRange};
-use attrium_ir::{BlockId, Body, Index, InstFlags, InstId, Lists, Op, Value, ValueFlags};
+use attrium_ir::{BinaryOp, BlockId, CallId, Index, Lists, Op, SymbolId, Type, ValueAttrs};
+use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
 
-use super::RangeSources;
-use super::calls::{CallEffect, CallModel};
-use super::solution::{Edge, Point, Ranges};
+use super::solution::{Edge, Point, Ranges, tracked_bits};
 use super::state::{Cause, FactId, State};
-use crate::Prepared;
+use crate::behavior::passes_control;
+use crate::calls::Calls;
+use crate::ids::{Body, InstId, Value};
+use crate::nullness::demands_of;
+use crate::pointers::is_real_read;
+use crate::prepare::prepared::Prepared;
+use crate::symbols::Symbols;
+use crate::symbols::intrinsics::Intrinsic;
+
+/// What the solver needs from outside the function.
+pub trait RangeSources {
+    /// What a call to the exact definition `callee` returns; `None` if that is unknown.
+    fn result_range(&self, callee: SymbolId) -> Option<&WrappedRange>;
+    fn symbols(&self) -> &dyn Symbols;
+}
 
 pub(super) struct Solver<'a> {
     pub function: &'a Prepared,
     pub body: &'a Body,
     pub sources: &'a dyn RangeSources,
     pub ranges: Ranges,
-    /// One entry for each of `Body::calls`.
-    pub calls: Vec<CallModel>,
+    pub calls: &'a Calls,
+    pub callee_results: ArenaMap<CallId, WrappedRange>,
     /// For each local, the instructions to work out again when more is learned about it.
     pub dependents: Lists<InstId>,
     /// The last answer for each load from a constant table, with the offsets that it was for.
@@ -25,10 +38,9 @@ pub(super) struct Solver<'a> {
     pub table_budget: u64,
     /// A shared fact that says nothing, for each of the widths 1, 2, 4, ..., 64.
     pub unknown: [FactId; 7],
-    pub influenced_by_undef: Vec<bool>,
+    pub influenced_by_undef: ArenaMap<InstId, ()>,
     /// `longjmp` can return to a point after the values that were tested there have changed.
     pub may_resume_stale: bool,
-    pub null_is_valid: bool,
     /// Where, and why, facts are being learned.
     pub point: Point,
     pub cause: Cause,
@@ -44,7 +56,7 @@ impl Solver<'_> {
             _ => self.ranges.store.add(range, Cause::Definition, FactId::NONE),
         };
         match value {
-            Value::Const(constant) => self.ranges.constants[constant.index()] = fact,
+            Value::Const(constant) => self.ranges.constants[constant] = fact,
             Value::Param(index) => self.ranges.defined[index as usize] = fact,
             Value::Inst(inst) => self.ranges.defined[self.ranges.param_count + inst.index()] = fact,
         }
@@ -61,7 +73,7 @@ impl Solver<'_> {
     /// are defined outside the loop, so they are the same on every iteration.
     pub fn merge_incoming(&mut self, block: BlockId) -> State {
         let Some(dominator) = self.function.dominators.parent(block) else { return State::INITIAL };
-        let dominating = self.ranges.before[self.body.terminator(dominator).index()];
+        let dominating = self.ranges.before[self.body.terminator(dominator)];
         let count = self.ranges.incoming.get(block.index()).len();
         let (mut merged, mut covered) = (State::UNREACHABLE, State::UNREACHABLE);
         for index in 0..count {
@@ -114,7 +126,7 @@ impl Solver<'_> {
         // Control certainly passes from here to the current instruction.
         let mut certain_from = insts.start().index();
         for inst in insts {
-            self.ranges.before[inst.index()] = state;
+            self.ranges.before[inst] = state;
             self.ranges.store.work += 1 + u64::from(
                 self.body.insts[inst].targets.end - self.body.insts[inst].targets.start,
             );
@@ -127,111 +139,46 @@ impl Solver<'_> {
                 self.define(Value::Inst(inst), range);
             }
             state = self.after_executing(inst, state);
-            if self.is_assumption(inst) && state.is_reachable() {
+            if self.function.intrinsic(inst) == Some(Intrinsic::Assume) && state.is_reachable() {
                 const MAX_REACH: usize = 64;
                 // An execution that breaks the assumption is already doomed at these instructions.
                 let first = certain_from.max(inst.index().saturating_sub(MAX_REACH));
-                self.ranges.before[first..=inst.index()].fill(state);
-            } else if !self.always_continues(inst) {
+                (first..=inst.index()).for_each(|it| self.ranges.before[InstId::at(it)] = state);
+            } else if !passes_control(self.body, self.calls, inst) {
                 certain_from = inst.index() + 1;
             }
         }
         self.visit_edges(block, state);
     }
 
-    pub fn call_model(&self, inst: InstId) -> Option<&CallModel> {
-        self.body.insts[inst].op.call().map(|call| &self.calls[call.index()])
-    }
-
-    fn is_assumption(&self, inst: InstId) -> bool {
-        self.call_model(inst).is_some_and(|call| call.effect == CallEffect::Assume)
-    }
-
-    fn always_continues(&self, inst: InstId) -> bool {
-        let data = &self.body.insts[inst];
-        !matches!(data.op, Op::Unknown)
-            && !data.flags.contains(InstFlags::VOLATILE)
-            && self.call_model(inst).is_none_or(|call| call.always_returns)
-    }
-
-    /// Adds what must have held for `inst` to have defined behaviour.
-    fn after_executing(&mut self, inst: InstId, state: State) -> State {
-        use attrium_ir::BinaryOp::{SDiv, SRem, UDiv, URem};
-        let (data, operands) = (&self.body.insts[inst], self.body.operands(inst));
+    /// Adds what must have held for `inst` to have defined behaviour and to be passed.
+    fn after_executing(&mut self, inst: InstId, mut state: State) -> State {
+        use BinaryOp::{SDiv, SRem, UDiv, URem};
+        let (function, data) = (self.function, &self.body.insts[inst]);
         match data.op {
-            _ if data.flags.contains(InstFlags::VOLATILE) => state,
+            Op::Binary(UDiv | SDiv | URem | SRem) if let Some(bits) = tracked_bits(&data.ty) => {
+                let divisor = self.body.operands(inst)[1];
+                return self.learn_if_possible(state, divisor, &WrappedRange::non_zero(bits));
+            }
+            op if op.only_computes() => return state,
             // LLVM deletes a load whose result is not used, and the fault with it.
-            Op::Load { .. } if self.function.uses.of(Value::Inst(inst)).is_empty() => state,
-            Op::Load { size: Some(1..), .. } | Op::CmpXchg { .. } | Op::AtomicRmw { .. } => {
-                self.dereference(state, operands[0])
+            Op::Load { .. } if !is_real_read(function, inst) => return state,
+            Op::Call(call) if self.calls.facts(call).result.is_none() => return State::UNREACHABLE,
+            Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => {
+                state = self.after_call(inst, call, state)
             }
-            Op::Store { size: Some(1..), .. } => self.dereference(state, operands[1]),
-            Op::Binary(UDiv | SDiv | URem | SRem) => {
-                match data.ty.int_bits().filter(|&bits| bits <= super::MAX_BITS) {
-                    Some(bits) => {
-                        self.learn_if_possible(state, operands[1], &WrappedRange::non_zero(bits))
-                    }
-                    None => state,
-                }
-            }
-            Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => self.after_call(inst, state),
-            _ => state,
+            _ => {}
         }
-    }
-
-    fn after_call(&mut self, inst: InstId, mut state: State) -> State {
-        let Some(id) = self.body.insts[inst].op.call() else { return state };
-        let (call, arguments) = (&self.body.calls[id], self.body.arguments(inst));
-        for (&argument, attrs) in arguments.iter().zip(self.body.argument_attrs(call)) {
-            // `byval` makes the copy an object, and an empty one can be copied from anywhere.
-            let is_binding = attrs.flags.contains(ValueFlags::NOUNDEF)
-                && !attrs.flags.contains(ValueFlags::BYVAL);
-            if is_binding || attrs.dereferenceable > 0 {
-                let promised = self.promised_by(attrs, self.body.type_of(argument));
-                state =
-                    promised.map_or(state, |range| self.learn_if_possible(state, argument, &range));
+        demands_of(function, self.calls, inst, &mut |demand| {
+            if demand.nonnull && state.is_reachable() {
+                state = self.learn_if_possible(state, demand.base, &truth(true));
             }
-        }
-        match (self.calls[id.index()].effect, arguments) {
-            (CallEffect::Assume | CallEffect::Guard, &[condition, ..]) => {
-                let is_assumption = self.is_assumption(inst);
-                for bundle in
-                    call.bundles.iter().filter(|bundle| is_assumption && &*bundle.tag == "nonnull")
-                {
-                    if let [pointer] = self.body.operands(inst)[bundle.operands.indices()]
-                        && self.body.type_of(pointer).is_pointer()
-                    {
-                        state = self.learn_if_possible(state, pointer, &truth(true));
-                    }
-                }
-                self.learn(state, condition, &truth(true))
-            }
-            (
-                effect @ (CallEffect::Fill | CallEffect::Transfer),
-                &[destination, source, length, volatile],
-            ) if self.body.as_int(volatile).is_some_and(Int::is_zero)
-                && self.ranges.lookup(state, length).is_some_and(|length| {
-                    !length.is_empty() && !length.unsigned_min().is_zero()
-                })
-                && super::definedness::is_never_undef_or_poison(self.function, length) =>
-            {
-                state = self.dereference(state, destination);
-                if effect == CallEffect::Transfer { self.dereference(state, source) } else { state }
-            }
-            _ => state,
-        }
-    }
-
-    fn dereference(&mut self, state: State, pointer: Value) -> State {
-        if self.is_null_special(self.body.type_of(pointer)) {
-            self.learn_if_possible(state, pointer, &truth(true))
-        } else {
-            state
-        }
+        });
+        state
     }
 
     /// Code that crashes on purpose keeps its ranges: the contradiction is not followed up.
-    fn learn_if_possible(&mut self, state: State, value: Value, range: &WrappedRange) -> State {
+    pub fn learn_if_possible(&mut self, state: State, value: Value, range: &WrappedRange) -> State {
         Some(self.learn(state, value, range)).filter(|state| state.is_reachable()).unwrap_or(state)
     }
 
@@ -240,6 +187,12 @@ impl Solver<'_> {
         let slots = self.body.insts[terminator].targets.indices();
         let (operands, targets) = (self.body.operands(terminator), self.body.targets(terminator));
         self.ranges.edges[slots.clone()].fill(state);
+        if let Op::Invoke(call) = self.body.insts[terminator].op {
+            let edges = slots.zip(self.calls.facts(call).invoke_edges(self.function));
+            return edges
+                .filter(|edge| !edge.1)
+                .for_each(|(slot, _)| self.ranges.edges[slot] = State::UNREACHABLE);
+        }
         // A branch on `undef` or poison itself is read as going either way.
         let decides =
             |value| self.ranges.lookup(state, value).is_some_and(|range| !range.is_empty());
@@ -272,7 +225,7 @@ impl Solver<'_> {
         self.cause = Cause::Edge(block, self.body.targets[slot]);
         self.ranges.edges[slot] = match value {
             // Branching on `undef` is undefined behaviour, but people write it to mean "either way".
-            Value::Inst(inst) if self.influenced_by_undef[inst.index()] => {
+            Value::Inst(inst) if self.influenced_by_undef.contains_idx(inst) => {
                 let is_ruled_out = self
                     .ranges
                     .lookup(state, value)
@@ -317,4 +270,12 @@ impl Solver<'_> {
 
 pub(super) fn truth(outcome: bool) -> WrappedRange {
     WrappedRange::constant(Int::from_bool(outcome))
+}
+
+/// The range outside which `attrs` make a value of this type poison.
+pub(super) fn written_range<'a>(attrs: &'a ValueAttrs, ty: &Type) -> Option<&'a WrappedRange> {
+    attrs
+        .range
+        .as_deref()
+        .filter(|range| !ty.is_pointer() && Some(range.bits()) == tracked_bits(ty))
 }

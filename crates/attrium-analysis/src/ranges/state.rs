@@ -4,7 +4,9 @@
 //! and edge, and a merge costs only as much as its inputs differ.
 
 use attrium_domain::WrappedRange;
-use attrium_ir::{BlockId, InstId};
+use attrium_ir::BlockId;
+
+use crate::ids::InstId;
 
 const DIGIT_BITS: u32 = 4;
 const FANOUT: usize = 1 << DIGIT_BITS;

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use attrium_domain::WrappedRange;
-use attrium_ir::{Index, Op, SymbolId, Value};
+use attrium_ir::{Op, SymbolId, ValueFlags};
 use smallvec::SmallVec;
 
 use super::solution::{Point, Ranges, tracked_bits};
-use crate::Prepared;
+use crate::ids::Value;
+use crate::prepare::prepared::Prepared;
 
 /// How many handed-on parameters are remembered for one argument.
 const MAX_FORWARDED: usize = 8;
@@ -41,12 +42,22 @@ impl PassedRange {
 }
 
 impl PassedRanges {
-    pub fn is_unknown(&self) -> bool {
+    /// What all the callers of a function pass. One that is `None` may pass anything.
+    pub fn join<'a>(mut callers: impl Iterator<Item = Option<&'a Self>>) -> Self {
+        let first = callers.next().flatten().filter(|first| !first.is_unknown()).cloned();
+        let add = |mut all: Self, passed: Option<&Self>| {
+            all.add(passed?);
+            Some(all).filter(|all| !all.is_unknown())
+        };
+        first.and_then(|first| callers.try_fold(first, add)).unwrap_or_default()
+    }
+
+    fn is_unknown(&self) -> bool {
         self.0.iter().all(Option::is_none)
     }
 
     /// Takes in more call sites of the same function.
-    pub fn add(&mut self, other: &Self) {
+    fn add(&mut self, other: &Self) {
         self.0.truncate(other.0.len());
         for (ours, theirs) in self.0.iter_mut().zip(&other.0) {
             if let Some((ours, theirs)) = ours.as_mut().zip(theirs.as_ref()) {
@@ -114,10 +125,7 @@ impl Ranges {
     ) -> BTreeMap<SymbolId, PassedRanges> {
         let body = &function.body;
         let mut all = BTreeMap::new();
-        for (inst, data) in body.insts.iter() {
-            if matches!(data.op, Op::Unknown) {
-                return BTreeMap::new();
-            }
+        for (inst, data) in body.insts.iter().take_while(|_| !function.has_unknown_insts) {
             let Some(call) = data.op.call() else { continue };
             let Some(callee) =
                 body.operands(inst).last().and_then(|&callee| body.as_symbol(callee))
@@ -130,7 +138,7 @@ impl Ranges {
             }
             // A call of the wrong type has no target, and may pass anything.
             let count = target.map_or(0, |target| target.function.header.params.len());
-            let state = self.before[inst.index()];
+            let state = self.before[inst];
             let attrs = body.argument_attrs(&body.calls[call]);
             let passed =
                 body.arguments(inst)[..count].iter().zip(attrs).map(|(&argument, attrs)| {
@@ -140,7 +148,7 @@ impl Ranges {
                         forwarded: SmallVec::new(),
                     };
                     // The callee of a `byval` argument gets the address of a copy.
-                    if attrs.flags.contains(attrium_ir::ValueFlags::BYVAL) {
+                    if attrs.flags.contains(ValueFlags::BYVAL) {
                         return None;
                     }
                     if state.is_reachable() {

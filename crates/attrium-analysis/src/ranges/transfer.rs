@@ -1,13 +1,13 @@
 //! From the ranges of an instruction's operands to the range of its result.
 
-use attrium_domain::{Int, NoWrap, Predicate, WrappedRange};
-use attrium_ir::{BinaryOp, CastOp, InstFlags, InstId, Op, Type, Value};
+use attrium_domain::{Checked, Int, NoWrap, Predicate, WrappedRange};
+use attrium_ir::{BinaryOp, CastOp, InstFlags, Op, Type};
 
-use super::calls::CallEffect;
-use super::definedness::{is_never_undef, is_never_undef_or_poison};
 use super::solution::{compare, is_available, tracked_bits};
 use super::solver::{Solver, truth};
 use super::state::State;
+use crate::ids::{InstId, Value};
+use crate::poison::{is_never_undef, is_never_undef_or_poison};
 
 /// How many of a value's dependents are looked at, so that a much-used value stays cheap.
 pub(super) const MAX_DEPENDENTS: usize = 16;
@@ -28,7 +28,6 @@ impl Solver<'_> {
             Op::Select => self.select_range(operands, state),
             Op::Binary(_) => self.across_select(inst, state).or_else(|| self.evaluate(inst, state)),
             Op::Load { .. } => self.table_load_range(inst, state),
-            Op::Alloca { .. } => self.is_null_special(&data.ty).then(|| truth(true)),
             Op::Copy => self.ranges.lookup(state, operands[0]).cloned(),
             // A range covers every choice for `undef`, but not what poison becomes.
             Op::Freeze => self
@@ -41,13 +40,15 @@ impl Solver<'_> {
             _ => self.evaluate(inst, state),
         };
         let mut range = range.unwrap_or_else(|| WrappedRange::full(bits));
-        if let Some(call) = self.call_model(inst) {
+        if let Some(call) = data.op.call() {
             let returned =
-                call.returned.and_then(|index| self.ranges.lookup(state, operands[index]));
-            for known in call.result.iter().chain(returned).filter(|known| known.bits() == bits) {
+                self.calls.facts(call).result.as_ref().and_then(|result| result.returned);
+            let returned =
+                returned.and_then(|index| self.ranges.lookup(state, operands[index as usize]));
+            for known in self.callee_results.get(call).into_iter().chain(returned) {
                 range = range.intersect(known);
             }
-        } else if !matches!(data.op, Op::Load { .. } | Op::Copy) {
+        } else if !matches!(data.op, Op::Load { .. } | Op::Copy) && !data.ty.is_pointer() {
             return Some(range);
         }
         Some(self.with_promises(value, range))
@@ -55,10 +56,8 @@ impl Solver<'_> {
 
     /// The range of a call to `llvm.*.with.overflow` is that of its overflow bit.
     fn result_bits(&self, inst: InstId) -> Option<u32> {
-        match self.call_model(inst).map(|call| call.effect) {
-            Some(CallEffect::Checked(..)) => {
-                tracked_bits(self.body.type_of(self.body.operands(inst)[0])).map(|_| 1)
-            }
+        match self.checked(inst) {
+            Some(_) => tracked_bits(self.body.type_of(self.body.operands(inst)[0])).map(|_| 1),
             _ => tracked_bits(&self.body.insts[inst].ty),
         }
     }
@@ -67,7 +66,7 @@ impl Solver<'_> {
     pub fn is_function_of_operands(&self, inst: InstId) -> bool {
         let is_pure = match self.body.insts[inst].op {
             Op::Binary(_) | Op::Cast(_) | Op::ICmp(_) | Op::ExtractValue | Op::Freeze => true,
-            _ => self.call_model(inst).is_some_and(|call| call.effect.is_arithmetic()),
+            _ => self.function.arithmetic(inst).is_some(),
         };
         is_pure && self.result_bits(inst).is_some()
     }
@@ -122,10 +121,7 @@ impl Solver<'_> {
         else {
             return None;
         };
-        if known.is_full()
-            || known.is_empty()
-            || Some(width) != self.sources.symbols().data_layout().plain_pointer_bits(0)
-        {
+        if known.is_full() || known.is_empty() || Some(width) != self.function.address_bits {
             None
         } else if known.unsigned_max().is_zero() {
             Some(WrappedRange::constant(Int::zero(bits)))
@@ -187,10 +183,7 @@ impl Solver<'_> {
             _ => None,
         });
         let (compared, wrap) = match pointers {
-            [Some(left), Some(right)]
-                if Some(zero.bits())
-                    == self.sources.symbols().data_layout().plain_pointer_bits(0) =>
-            {
+            [Some(left), Some(right)] if Some(zero.bits()) == self.function.address_bits => {
                 ([left, right], NoWrap::NONE)
             }
             _ => (operands, wrap),
@@ -316,12 +309,15 @@ impl Solver<'_> {
         Some(WrappedRange::hull(plain.bits(), cases.into_iter().flatten()).intersect(&plain))
     }
 
+    pub fn checked(&self, call: InstId) -> Option<(Checked, bool)> {
+        self.function.intrinsic(call)?.checked()
+    }
+
     /// The call behind `extractvalue` of an `llvm.*.with.overflow`, and whether the overflow bit is taken.
     pub fn checked_call(&self, extract_operands: &[Value]) -> Option<(InstId, bool)> {
         let &[aggregate, index] = extract_operands else { return None };
         let Value::Inst(call) = self.ranges.root(aggregate) else { return None };
-        matches!(self.call_model(call)?.effect, CallEffect::Checked(..))
-            .then_some((call, self.body.as_int(index)?.is_one()))
+        self.checked(call).and(Some((call, self.body.as_int(index)?.is_one())))
     }
 
     fn checked_part(&self, operands: &[Value], state: State) -> Option<WrappedRange> {
@@ -330,9 +326,7 @@ impl Solver<'_> {
         if is_overflow_bit {
             return Some(overflow.clone());
         }
-        let CallEffect::Checked(operation, signed) = self.call_model(call)?.effect else {
-            return None;
-        };
+        let (operation, signed) = self.checked(call)?;
         let fits = *overflow == truth(false);
         let operand = |index: usize| self.ranges.lookup(state, self.body.operands(call)[index]);
         Some(operand(0)?.checked(

@@ -1,11 +1,11 @@
 //! LLVM's intrinsics. A declaration need not repeat their attributes, so they are listed here. One
 //! that is not listed promises only what is written on it.
 
-use attrium_domain::{Access, Location, MemoryEffects};
+use attrium_domain::{Access, Checked, Location, MemoryEffects, Usage};
 use attrium_ir::{FunctionHeader, Type};
 
 use super::signature::Family;
-use crate::{Behavior, Summary, Usage};
+use crate::summary::{Behavior, Summary};
 
 /// The intrinsics that an analysis treats as more than a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,12 +54,35 @@ pub enum Intrinsic {
     Guard,
 }
 
+impl Intrinsic {
+    /// Whether it is an operation on integers, whose result depends on its operands alone.
+    pub fn is_arithmetic(self) -> bool {
+        use Intrinsic::*;
+        let is_marker =
+            matches!(self, LifetimeStart | LifetimeEnd | InvariantStart | Assume | Guard);
+        !is_marker && !matches!(self, MemCopy | MemSet | Identity | Commutative)
+    }
+
+    /// For an `llvm.*.with.overflow`, its operation and whether it is signed.
+    pub fn checked(self) -> Option<(Checked, bool)> {
+        Some(match self {
+            Self::SAddWithOverflow => (Checked::Add, true),
+            Self::UAddWithOverflow => (Checked::Add, false),
+            Self::SSubWithOverflow => (Checked::Sub, true),
+            Self::USubWithOverflow => (Checked::Sub, false),
+            Self::SMulWithOverflow => (Checked::Mul, true),
+            Self::UMulWithOverflow => (Checked::Mul, false),
+            _ => return None,
+        })
+    }
+}
+
 const MARKER: Family = Family::SIMPLE.touching(Location::Inaccessible, Access::all());
 /// It keeps to itself, but LLVM does not say which memory it touches.
 const STACK_CONTROL: Family = Family::anywhere(Behavior::all());
 const TRAP: Family = Family::SIMPLE
     .touching(Location::Inaccessible, Access::WRITE)
-    .but_not(Behavior::QUIET.union(Behavior::NOSYNC))
+    .but_not(Behavior::NO_PROGRESS.union(Behavior::NOSYNC))
     .never_returning();
 
 /// The name without the suffixes that spell its overloaded types.
@@ -118,8 +141,7 @@ fn has_integer_signature(kind: Intrinsic, arity: usize, header: &FunctionHeader)
     let Some(first @ Type::Int(bits)) = params.first() else { return false };
     let result_fits = match kind {
         SCmp | UCmp => result.int_bits().is_some_and(|bits| bits >= 2),
-        SAddWithOverflow | UAddWithOverflow | SSubWithOverflow | USubWithOverflow
-        | SMulWithOverflow | UMulWithOverflow => {
+        _ if kind.checked().is_some() => {
             matches!(result, Type::Struct(pair) if *pair.fields == [first.clone(), Type::Int(1)])
         }
         Bswap => result == first && bits % 16 == 0,
@@ -162,7 +184,7 @@ fn effectful(name: &str, arity: usize) -> Option<(Option<Intrinsic>, Family, &'s
         "ptrmask" => (None, simple, "a:Ny"),
         "load.relative" => (None, simple, "p:Ry"),
         "prefetch" => (None, MARKER, "v:ryyy"),
-        "sideeffect" => (None, MARKER.but_not(Behavior::QUIET), "v:"),
+        "sideeffect" => (None, MARKER.but_not(Behavior::NO_PROGRESS), "v:"),
         "pseudoprobe" => (None, MARKER, "v:yyyy"),
         "va_start" => (None, simple, "v:w"),
         "va_end" => (None, simple, "v:x"),

@@ -7,9 +7,9 @@ use attrium_ir::FunctionHeader;
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
+use super::platforms;
 use super::signature::Family;
-use super::{ModuleTraits, platforms};
-use crate::{Behavior, Summary};
+use crate::summary::{Behavior, Summary};
 
 const SIMPLE: Family = Family::SIMPLE;
 const SETS_ERRNO: Family = SIMPLE.touching(Location::Errno, Access::WRITE);
@@ -19,7 +19,7 @@ const PARSES: Family = READS_LOCALE.touching(Location::Errno, Access::WRITE);
 /// C has a deallocation synchronise with the next allocation of the same memory.
 const ALLOCATES: Family = SETS_ERRNO
     .touching(Location::Inaccessible, Access::all())
-    .but_not(Behavior::NOSYNC.union(Behavior::QUIET));
+    .but_not(Behavior::NOSYNC.union(Behavior::NO_PROGRESS));
 const FREES: Family = ALLOCATES.but_not(Behavior::NOFREE);
 /// It may run the program's own code, as a custom conversion does, but waits for no other thread.
 const KEEPS_TO_ITS_THREAD: Family = Family::anywhere(Behavior::NOUNWIND.union(Behavior::NOFREE));
@@ -234,14 +234,15 @@ static BY_NAME: LazyLock<FxHashMap<SmolStr, (Family, SmolStr)>> = LazyLock::new(
 pub(super) fn look_up(
     name: &str,
     header: &FunctionHeader,
-    traits: &ModuleTraits,
+    triple: &str,
+    pointer_bits: u32,
 ) -> Option<Summary> {
     let (family, signature) = BY_NAME.get(name)?;
     let is_math = signature.contains(['d', 'e', 'g']);
-    if !platforms::has_function(&traits.triple, name, is_math) {
+    if !platforms::has_function(triple, name, is_math) {
         return None;
     }
-    family.summary(signature, &header.ty, traits.pointer_bits)
+    family.summary(signature, &header.ty, pointer_bits)
 }
 
 /// Hand-written declarations often lack the attribute, and assuming it only ever loses facts.

@@ -1,22 +1,22 @@
 //! What a global name promises without a look at any body: its written attributes, the intrinsic and
 //! library tables, and whether its definition is the one that will run.
 
-mod intrinsics;
+pub mod intrinsics;
 mod library;
 mod platforms;
 mod signature;
 
 use std::sync::Arc;
 
+use attrium_domain::{PointerUsage, Usage};
 use attrium_ir::{
     DataLayout, FunctionAttrs, FunctionFlags, FunctionHeader, FunctionType, Initializer, Linkage,
     SymbolHeader, SymbolId, SymbolKind, ValueAttrs,
 };
 use smol_str::SmolStr;
 
-pub use self::intrinsics::Intrinsic;
-use crate::calls::may_hold_pointer;
-use crate::{Behavior, PointerUsage, Summary, Usage};
+use self::intrinsics::Intrinsic;
+use crate::summary::{Behavior, Summary};
 
 /// The module-wide settings that decide what a symbol promises.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -182,6 +182,12 @@ impl SymbolFacts {
 }
 
 impl FunctionFacts {
+    /// What holds of it without a look at a body, at a call that says nothing of builtins.
+    pub fn promised(&self) -> &Summary {
+        let is_builtin = !self.header.attrs.flags.contains(FunctionFlags::NOBUILTIN);
+        self.builtin.as_ref().filter(|_| is_builtin).unwrap_or(&self.declared)
+    }
+
     fn new(
         name: &str,
         symbol: &SymbolHeader,
@@ -211,7 +217,7 @@ impl FunctionFacts {
                 if let Some((kind, known)) = intrinsics::look_up(name, header) {
                     (intrinsic, is_known) = (kind, true);
                     declared.strengthen(&known, false);
-                } else if may_hold_pointer(&header.ty.result) {
+                } else if header.ty.result.may_hold_pointer() {
                     // LLVM writes `captures(none)` on some intrinsics whose result is based on the argument.
                     let handed_back = PointerUsage::opaque(Usage::RETURNED);
                     declared.params.iter_mut().for_each(|param| param.usage |= handed_back);
@@ -220,7 +226,9 @@ impl FunctionFacts {
                     .result
                     .iter_mut()
                     .for_each(|result| result.varies = intrinsics::varies(name));
-            } else if let Some(mut known) = library::look_up(name, header, traits) {
+            } else if let Some(mut known) =
+                library::look_up(name, header, &traits.triple, traits.pointer_bits)
+            {
                 known.strengthen(&declared, false);
                 builtin = Some(known);
                 is_known = !header.attrs.flags.contains(FunctionFlags::NOBUILTIN);
@@ -249,10 +257,14 @@ impl FunctionFacts {
 
 /// Assembly reaches a naked function's arguments unseen, prologue data is code, a hook's call is added
 /// later, and a coroutine that is not yet split keeps its arguments in a frame that does not exist yet.
-/// A `builtin` call of a `nobuiltin` function has the library's meaning, and need not run the body.
+/// A `builtin` call of a `nobuiltin` function need not run the body, nor need a call of an `allockind` one.
+/// `noipa` asks that the body be treated as another module's.
 fn body_is_all_that_runs(header: &FunctionHeader) -> bool {
     let hidden = FunctionFlags::NAKED
         | FunctionFlags::NOBUILTIN
+        | FunctionFlags::ALLOCATES
+        | FunctionFlags::DEALLOCATES
+        | FunctionFlags::NO_IPA
         | FunctionFlags::CALLS_HOOKS
         | FunctionFlags::PRESPLIT_COROUTINE
         | FunctionFlags::UNKNOWN;

@@ -14,10 +14,10 @@
 //! | `f` | pointer | Freed, and not captured |
 //! | `.` | | Variadic |
 
-use attrium_domain::{Access, Location, MemoryEffects};
+use attrium_domain::{Access, Location, MemoryEffects, PointerUsage, Usage};
 use attrium_ir::{FloatKind, FunctionType, Type};
 
-use crate::{Behavior, Origins, ParamFacts, PointerUsage, ResultFacts, Summary, Usage};
+use crate::summary::{Behavior, ObjectKinds, ParamFacts, ResultFacts, Summary};
 
 /// What a family of functions does besides using its arguments.
 #[derive(Clone, Copy)]
@@ -93,9 +93,9 @@ impl Family {
             noalias: result == "m",
             returned: (result == "=").then_some(0),
             origins: match result {
-                "m" => Origins::FRESH,
-                "a" | "=" => Origins::ARGUMENT,
-                _ => Origins::UNKNOWN,
+                "m" => ObjectKinds::FRESH,
+                "a" | "=" => ObjectKinds::ARGUMENT,
+                _ => ObjectKinds::UNKNOWN,
             },
             ..ResultFacts::UNKNOWN
         };

@@ -6,9 +6,9 @@
 //! ```
 
 mod bodies;
-mod contradicted;
 mod def_use;
-pub mod from_callers;
+mod from_callers;
+mod inside;
 mod items;
 mod link;
 mod numbering;
@@ -21,12 +21,13 @@ mod worklist;
 
 pub(crate) use bodies::undefined_symbols;
 pub use bodies::{body, lowered, mentions, source_map};
-pub use contradicted::contradictions;
 pub use def_use::{use_lists, uses};
+pub use from_callers::CallGraph;
+pub use inside::{contradictions, deduction};
 pub use items::{ModuleResolver, header, opening};
 pub use link::{Link, link};
 pub(crate) use link::{is_strong_definition, other_strong_definition};
-pub use numbering::equivalences;
+pub use numbering::{alias, equivalences, touches};
 pub use prepare::prepared;
 pub use ranges::{ResultRanges, argument_ranges, value_ranges};
 pub use release::release;

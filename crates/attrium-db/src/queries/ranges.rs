@@ -15,7 +15,9 @@ use attrium_analysis::ranges::{self, PassedRanges, RangeSources, Ranges};
 use attrium_domain::WrappedRange;
 use attrium_ir::SymbolId;
 
-use super::bodies::{body, mentions};
+use super::bodies::body;
+use super::from_callers::CallGraph;
+use super::inside::calls;
 use super::prepare::prepared;
 use super::symbols::{ModuleSymbols, facts};
 use crate::engine::{BottomUp, Db, Stage, Symbol};
@@ -55,7 +57,12 @@ impl RangeSources for Sources<'_> {
 
 fn solve(db: &dyn Db, function: Symbol, arguments: &[Option<WrappedRange>]) -> Option<Arc<Ranges>> {
     let sources = Sources { db, function, symbols: ModuleSymbols::around(db, function) };
-    Some(Arc::new(ranges::solve(prepared(db, function)?, &sources, arguments)))
+    Some(Arc::new(ranges::solve(
+        prepared(db, function)?,
+        calls(db, function)?,
+        &sources,
+        arguments,
+    )))
 }
 
 #[salsa::tracked(returns(as_ref), no_eq)]
@@ -81,25 +88,14 @@ pub(super) fn outgoing_arguments(db: &dyn Db, caller: Symbol) -> BTreeMap<Symbol
 /// Unknown unless every use of the function is a direct call in a valid body.
 #[salsa::tracked]
 fn incoming_arguments(db: &dyn Db, function: Symbol) -> PassedRanges {
-    let from_all_callers = || {
-        let own =
-            facts(db, function).function.as_ref().filter(|own| own.is_local && own.is_exact)?;
-        own.header.ty.params.iter().find_map(ranges::tracked_bits)?;
-        let mentions =
-            Some(mentions(db, function)).filter(|mentions| !mentions.is_address_taken)?;
-        let passed_by =
-            |&caller| outgoing_arguments(db, Symbol::of(db, caller)).get(&function.id(db));
-        let (first, others) = mentions.functions.split_first()?;
-        let mut all = passed_by(first)?.clone();
-        for caller in others {
-            if all.is_unknown() {
-                break;
-            }
-            all.add(passed_by(caller)?);
-        }
-        Some(all).filter(|all| !all.is_unknown())
-    };
-    from_all_callers().unwrap_or_default()
+    let params = facts(db, function).function.iter().flat_map(|own| &own.header.ty.params);
+    if params.filter_map(ranges::tracked_bits).next().is_none() {
+        return PassedRanges::default();
+    }
+    let passed_by = |&caller| outgoing_arguments(db, Symbol::of(db, caller)).get(&function.id(db));
+    PassedRanges::join(
+        CallGraph(db).callers().all(function.id(db)).into_iter().flatten().map(passed_by),
+    )
 }
 
 /// Empty if callers say nothing about any parameter.

@@ -3,7 +3,8 @@
 use super::bodies::source_map;
 use super::def_use::use_lists;
 use super::from_callers::passed_arguments;
-use super::numbering::{access_tags, equivalences};
+use super::inside::deduction;
+use super::numbering::{access_tags, accesses, equivalences};
 use super::ranges::{outgoing_arguments, value_ranges};
 use super::worklist::transfers;
 use crate::engine::{Db, Symbol};
@@ -14,9 +15,11 @@ pub fn release(db: &dyn Db, function: Symbol) {
     source_map(db, function);
     use_lists(db, function);
     transfers(db, function);
+    deduction(db, function);
     passed_arguments(db, function);
     outgoing_arguments(db, function);
     value_ranges(db, function);
     access_tags(db, function);
+    accesses(db, function);
     equivalences(db, function);
 }

@@ -2,5 +2,7 @@
 
 mod exhaustive;
 mod int;
+mod known_bits;
 mod operations;
+mod usage;
 mod wide;

@@ -14,10 +14,22 @@ pub type InstId = Idx<Inst>;
 pub type BlockId = Idx<Block>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Value {
+pub enum Value<I = InstId> {
     Const(ConstId),
     Param(u32),
-    Inst(InstId),
+    Inst(I),
+}
+
+impl<I> Value<I> {
+    /// The same value, with an instruction's id in another numbering.
+    #[inline]
+    pub fn renumbered<J>(self, renumber: impl FnOnce(I) -> J) -> Value<J> {
+        match self {
+            Self::Const(constant) => Value::Const(constant),
+            Self::Param(index) => Value::Param(index),
+            Self::Inst(inst) => Value::Inst(renumber(inst)),
+        }
+    }
 }
 
 /// A run of entries in one of a body's pools.

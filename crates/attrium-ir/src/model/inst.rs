@@ -1,6 +1,6 @@
 //! Instructions. Each variant of [`Op`] lists its operands in order.
 
-use attrium_domain::{Int, Predicate};
+use attrium_domain::{Int, KnownBits, Predicate};
 use la_arena::Idx;
 use smallvec::SmallVec;
 
@@ -67,6 +67,24 @@ pub enum BinaryOp {
 }
 
 impl BinaryOp {
+    /// From the known bits of the operands and their width, those of the result.
+    pub fn on_known_bits(self) -> Option<fn(KnownBits, KnownBits, u32) -> KnownBits> {
+        Some(match self {
+            Self::And => KnownBits::and,
+            Self::Or => KnownBits::or,
+            Self::Xor => KnownBits::xor,
+            Self::Add => KnownBits::add,
+            Self::Sub => KnownBits::sub,
+            Self::Mul => KnownBits::mul,
+            Self::UDiv => KnownBits::udiv,
+            Self::URem => KnownBits::urem,
+            Self::Shl => KnownBits::shl,
+            Self::LShr => KnownBits::lshr,
+            Self::AShr => KnownBits::ashr,
+            _ => return None,
+        })
+    }
+
     /// `None` where the operation is undefined or poison whatever its flags, or is not on integers.
     pub fn fold(self, left: &Int, right: &Int) -> Option<Int> {
         use BinaryOp::*;
@@ -235,6 +253,30 @@ impl Op {
             self,
             Binary(_) | Cast(_) | ICmp(_) | Phi | Copy | Gep(_) | Alloca { .. } | Jump | Branch
         )
+    }
+
+    /// For a load, a store or an atomic operation: which operand is the address, and the size.
+    #[inline]
+    pub fn access(self) -> Option<(usize, Option<u32>)> {
+        match self {
+            Self::Load { size, .. } | Self::CmpXchg { size, .. } | Self::AtomicRmw { size, .. } => {
+                Some((0, size))
+            }
+            Self::Store { size, .. } => Some((1, size)),
+            _ => None,
+        }
+    }
+
+    /// The strongest ordering of an atomic instruction.
+    pub fn atomicity(self) -> Atomicity {
+        match self {
+            Self::Load { atomicity, .. }
+            | Self::Store { atomicity, .. }
+            | Self::AtomicRmw { atomicity, .. }
+            | Self::Fence(atomicity) => atomicity,
+            Self::CmpXchg { success, failure, .. } => success.max(failure),
+            _ => Atomicity::NotAtomic,
+        }
     }
 
     pub fn call(self) -> Option<CallId> {

@@ -4,6 +4,7 @@ mod attrs;
 mod body;
 mod cfg;
 mod constant;
+mod contents;
 mod dominators;
 mod flow;
 mod index;
@@ -11,7 +12,10 @@ mod inst;
 mod layout;
 mod layout_string;
 mod lists;
+mod loops;
 mod metadata;
+pub mod order;
+mod retyped;
 mod semidominators;
 mod source_map;
 mod spellings;
@@ -24,16 +28,19 @@ pub use attrs::{FunctionAttrs, FunctionFlags, ValueAttrs, ValueFlags};
 pub use body::{Block, BlockId, Body, InstId, ListRange, Value};
 pub use cfg::Cfg;
 pub use constant::{Const, ConstId};
+pub use contents::{Constant, repeated};
 pub use dominators::Dominators;
 pub use flow::{ControlFlow, VerifiedBody};
-pub use index::Index;
+pub use index::{Index, filled};
 pub use inst::{
     Atomicity, BinaryOp, Bundle, Call, CallId, CastOp, Gep, GepId, Inst, InstFlags, Op, TailKind,
     wrap_offset,
 };
 pub use layout::{DataLayout, StructLayout};
 pub use lists::Lists;
+pub use loops::Loops;
 pub use metadata::{AccessTag, MetadataNode, MetadataOperand, TbaaType};
+pub use retyped::{Insts, RetypedBody, retyped};
 pub use source_map::{LocalName, SourceMap};
 pub use spellings::{Spelling, Spellings};
 pub use symbol::{

@@ -1,9 +1,11 @@
 //! The parser and the verifier, from IR to text.
 
+mod contents;
 mod diagnostics;
 mod dominators;
 mod layout;
 mod limits;
+mod loops;
 mod lowering;
 mod newer;
 

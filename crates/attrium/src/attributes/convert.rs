@@ -1,7 +1,7 @@
 //! Turns the analyses' facts, and attributes as written, into the public sets.
 
-use attrium_analysis::{Behavior, ParamFacts, ResultFacts, Summary, Usage};
-use attrium_domain::MemoryEffects;
+use attrium_analysis::{Behavior, ParamFacts, ResultFacts, Summary};
+use attrium_domain::{MemoryEffects, Usage};
 use attrium_ir::{FunctionFlags, FunctionHeader, Type, ValueAttrs, ValueFlags};
 
 use super::{AttributeKind as Kind, AttributeSet, FunctionAttributes};

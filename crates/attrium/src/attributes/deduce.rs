@@ -1,14 +1,10 @@
 //! The queries for attributes: those of a whole header, and those of one position.
 
-use std::sync::Arc;
-
-use attrium_analysis::{Summary, is_written_nonnull};
-use attrium_db::queries::{deduced_summary, facts, from_callers};
+use attrium_db::queries::{CallGraph, deduced_summary, facts};
 use attrium_db::{Db, Symbol};
-use attrium_ir::{FunctionHeader, ValueFlags};
 
 use super::inside::body_attributes;
-use super::{AttributeKind, AttributeSet, FunctionAttributes, Place, Position, convert};
+use super::{AttributeSet, FunctionAttributes, Place, Position, convert};
 use crate::{Function, Result, Snapshot};
 
 /// A projection: its reader does not rerun when another position changes. Whole-function output reads the
@@ -48,56 +44,14 @@ fn function_attributes(db: &dyn Db, function: Symbol) -> FunctionAttributes {
         Some((definition, summary)) if definition != function => {
             convert::of_summary(&summary.across_modules(), header)
         }
-        Some((_, summary)) => with_facts_from_callers(db, function, summary, header),
-        None if facts.is_definition => written.clone(),
-        None => {
-            let is_builtin = !header.attrs.flags.contains(attrium_ir::FunctionFlags::NOBUILTIN);
-            convert::of_summary(
-                facts.builtin.as_ref().filter(|_| is_builtin).unwrap_or(&facts.declared),
-                header,
-            )
+        Some((_, summary)) => {
+            let summary = CallGraph(db).callers().strengthen(function.id(db), header, summary);
+            convert::of_summary(&summary, header)
         }
+        None if facts.is_definition => written.clone(),
+        None => convert::of_summary(facts.promised(), header),
     };
     found.combine(&written, AttributeSet::with)
-}
-
-fn with_facts_from_callers(
-    db: &dyn Db,
-    function: Symbol,
-    summary: &Summary,
-    header: &FunctionHeader,
-) -> FunctionAttributes {
-    let mut found = convert::of_summary(summary, header);
-    if from_callers::all_callers(db, function).is_some() {
-        let is_norecurse = found.function.holds(AttributeKind::NoRecurse)
-            || from_callers::has_norecurse_callers(db, function);
-        found.function.add_if(AttributeKind::NoRecurse, is_norecurse);
-        let parameters = (0..).zip(Arc::make_mut(&mut found.parameters)).zip(&header.ty.params);
-        for ((index, set), _) in parameters.filter(|(_, ty)| ty.is_pointer()) {
-            let flags = header.params[index as usize].flags;
-            // A `byval` parameter is a copy, not the pointer that was passed.
-            if flags.contains(ValueFlags::BYVAL) {
-                continue;
-            }
-            let is_nonnull = set.holds(AttributeKind::NonNull)
-                || from_callers::is_passed_nonnull(db, function, index);
-            set.add_if(AttributeKind::NonNull, is_nonnull);
-            // `writable` has that many bytes stored to on entry.
-            if !flags.contains(ValueFlags::WRITABLE) {
-                let passed = from_callers::passed_bytes(db, function, index);
-                set.dereferenceable = set.dereferenceable.max(passed);
-            }
-        }
-    }
-    let is_nonnull = |&index: &u32| {
-        let index = index as usize;
-        found.parameters[index].holds(AttributeKind::NonNull)
-            || is_written_nonnull(&header.params[index], &header.ty.params[index], header.attrs)
-    };
-    let needed = summary.result.as_ref().and_then(|result| result.nonnull_given.as_ref());
-    let is_result_nonnull = needed.is_some_and(|needed| needed.iter().all(is_nonnull));
-    found.result.add_if(AttributeKind::NonNull, is_result_nonnull);
-    found
 }
 
 impl Snapshot {

@@ -1,7 +1,7 @@
 //! The attributes of the calls and values inside a body.
 
-use attrium_analysis::Deduction;
-use attrium_db::queries::{CalleeSummaries, prepared};
+use attrium_analysis::InstFacts;
+use attrium_db::queries::{body, deduction, prepared};
 use attrium_db::{Db, Symbol};
 use attrium_ir::{InstId, Value};
 use la_arena::ArenaMap;
@@ -26,28 +26,27 @@ pub(super) struct CallAttributes {
 #[salsa::tracked]
 pub(super) fn body_attributes(db: &dyn Db, function: Symbol) -> ArenaMap<InstId, InstAttributes> {
     let mut found = ArenaMap::default();
-    let Some(prepared) = prepared(db, function) else { return found };
-    let (body, deduction) =
-        (&prepared.body, Deduction::new(prepared, &CalleeSummaries::new(db, function)));
-    for &inst in deduction.liveness().insts() {
-        let Some(original) = prepared.original(inst) else { continue };
-        let (ty, value) = (&body.insts[inst].ty, Value::Inst(inst));
+    let (Some(body), Some(prepared), Some(deduction)) =
+        (body(db, function), prepared(db, function), deduction(db, function))
+    else {
+        return found;
+    };
+    for InstFacts { inst, pointer, call } in deduction.inside(prepared) {
+        let (ty, mut own) = (&body.insts[inst].ty, InstAttributes::default());
         let mut defined = AttributeSet::default();
-        if ty.is_pointer() {
-            defined = body.written_attrs(value).map(convert::of_written_value).unwrap_or_default();
-            defined.add_if(AttributeKind::NonNull, deduction.is_nonnull(value, inst));
-            defined.dereferenceable = defined.dereferenceable.max(deduction.permanent_bytes(value));
+        if let Some(pointer) = &pointer {
+            let written = body.written_attrs(Value::Inst(inst));
+            defined = written.map(convert::of_written_value).unwrap_or_default();
+            defined.add_if(AttributeKind::NonNull, pointer.rejects_null);
+            defined.dereferenceable = defined.dereferenceable.max(pointer.dereferenceable);
         }
-        let mut own = InstAttributes::default();
-        if let Some(call) = deduction.call(inst) {
+        if let Some((call, passed)) = call {
             let result = call.result.as_ref();
             defined = defined.with(&convert::of_result(result, ty));
-            let passed = (0..).zip(deduction.arguments(inst).iter().zip(body.operands(inst)));
+            let passed = (0..).zip(passed.iter().zip(body.arguments(inst)));
             let arguments = passed.map(|(index, (facts, &argument))| {
                 let is_returned = result.is_some_and(|result| result.returned == Some(index));
-                let mut set = convert::of_argument(facts, body.type_of(argument), is_returned);
-                set.add_if(AttributeKind::NonNull, deduction.is_nonnull(argument, inst));
-                set
+                convert::of_argument(facts, body.type_of(argument), is_returned)
             });
             own.call = Some(Box::new(CallAttributes {
                 whole: convert::of_callable(call.behavior, call.memory, result.is_some()),
@@ -55,11 +54,10 @@ pub(super) fn body_attributes(db: &dyn Db, function: Symbol) -> ArenaMap<InstId,
                 arguments: arguments.collect(),
             }));
         }
-        if ty.is_pointer() {
-            let usage = deduction.pointer(prepared.forwarded(inst));
-            own.value = defined.with(&convert::of_usage(usage));
+        if let Some(pointer) = pointer {
+            own.value = defined.with(&convert::of_usage(pointer.usage.own));
         }
-        found.insert(original, own);
+        found.insert(inst, own);
     }
     found
 }

@@ -88,7 +88,7 @@ impl Snapshot {
             let (Some(step), Some(body)) = (steps.get(index), found.body) else { break };
             let mut users = vec![step.value];
             match (step.reason, &step.leader) {
-                (Reason::Written(write), _) => users.push(write),
+                (Reason::Written(_), _) => users.extend(step.write),
                 (_, analysis::Leader::Existing(analysis::Operand::Inst(leader))) => {
                     let is_twin = matches!(
                         step.reason,
@@ -220,7 +220,7 @@ impl<'db> Numbering<'db> {
                 Leader::Phi(NewPhi { block: self.owner.block(*block), incoming })
             }
         };
-        let mut write = None;
+        let write = row.write.map(|inst| self.owner.instruction(inst));
         let reason = match row.reason {
             Reason::SameOperation => EquivalenceReason::SameOperation,
             Reason::SameAddress => EquivalenceReason::SameAddress,
@@ -228,10 +228,7 @@ impl<'db> Numbering<'db> {
             Reason::Promised => EquivalenceReason::Promised,
             Reason::Condition => EquivalenceReason::Condition,
             Reason::SameMemory => EquivalenceReason::SameMemory,
-            Reason::Written(inst) => {
-                write = Some(self.owner.instruction(inst));
-                EquivalenceReason::Written
-            }
+            Reason::Written(_) => EquivalenceReason::Written,
             Reason::StackSlot => EquivalenceReason::StackSlot,
             Reason::Initializer => EquivalenceReason::Initializer,
             Reason::SameCall => EquivalenceReason::SameCall,

@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
+use attrium_analysis::ids::InstId;
 use attrium_analysis::{Cause, Defect, Next};
 use attrium_db::Symbol;
-use attrium_db::queries::{CalleeSummaries, deduced_summary};
-use attrium_ir::InstId;
+use attrium_db::queries::{CalleeSummaries, deduced_summary, deduction, prepared};
 use rustc_hash::FxHashSet;
 
 use super::explainer::{ChainLimit, Explainer, RawExplanation};
@@ -21,7 +21,7 @@ struct SearchStep {
 impl Explainer<'_> {
     /// Breadth first, and never twice through one defect, so the chain is shortest and has no cycle.
     pub fn chain(
-        &mut self,
+        &self,
         root: Symbol,
         defect: Defect,
         call: Option<InstId>,
@@ -32,12 +32,10 @@ impl Explainer<'_> {
         let mut pending = VecDeque::from([(root, defect, None)]);
         while let Some((function, defect, previous)) = pending.pop_front() {
             db.unwind_if_revision_cancelled();
-            let (summaries, deduction) =
-                (CalleeSummaries::new(db, function), self.deduction(function)?);
-            let causes = match call.filter(|_| previous.is_none()) {
-                Some(call) => deduction.causes_at_call(call, defect, &summaries),
-                None => deduction.causes(defect, &summaries),
-            };
+            let (summaries, call) =
+                (CalleeSummaries::new(db, function), call.filter(|_| previous.is_none()));
+            let causes =
+                deduction(db, function)?.causes(prepared(db, function)?, &summaries, defect, call);
             let mut first_call = None;
             for cause in causes {
                 let link = links.len();
@@ -80,7 +78,10 @@ impl Explainer<'_> {
                 None,
                 wording::of_opaque_callee(self.db, callee, defect),
             ));
-            found.suggestion = wording::suggestion(self.db, callee, defect);
+            let SearchStep { function, cause, .. } = links[last];
+            let call = prepared(self.db, function).zip(cause.inst);
+            let is_dead_end = call.is_some_and(|(prepared, call)| prepared.is_dead_end(call));
+            found.suggestion = wording::suggestion(self.db, callee, defect, is_dead_end);
         }
         for SearchStep { function, cause, .. } in
             std::iter::successors(Some(&links[last]), |link| Some(&links[link.previous?]))

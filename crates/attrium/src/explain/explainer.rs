@@ -1,10 +1,10 @@
 //! Picks the kind of explanation that a question needs, and holds what the kinds share.
 
-use attrium_analysis::{Deduction, Defect};
-use attrium_db::queries::{CalleeSummaries, deduced_summary, prepared};
+use attrium_analysis::Defect;
+use attrium_analysis::ids;
+use attrium_db::queries::{deduced_summary, prepared};
 use attrium_db::{Db, Symbol};
 use attrium_ir::{InstId, SymbolId};
-use rustc_hash::FxHashMap;
 
 use super::question::{Question, remedy};
 use super::wording;
@@ -36,24 +36,10 @@ pub(super) enum ChainLimit {
 pub(super) struct Explainer<'db> {
     pub db: &'db dyn Db,
     pub limit: ChainLimit,
-    deductions: FxHashMap<Symbol, Deduction<'db>>,
 }
 
-impl<'db> Explainer<'db> {
-    pub fn new(db: &'db dyn Db, limit: ChainLimit) -> Self {
-        Self { db, limit, deductions: FxHashMap::default() }
-    }
-
-    pub fn deduction(&mut self, function: Symbol) -> Option<&Deduction<'db>> {
-        let (db, prepared) = (self.db, prepared(self.db, function)?);
-        Some(
-            self.deductions
-                .entry(function)
-                .or_insert_with(|| Deduction::new(prepared, &CalleeSummaries::new(db, function))),
-        )
-    }
-
-    pub fn explain(&mut self, function: Symbol, question: Question) -> RawExplanation {
+impl Explainer<'_> {
+    pub fn explain(&self, function: Symbol, question: Question) -> RawExplanation {
         let db = self.db;
         let holds = question.known.holds(question.attribute);
         let written = written_attributes(db, function);
@@ -96,7 +82,7 @@ impl<'db> Explainer<'db> {
         RawExplanation { steps: vec![self.step(function, None, message)], suggestion: None }
     }
 
-    pub fn step(&self, function: Symbol, inst: Option<InstId>, message: String) -> RawStep {
+    pub fn step(&self, function: Symbol, inst: Option<ids::InstId>, message: String) -> RawStep {
         let inst = inst.and_then(|inst| prepared(self.db, function)?.original(inst));
         RawStep { function: function.id(self.db), inst, message, depends_on: None }
     }
@@ -105,7 +91,7 @@ impl<'db> Explainer<'db> {
     pub fn call_step(
         &self,
         function: Symbol,
-        inst: Option<InstId>,
+        inst: Option<ids::InstId>,
         text: &str,
         callee: Option<(SymbolId, Defect)>,
     ) -> RawStep {

@@ -45,7 +45,7 @@ fn explanations(
     questions: Vec<Question>,
     limit: ChainLimit,
 ) -> Vec<RawExplanation> {
-    let mut explainer = Explainer::new(db, limit);
+    let explainer = Explainer { db, limit };
     questions.into_iter().map(|question| explainer.explain(function, question)).collect()
 }
 

@@ -1,8 +1,8 @@
 //! Which defect would defeat an attribute, and which attribute would rule a defect out.
 
-use attrium_analysis::{Behavior, Defect, Prepared, Usage};
-use attrium_domain::{Access, Location, MemoryEffects};
-use attrium_ir::Value;
+use attrium_analysis::ids::Value;
+use attrium_analysis::{Behavior, Defect, Prepared};
+use attrium_domain::{Access, Location, MemoryEffects, Usage};
 
 use crate::attributes::{BEHAVIORS, Place};
 use crate::{AttributeKind as Kind, AttributeSet};

@@ -1,10 +1,9 @@
 //! What a fact that holds rests on: places in its own body, or its callers.
 
+use attrium_analysis::ids::InstId;
 use attrium_analysis::{Behavior, Defect, Support};
 use attrium_db::Symbol;
-use attrium_db::queries::deduced_summary;
-use attrium_db::queries::from_callers::{all_callers, passed_by_callers};
-use attrium_ir::InstId;
+use attrium_db::queries::{CallGraph, deduced_summary, deduction, prepared};
 use rustc_hash::FxHashMap;
 
 use super::explainer::{Explainer, RawExplanation, RawStep};
@@ -19,7 +18,7 @@ const MAX_REPEATS: usize = 2;
 
 impl Explainer<'_> {
     pub fn supports(
-        &mut self,
+        &self,
         function: Symbol,
         question: Question,
         defect: Defect,
@@ -28,11 +27,8 @@ impl Explainer<'_> {
         if let Some(steps) = self.supporting_callers(function, question) {
             return Some(RawExplanation { steps, suggestion: None });
         }
-        let deduction = self.deduction(function)?;
-        let supports = call.map_or_else(
-            || deduction.supports(defect),
-            |call| deduction.supports_at_call(call, defect),
-        );
+        let supports =
+            deduction(self.db, function)?.supports(prepared(self.db, function)?, defect, call);
         let mut repeats = FxHashMap::<_, usize>::default();
         let is_new = |support: &&Support| {
             let count = repeats.entry((support.text, support.callee)).or_default();
@@ -62,7 +58,7 @@ impl Explainer<'_> {
     /// `None` if the function's own summary proves the fact.
     fn supporting_callers(&self, function: Symbol, question: Question) -> Option<Vec<RawStep>> {
         let (db, summary) = (self.db, deduced_summary(self.db, function)?.1);
-        let name = wording::name(db, function);
+        let (name, id, graph) = (wording::name(db, function), function.id(db), CallGraph(db));
         let steps = |callers: &mut dyn Iterator<Item = Symbol>, message: String| {
             callers
                 .take(MAX_SUPPORTS)
@@ -74,7 +70,7 @@ impl Explainer<'_> {
             (Place::Function, AttributeKind::NoRecurse)
                 if !summary.behavior.contains(Behavior::NORECURSE) =>
             {
-                let mut callers = all_callers(db, function)?.iter().map(|&id| Symbol::of(db, id));
+                let mut callers = graph.callers().all(id)?.iter().map(|&id| Symbol::of(db, id));
                 let message = format!("this caller of the local function {name} is on no cycle");
                 return Some(steps(&mut callers, message));
             }
@@ -87,7 +83,7 @@ impl Explainer<'_> {
             _ => return None,
         };
         let mut callers =
-            passed_by_callers(db, function, index as usize)?.map(|(caller, _)| caller);
+            graph.callers().passing(id, index)?.map(|(caller, _)| Symbol::of(db, caller));
         let message =
             format!("it holds at each of this function's calls to the local function {name}");
         Some(steps(&mut callers, message))

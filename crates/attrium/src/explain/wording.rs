@@ -1,6 +1,6 @@
 //! What to say about a function whose body cannot be consulted.
 
-use attrium_analysis::{Behavior, Defect};
+use attrium_analysis::{Behavior, Defect, could_promise};
 use attrium_db::queries::{body, deduced_summary, facts};
 use attrium_db::{Db, Symbol};
 
@@ -89,10 +89,17 @@ pub(super) fn of_opaque_callee(db: &dyn Db, callee: Symbol, defect: Defect) -> S
     }
 }
 
-/// The attribute that would settle a defect, if the callee is a bare declaration.
-pub(super) fn suggestion(db: &dyn Db, callee: Symbol, defect: Defect) -> Option<String> {
-    let (place, kind) = remedy(defect)
-        .filter(|_| matches!(definition_kind(db, callee), DefinitionKind::Declared))?;
+/// The attribute that would settle a defect, if the callee is a bare declaration of which it could be true.
+pub(super) fn suggestion(
+    db: &dyn Db,
+    callee: Symbol,
+    defect: Defect,
+    is_dead_end: bool,
+) -> Option<String> {
+    let header = &facts(db, callee).function.as_ref()?.header;
+    let is_open = matches!(definition_kind(db, callee), DefinitionKind::Declared)
+        && could_promise(header, defect, is_dead_end);
+    let (place, kind) = remedy(defect).filter(|_| is_open)?;
     let attribute = match (defect, place, kind) {
         (Defect::Breaks(Behavior::NOCALLBACK), ..) => "nocallback",
         (_, Place::Function, Kind::ReadOnly) => "memory(read, argmem: readwrite)",

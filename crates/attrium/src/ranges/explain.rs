@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use attrium_analysis::ids::{self, InstId};
 use attrium_analysis::ranges::{Reason, Source};
 use attrium_db::queries;
-use attrium_ir::{self as ir, BlockId, InstId, Op};
+use attrium_ir::{self as ir, BlockId, Op};
 
 use super::solved::SolvedRanges;
 use super::{Constraint, Point};
@@ -45,16 +46,17 @@ impl Wording<'_> {
             .map_or_else(String::new, |name| Name::local(&name.spelling).to_string())
     }
 
-    fn written_name(self, value: ir::Value) -> Option<String> {
+    fn written_name(self, value: ids::Value) -> Option<String> {
         let written = match value {
-            ir::Value::Inst(inst) => ir::Value::Inst(self.solved.prepared.original(inst)?),
-            _ => value,
+            ids::Value::Inst(inst) => ir::Value::Inst(self.solved.prepared.original(inst)?),
+            ids::Value::Param(index) => ir::Value::Param(index),
+            ids::Value::Const(_) => return None,
         };
         Some(Name::local(&self.text.value_name(written)?.spelling).to_string())
     }
 
     /// A phi that stands for a stack slot has no name, so it goes by that of a load which reads it.
-    pub fn value(self, value: ir::Value) -> Option<String> {
+    pub fn value(self, value: ids::Value) -> Option<String> {
         let prepared = self.solved.prepared;
         let loads = prepared
             .uses
@@ -62,12 +64,12 @@ impl Wording<'_> {
             .iter()
             .filter(|each| prepared.body.insts[each.user].op == Op::Copy);
         let mut candidates =
-            [value].into_iter().chain(loads.map(|each| ir::Value::Inst(each.user)));
+            [value].into_iter().chain(loads.map(|each| ids::Value::Inst(each.user)));
         candidates.find_map(|candidate| self.written_name(candidate))
     }
 
     /// An instruction of the body as written, on one line.
-    pub fn written_instruction(self, inst: InstId) -> String {
+    pub fn written_instruction(self, inst: ir::InstId) -> String {
         let text =
             self.text.map.insts.get(inst).map_or("", |&range| &self.text.placed.item.text()[range]);
         text.lines().map(str::trim).collect::<Vec<_>>().join(" ")
@@ -85,9 +87,9 @@ impl Wording<'_> {
         format!("`{kept}{}`", if kept.len() < text.len() { " ..." } else { "" })
     }
 
-    fn condition(self, condition: ir::Value) -> String {
+    fn condition(self, condition: ids::Value) -> String {
         match condition {
-            ir::Value::Inst(inst) if self.solved.prepared.original(inst).is_some() => {
+            ids::Value::Inst(inst) if self.solved.prepared.original(inst).is_some() => {
                 self.quote(inst)
             }
             _ => self.value(condition).unwrap_or_else(|| "its condition".into()),
@@ -114,11 +116,11 @@ impl Wording<'_> {
         }
     }
 
-    fn definition(self, value: ir::Value, is_passed: &dyn Fn(u32) -> bool) -> String {
+    fn definition(self, value: ids::Value, is_passed: &dyn Fn(u32) -> bool) -> String {
         let SolvedRanges { prepared, .. } = self.solved;
         let inst = match value {
-            ir::Value::Inst(inst) => inst,
-            ir::Value::Param(index) if is_passed(index) => {
+            ids::Value::Inst(inst) => inst,
+            ids::Value::Param(index) if is_passed(index) => {
                 return "at every call of this local function".into();
             }
             _ => return "by its attributes".into(),
@@ -154,7 +156,7 @@ impl Wording<'_> {
         let body = &self.solved.prepared.body;
         let value = reason.fact.as_ref().map(|(value, _)| *value);
         let (why, inst) = match (reason.source, value) {
-            (Source::Definition, Some(value @ ir::Value::Inst(inst))) => {
+            (Source::Definition, Some(value @ ids::Value::Inst(inst))) => {
                 (self.definition(value, is_passed), Some(inst))
             }
             (Source::Definition, value) => {

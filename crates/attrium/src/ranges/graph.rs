@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
+use attrium_analysis::ids;
 use attrium_analysis::ranges::Point;
-use attrium_ir::{self as ir, BlockId, Index, Op};
+use attrium_ir::{BlockId, Index, Op};
 
 use super::explain::Wording;
 use crate::dot::{LONGEST_LINE, label};
@@ -22,7 +23,7 @@ impl Wording<'_> {
             let text = self.written_instruction(inst);
             let kept = &text[..text.floor_char_boundary(LONGEST_LINE)];
             let mut line = format!("  {kept}{}", if kept.len() < text.len() { " ..." } else { "" });
-            let value = ir::Value::Inst(solved.prepared.promoted(inst));
+            let value = ids::Value::Inst(solved.prepared.promoted(inst));
             let constraint = solved.constraint(
                 value,
                 attrium_analysis::ranges::definition_point(&solved.prepared.body, value),
@@ -38,7 +39,7 @@ impl Wording<'_> {
         [heading].into_iter().chain(instructions).collect()
     }
 
-    fn edge_lines(self, from: BlockId, to: BlockId, narrowed: &[ir::Value]) -> Vec<String> {
+    fn edge_lines(self, from: BlockId, to: BlockId, narrowed: &[ids::Value]) -> Vec<String> {
         let body = &self.solved.prepared.body;
         let is_condition = |value| matches!(body.definition(value), Some((Op::ICmp(_), _)));
         let shown = narrowed.iter().filter(|&&value| !is_condition(value)).filter_map(|&value| {

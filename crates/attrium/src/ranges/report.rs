@@ -1,7 +1,7 @@
 //! The ranges of whole functions, and the findings that follow from them.
 
 use attrium_analysis::ranges;
-use attrium_db::queries::ResultRanges;
+use attrium_db::queries::{FunctionSummaries, ResultRanges};
 
 use super::Constraint;
 use crate::{Block, Function, Instruction, Result, Snapshot, Value};
@@ -66,13 +66,14 @@ impl Snapshot {
             .collect())
     }
 
-    /// Like [`map_functions`](Self::map_functions), for an `ask` that is about ranges: it is the
-    /// callees' result ranges that are worked out first, and no attribute is deduced.
+    /// Like [`map_functions`](Self::map_functions), for an `ask` that is about ranges: the callees' result ranges
+    /// are worked out first, too.
     pub fn map_functions_for_ranges<T: Send>(
         &self,
         functions: &[Function],
         ask: impl Fn(&Snapshot, Function) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
+        self.prefetch::<FunctionSummaries>(functions)?;
         self.map_functions_after::<ResultRanges, T>(functions, ask)
     }
 }

@@ -1,6 +1,7 @@
 //! Questions to a function's solved ranges: a constraint or a comparison at a point.
 
 use attrium_analysis::Prepared;
+use attrium_analysis::ids;
 use attrium_analysis::ranges::{self, Ranges};
 use attrium_db::queries;
 use attrium_domain::{Int, Predicate, WrappedRange};
@@ -80,7 +81,7 @@ pub(super) struct SolvedRanges<'db> {
 
 impl SolvedRanges<'_> {
     /// `None` for a handle into another function.
-    fn value(self, value: Value) -> Option<ir::Value> {
+    fn value(self, value: Value) -> Option<ids::Value> {
         let is_ours = value.owner == self.owner
             && self.written.local_index(value.id)? < self.written.local_count();
         is_ours.then(|| self.prepared.promoted_value(value.id))
@@ -91,12 +92,12 @@ impl SolvedRanges<'_> {
             .then_some(block.id)
     }
 
-    fn point(self, point: Point, value: ir::Value) -> Option<ranges::Point> {
+    fn point(self, point: Point, value: ids::Value) -> Option<ranges::Point> {
         let body = &*self.prepared.body;
         let definition = ranges::definition_point(body, value);
         Some(match (point, value) {
             (Point::Definition, _) => definition,
-            (Point::Block(block), ir::Value::Inst(inst))
+            (Point::Block(block), ids::Value::Inst(inst))
                 if self.block(block)? == body.insts[inst].block =>
             {
                 definition
@@ -110,7 +111,7 @@ impl SolvedRanges<'_> {
         })
     }
 
-    pub fn constraint(self, value: ir::Value, point: ranges::Point) -> Constraint {
+    pub fn constraint(self, value: ids::Value, point: ranges::Point) -> Constraint {
         if !self.ranges.is_reachable(self.prepared, point) {
             return Constraint::UNREACHABLE;
         }
@@ -164,7 +165,7 @@ impl Snapshot {
         if let Comparand::Value(other) = other {
             self.read_body(other.owner, |_, _| ())?;
         }
-        let decide = |(solved, value, point): (SolvedRanges<'_>, ir::Value, ranges::Point)| {
+        let decide = |(solved, value, point): (SolvedRanges<'_>, ids::Value, ranges::Point)| {
             let SolvedRanges { prepared, ranges, .. } = solved;
             let ty = prepared.body.type_of(value);
             let constant = match other {
@@ -225,7 +226,7 @@ impl Snapshot {
         &self,
         value: Value,
         point: Point,
-    ) -> Result<Option<(SolvedRanges<'_>, ir::Value, ranges::Point)>> {
+    ) -> Result<Option<(SolvedRanges<'_>, ids::Value, ranges::Point)>> {
         let owners = match point {
             Point::Definition => [value.owner; 2],
             Point::Block(Block { owner, .. }) | Point::Instruction(Instruction { owner, .. }) => {

@@ -25,13 +25,13 @@ fn check(text: &str, generation: Option<LlvmGeneration>, expected: Expect) {
 }
 
 /// `nofree norecurse nosync nounwind willreturn` would drown what these tests are about.
-const QUIET: &str = "attributes #0 = { nofree norecurse nosync nounwind willreturn }\n";
+const NO_PROGRESS: &str = "attributes #0 = { nofree norecurse nosync nounwind willreturn }\n";
 
 #[test]
 fn each_generation_has_its_spelling() {
     let text = format!(
         "define i1 @f(ptr nofree %p, ptr nofree %q) #0 {{\n  load i8, ptr %p\n  %c = icmp eq ptr %q, null\n  ret i1 %c\n}}\n\
-        @g = global i8 0\ndefine void @h() #0 {{\n  store i8 0, ptr @g\n  ret void\n}}\n{QUIET}"
+        @g = global i8 0\ndefine void @h() #0 {{\n  store i8 0, ptr @g\n  ret void\n}}\n{NO_PROGRESS}"
     );
     let headers = |major| {
         let text = annotated(&text, Some(LlvmGeneration::of_version(major)));
@@ -108,7 +108,7 @@ fn a_stronger_attribute_replaces_a_weaker_one_and_never_the_reverse() {
         &format!(
             "define void @f(ptr readonly captures(address) %p) memory(read) #0 {{ ret void }}\n\
             define void @g(ptr dereferenceable(1) %p, ptr dereferenceable(64) %q) #0 {{ store i32 0, ptr %p store i8 0, ptr %q ret void }}\n\
-            {QUIET}"
+            {NO_PROGRESS}"
         ),
         None,
         expect![[r#"
@@ -124,7 +124,7 @@ fn a_stronger_attribute_replaces_a_weaker_one_and_never_the_reverse() {
             define void @f() memory(argmem: read, inaccessiblemem: readwrite) #0 {{ call void @d() ret void }}\n\
             declare void @e(ptr) memory(argmem: read)\n\
             define void @g(ptr %p) memory(argmem: read, inaccessiblemem: readwrite) #0 {{ call void @d() call void @e(ptr %p) ret void }}\n\
-            {QUIET}"
+            {NO_PROGRESS}"
         ),
         Some(LlvmGeneration::Llvm14),
         expect![[r#"
@@ -145,7 +145,7 @@ fn nothing_is_added_that_the_verifier_rejects() {
             define void @in_place(ptr inalloca(i8) %p) #0 {{ ret void }}\n\
             define i8 @returned(i8 %a, i8 returned %b) #0 {{ ret i8 %a }}\n\
             define weak void @replaceable(ptr %p) {{ ret void }}\n\
-            {QUIET}"
+            {NO_PROGRESS}"
         ),
         None,
         expect![[r#"
@@ -181,7 +181,7 @@ fn facts_that_follow_from_written_ones_are_written_too() {
             "@g = global i8 0\n\
             define internal i1 @is_null(ptr %p) #0 {{ %c = icmp eq ptr %p, null br i1 %c, label %a, label %b a: store i8 0, ptr @g br label %b b: ret i1 %c }}\n\
             define i1 @f() #0 {{ %c = call i1 @is_null(ptr @g) ret i1 %c }}\n\
-            {QUIET}"
+            {NO_PROGRESS}"
         ),
         None,
         expect![[r#"

@@ -265,3 +265,67 @@ fn only_plain_contradictions_are_reported() {
     "#]]
     .assert_eq(&lines);
 }
+
+#[test]
+fn attributes_that_exclude_each_other_get_a_warning() {
+    let mut db = attrium::Database::new();
+    let text = "declare void @die() noreturn nounwind #0
+        declare void @throw() noreturn willreturn
+        define void @never() noreturn nounwind willreturn memory(none) { unreachable }
+        declare void @release(ptr) nofree allockind(\"free\")
+        declare noalias ptr @same(ptr returned captures(none), ptr readonly initializes((0, 4)))
+        attributes #0 = { willreturn }";
+    let module = db.add_module("a.ll", text).unwrap();
+    let messages = |db: &attrium::Database| -> Vec<String> {
+        db.diagnostics(module).unwrap().into_iter().map(|it| it.message + "\n").collect()
+    };
+    expect![[r#"
+        `willreturn` excludes `noreturn` with `nounwind`, so every call is undefined
+        `nofree` excludes an `allockind` that frees
+        a `noalias` result excludes a `returned` parameter
+        on parameter 1, `returned` excludes `captures(none)`
+        on parameter 2, `readonly` excludes an attribute that says it is written
+    "#]]
+    .assert_eq(&messages(&db).concat());
+    db.set_text(module, text.replace("{ willreturn }", "{ cold }")).unwrap();
+    assert_eq!(messages(&db).len(), 4);
+}
+
+#[test]
+fn no_impossible_attribute_is_suggested() {
+    use attrium::AttributeKind::*;
+    let suggestion = |declaration: &str, after: &str, is_of_parameter, attribute| {
+        let (db, module) = crate::support::load(&format!(
+            "{declaration}
+            define void @f(ptr %p, i1 %c) {{
+              br i1 %c, label %call, label %out
+            call:
+              %r = call ptr @g(ptr %p)
+              {after}
+            out:
+              ret void
+            }}"
+        ));
+        let f = db.function(module, "f").unwrap().unwrap();
+        let position = match is_of_parameter {
+            true => attrium::Position::Parameter(f, 0),
+            false => attrium::Position::Function(f),
+        };
+        db.explain(position, attribute).unwrap().unwrap().suggestion
+    };
+    let (plain, goes_on) = ("declare ptr @g(ptr)", "br label %out");
+    for attribute in [WillReturn, NoUnwind, Memory] {
+        assert!(suggestion(plain, goes_on, false, attribute).is_some());
+        assert_eq!(suggestion(plain, "unreachable", false, attribute), None);
+        assert_eq!(suggestion("declare ptr @g(ptr) noreturn", goes_on, false, attribute), None);
+    }
+    for (declaration, attribute) in [
+        ("declare ptr @g(ptr returned)", Captures),
+        ("declare ptr @g(ptr writeonly)", ReadOnly),
+        ("declare ptr @g(ptr readonly)", WriteOnly),
+        ("declare ptr @g(ptr) allockind(\"free\")", NoFree),
+    ] {
+        assert!(suggestion(plain, goes_on, true, attribute).is_some());
+        assert_eq!(suggestion(declaration, goes_on, true, attribute), None);
+    }
+}

@@ -10,6 +10,7 @@ mod edits;
 mod equivalences;
 mod explanations;
 mod linking;
+mod memory;
 mod random_edits;
 mod random_ir;
 mod ranges;

@@ -1,96 +1,62 @@
 //! Finds the instructions that defeat an attribute of a function or of its result.
 
-use attrium_domain::{Access, Location, MemoryEffects};
-use attrium_ir::{Const, InstFlags, InstId, Op, Value};
+use attrium_domain::{Location, MemoryEffects, Usage};
+use attrium_ir::{Const, Op};
 
-use super::{Cause, Defect, Next, Search};
-use crate::attrs::effects::Effects;
-use crate::{Behavior, Usage};
+use super::defect::{Cause, Defect, Next};
+use super::search::Search;
+use crate::attrs::certain::{call_that_may_map, certain_accesses};
+use crate::attrs::control::behavior;
+use crate::attrs::effects::{Effects, effects_of};
+use crate::attrs::results::{
+    Sharing, first_shared_result, live_returns, returned_param, returned_values,
+};
+use crate::attrs::summarize::param_usage;
+use crate::attrs::termination::endless_loop;
+use crate::behavior::{Blame, breaches, passes_control};
+use crate::ids::{InstId, Value};
+use crate::summary::Behavior;
 
 impl Search<'_> {
-    pub(super) fn memory(&mut self, unwanted: MemoryEffects) {
-        let deduction = self.deduction;
-        let overlaps = |effects: MemoryEffects| effects & unwanted != MemoryEffects::NONE;
-        for inst in
-            deduction.live_insts().filter(|&inst| overlaps(deduction.effects_of(inst).memory))
-        {
-            let Some(call) = deduction.call(inst) else {
-                self.end_at(inst, self.describe_access(inst));
-                continue;
-            };
+    /// Follows the blame for each unwanted effect. `in_callee` and `through_argument` are what to look for there.
+    fn effects(
+        &mut self,
+        is_unwanted: impl Fn(Effects) -> bool,
+        in_callee: Defect,
+        through_argument: Usage,
+    ) {
+        for inst in self.live.insts() {
             let before = self.found.len();
-            let usage = Usage::from_access(unwanted.any()) | Usage::ORDERED;
-            self.blame_arguments(inst, usage, |effects| overlaps(effects.memory));
-            if overlaps(call.memory.without(Location::Argument)) || self.found.len() == before {
-                self.blame_callees(
-                    inst,
-                    "it calls {}",
-                    Defect::Memory(unwanted.without(Location::Argument)),
-                );
-            }
+            effects_of(self.live, self.stages.origins, inst, |effects, blame| match blame {
+                _ if !is_unwanted(effects) => {}
+                Blame::Instruction(text) if self.found.len() == before => self.end_at(inst, text),
+                Blame::Instruction(_) => {}
+                Blame::Callee(text) => self.blame_callees(inst, text, in_callee),
+                Blame::Argument(index) => {
+                    let defect = Defect::Pointer(Value::Param(index), through_argument);
+                    self.blame_callees(inst, "it passes a pointer to {}", defect)
+                }
+            });
         }
+    }
+
+    pub(super) fn memory(&mut self, unwanted: MemoryEffects) {
+        self.effects(
+            |effects| effects.memory & unwanted != MemoryEffects::NONE,
+            Defect::Memory(unwanted.without(Location::Argument)),
+            Usage::from_access(unwanted.any()) | Usage::ORDERED,
+        );
         let through_arguments = Usage::from_access(unwanted.get(Location::Argument));
         self.blame_parameters(through_arguments);
-        let is_unplaced = |&inst: &InstId| {
-            deduction
-                .effects_of(inst)
-                .unknown_accesses
-                .intersects(through_arguments | Usage::ORDERED)
-        };
-        if deduction.body.header.ty.variadic && !through_arguments.is_empty() {
+        if self.live.body.header.ty.variadic && !through_arguments.is_empty() {
             let text =
                 "this goes through a pointer of unknown origin, which may be a variadic argument";
-            for inst in deduction.live_insts().filter(is_unplaced) {
-                self.end_at(inst, text);
-            }
-        }
-    }
-
-    fn describe_access(&self, inst: InstId) -> &'static str {
-        let (data, memory) =
-            (&self.deduction.body.insts[inst], self.deduction.effects_of(inst).memory);
-        let is_argument = memory.get(Location::Other).is_empty();
-        match (data.op, is_argument) {
-            _ if data.flags.contains(InstFlags::VOLATILE) => {
-                "a volatile access may read and write its location, and state outside the program"
-            }
-            _ if !self.deduction.behavior_of(inst).contains(Behavior::NOSYNC) => {
-                "synchronising makes other threads' writes visible, to any memory"
-            }
-            (Op::Load { .. } | Op::Store { .. }, _) if memory.any() == Access::all() => {
-                "an ordered atomic access counts as a read and a write"
-            }
-            (Op::Load { .. }, true) => "it reads memory through an argument",
-            (Op::Load { .. }, false) => {
-                "it reads memory that may be neither local nor an argument's"
-            }
-            (Op::Store { .. }, true) => "it writes memory through an argument",
-            (Op::Store { .. }, false) => {
-                "it writes memory that may be neither local nor an argument's"
-            }
-            _ => "this instruction reads and writes memory",
-        }
-    }
-
-    /// Goes on with each argument of a call through which it has an unwanted effect.
-    fn blame_arguments(
-        &mut self,
-        inst: InstId,
-        usage: Usage,
-        is_unwanted: impl Fn(Effects) -> bool,
-    ) {
-        let deduction = self.deduction;
-        for (index, (facts, &value)) in
-            (0..).zip(deduction.arguments(inst).iter().zip(deduction.body.operands(inst)))
-        {
-            let mut effects = Effects::NONE;
-            effects.add_access(deduction.origins(value), facts.usage.own);
-            if is_unwanted(effects) {
-                self.blame_callees(
-                    inst,
-                    "it passes a pointer to {}",
-                    Defect::Pointer(Value::Param(index), usage),
-                );
+            for inst in self.live.insts() {
+                effects_of(self.live, self.stages.origins, inst, |effects, _| {
+                    if effects.unknown_accesses.intersects(through_arguments | Usage::ORDERED) {
+                        self.end_at(inst, text);
+                    }
+                });
             }
         }
     }
@@ -101,84 +67,44 @@ impl Search<'_> {
         if !self.found.iter().all(stays_in_cycle) {
             return;
         }
-        for index in 0..self.deduction.body.header.params.len() {
-            if self.deduction.param_usage(index).own.intersects(usage) {
+        for index in 0..self.live.body.header.params.len() {
+            if param_usage(self.stages, index).own.intersects(usage) {
                 self.pointer(Value::Param(index as u32), usage);
             }
         }
     }
 
     pub(super) fn frees(&mut self) {
-        let deduction = self.deduction;
-        for inst in deduction.live_insts().filter(|&inst| deduction.effects_of(inst).frees) {
-            let Some(call) = deduction.call(inst) else {
-                let text = match deduction.behavior_of(inst).contains(Behavior::NO_SIGNAL_FENCE) {
-                    true => "this instruction may free memory",
-                    false => "it synchronises with another thread, which may have freed memory",
-                };
-                self.end_at(inst, text);
-                continue;
-            };
-            let before = self.found.len();
-            self.blame_arguments(inst, Usage::FREE, |effects| effects.frees);
-            if call.unknown_accesses.contains(Usage::FREE) || self.found.len() == before {
-                self.blame_callees(inst, "it calls {}", Defect::Breaks(Behavior::NOFREE));
-            }
-        }
+        self.effects(|effects| effects.frees, Defect::Breaks(Behavior::NOFREE), Usage::FREE);
         self.blame_parameters(Usage::FREE);
     }
 
     pub(super) fn breaks(&mut self, promise: Behavior) {
-        let deduction = self.deduction;
-        for inst in
-            deduction.live_insts().filter(|&inst| !deduction.behavior_of(inst).contains(promise))
-        {
-            let data = &deduction.body.insts[inst];
-            let text = match (deduction.call(inst), promise) {
-                (Some(call), Behavior::WILLRETURN) if call.is_recursive => {
-                    "this call may be recursive, and nothing bounds the depth"
-                }
-                (Some(call), Behavior::NORECURSE) if call.is_recursive => {
-                    "this call may lead back to the function"
-                }
-                (Some(_), _) => {
-                    let needed =
-                        if promise == Behavior::NORECURSE { Behavior::NOCALLBACK } else { promise };
-                    let is_invoke =
-                        promise == Behavior::NOUNWIND && matches!(data.op, Op::Invoke(_));
-                    let text = if is_invoke {
-                        "it invokes {}, and the handler does not catch everything"
-                    } else {
-                        "it calls {}"
-                    };
-                    self.blame_callees(inst, text, Defect::Breaks(needed));
-                    continue;
-                }
-                _ if data.op == Op::Unknown => "this instruction is unknown, so it may do anything",
-                (_, Behavior::NOUNWIND) => "an exception leaves the function here",
-                (_, Behavior::WILLRETURN) => "execution need not go on after a volatile access",
-                _ if data.flags.contains(InstFlags::VOLATILE) => {
-                    "a volatile access may synchronise"
-                }
-                _ => "this operation may synchronise with another thread",
-            };
-            self.end_at(inst, text);
+        let needed = if promise == Behavior::NORECURSE { Behavior::NOCALLBACK } else { promise };
+        for inst in self.live.insts() {
+            let mut first = None;
+            breaches(self.live.body, self.live.calls, inst, |broken, blame| {
+                first = first.or(broken.contains(promise).then_some(blame));
+            });
+            match first {
+                Some(Blame::Instruction(text)) => self.end_at(inst, text),
+                Some(Blame::Callee(text)) => self.blame_callees(inst, text, Defect::Breaks(needed)),
+                Some(Blame::Argument(_)) | None => {}
+            }
         }
         if promise == Behavior::WILLRETURN
-            && let Some(branch) = deduction.endless_loop()
+            && let Some(branch) = endless_loop(self.live)
         {
             self.end_at(branch, "nothing shows that this loop ends");
         }
     }
 
     pub(super) fn returns(&mut self) {
-        for inst in self.deduction.live_returns() {
-            self.end_at(inst, "it can return here");
-        }
+        live_returns(self.live).for_each(|inst| self.end_at(inst, "it can return here"));
     }
 
     fn returned_values(&mut self) -> Vec<(Value, InstId)> {
-        let returned = self.deduction.returned_values().unwrap_or_default();
+        let returned = returned_values(self.live).unwrap_or_default();
         if returned.is_empty() {
             self.end_at_header("it has no `ret` of a value that can run");
         }
@@ -186,19 +112,18 @@ impl Search<'_> {
     }
 
     pub(super) fn null_result(&mut self) {
-        let deduction = self.deduction;
         for (value, ret) in self.returned_values() {
-            match deduction.nonnull_given([(value, ret)]) {
+            match self.stages.nullness().nonnull_given([(value, ret)]) {
                 Ok(params) if params.is_empty() => {}
                 Ok(_) => self.end_at(ret, "the result is null if an argument is"),
                 Err(failure) => match failure.value {
-                    Value::Inst(inst) if deduction.call(inst).is_some() => {
+                    Value::Inst(inst) if self.live.call(inst).is_some() => {
                         self.blame_callees(inst, "the result comes from {}", Defect::NullResult)
                     }
                     Value::Inst(inst) => {
                         self.end_at(inst, "the result comes from here, and may be null")
                     }
-                    constant if deduction.body.as_const(constant) == Some(&Const::Null) => {
+                    constant if self.live.body.as_const(constant) == Some(&Const::Null) => {
                         self.end_at(failure.at, "null becomes the result here")
                     }
                     _ => self
@@ -209,34 +134,31 @@ impl Search<'_> {
     }
 
     pub(super) fn shared_result(&mut self) {
-        let deduction = self.deduction;
         for (value, ret) in self.returned_values() {
-            match deduction.first_shared_result([value].into_iter()) {
+            match first_shared_result(self.stages, [value].into_iter()) {
                 None => {}
-                Some(Value::Inst(inst)) => self.shared_source(inst),
-                Some(_) => self.end_at(
+                Some(Sharing::Reachable) => self.end_at(
                     ret,
                     "the result may be an argument or a global, which the caller can reach",
+                ),
+                Some(Sharing::NotFresh(inst)) if self.live.call(inst).is_some() => {
+                    self.blame_callees(inst, "the result comes from {}", Defect::SharedResult)
+                }
+                Some(Sharing::NotFresh(inst)) => {
+                    self.end_at(inst, "the result comes from here, not from a fresh allocation")
+                }
+                Some(Sharing::Leaks(inst, leaks)) => self.continue_at(
+                    inst,
+                    "the result is allocated here",
+                    Defect::Direct(Value::Inst(inst), leaks),
                 ),
             }
         }
     }
 
-    fn shared_source(&mut self, inst: InstId) {
-        match self.deduction.call(inst) {
-            Some(call) if call.result.as_ref().is_some_and(|result| result.noalias) => {
-                let escapes =
-                    Defect::Direct(Value::Inst(inst), Usage::ESCAPES - Usage::NULLNESS_LEAKS);
-                self.continue_at(inst, "the result is allocated here", escapes);
-            }
-            Some(_) => self.blame_callees(inst, "the result comes from {}", Defect::SharedResult),
-            None => self.end_at(inst, "the result comes from here, not from a fresh allocation"),
-        }
-    }
-
     pub(super) fn other_result(&mut self, index: u32) {
         for (value, ret) in self.returned_values() {
-            if self.deduction.returned_param([value].into_iter()) != Some(index) {
+            if returned_param(self.stages, [value].into_iter()) != Some(index) {
                 self.end_at(ret, "something else may be returned here");
             }
         }
@@ -244,9 +166,10 @@ impl Search<'_> {
 
     /// The first place where the function may stop before it has accessed the pointer.
     pub(super) fn unaccessed(&mut self, index: u32) {
-        let deduction = self.deduction;
-        let certain = deduction.certain_accesses(deduction.behavior())[index as usize];
-        if let Some(call) = deduction.call_that_may_map().filter(|_| certain.dereferenceable > 0) {
+        let live = self.live;
+        let certain =
+            certain_accesses(live, behavior(live).contains(Behavior::WILLRETURN))[index as usize];
+        if let Some(call) = call_that_may_map(live).filter(|_| certain.dereferenceable > 0) {
             return self.end_at(call, "it is accessed, but this call may map or unmap its memory");
         }
         if certain.rejects_null {
@@ -258,8 +181,8 @@ impl Search<'_> {
             };
             return self.end_at_header(text);
         }
-        let stop = deduction.live_insts().find(|&inst| !deduction.passes_control(inst));
-        let text = match stop.map(|inst| deduction.body.insts[inst].op) {
+        let stop = live.insts().find(|&inst| !passes_control(live.body, live.calls, inst));
+        let text = match stop.map(|inst| self.live.body.insts[inst].op) {
             Some(Op::Ret) => "it can return without having accessed the pointer",
             Some(_) => {
                 "execution may not get past this, and no access to the pointer is certain before it"

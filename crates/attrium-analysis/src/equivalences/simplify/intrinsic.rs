@@ -3,8 +3,8 @@
 use attrium_domain::{Int, Predicate};
 use attrium_ir::BinaryOp;
 
-use crate::Intrinsic::{self, *};
 use crate::equivalences::terms::{Kind, Number, Term, Terms};
+use crate::symbols::intrinsics::Intrinsic::{self, *};
 
 pub(super) fn is_commutative(intrinsic: Intrinsic) -> bool {
     matches!(intrinsic, SMin | SMax | UMin | UMax | SAddSat | UAddSat)

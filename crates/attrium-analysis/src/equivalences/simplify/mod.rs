@@ -12,13 +12,13 @@ mod select;
 #[cfg(test)]
 mod tests;
 
-pub(super) use binary::is_commutative;
-pub(super) use compare::{FCMP_ANY, implied, swapped_fcmp};
-
 use attrium_domain::Int;
 use attrium_ir::{BinaryOp, CastOp};
 
 use super::terms::{Kind, Number, Term, Terms, Ty};
+
+pub(super) use binary::is_commutative;
+pub(super) use compare::{FCMP_ANY, implied, swapped_fcmp};
 
 /// Rules build on other rules no deeper than this.
 const MAX_NESTING: u32 = 6;

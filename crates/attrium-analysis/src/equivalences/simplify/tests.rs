@@ -4,8 +4,8 @@ use attrium_domain::{Int, Predicate};
 use attrium_ir::BinaryOp::{self, *};
 use attrium_ir::{CastOp, Value};
 
-use crate::Intrinsic;
 use crate::equivalences::terms::{Kind, Number, Term, Terms, Ty};
+use crate::symbols::intrinsics::Intrinsic;
 
 const BITS: u32 = 3;
 const WIDTHS: [u32; 3] = [1, BITS, 5];

@@ -17,9 +17,14 @@ fn results_come_from_exact_callees_outside_the_cycle() {
           %weak = call i8 @replaceable()
           %declared = call i8 @promised()
           %mistyped = call i8 @digit(i16 0)
-          %recursive = call i8 @f(i8 %x)
           %pointer = call ptr @object()
-          ret i8 0
+          %more = icmp eq i8 %weak, 0
+          br i1 %more, label %again, label %out
+        again:
+          %recursive = call i8 @f(i8 %x)
+          ret i8 %recursive
+        out:
+          ret i8 %exact
         }",
         "exact weak declared mistyped recursive pointer",
         expect![[r#"
@@ -38,7 +43,10 @@ fn arguments_need_every_call_site() {
     let callers = "
         define internal void @relay(i8 %x) { call void @f(i8 %x)  ret void }
         define void @main() { call void @relay(i8 3)  call void @f(i8 5)  ret void }";
-    let local = "define internal void @f(i8 %x) { call void @f(i8 %x)  ret void }";
+    let local = "define internal void @f(i8 %x) {
+        br i1 undef, label %again, label %out
+        again: call void @f(i8 %x)  ret void
+        out: ret void }";
     let variants = [
         ("local", local.to_owned()),
         ("external", local.replace("internal ", "")),
@@ -143,7 +151,7 @@ fn an_edit_reruns_only_where_a_changed_range_reaches() {
     let (mut db, module) = load(
         "define i8 @leaf(i8 %x) { %r = and i8 %x, 7  ret i8 %r }
         define internal void @sink(i8 %x) { ret void }
-        define void @bystander(i8 %x) { ret void }
+        define void @unrelated(i8 %x) { ret void }
         define void @f(i8 %x) { %r = call i8 @leaf(i8 %x)  call void @sink(i8 %r)  ret void }
         define void @top() { call void @f(i8 0)  ret void }",
     );
@@ -161,7 +169,7 @@ fn an_edit_reruns_only_where_a_changed_range_reaches() {
         let solved = db.take_reruns().into_iter().filter(|rerun| rerun.query == "value_ranges");
         solved.filter_map(|rerun| rerun.symbol).collect::<Vec<_>>().join(" ")
     };
-    assert_eq!(solved_after("%r = and i8 %x, 7  ret i8 %r"), "leaf sink bystander f top");
+    assert_eq!(solved_after("%r = and i8 %x, 7  ret i8 %r"), "leaf sink unrelated f top");
     assert_eq!(solved_after("%renamed = and i8 %x, 7  ret i8 %renamed"), "");
     assert_eq!(solved_after("%r = urem i8 %x, 8  ret i8 %r"), "leaf");
     assert_eq!(solved_after("%r = urem i8 %x, 9  ret i8 %r"), "leaf sink f");

@@ -1,0 +1,78 @@
+//! What an explanation is about, and its steps.
+
+use attrium_domain::{MemoryEffects, Span, Usage};
+use attrium_ir::SymbolId;
+
+use crate::ids::{InstId, Value};
+use crate::summary::{Behavior, Summary};
+
+/// Something that a function may do, and that defeats an attribute.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Defect {
+    /// Any of these is done with a pointer, or with an untracked copy of it.
+    Pointer(Value, Usage),
+    /// Any of these is done with the pointer itself.
+    Direct(Value, Usage),
+    /// Any of these is done with a pointer that is stored behind a pointer.
+    Stored(Value, Span, Usage),
+    /// Any of these is done by one call with one argument.
+    Argument(InstId, u32, Usage),
+    /// Any of these effects.
+    Memory(MemoryEffects),
+    /// One promise is broken.
+    Breaks(Behavior),
+    Returns,
+    NullResult,
+    SharedResult,
+    /// The result may be something other than this parameter.
+    OtherResult(u32),
+    /// The call can be defined although this parameter is null or points to nothing.
+    Unaccessed(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Next {
+    /// The instruction is the cause.
+    End,
+    /// The chain goes on in the same function.
+    Here(Defect),
+    /// The chain goes on in a callee, in its body if it has one that can be trusted.
+    Callee(SymbolId, Defect),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cause {
+    /// `None` for the function's header.
+    pub inst: Option<InstId>,
+    /// `{}` stands for the callee of `next`.
+    pub text: &'static str,
+    pub next: Next,
+}
+
+impl Defect {
+    /// Whether a callee with this summary has the defect. Pointers are its parameters.
+    pub(super) fn is_in(self, summary: &Summary) -> bool {
+        let param = |value| match value {
+            Value::Param(index) => summary.params.get(index as usize),
+            _ => None,
+        };
+        let result = summary.result.as_ref();
+        match self {
+            Self::Pointer(value, usage) | Self::Direct(value, usage) => {
+                param(value).is_some_and(|facts| facts.usage.own.intersects(usage))
+            }
+            Self::Stored(value, span, usage) => {
+                param(value).is_some_and(|facts| facts.usage.contents.at(span).intersects(usage))
+            }
+            Self::Memory(effects) => summary.memory & effects != MemoryEffects::NONE,
+            Self::Breaks(Behavior::NOCALLBACK) => {
+                !summary.behavior.intersects(Behavior::NOCALLBACK | Behavior::NORECURSE)
+            }
+            Self::Breaks(promise) => !summary.behavior.contains(promise),
+            Self::Returns => result.is_some(),
+            Self::NullResult => result.is_some_and(|result| !result.is_nonnull()),
+            Self::SharedResult => result.is_some_and(|result| !result.noalias),
+            Self::Argument(..) | Self::OtherResult(_) | Self::Unaccessed(_) => false,
+        }
+    }
+}

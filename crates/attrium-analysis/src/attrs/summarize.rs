@@ -1,0 +1,74 @@
+//! Puts the stages of a deduction together into what callers may rely on.
+
+use std::sync::Arc;
+
+use attrium_domain::{Location, MemoryEffects, PointerUsage, Usage};
+use attrium_ir::{Type, ValueFlags};
+
+use super::certain::{call_that_may_map, certain_accesses};
+use super::control;
+use super::results::result_facts;
+use super::stages::{Deduction, Stages};
+use crate::calls::{Calls, without_means_to_keep};
+use crate::ids::Value;
+use crate::prepare::prepared::Prepared;
+use crate::summary::{Behavior, Summaries, Summary};
+
+/// What the body proves, together with what is written on the function. This is the transfer function of the call
+/// graph's fixpoint.
+pub fn summarize(prepared: &Prepared, summaries: &dyn Summaries) -> Summary {
+    let deduction = Deduction::new(prepared, Arc::new(Calls::new(prepared, summaries)));
+    let (stages, header) = (deduction.stages(prepared), &prepared.body.header);
+    let written = Summary::written_on_definition(header);
+    let mut behavior = control::behavior(stages.live) | (written.behavior - Behavior::NOCALLBACK);
+    let mut memory = stages.effects.memory;
+    let mut params = certain_accesses(stages.live, behavior.contains(Behavior::WILLRETURN));
+    for (index, param) in params.iter_mut().enumerate() {
+        param.usage = param_usage(stages, index);
+        memory |= MemoryEffects::only(Location::Argument, param.usage.own.memory_access());
+    }
+    if !stages.effects.frees && params.iter().all(|param| !param.usage.own.contains(Usage::FREE)) {
+        behavior |= Behavior::NOFREE;
+    }
+    let unknown_accesses = stages.effects.unknown_accesses;
+    // Variadic pointers are arguments too, and the body gets them by loading them.
+    if header.ty.variadic {
+        memory |= MemoryEffects::only(Location::Argument, unknown_accesses.memory_access());
+    }
+    let mut summary =
+        Summary { behavior, memory, unknown_accesses, result: result_facts(stages), params };
+    summary.strengthen(&Summary { behavior, ..written }, true);
+
+    // LLVM 22 takes `dereferenceable` to hold for the whole call, so nothing may free or map the memory.
+    let stays_allocated = summary.behavior.contains(Behavior::NOFREE | Behavior::NOSYNC)
+        && (summary.params.iter().all(|param| param.dereferenceable == 0)
+            || call_that_may_map(stages.live).is_none());
+    for (param, attrs) in summary.params.iter_mut().zip(&header.params) {
+        // `writable` has that many bytes stored to on entry.
+        if !stays_allocated || attrs.flags.contains(ValueFlags::WRITABLE) {
+            param.dereferenceable = attrs.dereferenceable;
+        }
+        if header.ty.result == Type::Void {
+            param.usage = without_means_to_keep(param.usage, summary.behavior, summary.memory);
+        }
+    }
+    summary
+}
+
+pub(crate) fn param_usage(stages: Stages<'_>, index: usize) -> PointerUsage {
+    let flags = stages.live.body.header.params[index].flags;
+    if flags.contains(ValueFlags::UNKNOWN) {
+        return PointerUsage::opaque(Usage::all());
+    }
+    let mut own = stages.usage(Value::Param(index as u32));
+    // What went elsewhere can also come back in the result.
+    own |= Usage::from_captures(own.captures());
+    if flags.contains(ValueFlags::IN_PLACE) {
+        own |= Usage::READ | Usage::WRITE;
+    }
+    // `writable` stands for a store on entry, and freeing is a write.
+    if flags.contains(ValueFlags::WRITABLE) || own.contains(Usage::FREE) {
+        own |= Usage::WRITE;
+    }
+    PointerUsage { own, contents: stages.uses.of(Value::Param(index as u32)).contents }
+}

@@ -1,0 +1,78 @@
+//! From where on each local object may have escaped.
+
+use attrium_domain::Usage;
+use attrium_ir::order::{ENTRY, Position};
+use attrium_ir::{CastOp, Op};
+use rustc_hash::FxHashMap;
+
+use crate::ids::{Order, Use, Value};
+use crate::liveness::LiveBody;
+use crate::pointers::{Object, Origins};
+use crate::prepare::prepared::Prepared;
+
+pub struct Escapes(FxHashMap<Value, Position>);
+
+impl Escapes {
+    pub fn new(live: LiveBody<'_>, origins: &Origins, order: &Order<'_>) -> Self {
+        let LiveBody { prepared, body, .. } = live;
+        let (mut escapes, mut unread_slots) = (FxHashMap::default(), FxHashMap::default());
+        for inst in live.insts() {
+            let (data, operands) = (&body.insts[inst], body.operands(inst));
+            for (operand, &value) in operands.iter().enumerate() {
+                let object @ Object::Local(local) = origins.of(prepared, value).object else {
+                    continue;
+                };
+                let is_followed = || {
+                    data.ty.is_pointer() && origins.of(prepared, Value::Inst(inst)).object == object
+                };
+                let is_kept = match data.op {
+                    // Only the address is given away, which grants no access.
+                    Op::ICmp(_) | Op::Cast(CastOp::PtrToAddr) | Op::Load { .. } => true,
+                    Op::Ret => !prepared.is_coroutine,
+                    Op::Store { .. } => {
+                        let holder = operands[1];
+                        operand == 1
+                            || *unread_slots
+                                .entry(holder)
+                                .or_insert_with(|| is_unread_slot(prepared, holder))
+                    }
+                    Op::CmpXchg { .. } | Op::AtomicRmw { .. } => operand == 0,
+                    Op::Call(_) | Op::Invoke(_) => {
+                        live.arguments(inst).get(operand).is_some_and(|argument| {
+                            let is_returned =
+                                live.call(inst).and_then(|call| call.result.as_ref()?.returned)
+                                    == Some(operand as u32);
+                            let usage = argument.usage.own;
+                            !usage.intersects(Usage::WRITABLE_COPY)
+                                && (!is_returned && !usage.intersects(Usage::PROVENANCE_RETURNED)
+                                    || is_followed())
+                        })
+                    }
+                    _ => is_followed(),
+                };
+                if !is_kept {
+                    // After a second return, or a coroutine's return to its caller, later code has already run.
+                    let runs_early = prepared.has_hidden_edges || prepared.is_coroutine;
+                    let floor = if runs_early { ENTRY } else { order.floor(inst) };
+                    let escape = escapes.entry(local).or_insert(floor);
+                    *escape = floor.min(*escape);
+                }
+            }
+        }
+        Self(escapes)
+    }
+
+    /// Whether `local` may have escaped by the time the instruction at `position` is done.
+    pub fn has_escaped(&self, local: Value, position: Position) -> bool {
+        self.0.get(&local).is_some_and(|&escape| escape <= position)
+    }
+}
+
+/// Whether `pointer` is a stack slot that is only stored to, as when all its loads were forwarded.
+fn is_unread_slot(prepared: &Prepared, pointer: Value) -> bool {
+    let only_writes = |it: &Use| {
+        matches!(prepared.body.insts[it.user].op, Op::Store { .. }) && it.operand == 1
+            || prepared.is_lifetime_marker(it.user)
+    };
+    prepared.as_slot(pointer).is_some() && prepared.uses.of(pointer).iter().all(only_writes)
+}

@@ -1,0 +1,9 @@
+//! Where the pointers of a body come from and where they go.
+
+mod origins;
+mod stored;
+mod uses;
+
+pub use origins::{Object, Origins};
+pub use stored::StoredValues;
+pub use uses::{PointerUses, SlotTarget, UseKind, is_real_read};
