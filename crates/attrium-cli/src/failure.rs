@@ -20,6 +20,8 @@ pub enum Outcome {
 pub enum Failure {
     /// A usage or I/O error.
     Message(String),
+    /// A usage error, and what the user may have meant.
+    Choice(String, Vec<String>),
     /// Whoever reads the output has had enough, which is no error.
     ClosedPipe,
 }
@@ -34,8 +36,14 @@ impl Failure {
     }
 
     pub fn report(self) -> ExitCode {
-        let Self::Message(message) = self else { return ExitCode::SUCCESS };
-        report::error(&message);
+        match self {
+            Self::Message(message) => report::error(&message),
+            Self::Choice(message, candidates) => {
+                report::error(&message);
+                report::list(&candidates);
+            }
+            Self::ClosedPipe => return ExitCode::SUCCESS,
+        }
         ExitCode::from(2)
     }
 }

@@ -35,6 +35,15 @@ pub fn note(text: &str) {
     message(Level::NOTE, text);
 }
 
+/// The first of `items`, one a line, under a message.
+pub fn list(items: &[String]) {
+    const MOST_LISTED: usize = 20;
+    items.iter().take(MOST_LISTED).for_each(|item| print(&format!("  {}", printable(item))));
+    if items.len() > MOST_LISTED {
+        print(&format!("  and {} more", items.len() - MOST_LISTED));
+    }
+}
+
 /// `count` and `noun`, in the plural where needed.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -1,9 +1,10 @@
 //! The database that a command works on, and the arguments that every analysing command takes.
 
+use std::collections::HashSet;
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
-use attrium::{Database, Diagnostic, Function, Module, Severity, Snapshot};
+use attrium::{Database, Diagnostic, Function, FunctionSearch, Module, Severity, Snapshot};
 use attrium_io::{Source, likely_cause, printable};
 use clap::{Args, ValueHint};
 
@@ -37,7 +38,7 @@ pub struct Mode {
 /// Which definitions a command is about.
 #[derive(Args)]
 pub struct Selection {
-    /// Only the function of this name, mangled or not; may be repeated
+    /// Only this function: a symbol, or the end of a C++ or Rust path; may be repeated
     #[arg(short, long = "function", value_name = "NAME")]
     pub functions: Vec<String>,
 }
@@ -155,32 +156,30 @@ impl Session {
         Ok(outcome)
     }
 
-    /// The functions called `name`, or else the definitions whose demangled name is that, with or without its
-    /// parameter list. Never empty.
-    pub fn find(&self, name: &str) -> Result<Vec<Function>, Failure> {
-        let mut found = Vec::new();
-        for &module in &self.modules {
-            found.extend(self.db.function(module, name)?);
-        }
-        if found.iter().any(|&function| self.db.is_definition(function) == Ok(true)) {
-            found.retain(|&function| self.db.is_definition(function) == Ok(true));
-        }
-        for &module in if found.is_empty() { &self.modules[..] } else { &[] } {
-            for function in self.db.functions(module)? {
-                let demangled = self.db.function_name(function)?.demangled();
-                let rest = demangled.as_ref().and_then(|demangled| demangled.strip_prefix(name));
-                found.extend(
-                    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('('))
-                        .then_some(function),
-                );
+    /// What the user means by `name`. Never empty.
+    fn find(&self, name: &str) -> Result<Vec<Function>, Failure> {
+        let (mut message, candidates) = match self.db.find_functions(name)? {
+            FunctionSearch::Found(functions) => return Ok(functions),
+            FunctionSearch::Ambiguous(functions) => (format!("`{name}` is ambiguous"), functions),
+            other => {
+                // An error in the text may be why.
+                self.check()?;
+                let near = if let FunctionSearch::Missing(near) = other { near } else { vec![] };
+                (format!("there is no function named `{name}`"), near)
             }
+        };
+        // The instances of a Rust function can share one name.
+        let (mut names, mut seen) = (Vec::new(), HashSet::new());
+        for function in candidates {
+            let name = self.db.function_name(function)?.readable();
+            names.extend(seen.insert(name.clone()).then_some(name));
         }
-        if found.is_empty() {
-            // An error in the text may be why.
-            self.check()?;
-            return Err(Failure::new(format_args!("there is no function named `{name}`")));
-        }
-        Ok(found)
+        message += match names.len() {
+            0 => "",
+            1 => "; did you mean this?",
+            _ => "; did you mean one of these?",
+        };
+        Err(Failure::Choice(message, names))
     }
 
     /// Asks about each function on all threads, and gives the answers in order.

@@ -121,7 +121,7 @@ fn parameter_named(db: &Snapshot, function: Function, name: &str) -> Result<Posi
     match parameters.iter().position(|parameter| parameter.to_string() == name) {
         Some(index) => Ok(Position::Parameter(function, index)),
         None => {
-            let function = db.function_name(function)?;
+            let function = db.function_name(function)?.readable();
             Err(Failure::new(format_args!("{function} has no value named `{name}`")))
         }
     }

@@ -40,7 +40,7 @@ impl Symbol {
     pub(crate) fn of_item(module: Module, item: Item) -> Option<Self> {
         let (name, name_range) = item.name?;
         Some(Self {
-            name: name.demangled().unwrap_or_else(|| name.to_string()),
+            name: name.readable(),
             spelling: name.to_string(),
             kind: SymbolKind::Item(item.kind),
             location: Location { module, range: item.range },

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use attrium_ir as ir;
 
-use crate::{Error, Function, Module, Result, Snapshot};
+use crate::{Error, Function, Module, Name, Result, Snapshot};
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,14 +33,6 @@ impl Diagnostic {
     pub fn warning(range: Range<usize>, message: String) -> Self {
         Self { severity: Severity::Warning, range, message }
     }
-
-    fn of(found: ir::Diagnostic) -> Self {
-        let severity = match found.severity {
-            ir::Severity::Error => Severity::Error,
-            ir::Severity::Warning => Severity::Warning,
-        };
-        Self { severity, range: found.range.into(), message: found.message }
-    }
 }
 
 impl Snapshot {
@@ -48,13 +40,31 @@ impl Snapshot {
     pub fn diagnostics(&self, module: Module) -> Result<Vec<Diagnostic>> {
         self.module_data(module)?;
         let found = self.db.diagnostics(module.id).map_err(Error::cancelled)?;
-        Ok(found.into_iter().map(Diagnostic::of).collect())
+        Ok(found.into_iter().map(|found| self.diagnostic(module, found)).collect())
     }
 
     /// The problems in one function, in the order of the text.
     pub fn function_diagnostics(&self, function: Function) -> Result<Vec<Diagnostic>> {
         let (symbol, item) = self.resolve(function)?;
         let found = self.db.item_diagnostics(symbol, item).map_err(Error::cancelled)?;
-        Ok(found.into_iter().map(Diagnostic::of).collect())
+        Ok(found.into_iter().map(|found| self.diagnostic(function.module(), found)).collect())
+    }
+
+    fn diagnostic(&self, module: Module, found: ir::Diagnostic) -> Diagnostic {
+        let severity = match found.severity {
+            ir::Severity::Error => Severity::Error,
+            ir::Severity::Warning => Severity::Warning,
+        };
+        let message = self.demangled_message(module, &found).unwrap_or(found.message);
+        Diagnostic { severity, range: found.range.into(), message }
+    }
+
+    /// For a message that starts with the symbol that it points at.
+    fn demangled_message(&self, module: Module, found: &ir::Diagnostic) -> Option<String> {
+        found.message.starts_with("`@").then_some(())?;
+        let spelling = self.text_in(module, found.range.into()).ok()?;
+        let rest = found.message.strip_prefix(&ir::Quoted(&spelling).to_string())?;
+        let name = Name::with_sigil(&spelling);
+        name.demangled().map(|_| name.in_message() + rest)
     }
 }

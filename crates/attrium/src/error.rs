@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::Name;
+
 /// The result of a request to the database.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -45,15 +47,23 @@ impl fmt::Display for Error {
             Self::FunctionRemoved(name) if name.is_empty() => {
                 write!(f, "the function has been removed")
             }
-            Self::FunctionRemoved(name) => write!(f, "function @{name} has been removed"),
+            Self::FunctionRemoved(name) => {
+                write!(f, "function {} has been removed", Name::global(name).in_message())
+            }
             Self::FunctionEdited(name) => {
-                write!(f, "function @{name} has been edited since this part of it was looked up")
+                write!(
+                    f,
+                    "function {} has been edited since this part of it was looked up",
+                    Name::global(name).in_message()
+                )
             }
             Self::InvalidRange(range) => {
                 write!(f, "bytes {range:?} are not a range of whole characters in the module")
             }
             Self::NotOneFunction => write!(f, "expected exactly one named `define` or `declare`"),
-            Self::NameTaken(name) => write!(f, "the module already has @{name}"),
+            Self::NameTaken(name) => {
+                write!(f, "the module already has {}", Name::global(name).in_message())
+            }
             Self::AsWritten => write!(f, "facts about code as written must not be written into it"),
             Self::TooLarge => write!(f, "a module can be at most 2 GiB long"),
         }

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write};
 
+use cpp_demangle::DemangleOptions;
 use smol_str::SmolStr;
 
 /// The name of a function, a value or a block, as the text spells it. An unnamed one goes by its
@@ -35,6 +36,27 @@ impl Name {
     /// The Rust or C++ name that this one encodes, if any, and if that is no longer than 16 KiB. Rust's hash suffix
     /// is left out.
     pub fn demangled(&self) -> Option<String> {
+        self.demangled_with(&DemangleOptions::new())
+    }
+
+    /// What to show a person: the [demangled](Self::demangled) name if there is one, and else `@name`. It is plain
+    /// text, which may hold any character.
+    pub fn readable(&self) -> String {
+        self.demangled().unwrap_or_else(|| self.to_string())
+    }
+
+    /// As it stands in a sentence. A demangled name has spaces and commas, so it goes between backticks, and a long
+    /// one loses its return type and parameters.
+    pub(crate) fn in_message(&self) -> String {
+        const LONGEST_SIGNATURE: usize = 80;
+        let short = || self.demangled_with(&DemangleOptions::new().no_return_type().no_params());
+        match self.demangled().filter(|full| full.len() <= LONGEST_SIGNATURE).or_else(short) {
+            Some(demangled) => format!("`{demangled}`"),
+            None => self.to_string(),
+        }
+    }
+
+    pub(crate) fn demangled_with(&self, cpp_options: &DemangleOptions) -> Option<String> {
         let buffer = || Bounded(String::with_capacity(self.spelling.len()));
         if let Ok(rust) = rustc_demangle::try_demangle(self.as_str()) {
             let mut demangled = buffer();
@@ -43,7 +65,7 @@ impl Name {
         // Without the prefix, a name such as `f` would be read as a type.
         let mangled = Some(self.as_str()).filter(|name| name.starts_with("_Z"))?;
         let (symbol, mut demangled) = (cpp_demangle::Symbol::new(mangled).ok()?, buffer());
-        symbol.structured_demangle(&mut demangled, &Default::default()).ok()?;
+        symbol.structured_demangle(&mut demangled, cpp_options).ok()?;
         Some(demangled.0)
     }
 }

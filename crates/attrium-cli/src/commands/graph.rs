@@ -24,7 +24,7 @@ pub struct Graph {
     /// Textual LLVM IR; `-` is standard input
     #[arg(value_hint = ValueHint::FilePath)]
     file: PathBuf,
-    /// The function, mangled or not
+    /// The function: a symbol, or the end of a C++ or Rust path
     #[arg(value_name = "@FUNCTION")]
     function: Option<String>,
     /// An optional %value or `ret`, and then an attribute
@@ -66,7 +66,7 @@ impl Graph {
         if self.cfg && !db.is_definition(function)? {
             return Err(Failure::new(format_args!(
                 "{} is only declared, so it has no blocks",
-                db.function_name(function)?
+                db.function_name(function)?.readable()
             )));
         }
         if self.cfg {

@@ -98,9 +98,36 @@ fn a_function_is_found_by_any_of_its_names() {
         expect![[r#"
         exit 2
         --- stderr
-        error: there is no function named `ge`
+        error: there is no function named `ge`; did you mean this?
+          get(int*)
     "#]],
     );
+}
+
+#[test]
+fn an_ambiguous_name_lists_printable_candidates() {
+    check(
+        "define void @_ZN1a1fEv() { ret void }\ndefine void @\"_ZN2b\u{1B}1fEv\"() { ret void }",
+        "attrs a.ll -f f",
+        expect![[r#"
+        exit 2
+        --- stderr
+        error: `f` is ambiguous; did you mean one of these?
+          a::f()
+          b\1B::f()
+    "#]],
+    );
+}
+
+#[test]
+fn findings_and_graphs_demangle() {
+    let text = "define i1 @_ZN1a1fEh(i8 %n) { %c = icmp ult i8 %n, 0 ret i1 %c }";
+    let sandbox = Sandbox::with(&[("a.ll", text)]);
+    assert_eq!(
+        sandbox.run("ranges a.ll --findings").stdout,
+        "a.ll:1: %c in a::f(unsigned char) is always false\n"
+    );
+    assert!(sandbox.run("graph a.ll f --cfg").stdout.contains(r#"label="a::f(unsigned char)\l""#));
 }
 
 #[test]

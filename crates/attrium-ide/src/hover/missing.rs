@@ -90,12 +90,12 @@ fn chain(db: &Snapshot, heading: &str, steps: &[Step], markup: &mut Markup) -> R
     let hidden = LONGEST_CHAIN / 2..steps.len().saturating_sub(LONGEST_CHAIN / 2);
     for (index, step) in steps.iter().enumerate() {
         if index == 0 {
-            markup.item(0, &format!("{heading}{}", message(db, step)?), Some(place(db, step)?));
+            markup.item(0, &format!("{heading}{}", step.message), Some(place(db, step)?));
         } else if hidden.len() < 2 || !hidden.contains(&index) {
-            let mut line = message(db, step)?;
+            let mut line = step.message.clone();
             if step.function != steps[index - 1].function && step.instruction.is_some() {
                 let name = db.function_name(step.function)?;
-                line = format!("in `{}`, {line}", name.demangled().unwrap_or(name.to_string()));
+                line = format!("in `{}`, {line}", name.readable());
             }
             markup.item(1, &line, Some(place(db, step)?));
         } else if index == hidden.start {
@@ -103,19 +103,6 @@ fn chain(db: &Snapshot, heading: &str, steps: &[Step], markup: &mut Markup) -> R
         }
     }
     Ok(())
-}
-
-/// The step's message, with Rust and C++ functions called as their authors know them.
-fn message(db: &Snapshot, step: &Step) -> Result<String> {
-    let word = |word: &str| -> Result<String> {
-        let bare = word.trim_end_matches([',', ' ']);
-        let function =
-            if bare.starts_with('@') { db.function(step.function.module(), bare)? } else { None };
-        let name = function.map(|function| db.function_name(function)).transpose()?;
-        let demangled = name.and_then(|name| name.demangled());
-        Ok(demangled.map_or(word.to_owned(), |name| format!("`{name}`{}", &word[bare.len()..])))
-    };
-    step.message.split_inclusive(' ').map(word).collect()
 }
 
 fn place(db: &Snapshot, step: &Step) -> Result<Location> {

@@ -1,6 +1,6 @@
 //! Code actions. Editors ask for them whenever the cursor moves, so the edits wait until one is chosen.
 
-use attrium::{Function, Module};
+use attrium::{Function, Module, Name};
 use gen_lsp_types as lsp;
 use lsp_server::ErrorCode;
 use serde::{Deserialize, Serialize};
@@ -49,13 +49,10 @@ pub fn code_actions(context: &Context, params: lsp::CodeActionParams) -> Outcome
 
     let mut actions = Vec::new();
     for (kind, function) in offers {
-        let name = function
-            .map(|function| db.function_name(function))
-            .transpose()?
-            .map(|name| name.to_string());
-        let subject = one_line(name.as_deref().unwrap_or("every function"));
+        let name = function.map(|function| db.function_name(function)).transpose()?;
+        let subject = one_line(&name.as_ref().map_or("every function".into(), Name::readable));
         let mut action = json!({ "title": format!("Write the deduced attributes on {subject}") });
-        let target = Target { uri: uri.clone(), function: name };
+        let target = Target { uri: uri.clone(), function: name.map(|name| name.to_string()) };
         if context.support.takes_action_literals {
             action["kind"] = json!(kind);
         }

@@ -90,7 +90,7 @@ impl Snapshot {
             label(self.fact_lines(failure)?, MOST_LINES)
         )];
         for (number, step) in (1..).zip(&failure.steps) {
-            let mut text = vec![format!("in {}", self.shown_name(step.function)?)];
+            let mut text = vec![format!("in {}", self.function_name(step.function)?.readable())];
             text.extend(self.step_lines(step)?);
             lines.push(format!("n{number} [label={}];", label(text, MOST_LINES)));
             lines.push(format!("n{} -> n{number};", number - 1));
@@ -123,16 +123,11 @@ impl Snapshot {
         Ok(lines)
     }
 
-    fn shown_name(&self, function: Function) -> Result<String> {
-        let name = self.function_name(function)?;
-        Ok(name.demangled().unwrap_or_else(|| name.to_string()))
-    }
-
     fn attribute_lines(&self, function: Function) -> Result<Vec<String>> {
         let attrs = self.deduce_attrs(function)?;
         let names = self.parameter_names(function)?.into_iter().map(|name| format!("{name}: "));
         let own = [(String::new(), attrs.function()), ("result: ".to_owned(), attrs.result())];
-        let mut lines = vec![self.shown_name(function)?];
+        let mut lines = vec![self.function_name(function)?.readable()];
         for (place, set) in own.into_iter().chain(names.zip(attrs.parameters())) {
             if !set.is_empty() {
                 lines.push(format!("  {place}{set}"));
@@ -142,7 +137,7 @@ impl Snapshot {
     }
 
     fn fact_lines(&self, found: &Explanation) -> Result<Vec<String>> {
-        Ok(vec![self.shown_name(found.position.function())?, self.verdict(found)?])
+        Ok(vec![self.function_name(found.position.function())?.readable(), self.verdict(found)?])
     }
 
     fn step_lines(&self, step: &Step) -> Result<Vec<String>> {

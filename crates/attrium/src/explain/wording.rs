@@ -5,11 +5,11 @@ use attrium_db::queries::{body, deduced_summary, facts};
 use attrium_db::{Db, Symbol};
 
 use super::question::remedy;
-use crate::AttributeKind as Kind;
 use crate::attributes::Place;
+use crate::{AttributeKind as Kind, Name};
 
 pub(super) fn name(db: &dyn Db, symbol: Symbol) -> String {
-    format!("@{}", symbol.name(db))
+    Name::global(symbol.name(db)).in_message()
 }
 
 enum DefinitionKind {

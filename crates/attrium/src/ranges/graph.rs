@@ -62,7 +62,7 @@ impl Snapshot {
         let owner = self.function_version(function)?;
         let Some(solved) = self.solved(owner)? else { return Ok(None) };
         let wording = Wording { solved, text: self.current_body_text(owner)? };
-        let title = label(vec![self.function_name(function)?.to_string()], MOST_LINES_ON_AN_EDGE);
+        let title = label(vec![self.function_name(function)?.readable()], MOST_LINES_ON_AN_EDGE);
         let mut lines = vec![
             "digraph cfg {".to_owned(),
             format!("  graph [label={title}, labelloc=t, fontname=monospace];"),

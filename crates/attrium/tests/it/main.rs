@@ -9,6 +9,7 @@ mod diff;
 mod edits;
 mod equivalences;
 mod explanations;
+mod find;
 mod linking;
 mod memory;
 mod random_edits;

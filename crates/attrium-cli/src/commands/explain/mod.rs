@@ -28,7 +28,7 @@ pub struct Explain {
     /// Textual LLVM IR; `-` is standard input
     #[arg(value_hint = ValueHint::FilePath)]
     file: PathBuf,
-    /// The function, mangled or not
+    /// The function: a symbol, or the end of a C++ or Rust path
     #[arg(value_name = "@FUNCTION")]
     function: String,
     /// A %value or `ret`, and then an attribute, `range` or `equivalence`; both are optional

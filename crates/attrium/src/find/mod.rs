@@ -1,0 +1,7 @@
+//! Finding functions by the names that their authors know.
+
+mod path;
+mod pattern;
+mod search;
+
+pub use self::search::FunctionSearch;

@@ -1,0 +1,103 @@
+//! Finding functions by their demangled names, and showing those.
+
+use attrium::{AttributeKind, Database, FunctionSearch, Position};
+use expect_test::expect;
+
+use crate::support::load;
+
+fn search(symbols: &str, patterns: &[&str]) -> String {
+    let define = |name| format!("define void @\"{name}\"() {{ ret void }}\n");
+    let (db, _) = load(&symbols.split_whitespace().map(define).collect::<String>());
+    let line = |pattern: &&str| {
+        let (verdict, functions) = match db.find_functions(pattern).unwrap() {
+            FunctionSearch::Found(functions) => ("is", functions),
+            FunctionSearch::Ambiguous(functions) => ("may be", functions),
+            FunctionSearch::Missing(functions) => ("is near", functions),
+            other => panic!("{other:?}"),
+        };
+        let names = functions.iter().map(|&it| db.function_name(it).unwrap().readable());
+        format!("{pattern} {verdict} [{}]\n", names.collect::<Vec<_>>().join("; "))
+    };
+    patterns.iter().map(line).collect()
+}
+
+#[test]
+fn cpp_names() {
+    let symbols = "_Z5totalIiET_PS0_ _Z5totalIN1n1SEET_PS2_ _ZN1a3getEi _ZN1a3getEPc _ZNK1b3getEv
+        _ZN1altERKS_ _ZN1aclEi _ZN12_GLOBAL__N_14nameB5cxx11Ev _Z4fillILm4EEvv
+        _Z3runv _ZZ3runvENKUlvE_clEv _ZN1a3runEv _ZN1a4mainEv main";
+    let patterns = [
+        "total",
+        "total<int>",
+        "int total<int>",
+        "total< S >",
+        "total<long>",
+        "get",
+        "a::get",
+        "get(char *)",
+        "get() const",
+        "::get",
+        "operator<",
+        "a::operator()",
+        "name",
+        "fill<4>",
+        "@run",
+        "main",
+        "ttoal",
+        "zebra",
+    ];
+    expect![[]].assert_eq(&search(symbols, &patterns));
+}
+
+#[test]
+fn rust_names() {
+    let symbols = "_ZN1r4pick17h0000000000000001E _ZN1r4pick17h0000000000000002E
+        _ZN1r4pick28_$u7b$$u7b$closure$u7d$$u7d$17h0000000000000003E
+        _ZN41_$LT$r..S$u20$as$u20$core..fmt..Debug$GT$3fmt17h0000000000000004E
+        _ZN43_$LT$r..S$u20$as$u20$core..fmt..Display$GT$3fmt17h0000000000000005E
+        _ZN4core5slice29_$LT$impl$u20$$u5b$T$u5d$$GT$7reverse17h0000000000000006E
+        _RINvCs1_1r5totallEB2_ _RINvCs1_1r5totalhEB2_ _RNvMCs1_1rINtB2_1ShE3new";
+    let patterns = [
+        "pick",
+        "r::pick::{{closure}}",
+        "S::fmt",
+        "Debug::fmt",
+        "<S as Display>::fmt",
+        "slice::reverse",
+        "[T]::reverse",
+        "total",
+        "total<i32>",
+        "r::total::<u8>",
+        "S::new",
+        "S<u8>::new",
+        "q::pick",
+    ];
+    expect![[]].assert_eq(&search(symbols, &patterns));
+}
+
+#[test]
+fn nonsense_finds_nothing() {
+    let deep = "<(".repeat(50_000);
+    let patterns = ["", "@", "::", "<", ">", "<>", ")(", "f)", "f<", "<as>::", "é", &deep];
+    let found = search("_Z1fi _ZN1a1gEv", &patterns);
+    assert_eq!(found.matches(" is near [").count(), patterns.len(), "{found:.400}");
+}
+
+#[test]
+fn messages_demangle() {
+    let mut db = Database::new();
+    let text = "declare void @_ZN1n3logEPi(ptr)
+        define void @f(ptr %p) { call void @_ZN1n3logEPi(ptr %p) ret void }
+        define void @g() { call void @_ZN1r4pick17h0000000000000001E() ret void }";
+    let module = db.add_module("a.ll", text).unwrap();
+    assert_eq!(db.diagnostics(module).unwrap()[0].message, "`r::pick` is not defined");
+    let parameter = Position::Parameter(db.function(module, "f").unwrap().unwrap(), 0);
+    let why = db.explain(parameter, AttributeKind::Captures).unwrap().unwrap();
+    assert_eq!(why.steps[0].message, "it is passed to `n::log(int*)`");
+    assert!(why.suggestion.unwrap().contains("parameter 1 of `n::log(int*)`,"));
+
+    let log = db.function(module, "_ZN1n3logEPi").unwrap().unwrap();
+    db.remove_function(log).unwrap();
+    let error = db.deduce_attrs(log).unwrap_err();
+    assert_eq!(error.to_string(), "function `n::log(int*)` has been removed");
+}
