@@ -1,29 +1,14 @@
-//! Pieces of the JSON rows that list facts. There can be millions of rows, so they are written straight
-//! into text.
+//! JSON output. The shapes are those of `attrium::rows`.
 
-use std::fmt::{self, Display, Write};
+use serde::Serialize;
 
-use attrium::{Function, Snapshot};
-
-use crate::session::file_label;
-
-/// `text` as a JSON string.
-pub fn quoted(text: &str) -> impl Display {
-    fmt::from_fn(move |f| {
-        // Nearly no name has anything to escape, and testing every byte is faster than stopping at the first.
-        let is_plain = |byte| byte >= b' ' && byte != b'"' && byte != b'\\';
-        match text.bytes().fold(true, |all, byte| all & is_plain(byte)) {
-            true => ["\"", text, "\""].into_iter().try_for_each(|part| f.write_str(part)),
-            false => serde_json::json!(text).fmt(f),
-        }
-    })
-}
-
-/// What every row about a value or a block of `function` starts with.
-pub fn row_start(db: &Snapshot, function: Function) -> attrium::Result<String> {
-    let mut start = format!(r#"{{"function":{}"#, quoted(db.function_name(function)?.as_str()));
-    if let Some(file) = file_label(db, function)? {
-        let _ = write!(start, r#","file":{}"#, quoted(file));
+/// One object a line.
+pub fn lines(rows: &[impl Serialize]) -> String {
+    const USUAL_LENGTH: usize = 512;
+    let mut text = Vec::with_capacity(USUAL_LENGTH);
+    for row in rows {
+        serde_json::to_writer(&mut text, row).expect("a row's keys are strings");
+        text.push(b'\n');
     }
-    Ok(start + if db.is_as_written() { r#","as_written":true"# } else { "" })
+    String::from_utf8(text).expect("JSON is UTF-8")
 }

@@ -188,14 +188,13 @@ impl Session {
         functions: &[Function],
         ask: impl Fn(&Snapshot, Function) -> attrium::Result<T> + Sync,
     ) -> Result<Vec<T>, Failure> {
-        let message = format!("Analysing {}", report::counted(functions.len(), "function"));
-        Ok(progress::show(&message, || self.db.map_functions(functions, ask))?)
+        Ok(analysing(functions, || self.db.map_functions(functions, ask))?)
     }
 }
 
-/// The name of a function's module, when there are several to tell apart.
-pub fn file_label(db: &Snapshot, function: Function) -> attrium::Result<Option<&str>> {
-    (db.module_count() > 1).then(|| db.module_name(function.module())).transpose()
+/// Shows progress during `work` on `functions`.
+pub fn analysing<T>(functions: &[Function], work: impl FnOnce() -> T) -> T {
+    progress::show(&format!("Analysing {}", report::counted(functions.len(), "function")), work)
 }
 
 /// The line above a function's facts: its name, demangled too if it can be, and its file if there are several.
@@ -208,8 +207,8 @@ pub fn heading(db: &Snapshot, function: Function) -> attrium::Result<String> {
         }
         None => styled(HEADING, printable(&spelled)).to_string(),
     };
-    if let Some(file) = file_label(db, function)? {
-        line += &format!("  in {}", printable(file));
+    if db.module_count() > 1 {
+        line += &format!("  in {}", printable(db.module_name(function.module())?));
     }
     Ok(line)
 }

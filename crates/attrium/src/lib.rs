@@ -26,6 +26,8 @@ mod parallel;
 mod ranges;
 pub mod recording;
 mod reruns;
+#[cfg(feature = "serde")]
+pub mod rows;
 mod snapshot;
 mod source_location;
 pub mod syntax;

@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
-use attrium::{Contradiction, Diagnostic, Module, Severity, Snapshot};
+use attrium::{Contradiction, Diagnostic, Module, Severity, Snapshot, rows};
 use attrium_io::likely_cause;
 use clap::{Args, ValueHint};
-use serde_json::json;
 
 use crate::failure::{Failure, Outcome};
-use crate::report::Locator;
 use crate::session::{MAX_DIAGNOSTICS, Mode, Session};
-use crate::{output, progress};
+use crate::{json, output, progress};
 
 /// Report every error in the text, and each written attribute that a body contradicts
 #[derive(Args)]
@@ -68,7 +66,6 @@ fn print_json(
     diagnostics: &[Diagnostic],
 ) -> Result<Outcome, Failure> {
     let (file, text) = (db.module_name(module)?, db.text(module)?);
-    let mut locator = Locator::new(&text);
     let is_error = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error;
     // One error that names the cause stands for all that follow from it.
     let cause = diagnostics.iter().find(|it| is_error(it)).and_then(|first| {
@@ -76,17 +73,7 @@ fn print_json(
         error.message = format!("the file {}", likely_cause(file, &text)?);
         Some([error])
     });
-    let rows = cause.as_ref().map_or(diagnostics, |cause| cause).iter().map(|diagnostic| {
-        let (line, column) = locator.line_and_column(diagnostic.range.start);
-        let row = json!({
-            "file": file,
-            "line": line,
-            "column": column,
-            "severity": if is_error(diagnostic) { "error" } else { "warning" },
-            "message": diagnostic.message,
-        });
-        format!("{row}\n")
-    });
-    output::print_rows(rows, true)?;
+    let rows = rows::diagnostics(db, module, cause.as_ref().map_or(diagnostics, |cause| cause))?;
+    output::print_rows([json::lines(&rows)], true)?;
     Ok(if diagnostics.iter().any(is_error) { Outcome::Faulty } else { Outcome::Success })
 }

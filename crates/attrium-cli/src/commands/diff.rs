@@ -4,17 +4,16 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anstyle::AnsiColor;
-use attrium::diff::{self, FactChange, FunctionChange};
-use attrium::{Function, Name, Position, Snapshot};
+use attrium::diff::{self, FunctionChange};
+use attrium::{Function, Name, Position, Snapshot, rows};
 use attrium_io::printable;
 use clap::{Args, ValueHint};
-use serde_json::json;
 
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, FACT, FAINT, styled};
-use crate::progress;
 use crate::report::{self, counted};
-use crate::session::{Mode, Session, file_label, heading};
+use crate::session::{Mode, Session, heading};
+use crate::{json, progress};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -123,13 +122,12 @@ impl Versions<'_> {
     fn listing(&self, change: &FunctionChange) -> attrium::Result<String> {
         let (db, function, presence) = self.subject(change);
         let mut text = heading(db, function)?;
-        let shown = |name: &Name| name.demangled().unwrap_or_else(|| name.to_string());
         let remark = match (presence, &self.changed_callees(change)?[..]) {
             (Some(presence), _) => Some(presence.to_owned()),
             (_, []) => None,
-            (_, [callee]) => Some(format!("uses {}", shown(callee))),
+            (_, [callee]) => Some(format!("uses {}", callee.readable())),
             (_, [callee, others @ ..]) => {
-                Some(format!("uses {} and {}", shown(callee), counted(others.len(), "other")))
+                Some(format!("uses {} and {}", callee.readable(), counted(others.len(), "other")))
             }
         };
         if let Some(remark) = remark {
@@ -139,14 +137,16 @@ impl Versions<'_> {
         for fact in &change.facts {
             let position = match fact.position {
                 Position::Parameter(_, index) => printable(&parameters[index].to_string()).into(),
-                position => position_name(position).to_owned(),
+                Position::Result(_) => "result".to_owned(),
+                _ => "function".to_owned(),
             };
             let (style, sign) =
                 if fact.is_lost { (AnsiColor::Red.on_default(), '-') } else { (FACT, '+') };
             let attribute = format!("{sign} {}", fact.attribute);
             let _ = write!(text, "\n  {position:<9} {}", styled(style, attribute));
             if let Some(counterpart) = fact.counterpart {
-                let counterpart = format!("{} {counterpart}", counterpart_label(fact));
+                let counterpart =
+                    format!("{} {counterpart}", if fact.is_lost { "now" } else { "was" });
                 let _ = write!(text, "  {}", styled(FAINT, counterpart));
             }
         }
@@ -154,53 +154,6 @@ impl Versions<'_> {
     }
 
     fn json_rows(&self, change: &FunctionChange) -> attrium::Result<String> {
-        let (db, function, presence) = self.subject(change);
-        let name = db.function_name(function)?;
-        let mut common = json!({ "function": name.as_str() });
-        if let Some(demangled) = name.demangled() {
-            common["demangled"] = json!(demangled);
-        }
-        if let Some(file) = file_label(db, function)? {
-            common["file"] = json!(file);
-        }
-        if let Some(presence) = presence {
-            common["change"] = json!(presence);
-            return Ok(format!("{common}\n"));
-        }
-        let old_name = change.old.map(|old| self.old.function_name(old)).transpose()?;
-        if let Some(old_name) = old_name.filter(|old| old.as_str() != name.as_str()) {
-            common["old_function"] = json!(old_name.as_str());
-        }
-        common["changed_callees"] =
-            self.changed_callees(change)?.iter().map(Name::as_str).collect();
-
-        let parameters = db.parameter_names(function)?;
-        let fact_row = |fact: &FactChange| {
-            let mut row = common.clone();
-            row["change"] = json!(if fact.is_lost { "lost" } else { "gained" });
-            row["attribute"] = json!(fact.attribute.to_string());
-            row["position"] = json!(position_name(fact.position));
-            if let Position::Parameter(_, index) = fact.position {
-                (row["index"], row["parameter"]) =
-                    (json!(index), json!(parameters[index].as_str()));
-            }
-            if let Some(counterpart) = fact.counterpart {
-                row[counterpart_label(fact)] = json!(counterpart.to_string());
-            }
-            format!("{row}\n")
-        };
-        Ok(change.facts.iter().map(fact_row).collect())
+        Ok(json::lines(&rows::changes(self.old, self.new, change)?))
     }
-}
-
-fn position_name(position: Position) -> &'static str {
-    match position {
-        Position::Parameter(..) => "parameter",
-        Position::Result(_) => "result",
-        _ => "function",
-    }
-}
-
-fn counterpart_label(fact: &FactChange) -> &'static str {
-    if fact.is_lost { "now" } else { "was" }
 }

@@ -2,16 +2,15 @@
 
 use std::fmt::Write;
 
-use attrium::{Equivalence, Function, Leader, Snapshot};
+use attrium::{Equivalence, Function, Snapshot, rows};
 use attrium_io::printable;
 use clap::Args;
 
 use super::listing::Listing;
 use crate::failure::{Failure, Outcome};
-use crate::json::{quoted, row_start};
 use crate::output::{self, FACT, FAINT, styled};
-use crate::report;
 use crate::session::heading;
+use crate::{json, report};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -79,30 +78,7 @@ fn listing(
     Ok(text)
 }
 
-fn json_rows(
-    db: &Snapshot,
-    function: Function,
-    equivalences: Vec<Equivalence>,
-) -> attrium::Result<String> {
-    let (start, mut rows) = (row_start(db, function)?, String::new());
-    for found in equivalences {
-        let _ = write!(rows, r#"{start},"value":{}"#, quoted(db.value_name(found.value)?.as_str()));
-        if let Leader::Phi(phi) = &found.leader {
-            let block = |block| db.block_name(block).map(|name| quoted(name.as_str()).to_string());
-            let _ = write!(rows, r#","phi":{{"block":{},"incoming":["#, block(phi.block)?);
-            for (index, (from, input)) in phi.incoming.iter().enumerate() {
-                let (from, input) = (block(*from)?, quoted(&db.operand_text(input)?).to_string());
-                let separator = if index == 0 { "" } else { "," };
-                let _ = write!(rows, r#"{separator}{{"block":{from},"value":{input}}}"#);
-            }
-            rows += "]}";
-        } else {
-            let _ = write!(rows, r#","equals":{}"#, quoted(&db.leader_text(&found.leader)?));
-        }
-        if found.leader_may_be_poison {
-            rows += r#","leader_may_be_poison":true"#;
-        }
-        let _ = writeln!(rows, r#","reason":"{}"}}"#, found.reason.keyword());
-    }
-    Ok(rows)
+fn json_rows(db: &Snapshot, _: Function, found: Vec<Equivalence>) -> attrium::Result<String> {
+    let rows = found.iter().map(|found| rows::equivalence(db, found));
+    Ok(json::lines(&rows.collect::<attrium::Result<Vec<_>>>()?))
 }

@@ -1,15 +1,16 @@
 //! `attrium explain`
 
-mod answer;
-
+use std::fmt::Write;
 use std::path::PathBuf;
 
+use attrium::rows::{self, ExplanationRow};
 use attrium::{Function, Point, Snapshot};
+use attrium_io::printable;
 use clap::{Args, ValueHint};
 
-use self::answer::Answer;
 use crate::failure::{Failure, Outcome};
-use crate::output;
+use crate::json;
+use crate::output::{self, FACT, FAINT, HEADING, styled};
 use crate::session::{Mode, Selection, Session, heading};
 use crate::subject::{Subject, Topic};
 
@@ -60,40 +61,41 @@ impl Explain {
             (session.select(&selection)?, session.check_selection(&selection)?);
         let (db, mut pieces) = (&**session.db, Vec::new());
         for function in functions {
-            if !self.json {
-                let remark = if self.mode.as_written { "  (as written)" } else { "" };
-                pieces.push(format!("{}{remark}\n", heading(db, function)?));
+            let answers = self.answers(db, function)?;
+            if self.json {
+                pieces.push(json::lines(&answers));
+                continue;
             }
-            for answer in self.answers(db, function)? {
-                pieces.push(if self.json {
-                    answer.json(db, function)?
-                } else {
-                    answer.listing(db, function)?
-                });
+            let remark = if self.mode.as_written { "  (as written)" } else { "" };
+            pieces.push(format!("{}{remark}\n", heading(db, function)?));
+            for answer in &answers {
+                pieces.push(listing(db, function, answer)?);
             }
         }
         output::print_rows(pieces, self.json)?;
         Ok(outcome)
     }
 
-    fn answers(&self, db: &Snapshot, function: Function) -> Result<Vec<Answer>, Failure> {
+    fn answers(&self, db: &Snapshot, function: Function) -> Result<Vec<ExplanationRow>, Failure> {
         let subject = Subject::parse(db, function, &self.words)?;
         let mut answers = Vec::new();
         for (position, kind) in subject.questions(db)? {
             if let Some(found) = db.explain(position, kind)? {
-                answers.push(Answer::of_attribute(db, found)?);
+                answers.push(rows::attribute_explanation(db, &found)?);
             }
         }
         let Some(value) = subject.value else { return Ok(answers) };
         let point = self.point(db, function)?;
         match subject.topic {
             Some(Topic::Attribute(_)) => {}
-            Some(Topic::Range) => answers.push(Answer::of_range(db, value, point)?),
-            Some(Topic::Equivalence) => answers.push(Answer::of_equivalence(db, value)?),
+            Some(Topic::Range) => answers.push(rows::range_explanation(db, value, point)?),
+            Some(Topic::Equivalence) => answers.push(rows::equivalence_explanation(db, value)?),
             None => {
                 let says_nothing_else = answers.is_empty();
-                let found =
-                    [Answer::of_range(db, value, point)?, Answer::of_equivalence(db, value)?];
+                let found = [
+                    rows::range_explanation(db, value, point)?,
+                    rows::equivalence_explanation(db, value)?,
+                ];
                 answers
                     .extend(found.into_iter().filter(|answer| answer.holds || says_nothing_else));
             }
@@ -108,4 +110,28 @@ impl Explain {
             None => Err(Failure::new(format_args!("there is no block named `{name}`"))),
         }
     }
+}
+
+/// The steps as IR, each with its line number and a comment.
+fn listing(
+    db: &Snapshot,
+    mut current: Function,
+    answer: &ExplanationRow,
+) -> attrium::Result<String> {
+    let style = if answer.holds { FACT } else { HEADING };
+    let mut text = format!("\n{}\n", styled(style, printable(&answer.verdict)));
+    for step in &answer.steps {
+        if step.function != current {
+            current = step.function;
+            let _ = writeln!(text, "  in {}", heading(db, current)?);
+        }
+        let (number, margin) = (format!("{:>6} |", step.line), styled(FAINT, "       |"));
+        let source = step.source.as_ref().map(|source| format!(" ({source})")).unwrap_or_default();
+        let _ = writeln!(text, "  {} {}", styled(FAINT, number), printable(&step.code));
+        let _ = writeln!(text, "  {margin}   ; {}{}", printable(&step.message), printable(&source));
+    }
+    if let Some(suggestion) = &answer.suggestion {
+        let _ = writeln!(text, "  {}: {}", styled(HEADING, "help"), printable(suggestion));
+    }
+    Ok(text)
 }
