@@ -28,15 +28,12 @@ mod fuzzy;
 mod glossary;
 mod hints;
 mod hover;
+mod location;
 mod markup;
 mod navigation;
 mod rename;
 mod shape;
 mod symbols;
-
-use std::ops::Range;
-
-use attrium::Module;
 
 pub use actions::{annotatable_function, annotate_function, annotate_module};
 pub use call_hierarchy::{Calls, function_named_at, incoming_calls, outgoing_calls};
@@ -46,34 +43,8 @@ pub use folding::folds;
 pub use glossary::{WordKind, word_kind};
 pub use hints::{HintKind, HintOptions, InlayHint, inlay_hints};
 pub use hover::{Hover, hover};
+pub use location::{Location, TextEdit};
 pub use markup::{Markup, Paragraph, Span};
 pub use navigation::{declarations, definitions, references, source_location};
 pub use rename::{RenameError, rename, rename_range};
 pub use symbols::{Symbol, SymbolKind, document_symbols, workspace_symbols};
-
-/// Some bytes of a module.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Location {
-    /// The module.
-    pub module: Module,
-    /// The bytes.
-    pub range: Range<usize>,
-}
-
-/// A replacement of some text. The edits of one answer do not overlap, and all refer to the text as
-/// it was before any of them.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct TextEdit {
-    /// What is replaced.
-    pub location: Location,
-    /// What takes its place.
-    pub text: String,
-}
-
-impl TextEdit {
-    fn new(module: Module, range: Range<usize>, text: impl Into<String>) -> Self {
-        Self { location: Location { module, range }, text: text.into() }
-    }
-}

@@ -1,9 +1,7 @@
 //! Attributes of functions, parameters and results, as LLVM 14 to 23 spell them.
 
-use super::Table;
-
 #[rustfmt::skip]
-pub(super) const ATTRIBUTES: Table = &[
+pub(super) const ATTRIBUTES: &[(&str, &str)] = &[
     ("align", "The address is a multiple of this many bytes."),
     ("alignstack", "The stack, or this argument's place on it, is aligned to this many bytes."),
     ("allocalign", "This argument is the alignment of the memory that the allocator returns."),

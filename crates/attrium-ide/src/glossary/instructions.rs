@@ -1,9 +1,7 @@
 //! Opcodes, the words that modify instructions and globals, and constants.
 
-use super::Table;
-
 #[rustfmt::skip]
-pub(super) const OPCODES: Table = &[
+pub(super) const OPCODES: &[(&str, &str)] = &[
     ("ret", "Leaves the function, handing the caller a value unless the function is `void`."),
     ("br", "Jumps to one block, or picks between two by an `i1`. Branching on `undef` or poison is undefined behaviour."),
     ("switch", "Jumps to the block whose case equals an integer, or to the default block if none does."),
@@ -73,7 +71,7 @@ pub(super) const OPCODES: Table = &[
 ];
 
 #[rustfmt::skip]
-pub(super) const MODIFIERS: Table = &[
+pub(super) const MODIFIERS: &[(&str, &str)] = &[
     ("nuw", "The result is poison if it wraps round when read as unsigned."),
     ("nsw", "The result is poison if it wraps round when read as signed."),
     ("nusw", "The result is poison if the offset wraps as a signed number, or adding it wraps the unsigned address."),
@@ -120,7 +118,7 @@ pub(super) const MODIFIERS: Table = &[
 ];
 
 #[rustfmt::skip]
-pub(super) const CONSTANTS: Table = &[
+pub(super) const CONSTANTS: &[(&str, &str)] = &[
     ("true", "The `i1` whose bit is set."),
     ("false", "The `i1` whose bit is clear."),
     ("null", "The pointer whose address is zero. In address space 0 nothing lives there, unless `null_pointer_is_valid` says so."),

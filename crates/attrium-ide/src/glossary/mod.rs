@@ -20,9 +20,7 @@ pub enum WordKind {
     Constant,
 }
 
-type Table = &'static [(&'static str, &'static str)];
-
-const TABLES: [(WordKind, Table); 4] = [
+const TABLES: [(WordKind, &[(&str, &str)]); 4] = [
     (WordKind::Opcode, instructions::OPCODES),
     (WordKind::Attribute, attributes::ATTRIBUTES),
     (WordKind::Modifier, instructions::MODIFIERS),
@@ -36,7 +34,7 @@ pub fn word_kind(word: &str) -> Option<WordKind> {
 
 pub(crate) fn look_up(word: &str) -> Option<(WordKind, &'static str)> {
     static INDEX: LazyLock<HashMap<&str, (WordKind, &str)>> = LazyLock::new(|| {
-        let entries = |(kind, table): (_, Table)| {
+        let entries = |(kind, table): (_, &'static [_])| {
             table.iter().map(move |&(word, meaning)| (word, (kind, meaning)))
         };
         TABLES.into_iter().flat_map(entries).collect()

@@ -3,7 +3,8 @@
 use attrium::syntax::{Role, Token};
 use attrium::{AttributeKind as Kind, Function, Module, Position, Result, Snapshot};
 
-use super::{list_attributes, missing};
+use super::missing;
+use super::parts::list_attributes;
 use crate::{Markup, shape};
 
 /// What one hopes for of a function or a call.

@@ -2,18 +2,16 @@
 
 mod function;
 mod missing;
+mod parts;
 mod value;
 
 use std::ops::Range;
 
 use attrium::syntax::{Role, Token, TokenKind};
-use attrium::{AttributeSet, Module, Result, Snapshot};
+use attrium::{Module, Result, Snapshot};
 
-use crate::markup::shortened;
-use crate::{Location, Markup, definitions, glossary, shape};
-
-/// How much of a definition is quoted, in characters.
-const LONGEST_QUOTE: usize = 400;
+use self::parts::quote;
+use crate::{Location, Markup, definitions, glossary};
 
 /// What to show for one token.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,16 +90,4 @@ fn describe_block(db: &Snapshot, module: Module, token: &Token, markup: &mut Mar
         }
     }
     Ok(())
-}
-
-fn quote(db: &Snapshot, Location { module, range }: Location) -> Result<String> {
-    let end = shape::boundary(db, module, range.end.min(range.start + 4 * (LONGEST_QUOTE + 2)));
-    Ok(shortened(&db.text_in(module, range.start..end)?, LONGEST_QUOTE))
-}
-
-/// Adds a line such as "result: `nonnull`", unless the set is empty.
-fn list_attributes(markup: &mut Markup, subject: &str, set: &AttributeSet) {
-    if !set.is_empty() {
-        markup.item(0, &format!("{subject}: `{set}`"), None);
-    }
 }

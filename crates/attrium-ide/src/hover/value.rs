@@ -6,7 +6,8 @@ use attrium::{
     Value,
 };
 
-use super::{list_attributes, missing, quote};
+use super::missing;
+use super::parts::{list_attributes, quote};
 use crate::{Location, Markup, shape};
 
 const MOST_REASONS: usize = 5;

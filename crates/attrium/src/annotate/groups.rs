@@ -5,12 +5,25 @@ use std::collections::BTreeMap;
 use attrium_db::state::ModuleData;
 use attrium_db::text::Key;
 use attrium_ir::attribute_group_syntax;
-use attrium_syntax::ItemKind;
+use attrium_syntax::{ItemKind, Lexer};
 use rustc_hash::FxHashSet;
 
 use super::TextEdit;
-use super::header::slot_of;
 use crate::AttributeKind;
+
+/// The kinds of which a position can have only one, so that a new attribute takes the old one's place.
+pub(super) fn slot_of(attribute: &str, is_function: bool) -> Option<AttributeKind> {
+    let keyword = Lexer::new(attribute).next()?.text(attribute);
+    Some(match AttributeKind::from_keyword(keyword)? {
+        AttributeKind::ReadNone | AttributeKind::ReadOnly | AttributeKind::WriteOnly
+            if is_function =>
+        {
+            AttributeKind::Memory
+        }
+        AttributeKind::ReadOnly | AttributeKind::WriteOnly => AttributeKind::ReadNone,
+        kind => kind,
+    })
+}
 
 pub(super) struct Groups<'a> {
     module: &'a ModuleData,

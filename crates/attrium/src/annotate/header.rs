@@ -5,25 +5,10 @@ use std::ops::Range;
 use attrium_db::text::PlacedItem;
 use attrium_domain::{Access, Location, MemoryEffects};
 use attrium_ir::{AttrListSyntax, FunctionHeader, HeaderSyntax, ValueFlags};
-use attrium_syntax::Lexer;
 
-use super::groups::Groups;
+use super::groups::{Groups, slot_of};
 use super::{LlvmGeneration, TextEdit};
 use crate::{Attribute, AttributeKind, AttributeSet, FunctionAttributes};
-
-/// The kinds of which a position can have only one, so that a new attribute takes the old one's place.
-pub(super) fn slot_of(attribute: &str, is_function: bool) -> Option<AttributeKind> {
-    let keyword = Lexer::new(attribute).next()?.text(attribute);
-    Some(match AttributeKind::from_keyword(keyword)? {
-        AttributeKind::ReadNone | AttributeKind::ReadOnly | AttributeKind::WriteOnly
-            if is_function =>
-        {
-            AttributeKind::Memory
-        }
-        AttributeKind::ReadOnly | AttributeKind::WriteOnly => AttributeKind::ReadNone,
-        kind => kind,
-    })
-}
 
 pub(super) struct HeaderRewriter<'a> {
     pub placed: PlacedItem<'a>,
