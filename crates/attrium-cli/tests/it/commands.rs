@@ -107,14 +107,14 @@ fn a_function_is_found_by_any_of_its_names() {
 #[test]
 fn an_ambiguous_name_lists_printable_candidates() {
     check(
-        "define void @_ZN1a1fEv() { ret void }\ndefine void @\"_ZN2b\u{1B}1fEv\"() { ret void }",
+        "define void @_ZN1a1fEv() { ret void }\ndefine void @\"_ZN8b$u202e$1fE\"() { ret void }",
         "attrs a.ll -f f",
         expect![[r#"
         exit 2
         --- stderr
         error: `f` is ambiguous; did you mean one of these?
           a::f()
-          b\1B::f()
+          b\E2\80\AE::f
     "#]],
     );
 }

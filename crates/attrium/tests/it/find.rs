@@ -46,7 +46,27 @@ fn cpp_names() {
         "ttoal",
         "zebra",
     ];
-    expect![[]].assert_eq(&search(symbols, &patterns));
+    expect![[r#"
+        total is [int total<int>(int*); n::S total<n::S>(n::S*)]
+        total<int> is [int total<int>(int*)]
+        int total<int> is [int total<int>(int*)]
+        total< S > is [n::S total<n::S>(n::S*)]
+        total<long> is near [int total<int>(int*); n::S total<n::S>(n::S*)]
+        get may be [a::get(int); a::get(char*); b::get() const]
+        a::get is [a::get(int); a::get(char*)]
+        get(char *) is [a::get(char*)]
+        get() const is [b::get() const]
+        ::get is near [a::get(int); a::get(char*); b::get() const]
+        operator< is [a::operator<(a const&)]
+        a::operator() is [a::operator()(int)]
+        name is [(anonymous namespace)::name[abi:cxx11]()]
+        fill<4> is [void fill<(unsigned long)4>()]
+        @run is [run()]
+        main is [@"main"]
+        ttoal is near [int total<int>(int*); n::S total<n::S>(n::S*)]
+        zebra is near []
+    "#]]
+    .assert_eq(&search(symbols, &patterns));
 }
 
 #[test]
@@ -72,7 +92,22 @@ fn rust_names() {
         "S<u8>::new",
         "q::pick",
     ];
-    expect![[]].assert_eq(&search(symbols, &patterns));
+    expect![[r#"
+        pick is [r::pick; r::pick]
+        r::pick::{{closure}} is [r::pick::{{closure}}]
+        S::fmt may be [<r::S as core::fmt::Debug>::fmt; <r::S as core::fmt::Display>::fmt]
+        Debug::fmt is [<r::S as core::fmt::Debug>::fmt]
+        <S as Display>::fmt is [<r::S as core::fmt::Display>::fmt]
+        slice::reverse is [core::slice::<impl [T]>::reverse]
+        [T]::reverse is [core::slice::<impl [T]>::reverse]
+        total is [r::total::<i32>; r::total::<u8>]
+        total<i32> is [r::total::<i32>]
+        r::total::<u8> is [r::total::<u8>]
+        S::new is [<r::S<u8>>::new]
+        S<u8>::new is [<r::S<u8>>::new]
+        q::pick is near [r::pick; r::pick]
+    "#]]
+    .assert_eq(&search(symbols, &patterns));
 }
 
 #[test]
