@@ -66,7 +66,8 @@ pub fn adds_no_poison(body: &Body, value: Value, other: Option<Value>) -> bool {
 /// Whether `inst` is a `getelementptr` whose flags also speak of addresses on the way that are not known.
 pub fn has_unseen_promises(body: &Body, inst: InstId) -> bool {
     let Inst { op: Op::Gep(gep), flags, .. } = body.insts[inst] else { return false };
-    flags.intersects(POISON_FLAGS) && !matches!(body.geps[gep], Gep::Bytes { lead: Some(_), .. })
+    flags.intersects(POISON_FLAGS)
+        && !matches!(body.geps[gep], Gep::Bytes { leading_offset: Some(_), .. })
 }
 
 /// Whether `attrs` can turn a value into poison without undefined behaviour.

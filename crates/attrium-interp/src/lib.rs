@@ -9,6 +9,7 @@ mod machine;
 mod program;
 mod search;
 mod shrink;
+mod stop;
 
 pub use machine::{Ending, Run, run, run_closed};
 pub use program::{Program, Symbol};

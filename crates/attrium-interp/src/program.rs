@@ -8,7 +8,7 @@ use attrium_ir::{
     SymbolHeader, SymbolId, SymbolKind, Type, Value,
 };
 
-use crate::machine::Stop;
+use crate::stop::Stop;
 
 pub struct Program {
     module: Module,

@@ -6,6 +6,7 @@
 mod lexer;
 mod name;
 mod numbering;
+mod offsets;
 mod references;
 mod scan;
 mod split;
@@ -14,13 +15,8 @@ mod window;
 pub use lexer::{Lexer, Token, TokenKind};
 pub use name::{canonical_name, name_bytes, unescape};
 pub use numbering::{EMPTY_NAME, GlobalNumbers};
+pub use offsets::range;
 pub use references::{Mention, References, references};
 pub use scan::{name_end, short_number};
 pub use split::{Item, ItemKind, Splitter, split, split_from};
 pub use text_size::{TextRange, TextSize};
-
-/// The range between two byte offsets.
-#[inline]
-pub fn range(start: usize, end: usize) -> TextRange {
-    TextRange::new(TextSize::new(start as u32), TextSize::new(end as u32))
-}

@@ -38,7 +38,10 @@ pub fn permanent_bytes(prepared: &Prepared, pointer: Value) -> u32 {
 fn only_moves_forwards(prepared: &Prepared, step: InstId) -> bool {
     match prepared.body.insts[step].op {
         Op::Gep(gep) => {
-            matches!(prepared.body.geps[gep], Gep::Bytes { offset: 0.., lead: Some(_), .. })
+            matches!(
+                prepared.body.geps[gep],
+                Gep::Bytes { offset: 0.., leading_offset: Some(_), .. }
+            )
         }
         // A forwarded load keeps the `!align` that it had.
         _ => prepared.body.written_attrs(Value::Inst(step)).is_none(),

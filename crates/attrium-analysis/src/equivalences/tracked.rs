@@ -5,12 +5,13 @@
 //! drop its dependency. An expression that was translated through a phi has no block of its own:
 //! what it reads is charged to the instruction that asked for it.
 
-use crate::ids::Order;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use attrium_ir::order::Position;
 use attrium_ir::{BlockId, Index};
+
+use crate::ids::Order;
 
 /// One entry of a linked list of readers. Link 0 ends every list.
 #[derive(Clone, Copy)]

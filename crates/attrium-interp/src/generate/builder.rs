@@ -3,7 +3,6 @@
 use std::fmt::Write;
 use std::ops::{Deref, DerefMut};
 
-use super::control::Loop;
 use super::signature::Signature;
 use super::{Feature, I1, I32, Kind, Program};
 
@@ -284,4 +283,16 @@ impl<'a> Builder<'a> {
             None => self.line("ret void"),
         }
     }
+}
+
+/// An edge into a block: where it comes from, and its value for each phi.
+pub(super) type Edge = (String, Vec<String>);
+
+pub(super) struct Loop {
+    pub header: String,
+    pub exit: String,
+    /// The counters come first, each with the instruction that steps it.
+    pub phis: Vec<(Kind, Option<String>)>,
+    pub edges: Vec<Edge>,
+    pub has_break: bool,
 }

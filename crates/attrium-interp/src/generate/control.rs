@@ -1,19 +1,7 @@
 //! Branches, switches and loops, with the phis that they need.
 
-use super::builder::Builder;
+use super::builder::{Builder, Edge, Loop};
 use super::{Feature, I32, Kind};
-
-/// An edge into a block: where it comes from, and its value for each phi.
-type Edge = (String, Vec<String>);
-
-pub(super) struct Loop {
-    header: String,
-    exit: String,
-    /// The counters come first, each with the instruction that steps it.
-    phis: Vec<(Kind, Option<String>)>,
-    edges: Vec<Edge>,
-    has_break: bool,
-}
 
 impl Builder<'_> {
     pub fn branch(&mut self) {

@@ -5,13 +5,16 @@
 //! to claim.
 
 mod arithmetic;
+mod attributes;
 mod builder;
 mod calls;
 mod control;
 mod features;
 mod globals;
+mod kind;
 mod memory;
 mod pointers;
+mod program;
 mod rereads;
 mod signature;
 
@@ -22,39 +25,8 @@ use fastrand::Rng;
 
 use builder::Builder;
 use features::{FEATURES, Feature, OPEN_ONLY};
-use signature::Signature;
-
-/// What a value is good for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
-    Int(u32),
-    /// Points to a [`NODE`].
-    Node,
-    /// Points to a place that holds a `Node`.
-    Slot,
-    /// Points to a place that holds a `Slot`.
-    SlotOfSlot,
-    /// Points to four bytes of integer data.
-    Cell,
-    /// Points to a function of type `i32 (ptr, i32)`.
-    Code,
-}
-
-impl std::fmt::Display for Kind {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Int(bits) => write!(f, "i{bits}"),
-            _ => f.write_str("ptr"),
-        }
-    }
-}
-
-const I1: Kind = Kind::Int(1);
-const I32: Kind = Kind::Int(32);
-const I64: Kind = Kind::Int(64);
-
-/// Two nodes, two integers and a function. The machine's host builds its inputs in this shape.
-const NODE: &str = "{ ptr, ptr, i32, i32, ptr }";
+use kind::{I1, I32, I64, Kind, NODE};
+use program::Program;
 
 /// A program that any caller may call into, and that calls unknown code.
 pub fn open_program(seed: u64) -> String {
@@ -65,21 +37,6 @@ pub fn open_program(seed: u64) -> String {
 /// outside the C library. Any correct implementation of LLVM IR prints the same.
 pub fn closed_program(seed: u64) -> String {
     Program::new(seed, true).write()
-}
-
-struct Program {
-    rng: Rng,
-    is_closed: bool,
-    features: u64,
-    /// The enabled features, each as often as its weight.
-    statements: Vec<Feature>,
-    widths: [u32; 2],
-    /// A few numbers that recur, so that bounds and values meet.
-    favourites: [i128; 3],
-    definitions: Vec<Signature>,
-    externals: Vec<Signature>,
-    /// Top-level lines that the bodies turned out to need.
-    needs: BTreeSet<String>,
 }
 
 impl Program {

@@ -6,9 +6,9 @@ use attrium_ir::{
     ValueAttrs, ValueFlags,
 };
 
+use super::activation::{Activation, Param, Tag};
 use super::judge::{self, Broken};
-use super::memory::Storage;
-use super::observe::{Activation, Param, Tag};
+use super::objects::Storage;
 use super::value::{Datum, Scalar};
 use super::{LangRef, Machine, Probe, Stop};
 use crate::claims::{Attrs, Claim};
@@ -269,7 +269,7 @@ impl<'a> Machine<'a> {
         site: &Site<'a>,
         written: Written<'a>,
     ) -> Result<Datum, Stop> {
-        let Some(id) = id else { return self.act_as_stranger(0, site, written) };
+        let Some(id) = id else { return self.call_unknown_code(0, site, written) };
         let symbol = self.program.symbol(id);
         // The linker may choose another module's definition, and the optimiser the library's.
         let is_replaceable = symbol.header.linkage == Linkage::Weak
@@ -286,7 +286,7 @@ impl<'a> Machine<'a> {
             _ if let Some([callback]) = symbol.function().map(|header| &*header.callbacks) => {
                 self.act_as_broker(id.0 + 1, callback, site, written)
             }
-            _ => self.act_as_stranger(id.0 + 1, site, written),
+            _ => self.call_unknown_code(id.0 + 1, site, written),
         }
     }
 

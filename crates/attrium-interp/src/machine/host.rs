@@ -6,7 +6,8 @@ use fastrand::Rng;
 
 use super::call::Site;
 use super::integer::mask;
-use super::memory::{Byte, Storage, pointer_in, width};
+use super::memory::width;
+use super::objects::{Byte, Storage, pointer_in};
 use super::value::{Datum, Scalar};
 use super::{LangRef, Machine, Stop};
 

@@ -7,7 +7,8 @@ use attrium_ir::{
 
 use super::frame::Frame;
 use super::integer::{self, mask, signed};
-use super::memory::{Storage, width};
+use super::memory::width;
+use super::objects::Storage;
 use super::value::{Datum, Provenance, Scalar, State};
 use super::{Machine, Stop};
 

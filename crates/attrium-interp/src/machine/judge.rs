@@ -6,7 +6,7 @@
 use attrium_ir::domain::{Access, CaptureParts, Location};
 use attrium_ir::{FunctionAttrs, FunctionFlags, SymbolId, ValueAttrs, ValueFlags};
 
-use super::observe::{Activation, Param};
+use super::activation::{Activation, Param};
 use super::value::{Datum, Scalar, State};
 use super::{Machine, Stop};
 use crate::claims::Interval;

@@ -6,7 +6,8 @@ use attrium_ir::{FunctionFlags, Type};
 use super::call::{Site, Written};
 use super::instruction::computed;
 use super::integer::{self, mask};
-use super::memory::{Byte, Storage, width};
+use super::memory::width;
+use super::objects::{Byte, Storage};
 use super::value::{Datum, Scalar, State};
 use super::{Machine, Stop};
 

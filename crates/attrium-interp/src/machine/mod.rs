@@ -4,8 +4,10 @@
 //! cannot tell whether behaviour is defined, it gives the run up.
 
 mod access;
+mod activation;
 mod call;
 mod check;
+mod external;
 mod frame;
 mod host;
 mod instruction;
@@ -13,37 +15,24 @@ mod integer;
 mod judge;
 mod library;
 mod memory;
+mod objects;
 mod observe;
-mod stranger;
+mod state;
 mod value;
 
-use attrium_ir::{AccessTag, SymbolId, Type};
+use attrium_ir::{SymbolId, Type};
 use fastrand::Rng;
 
+use activation::Tag;
 use call::Site;
-use memory::{Byte, Object, Place, Storage};
-use observe::{Activation, Tag};
-use value::Digest;
+use objects::{Byte, Object, Storage};
+use state::{FUEL, LangRef, Machine, Probe};
+pub(crate) use value::Digest;
 pub(crate) use value::{Scalar, State};
 
 use crate::claims::{Claim, Claims};
 use crate::program::Program;
-
-/// How many instructions a run may take.
-const FUEL: u32 = 2000;
-
-/// Why a call did not return.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stop {
-    Unwinding,
-    /// The program exited, or is certain to run for ever.
-    Halted,
-    Undefined(&'static str),
-    OutOfFuel,
-    Unsupported,
-    /// The probed call ended, and left this behind.
-    Probed(Digest),
-}
+use crate::stop::Stop;
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -109,60 +98,6 @@ pub fn run_closed(program: &Program, entry: SymbolId, argument: u32) -> Run {
         machine.call(machine.address_of(entry, 0), site).map(drop)
     });
     machine.finish(outcome)
-}
-
-/// A rerun in which one call sees one argument at another address.
-#[derive(Clone, Copy, Debug)]
-struct Probe {
-    call: u16,
-    param: usize,
-    shift: u64,
-}
-
-/// A claim must hold under both, so each run follows one of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum LangRef {
-    Llvm22,
-    Llvm23,
-}
-
-struct Machine<'a> {
-    program: &'a Program,
-    claims: &'a Claims,
-    seed: u64,
-    rng: Rng,
-    /// There is a world outside the module, and it is hostile.
-    is_open: bool,
-    langref: LangRef,
-    probe: Option<Probe>,
-    fuel: u32,
-
-    /// The first is what lies at null, for functions where that is valid.
-    objects: Vec<Object>,
-    /// Each symbol's object.
-    symbols: Vec<u16>,
-    visible_globals: Vec<u16>,
-    /// The objects that serve as inputs.
-    nodes: Vec<Scalar>,
-    /// Inaccessible memory: the pointers that unknown code has kept, and a hash of the rest.
-    kept: Vec<Scalar>,
-    world: Digest,
-    typed_accesses: Vec<(Place, &'a AccessTag)>,
-
-    stack: Vec<Activation>,
-    tags: Vec<Tag>,
-    /// How many calls have begun.
-    calls: u16,
-    /// `calls` when a parameter's copy was last put in memory.
-    last_tag_store: u16,
-    /// Grows whenever memory changes or a choice is made.
-    changes: u32,
-
-    refuted: Option<(SymbolId, Claim)>,
-    /// Claims about addresses that a probe should test.
-    suspicions: Vec<(Probe, SymbolId, Claim)>,
-    printed: Vec<Option<u64>>,
-    depends_on_choices: bool,
 }
 
 impl<'a> Machine<'a> {

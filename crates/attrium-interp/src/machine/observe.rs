@@ -3,80 +3,13 @@
 //! A pointer argument gets a new [`Tag`] at each call, which every copy of it keeps, in registers and
 //! in memory. So an access tells exactly which parameters of which calls it is based on.
 
+use attrium_ir::FunctionFlags;
 use attrium_ir::domain::{Access, CaptureParts, Location};
-use attrium_ir::{FunctionFlags, SymbolId};
 
-use super::memory::{Byte, Place, Storage};
+use super::activation::{Activation, Param, Tag};
+use super::objects::{Byte, Place, Storage};
 use super::value::{Datum, Digest, Provenance, Scalar, State};
 use super::{LangRef, Machine, Stop};
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Tag {
-    /// The tag that the argument had in the caller.
-    pub parent: u16,
-    /// The call's number, and its place on the stack while it lasts.
-    pub call: u16,
-    pub depth: u8,
-    pub param: u8,
-    /// How far a probe has moved the address.
-    pub shift: u64,
-    /// The call has returned, and captured only `read_provenance`.
-    pub is_read_only: bool,
-}
-
-#[derive(Debug)]
-pub struct Activation {
-    pub number: u16,
-    pub function: Option<SymbolId>,
-    pub flags: FunctionFlags,
-    /// `Machine::changes` on entry.
-    pub changes: u32,
-    pub params: Vec<Param>,
-    pub argument_memory: Access,
-    pub inaccessible_memory: Access,
-    pub other_memory: Access,
-    pub frees: bool,
-    pub synchronizes: bool,
-    pub recurses: bool,
-}
-
-#[derive(Debug)]
-pub struct Param {
-    /// As it was passed, before it was tagged.
-    pub argument: Datum,
-    pub access: Access,
-    /// It is marked `writeonly`, so what the call has not written itself reads as poison.
-    pub is_write_only: bool,
-    pub has_read_poison: bool,
-    pub is_freed: bool,
-    /// What may have been learnt of its address. This errs on the high side; a probe decides.
-    pub inspected: CaptureParts,
-    /// A move that would have changed the result of a comparison.
-    pub telling_shift: u64,
-    /// What is left of it in memory, and in the result, when the call ends.
-    pub in_memory: CaptureParts,
-    pub in_result: CaptureParts,
-    /// For a `noalias` parameter, how each object was accessed through it and otherwise.
-    pub exclusive: Option<Vec<(u16, [Access; 2])>>,
-}
-
-impl Param {
-    pub fn new(argument: Datum, is_exclusive: bool, is_write_only: bool) -> Self {
-        let nothing = CaptureParts::empty();
-        Self {
-            argument,
-            access: Access::empty(),
-            is_write_only,
-            has_read_poison: false,
-            is_freed: false,
-            inspected: nothing,
-            telling_shift: 0,
-            in_memory: nothing,
-            in_result: nothing,
-            exclusive: is_exclusive.then(Vec::new),
-        }
-    }
-}
 
 fn bases(tags: &[Tag], provenance: Provenance) -> impl Iterator<Item = &Tag> {
     let mut next = provenance.tag;

@@ -2,6 +2,7 @@ mod deduced;
 mod fixtures;
 mod generated;
 mod lli;
+mod misreadings;
 mod teeth;
 
 /// The search spends much of its time allocating.

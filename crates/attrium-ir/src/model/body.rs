@@ -1,17 +1,14 @@
 //! A function's body: arenas of blocks and instructions, with pooled operand lists.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use attrium_domain::Int;
-use la_arena::{Arena, Idx, IdxRange};
+use la_arena::{Arena, IdxRange};
 
 use crate::{
-    Call, Const, ConstId, FunctionHeader, Gep, Index, Inst, Op, SymbolId, Type, ValueAttrs,
+    Block, BlockId, Call, Const, ConstId, FunctionHeader, Gep, Index, Inst, InstId, Op, SymbolId,
+    Type, ValueAttrs,
 };
-
-pub type InstId = Idx<Inst>;
-pub type BlockId = Idx<Block>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Value<I = InstId> {
@@ -30,32 +27,6 @@ impl<I> Value<I> {
             Self::Inst(inst) => Value::Inst(renumber(inst)),
         }
     }
-}
-
-/// A run of entries in one of a body's pools.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct ListRange {
-    pub start: u32,
-    pub end: u32,
-}
-
-impl ListRange {
-    /// Appends `items` to `pool`, and returns where they are.
-    pub fn push<T>(pool: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Self {
-        let start = pool.len() as u32;
-        pool.extend(items);
-        Self { start, end: pool.len() as u32 }
-    }
-
-    pub fn indices(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Block {
-    /// Never empty: phis first, and a terminator last.
-    pub insts: IdxRange<Inst>,
 }
 
 /// A body that parsed and verified. Blocks and instructions are in the order of the text, and debug

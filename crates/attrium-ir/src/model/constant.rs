@@ -1,7 +1,7 @@
 //! Constants.
 
 use attrium_domain::Int;
-use la_arena::Idx;
+use la_arena::{Arena, Idx};
 
 use crate::{SymbolId, Type};
 
@@ -53,4 +53,11 @@ impl Const {
             _ => None,
         }
     }
+}
+
+/// A global variable's first contents.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Initializer {
+    pub consts: Arena<(Type, Const)>,
+    pub root: ConstId,
 }

@@ -1,10 +1,10 @@
-//! Instructions. Each variant of [`Op`] lists its operands in order.
+//! Instructions and blocks. Each variant of [`Op`] lists its operands in order.
 
 use attrium_domain::{Int, KnownBits, Predicate};
-use la_arena::Idx;
+use la_arena::{Idx, IdxRange};
 use smallvec::SmallVec;
 
-use crate::{BlockId, FunctionAttrs, ListRange, Type};
+use crate::{FunctionAttrs, ListRange, Type};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Inst {
@@ -299,7 +299,7 @@ pub enum Gep {
         index_bits: u32,
         /// Flags also speak of each address on the way. This is how much of `offset` comes before the first
         /// variable index, provided that the rest comes after the last and all of it goes one way.
-        lead: Option<i16>,
+        leading_offset: Option<i16>,
     },
     /// Over vectors, or scalable or unsized types. Every index is an operand.
     Opaque,
@@ -339,4 +339,14 @@ pub struct Bundle {
     pub tag: Box<str>,
     /// Positions among the instruction's operands.
     pub operands: ListRange,
+}
+
+pub type InstId = Idx<Inst>;
+
+pub type BlockId = Idx<Block>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Block {
+    /// Never empty: phis first, and a terminator last.
+    pub insts: IdxRange<Inst>,
 }

@@ -2,7 +2,7 @@
 //!
 //! Where releases of LLVM read one module's layout differently, only what they agree on is known.
 
-use crate::Type;
+use crate::{StructLayout, StructType, Type};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DataLayout {
@@ -48,14 +48,6 @@ fn agreed([written, upgraded]: Both) -> Option<u64> {
 fn padded(size: u64, [written, upgraded]: Both) -> Option<u64> {
     let padded = size.checked_next_multiple_of(written)?;
     (written == upgraded || size.checked_next_multiple_of(upgraded)? == padded).then_some(padded)
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct StructLayout {
-    /// Tail padding included.
-    pub size: u64,
-    alignments: Both,
-    pub offsets: Box<[u64]>,
 }
 
 /// What LangRef specifies for a module that states no layout.
@@ -240,7 +232,12 @@ impl DataLayout {
         }
     }
 
-    pub(crate) fn lay_out(&self, fields: &[Type], packed: bool) -> Option<StructLayout> {
+    pub fn struct_type(&self, fields: Box<[Type]>, packed: bool) -> StructType {
+        let layout = self.lay_out(&fields, packed);
+        StructType::new(fields, packed, layout)
+    }
+
+    fn lay_out(&self, fields: &[Type], packed: bool) -> Option<StructLayout> {
         let (mut size, mut alignments) = (0_u64, [1, 1]);
         let mut offsets = Vec::with_capacity(fields.len());
         for field in fields {

@@ -1,5 +1,7 @@
 //! Many short lists in one allocation.
 
+use std::ops::Range;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lists<T> {
     /// List `n` is `items[starts[n]..starts[n + 1]]`.
@@ -29,5 +31,25 @@ impl<T: Copy> Lists<T> {
 
     pub fn get(&self, key: usize) -> &[T] {
         &self.items[self.starts[key] as usize..self.starts[key + 1] as usize]
+    }
+}
+
+/// A run of entries in one of a body's pools.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ListRange {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl ListRange {
+    /// Appends `items` to `pool`, and returns where they are.
+    pub fn push<T>(pool: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Self {
+        let start = pool.len() as u32;
+        pool.extend(items);
+        Self { start, end: pool.len() as u32 }
+    }
+
+    pub fn indices(self) -> Range<usize> {
+        self.start as usize..self.end as usize
     }
 }

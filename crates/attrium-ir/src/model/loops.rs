@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use la_arena::ArenaMap;
 
-use super::body::BlockId;
 use super::cfg::Cfg;
 use super::dominators::Dominators;
 use super::index::Index;
+use super::inst::BlockId;
 use super::lists::Lists;
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -25,27 +25,26 @@ mod types;
 mod uses;
 
 pub use attrs::{FunctionAttrs, FunctionFlags, ValueAttrs, ValueFlags};
-pub use body::{Block, BlockId, Body, InstId, ListRange, Value};
+pub use body::{Body, Value};
 pub use cfg::Cfg;
-pub use constant::{Const, ConstId};
+pub use constant::{Const, ConstId, Initializer};
 pub use contents::{Constant, repeated};
 pub use dominators::Dominators;
 pub use flow::{ControlFlow, VerifiedBody};
 pub use index::{Index, filled};
 pub use inst::{
-    Atomicity, BinaryOp, Bundle, Call, CallId, CastOp, Gep, GepId, Inst, InstFlags, Op, TailKind,
-    wrap_offset,
+    Atomicity, BinaryOp, Block, BlockId, Bundle, Call, CallId, CastOp, Gep, GepId, Inst, InstFlags,
+    InstId, Op, TailKind, wrap_offset,
 };
-pub use layout::{DataLayout, StructLayout};
-pub use lists::Lists;
+pub use layout::DataLayout;
+pub use lists::{ListRange, Lists};
 pub use loops::Loops;
 pub use metadata::{AccessTag, MetadataNode, MetadataOperand, TbaaType};
 pub use retyped::{Insts, RetypedBody, retyped};
 pub use source_map::{LocalName, SourceMap};
 pub use spellings::{Spelling, Spellings};
 pub use symbol::{
-    Alias, Callback, FunctionHeader, GlobalVariable, Initializer, Linkage, SymbolHeader, SymbolId,
-    SymbolKind,
+    Alias, Callback, FunctionHeader, GlobalVariable, Linkage, SymbolHeader, SymbolId, SymbolKind,
 };
-pub use types::{FloatKind, FunctionType, SequenceType, StructType, Type};
+pub use types::{FloatKind, FunctionType, SequenceType, StructLayout, StructType, Type};
 pub use uses::{Use, UseLists};

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use la_arena::Arena;
-
-use crate::{Const, ConstId, FunctionAttrs, FunctionType, Type, ValueAttrs};
+use crate::{FunctionAttrs, FunctionType, ValueAttrs};
 
 /// A global name in one module. The [`Resolver`](crate::Resolver) hands these out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -80,11 +78,4 @@ pub struct GlobalVariable {
 pub struct Alias {
     /// The aliasee, when it is exactly another symbol's address.
     pub target: Option<SymbolId>,
-}
-
-/// A global variable's first contents.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Initializer {
-    pub consts: Arena<(Type, Const)>,
-    pub root: ConstId,
 }

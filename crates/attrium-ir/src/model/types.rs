@@ -5,8 +5,6 @@ use std::hash::{Hash, Hasher};
 use std::mem::discriminant;
 use std::sync::Arc;
 
-use crate::{DataLayout, StructLayout};
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FloatKind {
     Half,
@@ -70,12 +68,12 @@ pub struct StructType {
 }
 
 impl StructType {
-    pub fn new(fields: Box<[Type]>, packed: bool, layout: &DataLayout) -> Self {
+    pub(crate) fn new(fields: Box<[Type]>, packed: bool, layout: Option<StructLayout>) -> Self {
         let extent = fields.iter().map(Type::extent).fold(Extent::LEAF, |all, field| Extent {
             depth: all.depth.max(field.depth + 1),
             parts: all.parts.saturating_add(field.parts),
         });
-        Self { layout: layout.lay_out(&fields, packed), fields, packed, extent }
+        Self { layout, fields, packed, extent }
     }
 }
 
@@ -251,4 +249,12 @@ impl fmt::Display for Type {
             Self::Opaque => f.write_str("opaque"),
         }
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StructLayout {
+    /// Tail padding included.
+    pub size: u64,
+    pub(super) alignments: [u64; 2],
+    pub offsets: Box<[u64]>,
 }

@@ -10,6 +10,7 @@ use super::cursor::{Parsed, Parser};
 use super::function_attributes::function_flag;
 use super::printed::Printed;
 use super::types::is_type_word;
+use super::value_keywords::apply_value_keyword;
 use crate::limits::MAX_CONSTANT_BITS;
 use crate::{Quoted, Type, ValueAttrs, ValueFlags};
 
@@ -251,29 +252,6 @@ impl<'a> Parser<'a> {
         let key = self.string()?;
         Ok((key, if self.eat(TokenKind::Equal) { self.string()? } else { "" }))
     }
-}
-
-/// Adds an attribute of a value that takes no argument. False if `word` is not one.
-#[inline]
-pub(super) fn apply_value_keyword(word: &[u8], attrs: &mut ValueAttrs) -> bool {
-    match word {
-        b"noundef" => attrs.flags |= ValueFlags::NOUNDEF,
-        b"nonnull" => attrs.flags |= ValueFlags::NONNULL,
-        b"noalias" => attrs.flags |= ValueFlags::NOALIAS,
-        b"nofree" => attrs.flags |= ValueFlags::NOFREE,
-        b"returned" => attrs.flags |= ValueFlags::RETURNED,
-        b"writable" => attrs.flags |= ValueFlags::WRITABLE,
-        b"swifterror" => attrs.flags |= ValueFlags::SWIFTERROR,
-        b"dead_on_unwind" => attrs.flags |= ValueFlags::DEAD_AFTER_CALL,
-        b"nocapture" => attrs.captures = Captures::NONE,
-        b"readnone" => attrs.access = Access::empty(),
-        b"readonly" => attrs.access &= Access::READ,
-        b"writeonly" => attrs.access &= Access::WRITE,
-        b"zeroext" | b"signext" | b"noext" | b"inreg" | b"nest" | b"immarg" | b"swiftself"
-        | b"swiftasync" | b"allocalign" | b"allocptr" => {}
-        _ => return false,
-    }
-    true
 }
 
 pub(super) fn saturate(bytes: u64) -> u32 {

@@ -353,8 +353,10 @@ impl Parser<'_> {
         let shape = gep_shape(self.layout(), &source, &base_type, steps);
         let (ty, gep) = shape.map_err(|message| self.error(self.range_from(first), message))?;
         let constant = match gep {
-            Gep::Bytes { offset: step, scales, index_bits, lead }
-                if !is_confined && scales.is_empty() && (lead.is_some() || flags.is_empty()) =>
+            Gep::Bytes { offset: step, scales, index_bits, leading_offset }
+                if !is_confined
+                    && scales.is_empty()
+                    && (leading_offset.is_some() || flags.is_empty()) =>
             {
                 moved(base, step, index_bits, flags)
             }

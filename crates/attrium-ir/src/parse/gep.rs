@@ -32,7 +32,7 @@ impl Parser<'_> {
 struct Route {
     offset: i64,
     scales: SmallVec<[i64; 2]>,
-    lead: i64,
+    leading_offset: i64,
     /// The sums do not tell which addresses it passes.
     is_winding: bool,
 }
@@ -50,18 +50,19 @@ impl Route {
 
     fn variable_step(&mut self, scale: i64) {
         if self.scales.is_empty() {
-            self.lead = self.offset;
+            self.leading_offset = self.offset;
         }
-        self.is_winding |= self.offset != self.lead;
+        self.is_winding |= self.offset != self.leading_offset;
         self.scales.push(scale);
     }
 
     #[inline]
     fn finish(self, index_bits: u32) -> Gep {
         let offset = wrap_offset(self.offset, index_bits);
-        let lead =
-            i16::try_from(self.lead).ok().filter(|_| !self.is_winding && offset == self.offset);
-        Gep::Bytes { offset, scales: self.scales, index_bits, lead }
+        let leading_offset = i16::try_from(self.leading_offset)
+            .ok()
+            .filter(|_| !self.is_winding && offset == self.offset);
+        Gep::Bytes { offset, scales: self.scales, index_bits, leading_offset }
     }
 }
 

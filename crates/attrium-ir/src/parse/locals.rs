@@ -2,12 +2,11 @@
 
 use std::borrow::Cow;
 
-use attrium_syntax::{Token, TokenKind, canonical_name, short_number};
+use attrium_syntax::short_number;
 use rustc_hash::FxHashMap;
 use text_size::TextRange;
 
-use super::cursor::Parser;
-use crate::{BlockId, Quoted, Value};
+use crate::{BlockId, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Meaning {
@@ -31,16 +30,16 @@ pub(super) struct Slot {
 pub(super) struct Locals<'a> {
     pub is_in_function: bool,
     pub slots: Vec<Slot>,
-    named: FxHashMap<Cow<'a, str>, SlotId>,
+    pub named: FxHashMap<Cow<'a, str>, SlotId>,
     /// By number, up to `most_numbers`. A larger one goes in `named`, so that it costs no memory.
-    numbered: Vec<Option<SlotId>>,
-    most_numbers: usize,
+    pub numbered: Vec<Option<SlotId>>,
+    pub most_numbers: usize,
     /// What the next unnamed value or block is called.
     pub next_number: u32,
 }
 
 #[inline]
-fn as_number(name: &str) -> Option<u32> {
+pub(super) fn as_number(name: &str) -> Option<u32> {
     if name.as_bytes().first()?.is_ascii_digit() {
         short_number(name.as_bytes()).or_else(|| name.parse().ok())
     } else {
@@ -68,7 +67,7 @@ impl<'a> Locals<'a> {
         self.slots[slot as usize].meaning
     }
 
-    fn slot(&mut self, name: Cow<'a, str>, mention: TextRange) -> SlotId {
+    pub fn slot(&mut self, name: Cow<'a, str>, mention: TextRange) -> SlotId {
         match as_number(&name) {
             Some(number) => self.numbered_slot(number, mention),
             None => self.named_slot(name, mention),
@@ -92,7 +91,7 @@ impl<'a> Locals<'a> {
     }
 
     #[cold]
-    fn slot_beyond_table(&mut self, number: u32, mention: TextRange) -> SlotId {
+    pub fn slot_beyond_table(&mut self, number: u32, mention: TextRange) -> SlotId {
         if number as usize >= self.most_numbers {
             return self.named_slot(number.to_string().into(), mention);
         }
@@ -101,94 +100,7 @@ impl<'a> Locals<'a> {
     }
 }
 
-fn new_slot(slots: &mut Vec<Slot>, first_mention: TextRange) -> SlotId {
+pub(super) fn new_slot(slots: &mut Vec<Slot>, first_mention: TextRange) -> SlotId {
     slots.push(Slot { meaning: Meaning::Undefined, first_mention });
     slots.len() as SlotId - 1
-}
-
-impl<'a> Parser<'a> {
-    /// The slot of `%name`.
-    #[inline]
-    pub fn local_slot(&mut self, token: Token) -> SlotId {
-        match self.short_number(token, 1) {
-            Some(number) => self.locals.numbered_slot(number, token.range()),
-            None => self.locals.slot(self.name(token), token.range()),
-        }
-    }
-
-    /// Defines the name that `%name` or `name:` spells, or the next number if there is no token.
-    #[inline]
-    pub fn define_local(&mut self, token: Option<Token>, meaning: Meaning) {
-        // Nearly every value that clang defines is the next number.
-        let next = self.locals.next_number;
-        if let Some(token) = token
-            && token.kind == TokenKind::Local
-            && self.short_number(token, 1) == Some(next)
-            && let Some(slot @ None) = self.locals.numbered.get_mut(next as usize)
-        {
-            *slot = Some(self.locals.slots.len() as SlotId);
-            self.locals.slots.push(Slot { meaning, first_mention: token.range() });
-            self.locals.next_number += 1;
-        } else {
-            self.define_other_local(token, meaning);
-        }
-    }
-
-    fn define_other_local(&mut self, token: Option<Token>, meaning: Meaning) {
-        let next = self.locals.next_number;
-        let Some(token) = token else {
-            let slot = self.locals.numbered_slot(next, TextRange::default());
-            self.locals.slots[slot as usize].meaning = meaning;
-            self.locals.next_number = next.saturating_add(1);
-            return;
-        };
-        let spelling = self.local_spelling(token);
-        let number = as_number(spelling);
-        let slot = match number {
-            Some(number) => self.locals.numbered_slot(number, token.range()),
-            None => self.locals.named_slot(canonical_name(spelling), token.range()),
-        };
-        if self.locals.meaning(slot) != Meaning::Undefined {
-            return self.already_defined(token, number.is_some());
-        }
-        self.locals.slots[slot as usize].meaning = meaning;
-        match number {
-            Some(number) if number < next => self.number_too_low(token),
-            Some(number) => self.locals.next_number = number.saturating_add(1),
-            None => {}
-        }
-    }
-
-    #[cold]
-    fn already_defined(&mut self, token: Token, is_number: bool) {
-        let name = Quoted(format!("%{}", self.local_spelling(token)));
-        let mut message = format!("{name} is already defined");
-        if is_number {
-            let next = self.locals.next_number;
-            message += &format!(
-                "; unnamed values and blocks take numbers too, and the next free one is {next}"
-            );
-        }
-        self.error(token.range(), message);
-    }
-
-    #[cold]
-    fn number_too_low(&mut self, token: Token) {
-        let next = self.locals.next_number;
-        self.error(
-            token.range(),
-            format!("numbers must rise, so this one must be at least {next}"),
-        );
-    }
-
-    /// `%name` or `name:` without its sigil or colon.
-    #[inline]
-    pub fn local_spelling(&self, token: Token) -> &'a str {
-        let (start, end) = (token.start() as usize, token.end() as usize);
-        if token.kind == TokenKind::Label {
-            &self.text[start..end - 1]
-        } else {
-            &self.text[start + 1..end]
-        }
-    }
 }

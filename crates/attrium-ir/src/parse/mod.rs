@@ -20,13 +20,15 @@ mod opening;
 mod printed;
 mod printed_metadata;
 mod report;
+mod results;
+mod scope;
 mod types;
 mod typing;
 mod unknown;
+mod value_keywords;
 
 use attrium_syntax::ItemKind;
-use smol_str::SmolStr;
-use text_size::{TextRange, TextSize};
+use text_size::TextRange;
 
 use self::cursor::Parser;
 pub use self::function_attributes::old_memory_keyword;
@@ -35,34 +37,11 @@ use self::named_types::Isolated;
 pub use self::named_types::NamedTypes;
 pub use self::opening::Opening;
 pub use self::printed_metadata::is_valid_as_printed;
+pub use self::results::{Checked, Lowered};
 use crate::limits::MAX_INITIALIZER_BYTES;
 use crate::{
-    DataLayout, Diagnostic, FunctionAttrs, FunctionFlags, Initializer, InstId, MetadataNode,
-    Resolver, SourceMap, SymbolId, VerifiedBody,
+    DataLayout, FunctionAttrs, FunctionFlags, Initializer, MetadataNode, Resolver, SourceMap,
 };
-
-/// An item's own problems, and the names that it needs the module to define.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Checked {
-    pub diagnostics: Vec<Diagnostic>,
-    /// Each symbol with its first mention. Intrinsics that are only called need no declaration, and are left out.
-    pub symbols: Vec<(SymbolId, TextRange)>,
-    /// Each `!N` with its offset.
-    pub metadata_references: Vec<(u32, TextSize)>,
-    /// The canonical name of the item's comdat.
-    pub comdat: Option<(SmolStr, TextRange)>,
-}
-
-/// A `define`, parsed and verified.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Lowered {
-    /// `None` if the function has an error.
-    pub body: Option<VerifiedBody>,
-    pub checked: Checked,
-    /// The `N` of each `!tbaa !N`, in the order of the instructions.
-    pub tbaa: Vec<(InstId, u32)>,
-    pub spellings: crate::Spellings,
-}
 
 /// Reads the `define` that starts with `opening`. Whether the symbols and metadata that it mentions exist is left to
 /// the caller.

@@ -6,7 +6,7 @@ use attrium_domain::{CaptureParts, Captures};
 use attrium_syntax::{Token, TokenKind, name_end};
 use text_size::TextSize;
 
-use super::attributes::apply_value_keyword;
+use super::value_keywords::apply_value_keyword;
 use crate::{ValueAttrs, ValueFlags};
 
 #[derive(Clone, Copy)]

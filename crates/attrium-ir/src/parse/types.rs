@@ -7,7 +7,7 @@ use attrium_syntax::{Lexer, Token, TokenKind};
 use super::cursor::{Parsed, Parser, Reported};
 use super::printed::Printed;
 use crate::limits::{MAX_INT_BITS, MAX_NESTING, MAX_TYPE_PARTS};
-use crate::{FloatKind, FunctionType, Quoted, SequenceType, StructType, Type};
+use crate::{FloatKind, FunctionType, Quoted, SequenceType, Type};
 
 /// The digits of `iN` or `bN`.
 fn width(word: &str) -> Option<&str> {
@@ -278,7 +278,7 @@ impl Parser<'_> {
         self.bump();
         let mut fields = Vec::new();
         self.list(TokenKind::RightBrace, |p| p.element_type().map(|field| fields.push(field)))?;
-        Ok(Type::Struct(Arc::new(StructType::new(fields.into(), packed, self.layout()))))
+        Ok(Type::Struct(Arc::new(self.layout().struct_type(fields.into(), packed))))
     }
 
     fn array_type(&mut self) -> Parsed<Type> {

@@ -86,8 +86,8 @@ fn getelementptr_becomes_bytes() {
         }"#,
     );
     expect![[r#"
-        Bytes { offset: 0, scales: [20], index_bits: 64, lead: None }
-        Bytes { offset: -4, scales: [], index_bits: 16, lead: None }
+        Bytes { offset: 0, scales: [20], index_bits: 64, leading_offset: None }
+        Bytes { offset: -4, scales: [], index_bits: 16, leading_offset: None }
         Opaque
         Opaque
     "#]]

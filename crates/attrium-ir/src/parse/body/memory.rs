@@ -9,7 +9,7 @@ use super::Builder;
 use super::operands::{Operand, Source};
 use crate::parse::cursor::Parsed;
 use crate::parse::gep::{GepIndex, gep_shape};
-use crate::{Atomicity, Const, Gep, InstFlags, Op, Quoted, StructType, Type};
+use crate::{Atomicity, Const, Gep, InstFlags, Op, Quoted, Type};
 
 const RMW_OPERATIONS: [&str; 23] = [
     "xchg",
@@ -205,14 +205,8 @@ impl Builder<'_> {
             self.ordering(&[Atomicity::Unordered, Atomicity::Release, Atomicity::AcqRel])?;
         self.optional_alignment()?;
         let op = Op::CmpXchg { size: self.access_size(&ty), success, failure };
-        Ok((
-            op,
-            Type::Struct(Arc::new(StructType::new(
-                [ty, Type::Int(1)].into(),
-                false,
-                self.p.layout(),
-            ))),
-        ))
+        let pair = self.p.layout().struct_type([ty, Type::Int(1)].into(), false);
+        Ok((op, Type::Struct(Arc::new(pair))))
     }
 
     pub fn atomic_rmw(&mut self) -> Parsed<(Op, Type)> {

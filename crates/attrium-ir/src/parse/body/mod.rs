@@ -1,6 +1,7 @@
 //! Lowers a function's text straight into a [`Body`], one statement at a time.
 
 mod attachments;
+mod builder;
 mod calls;
 mod control;
 mod memory;
@@ -16,7 +17,7 @@ use attrium_syntax::{EMPTY_NAME, Token, TokenKind};
 use la_arena::IdxRange;
 use text_size::TextRange;
 
-use self::operands::ForwardUse;
+use self::builder::{Builder, Mark, Operation};
 use self::scratch::Scratch;
 use super::cursor::{Parsed, Parser, Reported};
 use super::locals::Meaning;
@@ -24,9 +25,9 @@ use super::opcode::Opcode;
 use super::{Checked, Lowered, Opening};
 use crate::verify::verify;
 use crate::{
-    Block, BlockId, Body, ControlFlow, Diagnostic, FunctionHeader, Index, Inst, InstFlags, InstId,
-    ListRange, LocalName, Op, Resolver, Severity, SourceMap, Spelling, Spellings, Type, Value,
-    ValueAttrs, VerifiedBody,
+    Block, BlockId, ControlFlow, Diagnostic, FunctionHeader, Index, Inst, InstFlags, InstId,
+    ListRange, LocalName, Op, Resolver, Severity, SourceMap, Spelling, Type, Value, ValueAttrs,
+    VerifiedBody,
 };
 
 pub(super) fn lower(text: &str, opening: &Opening, resolver: &dyn Resolver) -> Lowered {
@@ -74,45 +75,6 @@ pub(super) fn source_map(text: &str, resolver: &dyn Resolver) -> SourceMap {
         .unwrap_or_default()
 }
 
-struct Builder<'a> {
-    p: Parser<'a>,
-    /// Until the end, each of its `targets` is the slot of a name and its constants are in the parser.
-    body: Body,
-    map: Option<SourceMap>,
-    spellings: Spellings,
-    forward_uses: Vec<ForwardUse>,
-    /// Where the current block starts, unless the last instruction was a terminator.
-    open_block: Option<InstId>,
-    /// Blocks whose successors are not known because of an error, in order.
-    damaged_blocks: Vec<BlockId>,
-    /// The flags and result attributes of the instruction being read.
-    flags: InstFlags,
-    result_attrs: ValueAttrs,
-    tbaa: Vec<(InstId, u32)>,
-    /// The branches whose loop must make progress, each after the text of its loop id.
-    loop_marks: Vec<(&'a str, InstId)>,
-    has_header: bool,
-    has_personality: bool,
-    is_closed: bool,
-}
-
-/// The lengths of the pools before a statement.
-#[derive(Clone, Copy)]
-struct Mark {
-    operands: usize,
-    targets: usize,
-    argument_attrs: usize,
-    forward_uses: usize,
-}
-
-/// An instruction that has been read up to its attachments.
-struct Operation {
-    name: Option<Token>,
-    op: Op,
-    ty: Type,
-    is_terminator: bool,
-}
-
 impl<'a> Builder<'a> {
     fn read(
         text: &'a str,
@@ -138,7 +100,7 @@ impl<'a> Builder<'a> {
         let start = start.filter(|_| p.expect(TokenKind::LeftBrace).is_ok());
         p.enter_function();
         body.header =
-            start.map_or_else(recovery::placeholder_header, |start| Arc::clone(&start.header));
+            start.map_or_else(scratch::placeholder_header, |start| Arc::clone(&start.header));
         body.personality = start.and_then(|start| start.personality.flatten());
         let mut builder = Builder {
             p,

@@ -4,6 +4,7 @@ use attrium_syntax::{Token, TokenKind};
 use text_size::TextRange;
 
 use super::Builder;
+use super::builder::ForwardUse;
 use crate::parse::cursor::{Parsed, Reported};
 use crate::parse::locals::{Meaning, SlotId};
 use crate::{BlockId, Const, Index, Op, Quoted, Type, Value};
@@ -17,14 +18,6 @@ pub(super) struct Operand {
 pub(super) enum Source {
     Local(SlotId),
     Const(Const),
-}
-
-pub(super) struct ForwardUse {
-    operand: usize,
-    slot: SlotId,
-    /// `None` in an unknown instruction.
-    ty: Option<Type>,
-    range: TextRange,
 }
 
 impl Builder<'_> {

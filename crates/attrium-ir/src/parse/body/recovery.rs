@@ -1,29 +1,12 @@
 //! Carries on after an error or an unknown instruction, so that each problem is reported once.
 
-use std::sync::Arc;
-
 use attrium_syntax::{Token, TokenKind};
 
 use super::{Builder, Mark};
 use crate::parse::cursor::Parsed;
 use crate::parse::locals::Meaning;
 use crate::parse::opcode::Opcode;
-use crate::{
-    BlockId, FunctionAttrs, FunctionHeader, FunctionType, Index, InstFlags, InstId, Op, Severity,
-    Type, ValueAttrs,
-};
-
-pub(super) fn placeholder_header() -> Arc<FunctionHeader> {
-    Arc::new(FunctionHeader {
-        ty: FunctionType { result: Type::Opaque, params: Box::default(), variadic: false },
-        calling_convention: 0,
-        attrs: FunctionAttrs::default(),
-        result: ValueAttrs::NONE,
-        params: Box::default(),
-        callbacks: Box::default(),
-        has_prologue: false,
-    })
-}
+use crate::{BlockId, Index, InstFlags, InstId, Op, Severity, Type, ValueAttrs};
 
 impl Builder<'_> {
     fn at_named_instruction(&self) -> bool {

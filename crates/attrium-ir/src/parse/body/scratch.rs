@@ -2,13 +2,14 @@
 //! copies of exactly the right size. Nothing grows piecemeal then, and no body keeps spare room.
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 use la_arena::Arena;
 use text_size::TextSize;
 
-use super::operands::ForwardUse;
-use super::recovery::placeholder_header;
+use super::builder::ForwardUse;
 use crate::{Body, InstId, Spellings};
+use crate::{FunctionAttrs, FunctionHeader, FunctionType, Type, ValueAttrs};
 
 /// The pools of a longer function are too large to keep.
 const LONGEST_KEPT_TEXT: usize = 1 << 20;
@@ -91,4 +92,16 @@ impl Scratch {
         forward_uses.clear();
         SPARE.set(Some(self));
     }
+}
+
+pub(super) fn placeholder_header() -> Arc<FunctionHeader> {
+    Arc::new(FunctionHeader {
+        ty: FunctionType { result: Type::Opaque, params: Box::default(), variadic: false },
+        calling_convention: 0,
+        attrs: FunctionAttrs::default(),
+        result: ValueAttrs::NONE,
+        params: Box::default(),
+        callbacks: Box::default(),
+        has_prologue: false,
+    })
 }

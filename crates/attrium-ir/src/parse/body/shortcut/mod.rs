@@ -98,9 +98,7 @@ impl<'a> Shortcut<'_, 'a> {
             ([b'\n' | b'\r', ..], TokenKind::Local | TokenKind::DebugRecord) => true,
             // A missing terminator is reported at the last token, which is not known here.
             ([b'\n' | b'\r', ..], TokenKind::Label | TokenKind::RightBrace) => is_terminator,
-            ([b'\n' | b'\r', ..], _) => {
-                matches!(p.word(), "br" | "store" | "call") || p.at_opcode()
-            }
+            ([b'\n' | b'\r', ..], _) => p.at_opcode(),
             _ => false,
         };
         (ends && p.checked.diagnostics.len() == self.diagnostics).then_some(())

@@ -10,12 +10,13 @@ use fastrand::Rng;
 use super::call::{Promises, Site, Written};
 use super::host::NODE_SIZE;
 use super::integer::mask;
-use super::memory::{Byte, Storage, pointer_in, width};
+use super::memory::width;
+use super::objects::{Byte, Storage, pointer_in};
 use super::value::{Datum, Digest, Provenance, Scalar, State};
 use super::{LangRef, Machine, Stop};
 use crate::claims::Interval;
 
-/// A pointer that the stranger has got hold of, and what it may do with it.
+/// A pointer that the code has got hold of, and what it may do with it.
 #[derive(Clone, Copy)]
 struct Held {
     pointer: Scalar,
@@ -24,14 +25,14 @@ struct Held {
     captures: Captures,
 }
 
-struct Stranger {
+struct UnknownCode {
     flags: FunctionFlags,
     memory: MemoryEffects,
     held: Vec<Held>,
     knowledge: Digest,
 }
 
-impl Stranger {
+impl UnknownCode {
     fn may(&self, location: Location, access: Access) -> bool {
         self.memory.get(location).contains(access)
     }
@@ -53,7 +54,7 @@ impl Stranger {
 const SHARED: CaptureParts = CaptureParts::ADDRESS.union(CaptureParts::READ_PROVENANCE);
 
 impl<'a> Machine<'a> {
-    pub(super) fn act_as_stranger(
+    pub(super) fn call_unknown_code(
         &mut self,
         identity: u32,
         site: &Site<'a>,
@@ -68,14 +69,14 @@ impl<'a> Machine<'a> {
             if may_write { written } else { Written { at_site: Promises::NONE, ..written } };
         let [declared, at_site] = written.both().map(|promises| promises.function);
         let (flags, memory) = (declared.flags | at_site.flags, declared.memory & at_site.memory);
-        let mut stranger =
-            Stranger { flags, memory, held: Vec::new(), knowledge: Digest(self.seed) };
-        stranger.knowledge.add(identity);
-        let returned = self.take_arguments(&mut stranger, site, written)?;
-        self.look_around(&mut stranger)?;
-        let mut rng = Rng::with_seed(stranger.knowledge.0);
+        let mut code =
+            UnknownCode { flags, memory, held: Vec::new(), knowledge: Digest(self.seed) };
+        code.knowledge.add(identity);
+        let returned = self.take_arguments(&mut code, site, written)?;
+        self.look_around(&mut code)?;
+        let mut rng = Rng::with_seed(code.knowledge.0);
         for _ in 0..rng.u8(..5) {
-            self.meddle(&stranger, &mut rng)?;
+            self.meddle(&code, &mut rng)?;
         }
         let ending = rng.u8(..24);
         let never_returns = flags.contains(FunctionFlags::NORETURN);
@@ -91,12 +92,9 @@ impl<'a> Machine<'a> {
         }
         match returned {
             Some(argument) => Ok(argument.into()),
-            None => self.invent_result(
-                &stranger,
-                &mut rng,
-                site.result,
-                written.both().map(|it| it.result),
-            ),
+            None => {
+                self.invent_result(&code, &mut rng, site.result, written.both().map(|it| it.result))
+            }
         }
     }
 
@@ -126,13 +124,13 @@ impl<'a> Machine<'a> {
                 callback.payload.iter().map(|&index| argument(index)).collect::<Result<_, _>>()?;
             self.call(callee, Site::outside(result.unwrap_or(&Type::Void), arguments))?;
         }
-        self.act_as_stranger(identity, &Site { arguments: Vec::new(), ..*site }, written)
+        self.call_unknown_code(identity, &Site { arguments: Vec::new(), ..*site }, written)
     }
 
     /// Returns the `returned` argument.
     fn take_arguments(
         &mut self,
-        stranger: &mut Stranger,
+        code: &mut UnknownCode,
         site: &Site<'a>,
         written: Written<'a>,
     ) -> Result<Option<Scalar>, Stop> {
@@ -152,40 +150,40 @@ impl<'a> Machine<'a> {
                 return Err(Stop::Undefined("undefined argument of unknown code"));
             }
             if !ty.is_pointer() {
-                stranger.knowledge.add(argument.bits);
+                code.knowledge.add(argument.bits);
                 continue;
             }
             // The address of a `byval` copy differs between calls that are otherwise the same.
             if captures.other().contains(CaptureParts::ADDRESS) && a.byval_size == 0 {
                 self.observe_address(argument.provenance);
-                stranger.knowledge.add(argument.bits);
+                code.knowledge.add(argument.bits);
             } else if captures.other().contains(CaptureParts::ADDRESS_IS_NULL) {
                 self.observe_comparison(argument, Scalar::new(0), true);
-                stranger.knowledge.add(argument.bits == 0);
+                code.knowledge.add(argument.bits == 0);
             }
             let captures = if a.byval_size == 0 { captures } else { Captures::NONE };
-            let access = a.access & b.access & stranger.memory.get(Location::Argument);
+            let access = a.access & b.access & code.memory.get(Location::Argument);
             let may_free = !flags.contains(ValueFlags::NOFREE)
                 && (self.langref == LangRef::Llvm23
                     || a.dereferenceable + a.dereferenceable_or_null == 0);
-            stranger.held.push(Held { pointer: argument, access, may_free, captures });
+            code.held.push(Held { pointer: argument, access, may_free, captures });
         }
         Ok(returned)
     }
 
     /// Reads all that it may, and picks up the pointers that it finds.
-    fn look_around(&mut self, stranger: &mut Stranger) -> Result<(), Stop> {
-        if stranger.may(Location::Inaccessible, Access::READ) {
+    fn look_around(&mut self, code: &mut UnknownCode) -> Result<(), Stop> {
+        if code.may(Location::Inaccessible, Access::READ) {
             self.observe_hidden(Location::Inaccessible, Access::READ);
-            stranger.knowledge.add(self.world.0);
-            self.kept.iter().rev().for_each(|&pointer| stranger.find(pointer));
+            code.knowledge.add(self.world.0);
+            self.kept.iter().rev().for_each(|&pointer| code.find(pointer));
         }
-        if !stranger.memory.get(Location::Other).is_empty() {
-            self.observe_hidden(Location::Other, stranger.memory.get(Location::Other));
-            self.visible_globals.iter().for_each(|&object| stranger.find(self.start_of(object)));
+        if !code.memory.get(Location::Other).is_empty() {
+            self.observe_hidden(Location::Other, code.memory.get(Location::Other));
+            self.visible_globals.iter().for_each(|&object| code.find(self.start_of(object)));
         }
         let mut next = 0;
-        while let Some(&Held { pointer, access, .. }) = stranger.held.get(next) {
+        while let Some(&Held { pointer, access, .. }) = code.held.get(next) {
             next += 1;
             let size = self.extent(pointer);
             if !access.contains(Access::READ) || size == 0 {
@@ -195,11 +193,10 @@ impl<'a> Machine<'a> {
             self.observe_bytes(&bytes);
             for chunk in bytes.chunks(8) {
                 let defined = chunk.iter().filter(|byte| byte.state == State::Defined);
-                stranger
-                    .knowledge
+                code.knowledge
                     .add(defined.fold(0u64, |word, byte| word << 8 | u64::from(byte.value)));
                 if let Some(inner) = pointer_in(chunk) {
-                    stranger.find(inner);
+                    code.find(inner);
                 }
             }
         }
@@ -213,10 +210,10 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn meddle(&mut self, stranger: &Stranger, rng: &mut Rng) -> Result<(), Stop> {
-        let has_own_state = stranger.may(Location::Inaccessible, Access::WRITE);
+    fn meddle(&mut self, code: &UnknownCode, rng: &mut Rng) -> Result<(), Stop> {
+        let has_own_state = code.may(Location::Inaccessible, Access::WRITE);
         if has_own_state {
-            self.world.add(stranger.knowledge.0);
+            self.world.add(code.knowledge.0);
             self.observe_hidden(Location::Inaccessible, Access::WRITE);
         }
         let is_writable = |held: &Held| {
@@ -229,31 +226,31 @@ impl<'a> Machine<'a> {
                 let is_node = |held: &Held| {
                     held.captures.other().is_all() && self.extent(held.pointer) == NODE_SIZE
                 };
-                if let Some(target) = stranger.pick(rng, is_writable) {
-                    let node = stranger.pick(rng, is_node);
+                if let Some(target) = code.pick(rng, is_writable) {
+                    let node = code.pick(rng, is_node);
                     self.scribble(target, node, rng)?;
                 }
             }
             5..=7 if has_own_state => {
-                self.kept.extend(stranger.pick(rng, |held| held.captures.other().contains(SHARED)));
+                self.kept.extend(code.pick(rng, |held| held.captures.other().contains(SHARED)));
                 self.last_tag_store = self.calls;
             }
-            8 if !stranger.flags.contains(FunctionFlags::NOFREE) && rng.u8(..3) == 0 => {
+            8 if !code.flags.contains(FunctionFlags::NOFREE) && rng.u8(..3) == 0 => {
                 let is_freeable = |held: &Held| {
                     let is_heap = self.object(held.pointer.provenance).storage == Storage::Heap;
                     held.may_free && is_writable(held) && is_heap && self.offset(held.pointer) == 0
                 };
-                stranger.pick(rng, is_freeable).map_or(Ok(()), |pointer| self.free(pointer))?;
+                code.pick(rng, is_freeable).map_or(Ok(()), |pointer| self.free(pointer))?;
             }
-            9 if !stranger.flags.contains(FunctionFlags::NOSYNC) && has_own_state => {
+            9 if !code.flags.contains(FunctionFlags::NOSYNC) && has_own_state => {
                 self.observe_synchronization();
                 self.let_another_thread_write();
             }
             10..=11
-                if !stranger.flags.contains(FunctionFlags::NOCALLBACK)
-                    && stranger.memory == MemoryEffects::ALL =>
+                if !code.flags.contains(FunctionFlags::NOCALLBACK)
+                    && code.memory == MemoryEffects::ALL =>
             {
-                self.call_back(stranger, rng)?;
+                self.call_back(code, rng)?;
             }
             _ => {}
         }
@@ -282,19 +279,19 @@ impl<'a> Machine<'a> {
         self.write(Scalar { bits: (start.bits + skip as u128) & mask(64), ..start }, &bytes)
     }
 
-    fn call_back(&mut self, stranger: &Stranger, rng: &mut Rng) -> Result<(), Stop> {
+    fn call_back(&mut self, code: &UnknownCode, rng: &mut Rng) -> Result<(), Stop> {
         let is_code = |held: &Held| {
             matches!(self.object(held.pointer.provenance).storage, Storage::Code(Some(_)))
         };
         let visible =
             rng.choice(self.program.entry_points()).map(|&symbol| self.address_of(symbol, 0));
-        let callee = stranger.pick(rng, is_code).filter(|_| rng.bool()).or(visible);
+        let callee = code.pick(rng, is_code).filter(|_| rng.bool()).or(visible);
         let is_node = |held: &&Held| {
             held.captures == Captures::ALL
                 && held.access.is_all()
                 && self.extent(held.pointer) == NODE_SIZE
         };
-        let nodes: Vec<_> = stranger.held.iter().filter(is_node).map(|held| held.pointer).collect();
+        let nodes: Vec<_> = code.held.iter().filter(is_node).map(|held| held.pointer).collect();
         match callee {
             Some(callee) if self.stack.len() < 6 => {
                 match self.call_from_outside(callee, &nodes, rng) {
@@ -308,13 +305,13 @@ impl<'a> Machine<'a> {
 
     fn invent_result(
         &mut self,
-        stranger: &Stranger,
+        code: &UnknownCode,
         rng: &mut Rng,
         ty: &Type,
         attrs: [&ValueAttrs; 2],
     ) -> Result<Datum, Stop> {
         let flags = attrs[0].flags | attrs[1].flags;
-        let may_allocate = stranger.may(Location::Inaccessible, Access::all());
+        let may_allocate = code.may(Location::Inaccessible, Access::all());
         let scalar = match ty {
             Type::Void => Scalar::new(0),
             Type::Ptr(_) if rng.u8(..8) == 0 => Scalar::new(0),
@@ -332,7 +329,7 @@ impl<'a> Machine<'a> {
                     held.captures.result().contains(SHARED)
                         && (!may_allocate || self.extent(held.pointer) > 0)
                 };
-                stranger.pick(rng, is_returnable).unwrap_or(self.nodes[0])
+                code.pick(rng, is_returnable).unwrap_or(self.nodes[0])
             }
             _ => {
                 let bits = self.integer_from(rng, width(ty)?);

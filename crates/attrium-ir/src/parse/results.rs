@@ -1,0 +1,29 @@
+//! What parsing one item gives.
+
+use smol_str::SmolStr;
+use text_size::{TextRange, TextSize};
+
+use crate::{Diagnostic, InstId, SymbolId, VerifiedBody};
+
+/// An item's own problems, and the names that it needs the module to define.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Checked {
+    pub diagnostics: Vec<Diagnostic>,
+    /// Each symbol with its first mention. Intrinsics that are only called need no declaration, and are left out.
+    pub symbols: Vec<(SymbolId, TextRange)>,
+    /// Each `!N` with its offset.
+    pub metadata_references: Vec<(u32, TextSize)>,
+    /// The canonical name of the item's comdat.
+    pub comdat: Option<(SmolStr, TextRange)>,
+}
+
+/// A `define`, parsed and verified.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Lowered {
+    /// `None` if the function has an error.
+    pub body: Option<VerifiedBody>,
+    pub checked: Checked,
+    /// The `N` of each `!tbaa !N`, in the order of the instructions.
+    pub tbaa: Vec<(InstId, u32)>,
+    pub spellings: crate::Spellings,
+}
