@@ -8,6 +8,7 @@ use la_arena::{ArenaMap, Idx};
 #[derive(Debug, PartialEq, Eq)]
 pub enum PreparedInst {}
 
+pub type Address = attrium_ir::Address<InstId>;
 pub type Body = attrium_ir::RetypedBody<PreparedInst>;
 pub type InstId = Idx<PreparedInst>;
 pub type Order<'a> = attrium_ir::order::Order<'a, PreparedInst>;

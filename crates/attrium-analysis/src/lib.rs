@@ -1,7 +1,6 @@
 //! The analyses, as pure functions of one body. What they need of other functions arrives through
 //! the [`Symbols`], [`Summaries`] and [`Callers`] traits, so nothing here knows how results are memoised.
 
-mod address;
 mod attrs;
 mod behavior;
 mod calls;
@@ -29,10 +28,8 @@ pub use attrs::explain::supports::Support;
 pub use attrs::inside::InstFacts;
 pub use attrs::stages::Deduction;
 pub use attrs::summarize::summarize;
-pub use calls::CallRoles;
-pub use calls::Calls;
-pub use memory::AccessTags;
-pub use memory::{Alias, Inputs};
+pub use calls::{CallRoles, Calls};
+pub use memory::{AccessTags, Alias, Inputs};
 pub use prepare::prepare;
 pub use prepare::prepared::Prepared;
 pub use summary::{Behavior, ParamFacts, ResultFacts, Summaries, Summary};

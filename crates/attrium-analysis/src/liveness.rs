@@ -253,18 +253,9 @@ impl Solver<'_> {
         let body = self.body;
         let (operands, targets) = (body.operands(terminator), body.targets(terminator));
         match body.insts[terminator].op {
-            Op::Branch => match self.constant(operands[0]) {
-                Some(condition) => Exit::Only(targets[usize::from(condition.is_zero())]),
-                None => Exit::All,
-            },
-            Op::Switch => match self.constant(operands[0]) {
-                Some(value) => {
-                    let case =
-                        operands[1..].iter().position(|&case| body.as_int(case) == Some(value));
-                    Exit::Only(targets[case.map_or(0, |case| case + 1)])
-                }
-                None => Exit::All,
-            },
+            Op::Branch | Op::Switch if let Some(condition) = self.constant(operands[0]) => {
+                Exit::Only(body.successor_for(terminator, condition))
+            }
             Op::Invoke(call) => match self.calls.facts(call).invoke_edges(self.prepared) {
                 [true, true] => Exit::All,
                 [true, false] => Exit::Only(targets[0]),

@@ -5,8 +5,7 @@ use std::ops::RangeInclusive;
 use attrium_ir::{Const, Constant, Gep, InstFlags, Op, SymbolId, Type};
 use smallvec::SmallVec;
 
-use crate::address::Address;
-use crate::ids::{InstId, Value};
+use crate::ids::{Address, InstId, Value};
 use crate::prepare::prepared::Prepared;
 use crate::symbols::Symbols;
 

@@ -8,9 +8,8 @@ use attrium_ir::{Const, FunctionFlags, Op, SymbolId, ValueAttrs, ValueFlags};
 use rustc_hash::FxHashSet;
 
 use super::stages::Deduction;
-use crate::address::{Address, literal_length};
 use crate::behavior::synchronises;
-use crate::ids::{Body, InstId, Value};
+use crate::ids::{Address, Body, InstId, Value};
 use crate::memory::shared_access;
 use crate::prepare::prepared::Prepared;
 use crate::prepare::targets::Target;
@@ -88,7 +87,7 @@ impl<'a> Check<'a> {
                 let call = prepared.call(call);
                 let is_transfer =
                     matches!(call.intrinsic, Some(Intrinsic::MemCopy | Intrinsic::MemSet));
-                if is_transfer && literal_length(body, inst) > Some(0) {
+                if is_transfer && body.literal_length(inst) > Some(0) {
                     self.access(operands[0], Access::WRITE);
                 }
                 if call.sole_target().is_some_and(is_deallocator) {

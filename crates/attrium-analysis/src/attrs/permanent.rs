@@ -2,8 +2,7 @@
 
 use attrium_ir::{Const, Gep, Op};
 
-use crate::address::Address;
-use crate::ids::{InstId, Value};
+use crate::ids::{Address, InstId, Value};
 use crate::prepare::prepared::Prepared;
 
 /// Zero for a pointer that may be poison, since `dereferenceable` implies `noundef`.

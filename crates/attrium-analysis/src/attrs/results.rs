@@ -6,8 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::permanent::permanent_bytes;
 use super::stages::Stages;
-use crate::address::Address;
-use crate::ids::{InstId, Value};
+use crate::ids::{Address, InstId, Value};
 use crate::liveness::LiveBody;
 use crate::poison::is_never_undef_or_poison;
 use crate::summary::{ObjectKinds, ResultFacts};

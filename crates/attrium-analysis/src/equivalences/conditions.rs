@@ -4,13 +4,13 @@
 //! about numbers, whose leaves dominate the condition, so none can be left from an earlier iteration.
 
 use attrium_domain::{Int, Predicate, WrappedRange};
-use attrium_ir::order::Position;
 use attrium_ir::{BinaryOp, CastOp};
 use smallvec::{SmallVec, smallvec};
 
 use super::simplify::{FCMP_ANY, implied, swapped_fcmp};
 use super::terms::{Kind, Number, Term, Terms, Ty};
 use crate::ids::InstId;
+use crate::memory::Unchanged;
 
 /// How many facts one condition yields, and how many of the latest about one number are consulted.
 const MAX_FACTS: usize = 32;
@@ -22,15 +22,8 @@ enum Relation {
     ICmp(Predicate),
     /// The outcomes that are still possible.
     FCmp(u8),
-    /// Nothing changes the bytes that the subject points to between two memories.
-    Unchanged(Stretch),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Stretch {
-    pub size: u32,
-    pub earlier: Position,
-    pub later: Position,
+    /// Of so many bytes that the subject points to.
+    Unchanged(u32, Unchanged),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,15 +139,15 @@ impl Conditions {
     }
 
     /// Keeps what a long walk from the load `site` found, for the loads that it dominates.
-    pub fn note_unchanged(&mut self, address: Number, stretch: Stretch, site: InstId) {
-        let relation = Relation::Unchanged(stretch);
+    pub fn note_unchanged(&mut self, address: Number, size: u32, stretch: Unchanged, site: InstId) {
+        let relation = Relation::Unchanged(size, stretch);
         self.push(Fact { subject: address, relation, other: Number::NONE, site });
     }
 
     /// The latest stretch over which `size` bytes at `address` are known not to change.
-    pub fn unchanged(&self, address: Number, size: u32) -> Option<Stretch> {
+    pub fn unchanged(&self, address: Number, size: u32) -> Option<Unchanged> {
         self.about(address).find_map(|fact| match fact.relation {
-            Relation::Unchanged(stretch) if stretch.size == size => Some(stretch),
+            Relation::Unchanged(known, stretch) if known == size => Some(stretch),
             _ => None,
         })
     }

@@ -5,7 +5,6 @@ use attrium_ir::order::{ENTRY, Point, Position};
 use attrium_ir::{Atomicity, BinaryOp, CastOp, Const, Constant, Op, Type, repeated};
 
 use super::answers::Reason;
-use super::conditions::Stretch;
 use super::solver::{Location, Solver};
 use super::terms::{Kind, Number, Term, Ty};
 use crate::calls::Role;
@@ -70,11 +69,10 @@ impl Solver<'_> {
         let (address, site) = (location.address, site.zip(location.size));
         let read = Footprint { bytes: &[location], reads_hidden: false };
         let shortcut = site.and_then(|(_, size)| self.conditions.unchanged(address, size));
-        let shortcut = shortcut.map(|Stretch { earlier, later, .. }| Unchanged { earlier, later });
         let (earlier, steps) =
             self.last_change(&read, (later, self.terms.latest(address)), shortcut);
         if let Some((site, size)) = site.filter(|_| steps >= LONG_WALK && earlier != later) {
-            self.conditions.note_unchanged(address, Stretch { size, earlier, later }, site);
+            self.conditions.note_unchanged(address, size, Unchanged { earlier, later }, site);
         }
         earlier
     }

@@ -9,8 +9,7 @@ use attrium_ir::{Atomicity, BinaryOp, InstFlags, Op, Type};
 use super::simplify::implied;
 use super::solver::Solver;
 use super::terms::{Kind, Number, Term, Ty};
-use crate::address::Address;
-use crate::ids::{InstId, Value};
+use crate::ids::{Address, InstId, Value};
 use crate::nullness::{
     demands_of, is_nonnull_by_definition, is_nonnull_constant, is_null_invalid, source_of_nullness,
 };

@@ -325,20 +325,11 @@ impl<'a> Solver<'a> {
 
     /// The successor that a constant condition picks. With `undef` or poison, either may be taken.
     fn only_successor(&mut self, block: BlockId) -> Option<BlockId> {
-        let site = self.body.terminator(block);
-        let (op, operands) = (self.body.insts[site].op, self.body.operands(site));
-        if !matches!(op, Op::Branch | Op::Switch) {
+        let (body, site) = (self.body, self.body.terminator(block));
+        let (Op::Branch | Op::Switch, operands) = body.definition(Value::Inst(site))? else {
             return None;
-        }
-        let body = self.body;
-        let condition = self.constant_here(operands[0])?;
-        let target = match op {
-            Op::Branch => usize::from(condition.is_zero()),
-            _ => (1..operands.len())
-                .find(|&case| body.as_int(operands[case]) == Some(condition))
-                .unwrap_or(0),
         };
-        Some(body.targets(site)[target])
+        Some(body.successor_for(site, self.constant_here(operands[0])?))
     }
 
     /// Hands the memory and the phi inputs to each edge that can be taken. None can unless the block

@@ -4,9 +4,8 @@ use attrium_domain::Int;
 use attrium_ir::{CastOp, Const, InstFlags, Op, SymbolId, Type, ValueFlags};
 
 use super::written::{is_null_invalid, is_written_nonnull};
-use crate::address::Address;
 use crate::calls::Calls;
-use crate::ids::{Body, InstId, Value};
+use crate::ids::{Address, Body, InstId, Value};
 use crate::prepare::prepared::Prepared;
 use crate::symbols::ObjectFacts;
 

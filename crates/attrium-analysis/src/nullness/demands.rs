@@ -5,9 +5,8 @@ use attrium_ir::{InstFlags, Op, ValueFlags};
 use super::conditions::nonnull_if;
 use super::definitions::shares_nullness;
 use super::written::is_null_invalid;
-use crate::address::{Address, literal_length};
 use crate::calls::Calls;
-use crate::ids::{Body, InstId, Value};
+use crate::ids::{Address, Body, InstId, Value};
 use crate::prepare::prepared::Prepared;
 use crate::symbols::intrinsics::Intrinsic;
 
@@ -47,7 +46,7 @@ pub fn demands_of(
         Op::Call(call) | Op::Invoke(call) if !prepared.call(call).is_volatile => {
             let intrinsic = prepared.call(call).intrinsic;
             let is_transfer = matches!(intrinsic, Some(Intrinsic::MemCopy | Intrinsic::MemSet));
-            let length = is_transfer.then(|| literal_length(body, inst)?.try_into().ok()).flatten();
+            let length = is_transfer.then(|| body.literal_length(inst)?.try_into().ok()).flatten();
             for (facts, &base) in calls.arguments(call).iter().zip(operands) {
                 if body.type_of(base).is_pointer() {
                     let bytes = facts.dereferenceable.max(length.unwrap_or(0));

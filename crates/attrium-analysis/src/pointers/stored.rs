@@ -7,8 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::uses::PointerUses;
-use crate::address::Address;
-use crate::ids::{InstId, Value};
+use crate::ids::{Address, InstId, Value};
 use crate::liveness::LiveBody;
 use crate::prepare::prepared::Prepared;
 use crate::symbols::intrinsics::Intrinsic;

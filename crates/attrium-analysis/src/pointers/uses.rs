@@ -7,9 +7,8 @@ use attrium_domain::{Contents, PointerUsage, Span, Usage};
 use attrium_ir::{Atomicity, CallId, CastOp, Const, Index, InstFlags, Lists, Op, Type};
 use la_arena::ArenaMap;
 
-use crate::address::{Address, literal_length};
 use crate::calls::bundle_operand_usage;
-use crate::ids::{InstId, Use, Value, ValueMap};
+use crate::ids::{Address, InstId, Use, Value, ValueMap};
 use crate::liveness::LiveBody;
 use crate::nullness::shares_nullness;
 use crate::prepare::prepared::Prepared;
@@ -71,7 +70,7 @@ fn slot_target(prepared: &Prepared, inst: InstId) -> Option<SlotTarget> {
             (operands[1], size.map(i64::from))
         }
         Op::Call(call) if is_plain_copy(prepared.call(call)) => {
-            (operands[0], literal_length(body, inst))
+            (operands[0], body.literal_length(inst))
         }
         _ => return None,
     };

@@ -5,8 +5,7 @@ use smallvec::SmallVec;
 
 use super::prepared::Prepared;
 use super::slots::{AccessKind, SlotAccess, Slots};
-use crate::address::Address;
-use crate::ids::{InstId, Value};
+use crate::ids::{Address, InstId, Value};
 
 /// A write must be checked against each field of its slot, so their number is bounded.
 const MAX_FIELDS_PER_SLOT: usize = 64;

@@ -12,8 +12,7 @@ use smallvec::SmallVec;
 
 use super::fields::FieldId;
 use super::prepared::Prepared;
-use crate::address::Address;
-use crate::ids::{Body, InstId, UseLists, Value};
+use crate::ids::{Address, Body, InstId, UseLists, Value};
 use crate::poison::may_make_poison;
 
 /// What a field holds at some point.

@@ -4,8 +4,7 @@ use attrium_domain::Usage;
 use attrium_ir::{Atomicity, Index, InstFlags, Op, ValueFlags};
 
 use super::prepared::Prepared;
-use crate::address::{Address, literal_length};
-use crate::ids::{InstId, Use, Value};
+use crate::ids::{Address, InstId, Use, Value};
 use crate::symbols::intrinsics::Intrinsic;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -176,7 +175,7 @@ fn call_access(
     {
         return None;
     }
-    let length = || literal_length(body, inst);
+    let length = || body.literal_length(inst);
     Some(match prepared.intrinsic(inst) {
         Some(Intrinsic::MemCopy) if operand == 0 => (AccessKind::CopyIn, length()),
         Some(Intrinsic::MemCopy) => (AccessKind::CopyOut, length()),

@@ -4,7 +4,7 @@ use attrium_domain::{Int, Predicate, WrappedRange};
 use attrium_ir::{BinaryOp, Op};
 
 use super::solver::Solver;
-use super::transfer::{MAX_DEPENDENTS, no_wrap};
+use super::transfer::MAX_DEPENDENTS;
 use crate::ids::{InstId, Value};
 
 /// How many inputs of a phi are looked at.
@@ -42,7 +42,7 @@ impl Solver<'_> {
     pub fn stepped(&self, phi: InstId, range: &WrappedRange) -> Option<WrappedRange> {
         let (inst, step) = self.back_values(phi).find_map(|value| self.as_step(phi, value))?;
         let (step, flags) =
-            (WrappedRange::constant(step.clone()), no_wrap(self.body.insts[inst].flags));
+            (WrappedRange::constant(step.clone()), self.body.insts[inst].flags.no_wrap());
         Some(if self.is_addition(inst) { range.add(&step, flags) } else { range.sub(&step, flags) })
     }
 

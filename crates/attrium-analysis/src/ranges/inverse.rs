@@ -1,12 +1,11 @@
 //! From the range of a result that is not poison, to ranges for its operands.
 
 use attrium_domain::{Checked, Int, NoWrap, Predicate, WrappedRange};
-use attrium_ir::{BinaryOp, CastOp, InstFlags, Op};
+use attrium_ir::{CastOp, InstFlags, Op};
 use smallvec::SmallVec;
 
 use super::solver::{Solver, truth};
 use super::state::State;
-use super::transfer::no_wrap;
 use crate::ids::{InstId, Value};
 use crate::symbols::intrinsics::Intrinsic;
 
@@ -39,12 +38,9 @@ impl Solver<'_> {
             [operand(1).and_then(bound), operand(0).and_then(bound)]
         };
         let bounds = match (data.op, intrinsic.and_then(Intrinsic::checked)) {
-            (Op::Binary(op), _) => match operand(0).zip(operand(1)) {
-                Some((left, right)) => {
-                    binary_operands(op, data.flags, [left, right], allowed, narrowed)
-                }
-                None => [None, None],
-            },
+            (Op::Binary(op), _) if let Some((left, right)) = operand(0).zip(operand(1)) => {
+                op.operand_ranges(data.flags, [left, right], allowed, narrowed)
+            }
             (Op::Cast(op), _) => {
                 [operand(0).and_then(|source| self.cast_operand(inst, op, source, allowed)), None]
             }
@@ -93,100 +89,10 @@ impl Solver<'_> {
                 let distances = allowed.offset(&source.first().trunc(allowed.bits()).neg());
                 Some(distances.zext(bits).offset(source.first()))
             }
-            CastOp::Trunc => Some(allowed.before_trunc(bits, no_wrap(flags))),
+            CastOp::Trunc => Some(allowed.before_trunc(bits, flags.no_wrap())),
             CastOp::PtrToInt | CastOp::IntToPtr => self.zeroness_across(cast, allowed, bits),
             _ => None,
         }
-    }
-}
-
-fn at_least(result: &Range) -> Option<Range> {
-    Some(Range::allowed_by(Predicate::Uge, result))
-}
-
-fn at_most(result: &Range) -> Option<Range> {
-    Some(Range::allowed_by(Predicate::Ule, result))
-}
-
-/// For an operation that maps zero to zero.
-fn non_zero_if(result: &Range) -> Option<Range> {
-    (!result.unsigned_min().is_zero()).then(|| Range::non_zero(result.bits()))
-}
-
-fn binary_operands(
-    op: BinaryOp,
-    flags: InstFlags,
-    [left, right]: [&Range; 2],
-    allowed: &Range,
-    narrowed: &Range,
-) -> [Option<Range>; 2] {
-    let (bits, wrap) = (left.bits(), no_wrap(flags));
-    let amount = right.as_constant().and_then(Int::to_shift_amount);
-    let both = |bound: &dyn Fn(&Range) -> Option<Range>| [bound(right), bound(left)];
-    match (op, amount) {
-        (BinaryOp::Add, _) => both(&|other| Some(allowed.sub(other, wrap))),
-        (BinaryOp::Sub, _) => [Some(allowed.add(right, wrap)), Some(left.sub(allowed, wrap))],
-        (BinaryOp::Xor, _) => both(&|other| other.as_constant().map(|_| allowed.xor(other))),
-        (BinaryOp::And, _) => both(&|other| {
-            other
-                .as_constant()
-                .map_or_else(|| at_least(narrowed), |mask| Some(masked(mask, allowed, narrowed)))
-        }),
-        (BinaryOp::Or, _) if flags.contains(InstFlags::DISJOINT) => {
-            both(&|other| Some(allowed.sub(other, NoWrap::BOTH)))
-        }
-        (BinaryOp::Or, _) => both(&|_| at_most(narrowed)),
-        (BinaryOp::Mul, _) => {
-            both(&|other| match other.as_constant().filter(|factor| !factor.is_zero()) {
-                Some(_) if wrap.unsigned => Some(narrowed.udiv(other, true)),
-                Some(_) if wrap.signed => Some(narrowed.sdiv(other, true)),
-                _ => non_zero_if(allowed),
-            })
-        }
-        (BinaryOp::Shl, Some(_)) if wrap.unsigned => [Some(narrowed.lshr(right, true)), None],
-        (BinaryOp::Shl, Some(_)) if wrap.signed => [Some(narrowed.ashr(right, true)), None],
-        (BinaryOp::LShr | BinaryOp::AShr, Some(amount)) if amount > 0 => {
-            let fitting = if op == BinaryOp::LShr { NoWrap::UNSIGNED } else { NoWrap::SIGNED };
-            let top = allowed.trunc(bits - amount, fitting);
-            let raised = |bound: &Int| bound.zext(bits).shl(amount);
-            [
-                Some(Range::inclusive(
-                    raised(top.first()),
-                    raised(top.last()).or(&Int::low_ones(bits, amount)),
-                )),
-                None,
-            ]
-        }
-        (BinaryOp::UDiv, _) => {
-            let low = narrowed.unsigned_min().umul_sat(&right.unsigned_min());
-            let high = narrowed
-                .unsigned_max()
-                .umul_sat(&right.unsigned_max())
-                .uadd_sat(&right.unsigned_max().predecessor());
-            [low.ule(&high).then(|| Range::inclusive(low, high)), None]
-        }
-        (BinaryOp::URem | BinaryOp::LShr, _) => [at_least(narrowed), None],
-        (BinaryOp::Shl | BinaryOp::AShr | BinaryOp::SDiv | BinaryOp::SRem, _) => {
-            [non_zero_if(allowed), None]
-        }
-        _ => [None, None],
-    }
-}
-
-/// The values whose bits under `mask` can be in `allowed`.
-fn masked(mask: &Int, allowed: &Range, narrowed: &Range) -> Range {
-    let bounded =
-        Range::inclusive(narrowed.unsigned_min(), narrowed.unsigned_max().uadd_sat(&mask.not()));
-    match allowed
-        .as_excluded()
-        .filter(|excluded| excluded.and(mask) == *excluded && !mask.is_zero())
-    {
-        // The values that differ from the excluded one only below the mask are excluded with it.
-        Some(excluded) => {
-            let last = excluded.or(&Int::low_ones(mask.bits(), mask.trailing_zeros()));
-            bounded.intersect(&Range::inclusive(excluded, last).complement())
-        }
-        None => bounded,
     }
 }
 
@@ -214,7 +120,7 @@ fn intrinsic_operands(operation: Intrinsic, result: &Range) -> [Option<Range>; 2
         Intrinsic::UMax | Intrinsic::UAddSat => both(Predicate::Ule),
         Intrinsic::SMin => both(Predicate::Sge),
         Intrinsic::SMax => both(Predicate::Sle),
-        Intrinsic::USubSat => [at_least(result), None],
+        Intrinsic::USubSat => [Some(Range::allowed_by(Predicate::Uge, result)), None],
         Intrinsic::Abs => [Some(result.union(&result.neg())), None],
         Intrinsic::Ctpop => {
             let (least, most) = (count(result.unsigned_min()), count(result.unsigned_max()));
@@ -236,7 +142,7 @@ fn intrinsic_operands(operation: Intrinsic, result: &Range) -> [Option<Range>; 2
                 None,
             ]
         }
-        Intrinsic::Bswap | Intrinsic::BitReverse => [non_zero_if(result), None],
+        Intrinsic::Bswap | Intrinsic::BitReverse => [result.zeroness(), None],
         _ => [None, None],
     }
 }

@@ -161,11 +161,6 @@ impl Ranges {
         is_available(function, value, point).then(|| self.lookup(state, value).cloned())?
     }
 
-    /// What `value` can be just after its definition.
-    pub fn range_at_definition(&self, function: &Prepared, value: Value) -> Option<WrappedRange> {
-        self.range(function, value, definition_point(&function.body, value))
-    }
-
     /// The outcome of an `icmp` of the two values at `point`, unless one of them is poison.
     pub fn compare(
         &self,

@@ -12,10 +12,6 @@ use crate::poison::{is_never_undef, is_never_undef_or_poison};
 /// How many of a value's dependents are looked at, so that a much-used value stays cheap.
 pub(super) const MAX_DEPENDENTS: usize = 16;
 
-pub(super) fn no_wrap(flags: InstFlags) -> NoWrap {
-    NoWrap { unsigned: flags.contains(InstFlags::NUW), signed: flags.contains(InstFlags::NSW) }
-}
-
 impl Solver<'_> {
     /// `None` if `inst` needs no range of its own: its type has none, or it is a phi or a copy.
     pub fn definition_range(&mut self, inst: InstId, state: State) -> Option<WrappedRange> {
@@ -80,7 +76,7 @@ impl Solver<'_> {
             Op::Cast(op) => {
                 let (source, bits) = (operand(0)?, tracked_bits(&data.ty)?);
                 match op {
-                    CastOp::Trunc => Some(source.trunc(bits, no_wrap(data.flags))),
+                    CastOp::Trunc => Some(source.trunc(bits, data.flags.no_wrap())),
                     CastOp::ZExt if data.flags.contains(InstFlags::NNEG) => Some(
                         source
                             .zext(bits)
@@ -139,28 +135,14 @@ impl Solver<'_> {
     ) -> Option<WrappedRange> {
         let (left, right) =
             (self.ranges.lookup(state, operands[0])?, self.ranges.lookup(state, operands[1])?);
-        let (wrap, exact) = (no_wrap(flags), flags.contains(InstFlags::EXACT));
         let cancels = || operands[0] == operands[1] && is_never_undef(self.function, operands[0]);
+        let range = op.range(flags, left, right)?;
         Some(match op {
             BinaryOp::Sub | BinaryOp::Xor if cancels() => {
                 WrappedRange::constant(Int::zero(left.bits()))
             }
-            BinaryOp::Add => left.add(right, wrap),
-            BinaryOp::Sub => self.ordered_difference(left.sub(right, wrap), wrap, operands, state),
-            BinaryOp::Mul => left.mul(right, wrap),
-            BinaryOp::UDiv => left.udiv(right, exact),
-            BinaryOp::SDiv => left.sdiv(right, exact),
-            BinaryOp::URem => left.urem(right),
-            BinaryOp::SRem => left.srem(right),
-            BinaryOp::Shl => left.shl(right, wrap),
-            BinaryOp::LShr => left.lshr(right, exact),
-            BinaryOp::AShr => left.ashr(right, exact),
-            BinaryOp::And => left.and(right),
-            BinaryOp::Or => left.or(right, flags.contains(InstFlags::DISJOINT)),
-            BinaryOp::Xor => left.xor(right),
-            BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul | BinaryOp::FDiv | BinaryOp::FRem => {
-                return None;
-            }
+            BinaryOp::Sub => self.ordered_difference(range, flags.no_wrap(), operands, state),
+            _ => range,
         })
     }
 

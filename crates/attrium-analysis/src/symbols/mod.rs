@@ -144,15 +144,15 @@ impl SymbolFacts {
         let is_interposable = matches!(header.linkage, Linkage::Weak | Linkage::ExternWeak)
             || (traits.semantic_interposition && !header.dso_local);
         let is_final = header.is_definition && (!is_interposable || traits.as_written);
+        // Another copy of an ODR body means the same but may be less optimised, and that of an alias may lead to one.
+        let is_sole_copy = matches!(header.linkage, Linkage::External | Linkage::Local);
+        let is_exact = is_final && (is_sole_copy || traits.as_written);
         facts.object.is_nonnull =
             header.linkage != Linkage::ExternWeak && header.address_space == 0;
         facts.forwards_to = linked_definition;
         match &header.kind {
             SymbolKind::Function(function) => {
                 facts.object.is_distinct = is_final && !header.unnamed_addr;
-                // Another copy of an ODR body means the same but may be less optimised.
-                let is_sole_copy = matches!(header.linkage, Linkage::External | Linkage::Local);
-                let is_exact = is_final && (is_sole_copy || traits.as_written);
                 let is_external = !header.is_definition && linked_definition.is_none();
                 let function =
                     FunctionFacts::new(name, header, function, traits, is_exact, is_external);
@@ -168,9 +168,6 @@ impl SymbolFacts {
                 facts.object.size = size.map_or(0, |size| size.try_into().unwrap_or(u32::MAX));
             }
             SymbolKind::Alias(alias) => {
-                // Another module's copy of an ODR alias may lead to another copy of its target.
-                let is_sole_copy = matches!(header.linkage, Linkage::External | Linkage::Local);
-                let is_exact = is_final && (is_sole_copy || traits.as_written);
                 facts.forwards_to = alias.target.filter(|_| is_exact);
                 facts.object.is_nonnull &= alias.target.is_some();
             }

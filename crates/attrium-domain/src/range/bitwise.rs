@@ -195,6 +195,23 @@ impl WrappedRange {
         })
     }
 
+    /// Moving bits about keeps a constant constant, and a set bit set.
+    pub fn permuted(&self, permute: fn(&Int) -> Int) -> Option<Self> {
+        self.as_constant().map(permute).map(Self::constant).or_else(|| self.zeroness())
+    }
+
+    /// A funnel shift by a constant, with `self` as the high half.
+    pub fn funnel(&self, low: &Self, amount: &Self, leftwards: bool) -> Option<Self> {
+        let bits = self.bits();
+        let amount = (amount.as_constant()?.to_u128()? % u128::from(bits)) as u32;
+        if amount == 0 {
+            return Some(if leftwards { self } else { low }.clone());
+        }
+        let up = if leftwards { amount } else { bits - amount };
+        let by = |amount: u32| Self::constant(Int::new(bits, amount.into()));
+        Some(self.shl(&by(up), NoWrap::NONE).or(&low.lshr(&by(bits - up), false), true))
+    }
+
     /// `llvm.ctpop`.
     #[must_use]
     pub fn count_ones(&self) -> Self {

@@ -12,6 +12,20 @@ pub enum Checked {
 }
 
 impl WrappedRange {
+    /// The result of `llvm.ucmp` or `llvm.scmp`, whose order is `less`.
+    #[must_use]
+    pub fn three_way(&self, less: Predicate, right: &Self, bits: u32) -> Self {
+        let outcomes = [(less, -1), (Predicate::Eq, 0), (less.swapped(), 1)].into_iter();
+        let possible =
+            outcomes.filter(|&(predicate, _)| self.compare(predicate, right) != Some(false));
+        Self::hull(bits, possible.map(|(_, result)| Self::constant(Int::from_i128(bits, result))))
+    }
+
+    /// All but zero, if this has no zero: what is left of it on the other side of an operation that maps zero to zero.
+    pub fn zeroness(&self) -> Option<Self> {
+        (!self.unsigned_min().is_zero()).then(|| Self::non_zero(self.bits()))
+    }
+
     /// The values `x` for which `x predicate y` holds for some member `y` of `other`.
     pub fn allowed_by(predicate: Predicate, other: &Self) -> Self {
         let bits = other.bits();

@@ -1,6 +1,9 @@
 //! The data that the parser produces and the analyses read.
 
+mod address;
 mod attrs;
+mod binary;
+mod binary_ranges;
 mod body;
 mod cfg;
 mod constant;
@@ -24,7 +27,9 @@ mod target;
 mod types;
 mod uses;
 
+pub use address::Address;
 pub use attrs::{FunctionAttrs, FunctionFlags, ValueAttrs, ValueFlags};
+pub use binary::BinaryOp;
 pub use body::{Body, Value};
 pub use cfg::Cfg;
 pub use constant::{Const, ConstId, Initializer};
@@ -33,8 +38,8 @@ pub use dominators::Dominators;
 pub use flow::{ControlFlow, VerifiedBody};
 pub use index::{Index, filled};
 pub use inst::{
-    Atomicity, BinaryOp, Block, BlockId, Bundle, Call, CallId, CastOp, Gep, GepId, Inst, InstFlags,
-    InstId, Op, TailKind, wrap_offset,
+    Atomicity, Block, BlockId, Bundle, Call, CallId, CastOp, Gep, GepId, Inst, InstFlags, InstId,
+    Op, TailKind, wrap_offset,
 };
 pub use layout::DataLayout;
 pub use lists::{ListRange, Lists};

@@ -132,3 +132,20 @@ impl<S> RetypedBody<S> {
         self.deref().local_index(value.renumbered(retyped))
     }
 }
+
+impl<S> RetypedBody<S> {
+    /// The length of a `memset`, `memcpy` or `memmove`, if it is a literal.
+    pub fn literal_length(&self, call: Idx<S>) -> Option<i64> {
+        self.as_int(self.arguments(call)[2])?.to_u64()?.try_into().ok()
+    }
+
+    /// Where a branch or a switch goes when its first operand is `condition`.
+    pub fn successor_for(&self, terminator: Idx<S>, condition: &Int) -> BlockId {
+        let operands = self.operands(terminator);
+        let is_case = |&case: &usize| self.as_int(operands[case]) == Some(condition);
+        self.targets(terminator)[match self.insts[terminator].op {
+            Op::Branch => usize::from(condition.is_zero()),
+            _ => (1..operands.len()).find(is_case).unwrap_or(0),
+        }]
+    }
+}

@@ -1,5 +1,6 @@
 //! The parser and the verifier, from IR to text.
 
+mod binary_ranges;
 mod contents;
 mod diagnostics;
 mod dominators;

@@ -1,29 +1,33 @@
 //! A pointer as a base and an offset.
 
-use attrium_ir::{CastOp, Gep, InstFlags, Op};
+use la_arena::Idx;
 
-use crate::ids::{Body, InstId, Value};
+use crate::{CastOp, Gep, InstFlags, Op, RetypedBody, Value};
 
 /// How many steps [`Address::of`] takes, so that a long chain of offsets stays linear.
 const MAX_STEPS: usize = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Address {
-    pub base: Value,
+pub struct Address<I> {
+    pub base: Value<I>,
     /// `None` if it is not a constant.
     pub offset: Option<i64>,
     /// Every step that may move the pointer is `inbounds`.
     pub inbounds: bool,
 }
 
-impl Address {
-    pub fn of(body: &Body, pointer: Value) -> Self {
+impl<S> Address<Idx<S>> {
+    pub fn of(body: &RetypedBody<S>, pointer: Value<Idx<S>>) -> Self {
         Self::walk(body, pointer, |_| {})
     }
 
     /// The same, and shows `visit` the pointer in terms of each base on the way, itself first.
     #[inline]
-    pub fn walk(body: &Body, pointer: Value, mut visit: impl FnMut(Self)) -> Self {
+    pub fn walk(
+        body: &RetypedBody<S>,
+        pointer: Value<Idx<S>>,
+        mut visit: impl FnMut(Self),
+    ) -> Self {
         let mut address = Self { base: pointer, offset: Some(0), inbounds: true };
         visit(address);
         for _ in 0..MAX_STEPS {
@@ -37,7 +41,7 @@ impl Address {
     }
 
     /// The result of `inst` in terms of its first operand, if it is that pointer, moved or not.
-    pub fn step(body: &Body, inst: InstId) -> Option<Self> {
+    pub fn step(body: &RetypedBody<S>, inst: Idx<S>) -> Option<Self> {
         let data = &body.insts[inst];
         if !data.ty.is_pointer() {
             return None;
@@ -59,9 +63,4 @@ impl Address {
         let inbounds = offset == Some(0) || data.flags.contains(InstFlags::INBOUNDS);
         body.type_of(base).is_pointer().then_some(Self { base, offset, inbounds })
     }
-}
-
-/// The length of a `memset`, `memcpy` or `memmove`, if it is a literal.
-pub fn literal_length(body: &Body, call: InstId) -> Option<i64> {
-    body.as_int(body.arguments(call)[2])?.to_u64()?.try_into().ok()
 }
