@@ -9,14 +9,27 @@
 //! | `engine` | Joins the state to salsa. It is the only way from a query to the state |
 //! | [`queries`] | Memoised calls to the parser and the analyses |
 //! | `check` | A module's diagnostics |
+//! | `changed` | The functions whose facts an edit has changed |
+//! | `assume`, `unassumed` | Making assumptions, and what holds without them |
+//! | `import` | Edits that bring in a function with the items that it needs |
 
+mod assume;
+mod changed;
 mod check;
 mod components;
 mod engine;
+mod import;
 pub mod queries;
+mod refusal;
 pub mod state;
 #[cfg(test)]
 mod tests;
 pub mod text;
+mod unassumed;
 
-pub use engine::{BottomUp, Cancelled, Db, Execution, Mentions, RootDatabase, Stage, Symbol};
+pub use engine::{
+    BottomUp, Cancelled, Db, Execution, Mentions, Revision, RootDatabase, SnapshotHeld, Stage,
+    Symbol, revision,
+};
+pub use refusal::Refusal;
+pub use unassumed::Unassumed;

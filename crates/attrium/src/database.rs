@@ -7,6 +7,7 @@ use attrium_db::{RootDatabase, queries};
 use attrium_syntax::{ItemKind, split};
 
 use crate::attributes::release_attributes;
+use crate::name::candidate_names;
 use crate::{Error, Function, Module, Result, Snapshot};
 
 /// Modules of LLVM IR, and everything that has been computed about them.
@@ -69,14 +70,14 @@ impl Database {
     ) -> Result<Module> {
         let text = text.into();
         check_size(text.len())?;
-        let id = self.reader.db.add_module(name.into(), text);
+        let id = self.writer()?.add_module(name.into(), text);
         self.module_handle(id).ok_or(Error::ModuleRemoved)
     }
 
     /// Removes a module. Its handle, and those of its functions, stop working.
     pub fn remove_module(&mut self, module: Module) -> Result<()> {
         self.module_data(module)?;
-        self.reader.db.remove_module(module.id);
+        self.writer()?.remove_module(module.id);
         Ok(())
     }
 
@@ -86,7 +87,7 @@ impl Database {
         let text = text.into();
         check_size(text.len())?;
         let replacement = Replacement::of_text(&self.module_data(module)?.document, text);
-        self.reader.db.replace(module.id, replacement);
+        self.writer()?.replace(module.id, replacement);
         Ok(())
     }
 
@@ -95,12 +96,13 @@ impl Database {
         let document = self.document_with(module, &range)?;
         check_size(document.len() - range.len() + text.len())?;
         let replacement = Replacement::of_edit(document, range, text);
-        self.reader.db.replace(module.id, replacement);
+        self.writer()?.replace(module.id, replacement);
         Ok(())
     }
 
     /// Appends one `define` or `declare` to a module. To turn a declaration into a definition, use
-    /// [`replace_function`](Self::replace_function).
+    /// [`replace_function`](Self::replace_function), and for a function that comes with other items,
+    /// [`set_function`](Self::set_function).
     pub fn add_function(&mut self, module: Module, text: &str) -> Result<Function> {
         let name = self.free_function_name(module, text, None)?;
         let document = &self.module_data(module)?.document;
@@ -120,17 +122,100 @@ impl Database {
         // A comment on the last line must not swallow what follows.
         let text = text.trim();
         let may_end_in_comment = text.lines().next_back().is_some_and(|line| line.contains(';'));
-        self.edit(module, range, &[text, if may_end_in_comment { "\n" } else { "" }].concat())?;
+        self.edit_function(
+            function,
+            range,
+            &[text, if may_end_in_comment { "\n" } else { "" }].concat(),
+        )?;
         self.function(module, &name)?.ok_or(Error::FunctionRemoved(name))
     }
 
+    /// Adds or replaces the function called `name`, together with the items that it needs.
+    ///
+    /// `text` is a module of its own, as a compiler prints it. The function is taken from it with all that it
+    /// leads to: constants, declarations, other functions, types, attribute groups and metadata. Private globals,
+    /// types, `#N` and `!N` get other names where theirs are taken. Any other name means the same in all
+    /// texts, so what has it is shared. An item that came this way goes when the last mention of it does.
+    ///
+    /// Errors inside an item become [diagnostics](Snapshot::diagnostics), as with any edit.
+    ///
+    /// ```
+    /// let greeter = |name: &str| format!(r#"
+    ///     @.str = private constant [3 x i8] c"{name}\00"
+    ///     declare i32 @puts(ptr) #0
+    ///     define void @{name}() {{ call i32 @puts(ptr @.str) ret void }}
+    ///     attributes #0 = {{ nounwind }}"#);
+    /// let mut db = attrium::Database::new();
+    /// let module = db.add_module("a.ll", "")?;
+    /// let hi = db.set_function(module, "hi", &greeter("hi"))?;
+    /// let yo = db.set_function(module, "yo", &greeter("yo"))?;
+    /// assert_eq!(db.diagnostics(module)?, []);
+    ///
+    /// db.remove_function(hi)?;
+    /// assert!(db.function(module, "puts")?.is_some());
+    /// db.remove_function(yo)?;
+    /// assert_eq!(db.text(module)?, "");
+    /// # Ok::<(), attrium::Error>(())
+    /// ```
+    pub fn set_function(&mut self, module: Module, name: &str, text: &str) -> Result<Function> {
+        self.module_data(module)?;
+        check_size(text.len())?;
+        let outcome = self.writer()?.import_function(module.id, &candidate_names(name, '@'), text);
+        outcome.map_err(|refusal| Error::refused(refusal, text))?;
+        self.function(module, name)?.ok_or_else(|| Error::FunctionRemoved(name.into()))
+    }
+
     /// Removes a function. Any function that still mentions it is broken until it comes back.
+    ///
+    /// The items that [`set_function`](Self::set_function) brought go too, unless something else mentions them. If
+    /// a caller came with a declaration of the function, that takes the place of the definition.
     pub fn remove_function(&mut self, function: Function) -> Result<()> {
         let (module, mut range) = (function.module(), self.function_range(function)?);
+        let (_, item) = self.resolve(function)?;
+        if self.writer()?.fall_back_to_declaration(module.id, item) {
+            return Ok(());
+        }
         if self.text_in(module, range.end..range.end + 1).is_ok_and(|next| next == "\n") {
             range.end += 1;
         }
-        self.edit(module, range, "")
+        self.edit_function(function, range, "")
+    }
+
+    /// Says what an external function does, without editing the text. `declaration` is one `declare`, whose
+    /// attributes are added to those that the module writes. It replaces any earlier assumption about that name.
+    ///
+    /// It is in force whenever the module declares the function with that type and does not contradict it, unless
+    /// the declaration is linked to a definition. Nothing checks that it is true. [Explanations](crate::Explanation)
+    /// name the assumptions that they need, and [`annotate`](Self::annotate) writes only what holds without any.
+    ///
+    /// ```
+    /// let mut db = attrium::Database::new();
+    /// let module = db.add_module("a.ll", "
+    ///     declare void @trace(ptr)
+    ///     define void @f(ptr %p) { call void @trace(ptr %p) ret void }")?;
+    /// let f = db.function(module, "f")?.unwrap();
+    /// db.assume(module, "declare void @trace(ptr captures(none)) nounwind")?;
+    /// assert!(db.deduce_attrs(f)?.parameters()[0].is_nocapture());
+    /// db.withdraw_assumption(module, "trace")?;
+    /// assert!(!db.deduce_attrs(f)?.parameters()[0].is_nocapture());
+    /// # Ok::<(), attrium::Error>(())
+    /// ```
+    pub fn assume(&mut self, module: Module, declaration: &str) -> Result<()> {
+        self.module_data(module)?;
+        check_size(declaration.len())?;
+        let outcome = self.writer()?.assume(module.id, declaration);
+        outcome.map_err(|refusal| Error::refused(refusal, declaration))
+    }
+
+    /// Withdraws the [assumption](Self::assume) about the function called `name`. Returns whether there was one.
+    pub fn withdraw_assumption(&mut self, module: Module, name: &str) -> Result<bool> {
+        let assumptions = &self.module_data(module)?.assumptions;
+        let mut names = candidate_names(name, '@').into_iter();
+        let Some(name) = names.find(|name| assumptions.contains_key(name.as_str())) else {
+            return Ok(false);
+        };
+        self.writer()?.set_assumption(module.id, &name, None);
+        Ok(true)
     }
 
     /// Links all modules, or makes them independent again, as they are at first.
@@ -150,6 +235,18 @@ impl Database {
     /// Stops trusting `!tbaa`, for code that breaks its language's aliasing rules. Off at first.
     pub fn set_ignores_tbaa(&mut self, ignores_tbaa: bool) {
         self.reader.db.set_ignores_tbaa(ignores_tbaa);
+    }
+
+    fn writer(&mut self) -> Result<&mut RootDatabase> {
+        self.reader.db.check_not_held().map_err(|_| Error::SnapshotHeld)?;
+        Ok(&mut self.reader.db)
+    }
+
+    fn edit_function(&mut self, function: Function, range: Range<usize>, text: &str) -> Result<()> {
+        let (module, (_, item)) = (function.module(), self.resolve(function)?);
+        check_size(self.text_len(module)? - range.len() + text.len())?;
+        self.writer()?.edit_function(module.id, item, range, text);
+        Ok(())
     }
 
     /// The name of the one function in `text`, which nothing but `replaced` may have.

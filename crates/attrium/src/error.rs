@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use attrium_db::Refusal;
+
 use crate::Name;
 
 /// The result of a request to the database.
@@ -31,11 +33,38 @@ pub enum Error {
     TooLarge,
     /// Facts from as-written mode were to be written into the text.
     AsWritten,
+    /// The text of a function or of an assumption cannot be used.
+    #[non_exhaustive]
+    InvalidText {
+        /// Where the problem is, in bytes from the start of that text.
+        offset: usize,
+        /// The line and column, counted from one, and what is wrong there.
+        message: String,
+    },
+    /// The editing thread was the last to read a [`Snapshot`](crate::Snapshot) that is still alive, so the edit
+    /// would wait for ever. Drop the snapshot first.
+    SnapshotHeld,
 }
 
 impl Error {
     pub(crate) fn cancelled(_: attrium_db::Cancelled) -> Self {
         Self::Cancelled
+    }
+
+    /// `text` is what was refused.
+    pub(crate) fn refused(refusal: Refusal, text: &str) -> Self {
+        match refusal {
+            Refusal::NameTaken(name) => Self::NameTaken(name),
+            Refusal::TooLarge => Self::TooLarge,
+            Refusal::Invalid { offset, message } => {
+                let lines = text[..offset].split('\n');
+                let column = lines.clone().next_back().map_or(0, |line| line.chars().count()) + 1;
+                Self::InvalidText {
+                    offset,
+                    message: format!("{}:{column}: {message}", lines.count()),
+                }
+            }
+        }
     }
 }
 
@@ -65,6 +94,13 @@ impl fmt::Display for Error {
                 write!(f, "the module already has {}", Name::global(name).in_message())
             }
             Self::AsWritten => write!(f, "facts about code as written must not be written into it"),
+            Self::InvalidText { message, .. } => f.write_str(message),
+            Self::SnapshotHeld => {
+                write!(
+                    f,
+                    "this thread holds a snapshot, which the edit would wait for: drop it first"
+                )
+            }
             Self::TooLarge => write!(f, "a module can be at most 2 GiB long"),
         }
     }

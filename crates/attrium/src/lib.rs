@@ -7,8 +7,10 @@
 #![warn(missing_docs)]
 
 mod annotate;
+mod assumptions;
 mod attributes;
 mod body;
+mod changed;
 mod code;
 mod database;
 mod diagnostics;
@@ -38,6 +40,7 @@ pub use attributes::{
     MemoryEffects, MemoryLocation, Position,
 };
 pub use body::{Block, Instruction, Value};
+pub use changed::{ChangedFunctions, Revision};
 pub use code::{Caller, Opcode, Operation, Use};
 pub use database::Database;
 pub use diagnostics::{Diagnostic, Severity};

@@ -13,6 +13,7 @@ use crate::{Error, Result};
 ///
 /// An edit cancels the requests that are running on snapshots, which return [`Error::Cancelled`],
 /// and then **waits until every snapshot has been dropped**. So never edit on a thread that holds one.
+/// If that thread was also the last to read it, the edit fails after two seconds with [`Error::SnapshotHeld`].
 ///
 /// ```
 /// let mut db = attrium::Database::new();
@@ -32,7 +33,7 @@ pub struct Snapshot {
 impl Snapshot {
     /// Another view of the same text, which shares all that has been computed. This is cheap.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot { db: self.db.clone() }
+        Snapshot { db: self.db.snapshot(None) }
     }
 
     /// A snapshot whose requests also fail with [`Error::Cancelled`] once `stop` is set. The analysis
@@ -51,7 +52,7 @@ impl Snapshot {
     /// # Ok::<(), attrium::Error>(())
     /// ```
     pub fn snapshot_until(&self, stop: Arc<AtomicBool>) -> Snapshot {
-        Snapshot { db: self.db.until(stop) }
+        Snapshot { db: self.db.snapshot(Some(stop)) }
     }
 
     /// Fails if an edit is waiting. A long loop over a snapshot should call this now and then.

@@ -13,6 +13,7 @@ use salsa::Durability;
 use smol_str::SmolStr;
 
 use super::inputs::{Entry, LinkName, Symbol};
+use super::journal::Revision;
 use super::store::Db;
 use crate::state::{ModuleData, ModuleId, Node, State};
 use crate::text::{Item, Key};
@@ -45,6 +46,11 @@ pub(crate) fn is_as_written(db: &dyn Db) -> bool {
 pub(crate) fn ignores_tbaa(db: &dyn Db) -> bool {
     db.store().inputs.settings().watch_ignores_tbaa(db);
     state(db).ignores_tbaa
+}
+
+/// It has no signal: a query that returns it tells when it last ran.
+pub fn revision(db: &dyn Db) -> Revision {
+    db.store().inputs.journal.now
 }
 
 /// The id of a name in text that the query has read. The name got it when that text arrived.
@@ -94,6 +100,13 @@ impl Symbol {
     pub fn item(self, db: &dyn Db) -> Option<&Item> {
         self.watch_text(db);
         state(db).item_of(self.id(db))
+    }
+
+    /// The `declare` that says what is assumed of it.
+    pub(crate) fn assumption(self, db: &dyn Db) -> Option<&str> {
+        self.watch_text(db);
+        let assumptions = &state(db).module(self.module(db)).assumptions;
+        assumptions.get(self.name(db)).map(String::as_str)
     }
 
     /// Whether it is a global variable that is not `constant`.

@@ -47,6 +47,7 @@ impl Store {
     /// The signals for a change to a setting, which unsettles every symbol.
     pub(super) fn invalidate_all(&mut self, changes: &Changes) -> Invalidation {
         self.inputs.epoch += 1;
+        self.inputs.journal.record_everything();
         let symbols = self.symbol_signals(changes);
         Invalidation { symbols, is_new_epoch: true, ..Invalidation::default() }
     }
@@ -58,6 +59,12 @@ impl Store {
         // Only salsa knows who read a type, an attribute group, a metadata node or a target line.
         if !entries.is_empty() {
             return Invalidation { link_names, entries, ..self.invalidate_all(&changes) };
+        }
+        let signalled = changes.signals.iter().map(|&(symbol, _)| symbol);
+        let touched = signalled.chain(changes.affected.iter().copied());
+        match changes.affects_all_cycles {
+            true => self.inputs.journal.record_everything(),
+            false => self.inputs.journal.record(touched, self.state.symbol_limit()),
         }
         let (symbols, unsettled) = (self.symbol_signals(&changes), self.unsettle(changes.affected));
         Invalidation { symbols, unsettled, link_names, ..Invalidation::default() }

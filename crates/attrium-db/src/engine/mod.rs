@@ -11,12 +11,14 @@ mod bottom_up;
 mod events;
 mod inputs;
 mod invalidate;
+mod journal;
+mod readers;
 mod root;
 mod schedule;
 mod slots;
 mod store;
 
-pub use accessors::Mentions;
+pub use accessors::{Mentions, revision};
 pub(crate) use accessors::{
     ignores_tbaa, is_as_written, is_linked, symbol_named, type_definitions,
 };
@@ -24,5 +26,7 @@ pub use bottom_up::{BottomUp, Stage};
 pub use events::Execution;
 pub use inputs::Symbol;
 pub(crate) use inputs::{Entry, LinkName};
+pub use journal::Revision;
+pub use readers::SnapshotHeld;
 pub use root::{Cancelled, RootDatabase};
 pub use store::Db;

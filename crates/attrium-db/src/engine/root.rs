@@ -5,17 +5,21 @@
 //! fair part of the whole, the storage is dropped and a new one started. No memo then refers to any
 //! symbol, which is what makes it safe to reuse their ids.
 
-use std::panic::AssertUnwindSafe;
-use std::sync::Arc;
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, MutexGuard};
 
+use attrium_ir::SymbolId;
 use salsa::{Database as _, Durability, Event, EventKind, Setter};
 
 use super::bottom_up::Stage;
 use super::events::{Execution, ExecutionLog};
 use super::inputs::{Settings, Symbol};
+use super::journal::Revision;
+use super::readers::{Reader, Readers, SnapshotHeld};
 use super::store::{Db, Inputs, Store};
-use crate::state::{Changes, ModuleId, State};
+use crate::state::{Changes, Imports, ModuleId, State};
 use crate::text::Replacement;
 
 /// This many dead keys take a few megabytes, which is not worth analysing anything again for.
@@ -38,7 +42,9 @@ pub struct RootDatabase {
     log: Arc<ExecutionLog>,
     stop: Option<Arc<AtomicBool>>,
     release: Stage,
+    readers: Arc<Readers>,
     storage: salsa::Storage<Self>,
+    reader: Reader,
 }
 
 #[salsa::db]
@@ -66,12 +72,19 @@ impl RootDatabase {
         let mut store = Store { state, inputs: Inputs::default() };
         store.grow();
         let (listener, loose_keys) = (Arc::clone(&log), Arc::clone(&store.inputs.new_loose_keys));
+        let readers = Arc::<Readers>::default();
+        let awaited = Arc::clone(&readers);
         let storage = salsa::Storage::new(Some(Box::new(move |event: Event| match event.kind {
             EventKind::WillExecute { database_key } => listener.note(database_key),
             EventKind::DidInternValue { .. } => _ = loose_keys.fetch_add(1, Ordering::Relaxed),
+            // Salsa is about to wait for the other handles with no limit. Unwinding is the only way out.
+            EventKind::DidSetCancellationFlag => {
+                awaited.wait_for_handover().unwrap_or_else(|held| resume_unwind(Box::new(held)));
+            }
             _ => {}
         })));
-        let db = Self { store: Arc::new(store), log, stop: None, release, storage };
+        let (store, reader) = (Arc::new(store), Reader::default());
+        let db = Self { store, log, stop: None, release, readers, storage, reader };
         db.store
             .inputs
             .settings
@@ -81,17 +94,39 @@ impl RootDatabase {
 
     /// The state, with no dependency recorded. No query has a way to call this.
     pub fn state(&self) -> &State {
+        self.reader.note_read();
         &self.store.state
     }
 
-    /// A clone whose reads also fail once `stop` is set.
-    pub fn until(&self, stop: Arc<AtomicBool>) -> Self {
-        Self { stop: Some(stop), ..self.clone() }
+    pub fn revision(&self) -> Revision {
+        self.store.inputs.journal.now
+    }
+
+    /// The symbols that edits have touched; `None` if that may be any.
+    pub(crate) fn touched_since(&self, since: Revision) -> Option<Vec<SymbolId>> {
+        self.store.inputs.journal.touched_since(since)
+    }
+
+    /// A clone that may outlive the request that makes it. Its reads also fail once `stop` is set.
+    pub fn snapshot(&self, stop: Option<Arc<AtomicBool>>) -> Self {
+        let stop = stop.or_else(|| self.stop.clone());
+        Self { stop, reader: self.readers.add(), ..self.clone() }
+    }
+
+    pub(crate) fn empty_copy(&self) -> Self {
+        Self::new(self.release)
+    }
+
+    /// It is emptied when a module or an assumption goes.
+    pub(crate) fn spare(&self) -> MutexGuard<'_, Option<Box<dyn Any + Send>>> {
+        self.store.inputs.spare.lock().expect("no panic under the lock")
     }
 
     /// Runs queries. This is the one place where cancellation becomes an error.
     pub fn read<'db, T>(&'db self, read: impl FnOnce(&'db dyn Db) -> T) -> Result<T, Cancelled> {
-        if self.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed)) {
+        self.reader.note_read();
+        let mut stops = self.stop.as_deref().into_iter().chain([&self.store.inputs.is_abandoned]);
+        if stops.any(|stop| stop.load(Ordering::Relaxed)) {
             return Err(Cancelled);
         }
         salsa::Cancelled::catch(AssertUnwindSafe(|| read(self))).map_err(|_| Cancelled)
@@ -123,6 +158,7 @@ impl RootDatabase {
         let document = &self.state().module(module).document;
         let lost_bodies = self.apply(module, Replacement::of_everything(document, String::new()));
         self.store_mut().state.free_module(module);
+        self.spare().take();
         self.free_memory(lost_bodies);
     }
 
@@ -132,6 +168,19 @@ impl RootDatabase {
             let lost_bodies = self.apply(module, replacement);
             self.free_memory(lost_bodies);
         }
+    }
+
+    /// Takes the function's canonical name, and a declaration that has been checked.
+    pub fn set_assumption(&mut self, module: ModuleId, name: &str, text: Option<String>) {
+        let (is_withdrawn, store) = (text.is_none(), self.store_mut());
+        let changes = store.state.set_assumption(module, name, text);
+        store.invalidate(module, changes).fire(self);
+        self.spare().take_if(|_| is_withdrawn);
+    }
+
+    /// No query reads them.
+    pub(crate) fn imports_mut(&mut self, module: ModuleId) -> &mut Imports {
+        self.store_mut().state.module_mut(module).imports_mut()
     }
 
     pub fn set_linked(&mut self, is_linked: bool) {
@@ -158,9 +207,30 @@ impl RootDatabase {
         }
     }
 
-    /// Cancels the readers and waits until their handles are gone.
+    /// Fails if a snapshot that this thread was the last to read is not dropped or handed over.
+    pub fn check_not_held(&mut self) -> Result<(), SnapshotHeld> {
+        if self.readers.was_any_last_read_here()
+            && self.cancel_readers().is_err()
+            && self.readers.was_any_last_read_here()
+        {
+            return Err(SnapshotHeld);
+        }
+        Ok(())
+    }
+
+    fn cancel_readers(&mut self) -> Result<(), SnapshotHeld> {
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.trigger_cancellation()));
+        outcome.map_err(|payload| *payload.downcast().unwrap_or_else(|other| resume_unwind(other)))
+    }
+
+    /// Cancels the readers and waits until their handles are gone. A snapshot that may be held by this very thread
+    /// is left the storage, and the database goes on with a copy of the state.
     fn store_mut(&mut self) -> &mut Store {
-        self.trigger_cancellation();
+        if self.cancel_readers().is_err() {
+            self.store.inputs.is_abandoned.store(true, Ordering::Relaxed);
+            self.log.describe(self);
+            *self = Self::with_state(self.store.state.clone(), Arc::clone(&self.log), self.release);
+        }
         Arc::get_mut(&mut self.store).expect("no other handle is left")
     }
 

@@ -1,14 +1,15 @@
 //! What all handles to a database share: the state, and the inputs that have been made for it.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, OnceLock, RwLock};
+use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
 use attrium_ir::SymbolId;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::inputs::{Entry, LinkName, Settings, Symbol};
+use super::journal::Journal;
 use super::slots::{AnyFact, Slots};
 use crate::state::State;
 use crate::text::Key;
@@ -45,6 +46,11 @@ pub(super) struct Inputs {
     pub new_loose_keys: Arc<AtomicUsize>,
     /// How many of the earlier ones count as garbage.
     pub loose_keys: usize,
+    pub journal: Journal,
+    /// The database has gone on in another storage, so the snapshots of this one are outdated.
+    pub is_abandoned: AtomicBool,
+    /// What a reader has put aside for the next. A query cannot reach it.
+    pub spare: Mutex<Option<Box<dyn Any + Send>>>,
 }
 
 #[derive(Default)]

@@ -5,6 +5,7 @@
 //!        \-> facts ------------/               \-> settled -> summary of a caller
 //! ```
 
+pub(crate) mod assumptions;
 mod bodies;
 mod def_use;
 mod from_callers;
@@ -15,10 +16,12 @@ mod numbering;
 mod prepare;
 mod ranges;
 mod release;
+pub(crate) mod stamps;
 mod summaries;
 mod symbols;
 mod worklist;
 
+pub use assumptions::is_assumed;
 pub(crate) use bodies::undefined_symbols;
 pub use bodies::{body, lowered, mentions, source_map};
 pub use def_use::{use_lists, uses};

@@ -87,7 +87,7 @@ pub(super) fn outgoing_arguments(db: &dyn Db, caller: Symbol) -> BTreeMap<Symbol
 
 /// Unknown unless every use of the function is a direct call in a valid body.
 #[salsa::tracked]
-fn incoming_arguments(db: &dyn Db, function: Symbol) -> PassedRanges {
+pub(super) fn incoming_arguments(db: &dyn Db, function: Symbol) -> PassedRanges {
     let params = facts(db, function).function.iter().flat_map(|own| &own.header.ty.params);
     if params.filter_map(ranges::tracked_bits).next().is_none() {
         return PassedRanges::default();

@@ -6,6 +6,7 @@ use attrium_analysis::{SymbolFacts, Symbols};
 use attrium_ir::{DataLayout, Initializer, SymbolId};
 use attrium_syntax::ItemKind;
 
+use super::assumptions::assumed_header;
 use super::items::{ModuleResolver, header};
 use super::link::{self, Link, link};
 use crate::engine::{Db, Symbol};
@@ -35,7 +36,8 @@ impl Symbols for ModuleSymbols<'_> {
 
 #[salsa::tracked]
 pub fn facts(db: &dyn Db, symbol: Symbol) -> SymbolFacts {
-    let header = header(db, symbol);
+    let assumed = assumed_header(db, symbol);
+    let header = assumed.as_ref().or(header(db, symbol));
     let is_declaration = header.is_some_and(|header| !header.is_definition);
     let link = if is_declaration { link(db, symbol) } else { Link::External };
     let definition = match link {
@@ -58,7 +60,7 @@ pub fn facts(db: &dyn Db, symbol: Symbol) -> SymbolFacts {
 
 /// Only a constant's. The call graph has no edges through any other.
 #[salsa::tracked]
-fn initializer(db: &dyn Db, symbol: Symbol) -> Option<Initializer> {
+pub(super) fn initializer(db: &dyn Db, symbol: Symbol) -> Option<Initializer> {
     let item = symbol.item(db).filter(|item| item.kind == ItemKind::Global)?;
     if symbol.is_mutable(db) {
         return None;

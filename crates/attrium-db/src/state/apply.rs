@@ -128,6 +128,8 @@ impl State {
         let mut has_non_symbol_users = false;
         self.text_bytes -= data.document.len();
         let old: Vec<ItemId> = data.document.items_in(replacement.range.clone()).collect();
+        let counted = old.iter().take_while(|_| data.imports.is_some());
+        let removed: Vec<Item> = counted.map(|&id| data.document.item(id).clone()).collect();
         for id in old {
             if let Some(key) = data.document.item(id).key() {
                 data.index.remove(&key, id);
@@ -135,7 +137,8 @@ impl State {
             has_non_symbol_users |= data.non_symbol_users.remove(&id);
             data.note_changed(data.document.item(id).kind);
         }
-        for id in data.document.splice(replacement.range, replacement.items) {
+        let added = data.document.splice(replacement.range, replacement.items);
+        for &id in &added {
             let item = data.document.item(id);
             if item.is_non_symbol_user {
                 has_non_symbol_users |= data.non_symbol_users.insert(id);
@@ -145,6 +148,7 @@ impl State {
             }
             data.note_changed(item.kind);
         }
+        data.recount(&removed, &added);
         self.text_bytes += data.document.len();
         has_non_symbol_users
     }

@@ -7,6 +7,7 @@ use attrium_ir::SymbolId;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
+use super::changes::{Changes, Signal};
 use super::external::ExternalName;
 use super::module::{ModuleData, ModuleId, NameHash};
 use super::node::Node;
@@ -41,6 +42,22 @@ pub struct State {
     pub(super) unread_cycle_work: usize,
 }
 
+impl Clone for State {
+    fn clone(&self) -> Self {
+        Self {
+            modules: self.modules.clone(),
+            free_modules: self.free_modules.clone(),
+            nodes: self.nodes.clone(),
+            unused: self.unused.clone(),
+            free_nodes: self.free_nodes.clone(),
+            external_names: self.external_names.clone(),
+            cycles: OnceLock::new(),
+            are_cycles_read: AtomicBool::new(false),
+            ..*self
+        }
+    }
+}
+
 impl State {
     /// The modules that have not been removed, in no particular order.
     pub fn modules(&self) -> impl Iterator<Item = ModuleId> {
@@ -66,6 +83,27 @@ impl State {
 
     pub fn node(&self, symbol: SymbolId) -> &Node {
         &self.nodes[symbol.0 as usize]
+    }
+
+    pub fn has_assumptions(&self) -> bool {
+        self.modules.iter().any(|data| !data.assumptions.is_empty())
+    }
+
+    /// An assumption counts as a part of its symbol's text.
+    pub(crate) fn set_assumption(
+        &mut self,
+        module: ModuleId,
+        name: &str,
+        text: Option<String>,
+    ) -> Changes {
+        let data = self.module_mut(module);
+        match text {
+            Some(text) => data.assumptions.insert(name.into(), text),
+            None => data.assumptions.remove(name),
+        };
+        let affected = Vec::from_iter(data.symbol(name));
+        let signals = affected.iter().map(|&symbol| (symbol, Signal::Text)).collect();
+        Changes { signals, affected, ..Changes::default() }
     }
 
     /// The one item that declares or defines `symbol`.
@@ -115,10 +153,11 @@ impl State {
     pub(crate) fn free_module(&mut self, module: ModuleId) {
         let data = self.module_mut(module);
         (data.serial, data.document, data.index, data.swept_functions) = Default::default();
+        (data.assumptions, data.imports) = Default::default();
         self.free_modules.push(module);
     }
 
-    pub(super) fn module_mut(&mut self, module: ModuleId) -> &mut ModuleData {
+    pub(crate) fn module_mut(&mut self, module: ModuleId) -> &mut ModuleData {
         &mut self.modules[module.0 as usize]
     }
 

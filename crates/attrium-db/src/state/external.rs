@@ -9,7 +9,7 @@ use super::scan::Scan;
 
 /// A thousand modules may all declare `malloc` or all define one inline function, so no update reads a
 /// whole set.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct ExternalName {
     /// The function declarations and globals, whose facts may depend on the exporters.
     pub importers: BTreeSet<SymbolId>,

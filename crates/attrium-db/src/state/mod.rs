@@ -8,6 +8,7 @@ mod cycles;
 mod data;
 mod external;
 mod graph;
+mod imports;
 mod linking;
 mod module;
 mod node;
@@ -16,5 +17,6 @@ mod sweep;
 
 pub(crate) use changes::{Changes, Signal};
 pub use data::State;
+pub(crate) use imports::Imports;
 pub use module::{ModuleData, ModuleId, NameHash};
 pub use node::Node;

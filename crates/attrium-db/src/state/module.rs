@@ -1,6 +1,6 @@
 //! One module: its text, and the names in it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use attrium_ir::SymbolId;
@@ -8,7 +8,8 @@ use attrium_syntax::ItemKind;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use crate::text::{Document, Index, Item, ItemId, Key};
+use super::imports::Imports;
+use crate::text::{Document, Index, Item, ItemId, ItemName, Key};
 
 /// A slot for a module. That of a removed module is reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,12 +29,17 @@ impl NameHash {
     }
 }
 
+#[derive(Clone)]
 pub struct ModuleData {
     pub name: String,
     /// Unique in the process, and rising; `None` in a free slot.
     pub serial: Option<u64>,
     pub document: Document,
     pub index: Index,
+    /// By canonical name, the `declare` that says what is assumed of a function.
+    pub assumptions: BTreeMap<SmolStr, String>,
+    /// `None` until a function is first imported, so that other modules count no mentions.
+    pub(crate) imports: Option<Box<Imports>>,
     /// Rises with each edit that may change the diagnostics of an item that it did not touch.
     pub(crate) names_version: u64,
     /// The same, for a metadata node that mentions nothing but other nodes.
@@ -58,6 +64,8 @@ impl ModuleData {
             serial: None,
             document: Document::default(),
             index: Index::default(),
+            assumptions: BTreeMap::new(),
+            imports: None,
             names_version: 0,
             metadata_version: 0,
             has_empty_names: false,
@@ -82,6 +90,37 @@ impl ModuleData {
     /// Every symbol that has an id, in no particular order.
     pub(crate) fn symbols(&self) -> impl Iterator<Item = SymbolId> {
         self.symbols.values().copied()
+    }
+
+    pub(crate) fn key(&self, name: &ItemName) -> Option<Key> {
+        Some(match name {
+            ItemName::Global(name) => Key::Symbol(self.symbol(name)?),
+            ItemName::Type(name) => Key::Type(name.clone()),
+            ItemName::Comdat(name) => Key::Comdat(name.clone()),
+            &ItemName::AttributeGroup(number) => Key::AttributeGroup(number),
+            &ItemName::Metadata(number) => Key::Metadata(number),
+        })
+    }
+
+    pub(crate) fn defines(&self, name: &ItemName) -> bool {
+        self.key(name).is_some_and(|key| self.index.has(&key))
+    }
+
+    pub(crate) fn imports_mut(&mut self) -> &mut Imports {
+        self.imports.get_or_insert_with(|| Box::new(Imports::new(&self.document)))
+    }
+
+    /// Keeps the counts of mentions, and forgets that an item was imported once it is gone.
+    pub(super) fn recount(&mut self, removed: &[Item], added: &[ItemId]) {
+        let Some(mut imports) = self.imports.take() else { return };
+        added.iter().for_each(|&id| imports.count(self.document.item(id)));
+        removed.iter().for_each(|item| imports.discount(item));
+        for name in removed.iter().filter_map(ItemName::defined_by) {
+            if !self.defines(&name) {
+                imports.remove(&name);
+            }
+        }
+        self.imports = Some(imports);
     }
 
     /// The text of the one item that defines `key`.

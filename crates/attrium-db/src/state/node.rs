@@ -9,6 +9,7 @@ use super::module::{ModuleId, NameHash};
 use super::scan::Scan;
 use crate::text::ItemId;
 
+#[derive(Clone)]
 pub struct Node {
     /// Canonical, without the sigil.
     pub name: SmolStr,
@@ -47,7 +48,7 @@ impl Node {
     }
 
     /// Whether the text neither declares nor mentions it.
-    pub(super) fn is_unused(&self) -> bool {
+    pub(crate) fn is_unused(&self) -> bool {
         self.scan.kind.is_none() && self.mentioned_by.is_empty()
     }
 }

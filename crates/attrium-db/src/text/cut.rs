@@ -18,7 +18,7 @@ pub(super) fn items_from(text: &Arc<String>, start: usize) -> impl Iterator<Item
     split_from(text, TextSize::new(start as u32)).map(move |item| Item::new(&source, item))
 }
 
-pub(super) fn all_items(text: &Arc<String>) -> Vec<Item> {
+pub(crate) fn all_items(text: &Arc<String>) -> Vec<Item> {
     if text.len() < 2 * SHORTEST_PART {
         return items_from(text, 0).collect();
     }

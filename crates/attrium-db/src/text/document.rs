@@ -20,6 +20,7 @@ const SPARE_BYTES: usize = 64 << 10;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ItemId(u32);
 
+#[derive(Clone)]
 struct Placed {
     item: Item,
     chunk: u32,
@@ -46,6 +47,13 @@ pub(crate) struct CheckedChunk {
     pub found: Vec<Diagnostic>,
 }
 
+/// A clone has computed nothing yet.
+impl Clone for Chunk {
+    fn clone(&self) -> Self {
+        Self { items: self.items.clone(), start: self.start, len: self.len, ..Self::default() }
+    }
+}
+
 impl Chunk {
     pub(crate) fn checked(&self) -> MutexGuard<'_, Option<CheckedChunk>> {
         self.checked.lock().expect("no panic under the lock")
@@ -53,6 +61,7 @@ impl Chunk {
 }
 
 /// A vector whose removed entries are reused, so that ids stay small and stable.
+#[derive(Clone)]
 struct Slab<T> {
     entries: Vec<Option<T>>,
     free: Vec<u32>,
@@ -88,7 +97,7 @@ impl<T> Slab<T> {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Document {
     items: Slab<Placed>,
     chunks: Slab<Chunk>,

@@ -9,7 +9,7 @@ use super::key::Key;
 
 const PAGE: u32 = 64;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Index {
     /// In pages, because debug information has hundreds of thousands of nodes, numbered in a row.
     metadata: FxHashMap<u32, Box<[Option<ItemId>; PAGE as usize]>>,

@@ -43,6 +43,7 @@ impl Snapshot {
     /// would reject. A function that is broken, or that contradicts its own attributes, gets none.
     /// Facts from [as-written mode](crate::Database::set_as_written)
     /// must not be written back, so there this fails with [`Error::AsWritten`](crate::Error::AsWritten).
+    /// Nor is anything written that needs an [assumption](Database::assume).
     pub fn annotation_edits(
         &self,
         function: Function,

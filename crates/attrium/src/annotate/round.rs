@@ -19,6 +19,11 @@ impl Snapshot {
         if self.is_as_written() {
             return Err(Error::AsWritten);
         }
+        // The text outlives the assumptions, and would not say that a fact rests on one.
+        if self.db.state().has_assumptions() {
+            return self
+                .without_assumptions(module, |db, copy| db.round_of_edits(copy, generation));
+        }
         let additions = self.map_functions(functions, |db, function| {
             let is_whole = db.is_definition(function)? && !db.is_broken(function)?;
             let new = db.deduce_attrs(function)?.beyond(&db.written_attrs(function)?);

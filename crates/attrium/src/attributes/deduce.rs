@@ -1,7 +1,8 @@
 //! The queries for attributes: those of a whole header, and those of one position.
 
-use attrium_db::queries::{CallGraph, deduced_summary, facts};
+use attrium_db::queries::{CallGraph, deduced_summary, facts, header, is_assumed};
 use attrium_db::{Db, Symbol};
+use attrium_ir::{SymbolHeader, SymbolKind};
 
 use super::inside::body_attributes;
 use super::{AttributeSet, FunctionAttributes, Place, Position, convert};
@@ -10,7 +11,7 @@ use crate::{Function, Result, Snapshot};
 /// A projection: its reader does not rerun when another position changes. Whole-function output reads the
 /// queries under it, and so makes no memo for each position.
 #[salsa::tracked(returns(copy))]
-fn position_attributes(db: &dyn Db, function: Symbol, place: Place) -> AttributeSet {
+pub(crate) fn position_attributes(db: &dyn Db, function: Symbol, place: Place) -> AttributeSet {
     let header = || function_attributes(db, function);
     let inst = |inst| body_attributes(db, function).get(inst);
     let call = |call| inst(call)?.call.as_deref();
@@ -32,12 +33,16 @@ pub(crate) fn release_attributes(db: &dyn Db, function: Symbol) {
 }
 
 pub(crate) fn written_attributes(db: &dyn Db, function: Symbol) -> FunctionAttributes {
-    let facts = facts(db, function).function.as_ref();
-    facts.map(|facts| convert::of_header(&facts.header)).unwrap_or_default()
+    // The header in `facts` changes less often, but has any assumption merged in.
+    let written = match is_assumed(db, function).then(|| header(db, function)).flatten() {
+        Some(SymbolHeader { kind: SymbolKind::Function(header), .. }) => Some(header),
+        _ => facts(db, function).function.as_ref().map(|facts| &facts.header),
+    };
+    written.map(|header| convert::of_header(header)).unwrap_or_default()
 }
 
 #[salsa::tracked]
-fn function_attributes(db: &dyn Db, function: Symbol) -> FunctionAttributes {
+pub(crate) fn function_attributes(db: &dyn Db, function: Symbol) -> FunctionAttributes {
     let Some(facts) = &facts(db, function).function else { return FunctionAttributes::default() };
     let (header, written) = (&facts.header, convert::of_header(&facts.header));
     let found = match deduced_summary(db, function) {

@@ -10,7 +10,9 @@ mod set;
 
 pub use self::attribute::{Attribute, AttributeKind};
 pub(crate) use self::convert::BEHAVIORS;
-pub(crate) use self::deduce::{release_attributes, written_attributes};
+pub(crate) use self::deduce::{
+    function_attributes, position_attributes, release_attributes, written_attributes,
+};
 pub use self::lattices::{Access, CapturePart, Captures, MemoryEffects, MemoryLocation};
 pub(crate) use self::position::Place;
 pub use self::position::Position;

@@ -4,6 +4,7 @@ use attrium_db::{Db, Symbol};
 
 use super::explainer::{ChainLimit, Explainer, RawExplanation, RawStep};
 use super::question::Question;
+use super::wording;
 use crate::attributes::Place;
 use crate::{AttributeKind, Function, Instruction, Position, Result, Snapshot};
 
@@ -22,6 +23,9 @@ pub struct Explanation {
     pub steps: Vec<Step>,
     /// When the chain ends at a declaration, what to write there to settle it, in words.
     pub suggestion: Option<String>,
+    /// The declarations whose [assumptions](crate::Database::assume) it takes for what is known of the attribute,
+    /// in name order. It is empty if as much is known without any. If the attribute holds, each has a step too.
+    pub assumptions: Vec<Function>,
 }
 
 /// One step of an [`Explanation`].
@@ -138,17 +142,24 @@ impl Snapshot {
         let found = self
             .read_function(function, |db, function| explanations(db, function, questions, limit))?;
         let explanation = |((position, attribute, holds), found): (_, &RawExplanation)| {
-            let steps = found
+            let mut steps: Vec<Step> = found
                 .steps
                 .iter()
                 .filter_map(|step| self.step(step).transpose())
                 .collect::<Result<_>>()?;
+            let assumptions = self.assumptions_needed(position, attribute)?;
+            for &function in assumptions.iter().filter(|_| holds) {
+                let name = self.read_function(function, wording::name)?;
+                let message = format!("this rests on what is assumed of {name}");
+                steps.push(Step { function, instruction: None, message, depends_on: None });
+            }
             Ok(Explanation {
                 position,
                 attribute,
                 holds,
                 steps,
                 suggestion: found.suggestion.clone(),
+                assumptions,
             })
         };
         answers.into_iter().zip(found).map(explanation).collect()

@@ -1,7 +1,7 @@
 //! What to say about a function whose body cannot be consulted.
 
 use attrium_analysis::{Behavior, Defect, could_promise};
-use attrium_db::queries::{body, deduced_summary, facts};
+use attrium_db::queries::{body, deduced_summary, facts, is_assumed};
 use attrium_db::{Db, Symbol};
 
 use super::question::remedy;
@@ -47,6 +47,9 @@ fn definition_kind(db: &dyn Db, function: Symbol) -> DefinitionKind {
 pub(super) fn without_body(db: &dyn Db, function: Symbol, holds: bool) -> String {
     let name = name(db, function);
     match definition_kind(db, function) {
+        _ if holds && is_assumed(db, function) => {
+            format!("it follows from what is known and assumed of {name}")
+        }
         DefinitionKind::Known if holds => format!("that is how {name} is specified"),
         _ if holds => "it follows from the other attributes in the header".to_owned(),
         DefinitionKind::Known => format!("the specification of {name} does not promise it"),
@@ -120,6 +123,7 @@ pub(super) fn suggestion(
 pub(super) fn source_of_facts(db: &dyn Db, callee: Symbol) -> &'static str {
     match definition_kind(db, callee) {
         _ if deduced_summary(db, callee).is_some() => ", whose facts are deduced from its body",
+        _ if is_assumed(db, callee) => ", whose facts are partly assumed",
         DefinitionKind::Known => ", whose facts come from its specification",
         _ => ", whose facts are its written attributes",
     }

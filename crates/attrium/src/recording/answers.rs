@@ -1,7 +1,11 @@
 //! The answers to a recording's questions, as lines that make sense on their own.
 
+use super::code;
 use super::format::Question;
-use crate::{ColumnUnit, Diagnostic, Function, LineColumn, Module, Result, Severity, Snapshot};
+use crate::{
+    ColumnUnit, Diagnostic, Function, FunctionSearch, LineColumn, Module, Position, Result,
+    Revision, Severity, Snapshot,
+};
 
 pub(super) fn answer(
     db: &Snapshot,
@@ -18,11 +22,48 @@ pub(super) fn answer(
         Question::Attrs => attrs,
         Question::Ranges => ranges,
         Question::Equivalences => equivalences,
+        Question::Code => code::operations,
+        Question::Uses => code::uses,
+        Question::Callers => code::callers,
+        Question::Aliases => code::aliases,
+        Question::Accesses => code::accesses,
+        Question::Assumptions => assumptions,
+        Question::Changed => return changed(db, module, function, &mut Revision::default()),
     };
     match function {
         Some(function) => lines(db, function),
         None => Ok(db.map_functions(&db.functions(module)?, lines)?.concat()),
     }
+}
+
+/// Moves `since` up to now.
+pub(super) fn changed(
+    db: &Snapshot,
+    module: Module,
+    function: Option<Function>,
+    since: &mut Revision,
+) -> Result<Vec<String>> {
+    let found = db.changed_functions(*since)?;
+    *since = found.revision;
+    let is_wanted = |it: &Function| it.module() == module && function.is_none_or(|one| one == *it);
+    found
+        .functions
+        .into_iter()
+        .filter(is_wanted)
+        .map(|it| Ok(db.function_name(it)?.to_string()))
+        .collect()
+}
+
+pub(super) fn found(db: &Snapshot, name: &str) -> Result<Vec<String>> {
+    let (label, functions) = match db.find_functions(name)? {
+        FunctionSearch::Found(functions) => ("found", functions),
+        FunctionSearch::Ambiguous(functions) => ("ambiguous", functions),
+        FunctionSearch::Missing(functions) => ("near", functions),
+    };
+    let line = |it: Function| {
+        Ok(format!("{label} {} in {}", db.function_name(it)?, db.module_name(it.module())?))
+    };
+    functions.into_iter().map(line).collect()
 }
 
 fn diagnostic(db: &Snapshot, module: Module, diagnostic: &Diagnostic) -> Result<String> {
@@ -44,6 +85,29 @@ fn attrs(db: &Snapshot, function: Function) -> Result<Vec<String>> {
         .chain(parameters.map(|(index, set)| (format!(" parameter {index}"), set)));
     let known = positions.filter(|(_, set)| !set.is_empty());
     Ok(known.map(|(position, set)| format!("{name}{position}: {set}")).collect())
+}
+
+fn assumptions(db: &Snapshot, function: Function) -> Result<Vec<String>> {
+    let (name, count) =
+        (db.function_name(function)?, db.deduce_attrs(function)?.parameters().len());
+    let parameters =
+        (0..count).map(|it| (format!(" parameter {it}"), Position::Parameter(function, it)));
+    let whole = [
+        (String::new(), Position::Function(function)),
+        (" result".into(), Position::Result(function)),
+    ];
+    let mut lines = Vec::new();
+    for (label, position) in whole.into_iter().chain(parameters) {
+        for attribute in db.attributes(position)?.iter() {
+            for assumed in db.assumptions_needed(position, attribute.kind())? {
+                lines.push(format!(
+                    "{name}{label}: {attribute} needs {}",
+                    db.function_name(assumed)?
+                ));
+            }
+        }
+    }
+    Ok(lines)
 }
 
 fn ranges(db: &Snapshot, function: Function) -> Result<Vec<String>> {

@@ -16,6 +16,20 @@ pub enum Question {
     Ranges,
     /// The redundant values.
     Equivalences,
+    /// The edges and the dominator of each block, and the operation of each instruction.
+    Code,
+    /// Where each value is used.
+    Uses,
+    /// The calls to a function, from all linked modules.
+    Callers,
+    /// Whether each pair of memory accesses may alias.
+    Aliases,
+    /// Whether each call may read or write what each memory access does.
+    Accesses,
+    /// The assumptions that each attribute of a header needs.
+    Assumptions,
+    /// The functions that have changed since this was last asked about the module.
+    Changed,
 }
 
 impl Question {
@@ -25,6 +39,13 @@ impl Question {
             Self::Attrs => "attrs",
             Self::Ranges => "ranges",
             Self::Equivalences => "equivalences",
+            Self::Code => "code",
+            Self::Uses => "uses",
+            Self::Callers => "callers",
+            Self::Aliases => "aliases",
+            Self::Accesses => "accesses",
+            Self::Assumptions => "assumptions",
+            Self::Changed => "changed",
         }
     }
 }

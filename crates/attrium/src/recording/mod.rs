@@ -23,6 +23,7 @@
 //! ```
 
 mod answers;
+mod code;
 mod compare;
 mod format;
 mod parse;

@@ -7,8 +7,19 @@ use super::format::{MAGIC, Question, VERSION};
 use super::step::RecordingError;
 use crate::LineColumn;
 
-const QUESTIONS: [Question; 4] =
-    [Question::Diagnostics, Question::Attrs, Question::Ranges, Question::Equivalences];
+const QUESTIONS: &[Question] = &[
+    Question::Diagnostics,
+    Question::Attrs,
+    Question::Ranges,
+    Question::Equivalences,
+    Question::Code,
+    Question::Uses,
+    Question::Callers,
+    Question::Aliases,
+    Question::Accesses,
+    Question::Assumptions,
+    Question::Changed,
+];
 
 /// A command, with the line that it starts on.
 #[derive(Clone, Debug)]
@@ -24,6 +35,7 @@ pub(super) enum Command {
     Change(Change),
     Type(Place, String),
     Ask { question: Question, function: Option<String>, expected: Expected },
+    Find { name: String, expected: Expected },
     Reran(Vec<String>),
 }
 
@@ -35,7 +47,10 @@ pub(super) enum Change {
     Edit(Place, String),
     Add(String),
     Rewrite { function: String, text: String },
+    Set { function: String, text: String },
     Remove(String),
+    Assume(String),
+    Withdraw(String),
     Undo,
     Link(bool),
     AsWritten(bool),
@@ -121,6 +136,7 @@ impl<'a, Lines: Iterator<Item = (usize, &'a str)>> Parser<'a, Lines> {
                     if self.eat("after") { Place::After(self.search()?) } else { Place::End };
                 Command::Type(place, self.text()?)
             }
+            "find" => Command::Find { name: self.string()?, expected: self.expected() },
             "reran" if self.eat("nothing") => Command::Reran(Vec::new()),
             "reran" => {
                 let mut functions = vec![self.function()?];
@@ -129,7 +145,7 @@ impl<'a, Lines: Iterator<Item = (usize, &'a str)>> Parser<'a, Lines> {
                 }
                 Command::Reran(functions)
             }
-            word => match QUESTIONS.into_iter().find(|question| question.keyword() == word) {
+            word => match QUESTIONS.iter().copied().find(|question| question.keyword() == word) {
                 Some(question) => {
                     let function = (!self.rest.is_empty()).then(|| self.function()).transpose()?;
                     Command::Ask { question, function, expected: self.expected() }
@@ -156,6 +172,9 @@ impl<'a, Lines: Iterator<Item = (usize, &'a str)>> Parser<'a, Lines> {
             "add" => Change::Add(self.text()?),
             "rewrite" => Change::Rewrite { function: self.function()?, text: self.text()? },
             "remove" => Change::Remove(self.function()?),
+            "set" => Change::Set { function: self.function()?, text: self.text()? },
+            "assume" => Change::Assume(self.text()?),
+            "withdraw" => Change::Withdraw(self.function()?),
             "undo" => Change::Undo,
             "link" => Change::Link(self.on_or_off()?),
             "as-written" => Change::AsWritten(self.on_or_off()?),

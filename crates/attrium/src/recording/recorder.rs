@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::format::{MAGIC, Question, VERSION};
 use crate::Name;
+use crate::name::candidate_names;
 
 /// Builds the text of a recording. Tell it what you tell the [`Database`](crate::Database), naming
 /// each module by the name that it was added with.
@@ -63,6 +64,30 @@ impl Recorder {
         self.command(&format!("edit {range:?} {}", quoted(text)));
     }
 
+    /// Records [`Database::set_function`](crate::Database::set_function).
+    pub fn set_function(&mut self, module: &str, name: &str, text: &str) {
+        self.switch_to(module);
+        self.command_with_text(&format!("set {}", global(name)), text);
+    }
+
+    /// Records [`Database::remove_function`](crate::Database::remove_function).
+    pub fn remove_function(&mut self, module: &str, name: &str) {
+        self.switch_to(module);
+        self.command(&format!("remove {}", global(name)));
+    }
+
+    /// Records [`Database::assume`](crate::Database::assume).
+    pub fn assume(&mut self, module: &str, declaration: &str) {
+        self.switch_to(module);
+        self.command_with_text("assume", declaration);
+    }
+
+    /// Records [`Database::withdraw_assumption`](crate::Database::withdraw_assumption).
+    pub fn withdraw_assumption(&mut self, module: &str, name: &str) {
+        self.switch_to(module);
+        self.command(&format!("withdraw {}", global(name)));
+    }
+
     /// Records [`Database::set_linked`](crate::Database::set_linked).
     pub fn set_linked(&mut self, is_linked: bool) {
         self.command(if is_linked { "link on" } else { "link off" });
@@ -109,6 +134,13 @@ impl Recorder {
         self.command(command);
         self.pending.extend(text.split_inclusive('\n').flat_map(|line| ["| ", line]));
     }
+}
+
+/// As in IR, although `name` may lack its `@` and its quotes.
+fn global(name: &str) -> String {
+    let [plain, in_quotes] = candidate_names(name, '@');
+    let is_spelled = plain.starts_with('"') || plain.bytes().all(|byte| byte.is_ascii_digit());
+    format!("@{}", if is_spelled { plain } else { in_quotes })
 }
 
 fn quoted(text: &str) -> String {

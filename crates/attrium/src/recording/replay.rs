@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::answers::answer;
+use super::answers::{answer, changed, found};
 use super::compare::{lacking, unmet, without_repeats};
 use super::format::Question;
-use super::parse::{Change, Command, Line, Place, Search};
+use super::parse::{Change, Command, Expected, Line, Place, Search};
 use super::step::{Answer, RecordingError, Step};
-use crate::{ColumnUnit, Database, Function, Module, Snapshot};
+use crate::{ColumnUnit, Database, Function, Module, Revision, Snapshot};
 
 /// Why a command cannot be carried out.
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
@@ -31,6 +31,8 @@ struct Replay<'a> {
     history: Option<Vec<(Module, String)>>,
     /// Every question so far, with its answer at the end of the last step.
     watches: BTreeMap<Watch, Vec<String>>,
+    /// When `changed` was last asked about each module.
+    revisions: BTreeMap<Module, Revision>,
     step: Option<Step>,
     /// Every watched question has been asked since the last change.
     is_refreshed: bool,
@@ -49,6 +51,7 @@ pub(super) fn replay(
         current: None,
         history: has_undo.then(Vec::new),
         watches: BTreeMap::new(),
+        revisions: BTreeMap::new(),
         step: None,
         is_refreshed: true,
     };
@@ -86,16 +89,25 @@ impl Replay<'_> {
                     self.start_step(line, format!("type {character:?}"));
                 }
             }
+            // Its answer depends on the history, so it is not asked again, nor of a fresh database.
+            Command::Ask { question: Question::Changed, function, expected } => {
+                let module = self.module()?;
+                let function =
+                    function.as_ref().map(|name| self.db.function(module, name)).transpose()?;
+                let since = self.revisions.entry(module).or_default();
+                let mut lines = changed(&self.db, module, function.flatten(), since)?;
+                lines.retain(|_| function != Some(None));
+                self.note_answer(line, expected, lines)?;
+            }
             Command::Ask { question, function, expected } => {
                 let module = self.db.module_name(self.module()?)?.to_owned();
                 let watch = Watch { module, question: *question, function: function.clone() };
                 let lines = ask(&self.db, &watch)?;
-                let step = self.step.as_mut().ok_or("nothing has been opened yet")?;
-                let failures = unmet(expected, &lines).into_iter();
-                step.failures
-                    .extend(failures.map(|message| RecordingError { line: line.number, message }));
-                step.answers.push(Answer { question: line.text.clone(), lines: lines.clone() });
+                self.note_answer(line, expected, lines.clone())?;
                 self.watches.entry(watch).or_insert(lines);
+            }
+            Command::Find { name, expected } => {
+                self.note_answer(line, expected, found(&self.db, name)?)?;
             }
             Command::Reran(expected) => {
                 self.refresh()?;
@@ -108,6 +120,14 @@ impl Replay<'_> {
                 }
             }
         }
+        Ok(())
+    }
+
+    fn note_answer(&mut self, line: &Line, expected: &Expected, lines: Vec<String>) -> Outcome<()> {
+        let step = self.step.as_mut().ok_or("nothing has been opened yet")?;
+        let failures = unmet(expected, &lines).into_iter();
+        step.failures.extend(failures.map(|message| RecordingError { line: line.number, message }));
+        step.answers.push(Answer { question: line.text.clone(), lines });
         Ok(())
     }
 
@@ -152,6 +172,16 @@ impl Replay<'_> {
             Change::Remove(function) => {
                 self.remember()?;
                 self.db.remove_function(self.function(function)?)?;
+            }
+            Change::Set { function, text } => {
+                let module = self.remember()?;
+                self.db.set_function(module, function, text)?;
+            }
+            Change::Assume(text) => self.db.assume(self.module()?, text)?,
+            Change::Withdraw(function) => {
+                if !self.db.withdraw_assumption(self.module()?, function)? {
+                    return Err(format!("nothing is assumed of {function}").into());
+                }
             }
             Change::Undo => {
                 let (module, text) =
@@ -286,7 +316,11 @@ fn fresh_copy(db: &Snapshot) -> Outcome<Database> {
     fresh.set_as_written(db.is_as_written());
     fresh.set_ignores_tbaa(db.ignores_tbaa());
     for module in db.modules() {
-        fresh.add_module(db.module_name(module)?, db.text(module)?)?;
+        let copy = fresh.add_module(db.module_name(module)?, db.text(module)?)?;
+        // `assume` would refuse one that is not in force.
+        for (name, text) in &db.module_data(module)?.assumptions {
+            fresh.reader.db.set_assumption(copy.id, name, Some(text.clone()));
+        }
     }
     Ok(fresh)
 }

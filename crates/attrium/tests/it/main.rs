@@ -1,8 +1,10 @@
 //! The public API, from IR to text.
 
 mod annotate;
+mod assumptions;
 mod attributes;
 mod cases;
+mod changed;
 mod code;
 mod cycles;
 mod diff;
@@ -10,6 +12,7 @@ mod edits;
 mod equivalences;
 mod explanations;
 mod find;
+mod held_snapshots;
 mod linking;
 mod memory;
 mod random_edits;
@@ -17,5 +20,6 @@ mod random_ir;
 mod ranges;
 mod recordings;
 mod reuse;
+mod set_function;
 mod support;
 mod typing;

@@ -2,12 +2,13 @@
 //!
 //! `ATTRIUM_EDITS` sets the number of edits, and `ATTRIUM_SEED` the seed of the first session.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
-use attrium::{Database, Error, Function, Module, Result, Snapshot, Value};
+use attrium::{Database, Error, Function, Module, Result, Revision, Snapshot, Value};
 
 use crate::random_ir::Generator;
-use crate::support::{ANALYSES, all_functions, assert_fresh, force_collection, fresh_copy};
+use crate::support::{ANALYSES, FACTS, all_functions, assert_fresh, force_collection, fresh_copy};
 
 const EDITS_PER_SESSION: u64 = 50;
 
@@ -51,6 +52,30 @@ impl Remembered {
     }
 }
 
+/// A client that asks again only about the functions that are listed as changed.
+#[derive(Default)]
+struct Client {
+    seen: Revision,
+    facts: HashMap<Function, Vec<String>>,
+}
+
+impl Client {
+    /// The facts come from a fresh database, so that asking for them brings nothing up to date in `db`.
+    fn refresh(&mut self, db: &Snapshot) {
+        let (changed, fresh) = (db.changed_functions(self.seen).unwrap(), fresh_copy(db));
+        let old = std::mem::take(self).facts;
+        self.seen = changed.revision;
+        for (function, copy) in all_functions(db).into_iter().zip(all_functions(&fresh)) {
+            let facts = FACTS.iter().map(|ask| ask(&fresh, copy).unwrap()).collect();
+            if !changed.functions.contains(&function) {
+                let name = db.function_name(function).unwrap();
+                assert_eq!(old.get(&function), Some(&facts), "{name} is not listed as changed");
+            }
+            self.facts.insert(function, facts);
+        }
+    }
+}
+
 struct Session {
     generator: Generator,
     db: Database,
@@ -59,6 +84,8 @@ struct Session {
     /// A module's place in `modules`, and a text that a later edit will bring back.
     to_restore: Option<(usize, String)>,
     remembered: Vec<Remembered>,
+    /// The first looks more often than the second.
+    clients: [Client; 2],
 }
 
 impl Session {
@@ -73,7 +100,14 @@ impl Session {
             (module, text)
         };
         let modules = (0..parts).map(add).collect();
-        Self { generator, db, modules, to_restore: None, remembered: Vec::new() }
+        Self {
+            generator,
+            db,
+            modules,
+            to_restore: None,
+            remembered: Vec::new(),
+            clients: Default::default(),
+        }
     }
 
     fn questions(&mut self, most: usize) -> Vec<Question> {
@@ -87,6 +121,11 @@ impl Session {
             self.edit_under_readers();
         } else {
             self.edit();
+        }
+        for (client, percent) in self.clients.iter_mut().zip([30, 5]) {
+            if self.generator.chance(percent) {
+                client.refresh(&self.db);
+            }
         }
         // Most steps leave much unasked, so that edits pile up on answers of different ages.
         if self.generator.chance(15) {
@@ -158,6 +197,15 @@ impl Session {
         if self.generator.chance(8) {
             return self.rename(part, index, text);
         }
+        if self.generator.chance(6) {
+            let source = self.generator.source(index);
+            // A damaged module may have the name twice.
+            let _ = self.db.set_function(module, &format!("f{index}"), &source);
+            return self.modules[part].1 = self.db.text(module).unwrap();
+        }
+        if self.generator.chance(6) {
+            return self.change_assumption(module, index);
+        }
         let is_brief = self.generator.is_calm && self.generator.chance(70);
         match (if is_brief { 0 } else { self.generator.rng.u32(..100) }, function, statements) {
             (0..25, _, Some(lines)) => {
@@ -210,6 +258,14 @@ impl Session {
             (97, ..) => self.db.set_as_written(!self.db.is_as_written()),
             (98, ..) => self.db.set_ignores_tbaa(!self.db.ignores_tbaa()),
             _ => self.db.set_linked(!self.db.is_linked()),
+        }
+    }
+
+    fn change_assumption(&mut self, module: Module, index: usize) {
+        let name = if self.generator.chance(50) { "external".into() } else { format!("f{index}") };
+        if !(self.generator.chance(50) && self.db.withdraw_assumption(module, &name).unwrap()) {
+            let outcome = self.db.assume(module, &self.generator.assumption(&name));
+            assert!(matches!(outcome, Ok(()) | Err(Error::InvalidText { .. })), "{outcome:?}");
         }
     }
 

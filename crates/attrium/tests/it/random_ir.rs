@@ -121,6 +121,28 @@ impl Generator {
         format!("declare i8 @f{index}(ptr, i8){}", self.pick(&["", "", " #0"]))
     }
 
+    pub fn assumption(&mut self, name: &str) -> String {
+        let result = self.pick(&["", "range(i8 0, 5)"]);
+        let param = self.pick(&["", "captures(none)", "nonnull noundef readonly"]);
+        let attrs =
+            self.pick(&["", "noreturn", "nocallback nounwind", "memory(argmem: read) nosync"]);
+        format!("declare {result} i8 @{name}(ptr {param}, i8) {attrs}")
+    }
+
+    /// A module that defines one function, and says nothing that the target of another could contradict.
+    pub fn source(&mut self, index: usize) -> String {
+        let kinds = (0..Self::OTHER_ITEMS).filter(|kind| !matches!(kind, 13..=15));
+        let mut items: Vec<String> = kinds.map(|kind| self.other_item(kind)).collect();
+        for other in 0..self.functions {
+            items.push(if other == index {
+                self.definition(index)
+            } else {
+                self.declaration(other)
+            });
+        }
+        items.join("\n").replace("@cell = internal", "@cell = private")
+    }
+
     fn calm_definition(&mut self, index: usize) -> String {
         let mut text = format!("define i8 @f{index}(ptr %p, i8 %n) {{\n  %slot = alloca %pair\n");
         text += "  %small = icmp ult i8 %n, 9\n  br i1 %small, label %then, label %exit\nthen:\n";

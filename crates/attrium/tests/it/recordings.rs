@@ -40,6 +40,26 @@ fn what_a_recorder_writes_replays() {
 }
 
 #[test]
+fn functions_and_assumptions_can_be_recorded() {
+    let mut recorder = Recorder::new();
+    recorder.add_module("a.ll", "");
+    let text = "declare void @g()\ndefine void @\"f 1\"() { call void @g() ret void }";
+    recorder.set_function("a.ll", "f 1", text);
+    recorder.assume("a.ll", "declare void @g() nounwind");
+    recorder.ask("a.ll", Question::Assumptions, None);
+    recorder.withdraw_assumption("a.ll", "g");
+    recorder.ask("a.ll", Question::Assumptions, None);
+    recorder.remove_function("a.ll", "@\"f 1\"");
+    recorder.ask("a.ll", Question::Changed, None);
+
+    let mut answers = Vec::new();
+    let recording = Recording::parse(&recorder.take()).unwrap();
+    recording.replay(true, |step| answers.extend(step.answers.clone())).unwrap();
+    let lines: Vec<_> = answers.iter().map(|answer| answer.lines.concat()).collect();
+    assert_eq!(lines, ["@\"f 1\": nounwind needs @g", "", ""]);
+}
+
+#[test]
 fn mistakes_are_reported_with_their_line() {
     let check = |text: &str| Recording::parse(text).and_then(|recording| recording.check());
     let mut errors = String::new();

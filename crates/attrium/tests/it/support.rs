@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use attrium::{
-    AttributeKind, Database, Equivalence, Function, Module, Position, Result, Snapshot, ValueRange,
+    AttributeKind, Database, Equivalence, Function, FunctionSearch, Module, Position, Region,
+    Result, Snapshot, ValueRange,
 };
 
 /// One way of asking about a function, with the answer as text.
@@ -11,44 +12,90 @@ pub type Analysis = fn(&Snapshot, Function) -> Result<String>;
 
 /// Every analysis belongs here: the tests of edits compare each with a fresh database's answer.
 pub const ANALYSES: &[Analysis] = &[
-    |db, function| Ok(db.deduce_attrs(function)?.to_string()),
+    attributes,
     |db, function| Ok(format!("{:?}", db.function_diagnostics(function)?)),
     attributes_inside,
     explanations,
     crate::code::listing,
     crate::code::callers,
-    |db, function| {
-        Ok(db.contradicted_attributes(function)?.into_iter().map(|it| it.message).collect())
+    contradictions,
+    ranges,
+    equivalences,
+    memory,
+    |db, function| match db.find_functions(db.function_name(function)?.as_str())? {
+        FunctionSearch::Found(found) => names(db, found),
+        other => Ok(format!("{:?}", std::mem::discriminant(&other))),
     },
-    |db, function| {
-        let row = |row: ValueRange| {
-            Ok(format!(
-                "{} {} {}\n",
-                db.value_name(row.value)?,
-                db.block_name(row.block)?,
-                row.constraint
-            ))
-        };
-        db.value_ranges(function)?.into_iter().map(row).collect()
-    },
-    |db, function| Ok(db.result_constraint(function)?.to_string()),
-    |db, function| {
-        let row = |row: Equivalence| {
-            Ok(format!(
-                "{} {} {}\n",
-                db.value_name(row.value)?,
-                db.leader_text(&row.leader)?,
-                row.reason
-            ))
-        };
-        db.equivalences(function)?.into_iter().map(row).collect()
-    },
-    |db, function| {
-        let names: Result<Vec<_>> =
-            db.users(function)?.iter().map(|&f| db.function_name(f)).collect();
-        Ok(format!("{:?}", names?))
-    },
+    |db, function| names(db, db.users(function)?),
+    |db, function| names(db, db.assumptions_behind(function)?),
 ];
+
+/// The answers that stay the same for a function that `changed_functions` does not list.
+pub const FACTS: &[Analysis] = &[
+    |db, function| db.text_in(function.module(), db.function_range(function)?),
+    attributes,
+    attributes_inside,
+    own_steps,
+    crate::code::listing,
+    contradictions,
+    ranges,
+    equivalences,
+    memory,
+];
+
+fn names(db: &Snapshot, functions: Vec<Function>) -> Result<String> {
+    functions.into_iter().map(|function| Ok(db.function_name(function)?.to_string())).collect()
+}
+
+fn attributes(db: &Snapshot, function: Function) -> Result<String> {
+    Ok(db.deduce_attrs(function)?.to_string())
+}
+
+fn contradictions(db: &Snapshot, function: Function) -> Result<String> {
+    Ok(db.contradicted_attributes(function)?.into_iter().map(|it| it.message).collect())
+}
+
+fn ranges(db: &Snapshot, function: Function) -> Result<String> {
+    let row = |row: ValueRange| {
+        let (value, block) = (db.value_name(row.value)?, db.block_name(row.block)?);
+        Ok(format!("{value} {block} {}\n", row.constraint))
+    };
+    let rows = db.value_ranges(function)?.into_iter().map(row);
+    rows.chain([db.result_constraint(function).map(|result| result.to_string())]).collect()
+}
+
+fn equivalences(db: &Snapshot, function: Function) -> Result<String> {
+    let row = |row: Equivalence| {
+        let (value, leader) = (db.value_name(row.value)?, db.leader_text(&row.leader)?);
+        Ok(format!("{value} {leader} {}\n", row.reason))
+    };
+    db.equivalences(function)?.into_iter().map(row).collect()
+}
+
+/// Each instruction, as an access and as a call, against the first parameter and the first value after those.
+fn memory(db: &Snapshot, function: Function) -> Result<String> {
+    let (values, mut text) = (db.values(function)?, String::new());
+    for region in values.into_iter().step_by(2).take(2).map(Region::Object) {
+        for instruction in db.instructions(function)? {
+            let alias = db.may_alias(Region::AccessedBy(instruction), region)?;
+            text += &format!("{alias:?} {:?}\n", db.may_access(instruction, region)?);
+        }
+    }
+    Ok(text)
+}
+
+fn questions(function: Function) -> [(Position, AttributeKind); 3] {
+    [
+        (Position::Function(function), AttributeKind::Memory),
+        (Position::Function(function), AttributeKind::NoRecurse),
+        (Position::Parameter(function, 0), AttributeKind::Captures),
+    ]
+}
+
+fn own_steps(db: &Snapshot, function: Function) -> Result<String> {
+    let steps = db.explain_briefly(&questions(function))?.into_iter().flat_map(|found| found.steps);
+    Ok(steps.filter(|step| step.function == function).map(|step| step.message).collect())
+}
 
 fn attributes_inside(db: &Snapshot, function: Function) -> Result<String> {
     let of_call =
@@ -60,14 +107,12 @@ fn attributes_inside(db: &Snapshot, function: Function) -> Result<String> {
 
 fn explanations(db: &Snapshot, function: Function) -> Result<String> {
     let mut text = String::new();
-    for (position, kind) in [
-        (Position::Function(function), AttributeKind::Memory),
-        (Position::Function(function), AttributeKind::NoRecurse),
-        (Position::Parameter(function, 0), AttributeKind::Captures),
-    ] {
-        for step in db.explain(position, kind)?.into_iter().flat_map(|found| found.steps) {
+    for (position, kind) in questions(function) {
+        let Some(found) = db.explain(position, kind)? else { continue };
+        for step in found.steps {
             text += &format!("{}: {}\n", db.function_name(step.function)?, step.message);
         }
+        text += &names(db, found.assumptions)?;
     }
     Ok(text)
 }
@@ -81,11 +126,16 @@ pub fn load(ir: &str) -> (Database, Module) {
     (db, module)
 }
 
-/// A database with the same modules and settings, which has seen no edit and no question.
+/// A database with the same modules, assumptions and settings, which has seen no question.
 pub fn fresh_copy(db: &Snapshot) -> Database {
     let mut fresh = Database::new();
     for module in db.modules() {
-        fresh.add_module(db.module_name(module).unwrap(), db.text(module).unwrap()).unwrap();
+        // The text may have come to contradict an assumption, which would then be refused.
+        let copy = fresh.add_module(db.module_name(module).unwrap(), "").unwrap();
+        for declaration in db.assumptions(module).unwrap() {
+            fresh.assume(copy, declaration).unwrap();
+        }
+        fresh.set_text(copy, db.text(module).unwrap()).unwrap();
     }
     fresh.set_linked(db.is_linked());
     fresh.set_as_written(db.is_as_written());

@@ -1,0 +1,121 @@
+//! Queries that read a group of facts, and give the revision in which they last had to.
+//!
+//! Salsa runs one again only if something that it read has a different value. So a stamp that is later than a
+//! revision says that the facts may differ from those of that revision, with no old value kept for comparing.
+
+use attrium_analysis::Passed;
+use attrium_ir::SymbolId;
+
+use super::assumptions::is_assumed;
+use super::bodies::body;
+use super::from_callers::{CallGraph, passed_arguments};
+use super::items::ModuleResolver;
+use super::numbering::access_tags;
+use super::prepare::{is_exact, prepared};
+use super::ranges::{ResultRanges, incoming_arguments, outgoing_arguments};
+use super::summaries::FunctionSummaries;
+use super::symbols::{facts, initializer};
+use crate::engine::{BottomUp, Db, Revision, Symbol, revision};
+
+pub(crate) type Stamp = fn(&dyn Db, Symbol) -> Revision;
+
+/// What those that mention the symbol read of it, besides its bottom-up facts.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn interface_stamp(db: &dyn Db, symbol: Symbol) -> Revision {
+    symbol.exists(db);
+    facts(db, symbol);
+    initializer(db, symbol);
+    is_valid(db, symbol);
+    is_assumed(db, symbol);
+    revision(db)
+}
+
+/// An explanation says so when a callee is broken.
+#[salsa::tracked(returns(copy))]
+fn is_valid(db: &dyn Db, function: Symbol) -> bool {
+    body(db, function).is_some()
+}
+
+/// What the analyses of a function read of the function itself.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn body_stamp(db: &dyn Db, function: Symbol) -> Revision {
+    function.item(db);
+    ModuleResolver::around(db, function).layout();
+    body(db, function);
+    prepared(db, function);
+    access_tags(db, function);
+    recursive_callees(db, function);
+    revision(db)
+}
+
+/// `None` if it is on no cycle. Most changes to a large cycle leave this equal.
+#[salsa::tracked]
+fn recursive_callees(db: &dyn Db, function: Symbol) -> Option<Vec<SymbolId>> {
+    function.cycle(db)?;
+    let callees = prepared(db, function).into_iter().flat_map(|it| it.callees()).copied();
+    Some(callees.filter(|&callee| function.is_in_cycle_with(db, callee)).collect())
+}
+
+#[salsa::tracked(returns(copy))]
+pub(crate) fn summary_stamp(db: &dyn Db, function: Symbol) -> Revision {
+    FunctionSummaries::of(db, function);
+    revision(db)
+}
+
+/// It does not settle the range, which would visit all of the function's cycle.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn result_stamp(db: &dyn Db, function: Symbol) -> Revision {
+    if is_exact(db, function) {
+        ResultRanges::analyse(db, function);
+    }
+    revision(db)
+}
+
+/// What the function passes to all of its callees.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn outgoing_stamp(db: &dyn Db, function: Symbol) -> Revision {
+    passed_arguments(db, function);
+    outgoing_arguments(db, function);
+    revision(db)
+}
+
+/// The function's place among its callers, whatever they pass.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn mentions_stamp(db: &dyn Db, function: Symbol) -> Revision {
+    if CallGraph(db).callers().all(function.id(db)).is_some() {
+        recursive_callees(db, function);
+    }
+    revision(db)
+}
+
+/// What a search up the call graph reads when it comes to the function.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn incoming_stamp(db: &dyn Db, function: Symbol) -> Revision {
+    known_callers(db, function);
+    incoming_arguments(db, function);
+    revision(db)
+}
+
+#[derive(PartialEq, Eq)]
+struct KnownCallers {
+    callers: Vec<SymbolId>,
+    is_on_cycle: bool,
+    /// For each parameter.
+    passed: Vec<Vec<(SymbolId, Option<Passed>)>>,
+}
+
+#[salsa::tracked]
+fn known_callers(db: &dyn Db, function: Symbol) -> Option<KnownCallers> {
+    let (graph, id) = (CallGraph(db), function.id(db));
+    let callers = graph.callers().all(id)?.to_vec();
+    let types = &facts(db, function).function.as_ref()?.header.ty.params;
+    let passed = (0..).zip(types).filter(|(_, ty)| ty.is_pointer()).map(|(index, _)| {
+        let passing = graph.callers().passing(id, index).into_iter().flatten();
+        passing.map(|(caller, passed)| (caller, passed.cloned())).collect()
+    });
+    Some(KnownCallers {
+        callers,
+        is_on_cycle: function.cycle(db).is_some(),
+        passed: passed.collect(),
+    })
+}
