@@ -1,5 +1,6 @@
 //! The benchmarks that need real programs, LLVM, or more than a moment. Each checks its answers.
 
+mod changed;
 mod compare;
 mod counts;
 mod edits;
@@ -41,6 +42,11 @@ enum Benchmark {
         #[arg(long, value_name = "COPIES", default_value_t = 1)]
         scale: usize,
     },
+    /// Listing the changed functions after an edit, beside asking for the edited one's attributes
+    Changed {
+        /// A module of LLVM IR
+        file: PathBuf,
+    },
     /// Write a module made of copies of another
     Repeat { file: PathBuf, output: PathBuf, copies: usize },
     /// Long chains and large cycles of calls, cold and after an edit, on a 2 MB stack
@@ -75,6 +81,7 @@ fn main() -> anyhow::Result<()> {
             }
             Ok(())
         }
+        Benchmark::Changed { file } => changed::run(&tools::read(&file)?),
         Benchmark::Repeat { file, output, copies } => {
             Ok(std::fs::write(output, repeated(&tools::read(&file)?, copies))?)
         }
