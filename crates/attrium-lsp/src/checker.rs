@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 use attrium::Module;
 use crossbeam_channel::Sender;
@@ -13,6 +14,7 @@ use crate::diagnostics;
 use crate::documents::Document;
 use crate::event::{CheckReport, CheckStage, Event};
 use crate::progress::Progress;
+use crate::refresh::ShownHints;
 use crate::store::Store;
 
 pub struct Checker {
@@ -25,6 +27,7 @@ pub struct Checker {
     started_at: Option<u64>,
     /// The messages of the errors that each large module was last said to have.
     published_errors: HashMap<Module, Vec<String>>,
+    hints: Arc<ShownHints>,
 }
 
 impl Checker {
@@ -38,11 +41,12 @@ impl Checker {
             progress: HashMap::new(),
             started_at: None,
             published_errors: HashMap::new(),
+            hints: Arc::default(),
         }
     }
 
-    /// Checks the modules that need it, until the next edit. Returns whether there are any.
-    pub fn start(&mut self, store: &mut Store) -> bool {
+    /// Checks the modules that need it, until the next edit. Then it looks for outdated hints.
+    pub fn start(&mut self, store: &mut Store) {
         let (context, revision) = (store.context(), store.revision);
         let is_open =
             |module: &Module| context.documents.of(*module).is_some_and(Document::is_open);
@@ -51,13 +55,13 @@ impl Checker {
         self.progress.retain(|module, _| is_open(module));
         self.published_errors.retain(|module, _| is_open(module));
         let modules: Vec<Module> = store.unchecked.iter().copied().collect();
-        if modules.is_empty() || self.started_at.replace(revision) == Some(revision) {
-            return false;
+        if self.started_at.replace(revision) == Some(revision) {
+            return;
         }
         for document in modules.iter().filter_map(|&module| context.documents.of(module)) {
             store.recording.check(document);
         }
-        let events = self.events.clone();
+        let (events, hints) = (self.events.clone(), Arc::clone(&self.hints));
         self.pool.spawn(move || {
             for module in modules {
                 let report = |stage| {
@@ -66,8 +70,12 @@ impl Checker {
                 let check = AssertUnwindSafe(|| diagnostics::check(&context, module, &report));
                 report(CheckStage::Finished(catch_unwind(check).ok().and_then(Result::ok)));
             }
+            // An edit cancels this, and the next check then covers both. After a panic, nothing is known.
+            let are_outdated = AssertUnwindSafe(|| hints.catch_up(&context) == Ok(true));
+            if context.support.refreshes_hints && catch_unwind(are_outdated).unwrap_or(true) {
+                drop(events.send(Event::HintsChanged));
+            }
         });
-        true
     }
 
     /// Ignores a report that is outdated, or about another store.

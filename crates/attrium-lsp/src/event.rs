@@ -11,6 +11,8 @@ pub enum Event {
     /// An edit stopped the work on this request.
     Interrupted(RequestId),
     Check(CheckReport),
+    /// The inlay hints that the editor shows may be out of date.
+    HintsChanged,
 }
 
 /// How far the diagnostics of a module have come.

@@ -18,6 +18,7 @@ mod markdown;
 mod progress;
 mod reader;
 mod recording;
+mod refresh;
 mod server;
 mod settings;
 mod store;

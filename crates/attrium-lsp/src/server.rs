@@ -95,8 +95,11 @@ impl Server {
                 Some(Event::Message(Message::Request(request))) => self.request(request),
                 Some(Event::Message(Message::Response(response))) => self.response(response),
                 Some(Event::Interrupted(id)) => self.retry(id),
-                Some(Event::Check(_)) if self.is_shut_down => {}
+                Some(Event::Check(_) | Event::HintsChanged) if self.is_shut_down => {}
                 Some(Event::Check(report)) => self.publish(&report),
+                Some(Event::HintsChanged) => {
+                    self.client.request::<lsp::InlayHintRefreshRequest>(None);
+                }
             }
             if self.workspace.revision() != revision {
                 self.deadline = Some(Instant::now() + PAUSE);
@@ -310,13 +313,8 @@ impl Server {
                 false => self.deadline = Some(Instant::now() + PAUSE),
             }
         }
-        let mut has_changed = false;
         for (checker, store) in self.checkers.iter_mut().zip(self.workspace.stores_mut()) {
-            has_changed |= checker.start(store);
-        }
-        // An edit to a callee changes hints far from it, and in other files.
-        if has_changed && self.support.refreshes_hints {
-            self.client.request::<lsp::InlayHintRefreshRequest>(None);
+            checker.start(store);
         }
     }
 

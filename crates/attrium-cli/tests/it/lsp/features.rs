@@ -44,6 +44,17 @@ fn hints_in_a_caller_refresh_when_its_callee_changes() {
 }
 
 #[test]
+fn hints_refresh_when_their_settings_change() {
+    let mut client =
+        Client::with(json!({ "workspace": { "inlayHint": { "refreshSupport": true } } }), MODULE);
+    client.incoming("workspace/inlayHint/refresh");
+    let settings = json!({ "attrium": { "hints": { "attributes": false } } });
+    client.notify("workspace/didChangeConfiguration", json!({ "settings": settings }));
+    client.incoming("workspace/inlayHint/refresh");
+    assert_eq!(hints(&mut client, 3..8), json!([]));
+}
+
+#[test]
 fn a_hover_is_markdown_with_links_or_plain_text() {
     let markdown = json!({ "textDocument": { "hover": { "contentFormat": ["markdown"] } } });
     let mut hovers = Vec::new();
