@@ -11,6 +11,8 @@ pub struct Generator {
     /// Functions only call their neighbours, and have no effects until an edit adds one. Elsewhere a
     /// cycle soon has every effect, which would hide a stale answer.
     pub is_calm: bool,
+    /// The percentage of functions that are made local outright, so that facts from callers travel far.
+    locality: u32,
 }
 
 impl Generator {
@@ -20,6 +22,7 @@ impl Generator {
         Self {
             functions,
             tangle: rng.choice([10, 40, 100]).unwrap(),
+            locality: rng.choice([0, 80]).unwrap(),
             is_calm: seed.is_multiple_of(3),
             rng,
         }
@@ -160,6 +163,7 @@ impl Generator {
         }
         let linkage =
             self.pick(&["", "", "", "", "internal ", "internal ", "dso_local ", "linkonce_odr "]);
+        let linkage = if self.chance(self.locality) { "internal " } else { linkage };
         let param = self.pick(&["", "", "", "", "noundef nonnull ", "readonly "]);
         let group = self.pick(&["", "", "", "", "", " #1"]);
         let mut text =
