@@ -21,7 +21,9 @@ fn public_api(package: &str) -> String {
     assert!(built.expect("cargo runs").success(), "rustdoc failed on {package}");
     let json = target.join(format!("doc/{}.json", package.replace('-', "_")));
     let builder = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true);
-    builder.build().expect("rustdoc's JSON is of a known version").to_string()
+    let api = builder.build().expect("rustdoc's JSON is of a known version").to_string();
+    // Rustdoc names another crate's type by the private file that defines it, which no user can write.
+    api.replace("::syntax::items::", "::syntax::").replace("::syntax::token::", "::syntax::")
 }
 
 #[test]
