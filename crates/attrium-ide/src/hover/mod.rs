@@ -55,6 +55,12 @@ pub fn hover(db: &Snapshot, module: Module, offset: usize) -> Result<Option<Hove
                 markup.text(&format!("Compiled from `{source}`"));
             }
         }
+        TokenKind::Global if token.role == Role::Definition => {
+            let name = db.item_at(module, token.range.start)?.and_then(|item| item.name);
+            if let Some(demangled) = name.and_then(|(name, _)| name.demangled()) {
+                markup.text(&format!("`{demangled}`"));
+            }
+        }
         _ if token.role == Role::Definition => {}
         _ => quote_definition(db, module, &token, &mut markup)?,
     }

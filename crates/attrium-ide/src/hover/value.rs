@@ -1,6 +1,6 @@
 //! The hover of a parameter or of an instruction's result, at its definition or at a use.
 
-use attrium::syntax::{Role, Token, TokenKind};
+use attrium::syntax::{ItemKind, Role, Token, TokenKind};
 use attrium::{
     AttributeKind as Kind, Instruction, Leader, Module, Operand, Point, Position, Result, Snapshot,
     Value,
@@ -118,12 +118,35 @@ fn describe_equivalence(db: &Snapshot, value: Value, markup: &mut Markup) -> Res
         Leader::Existing(Operand::Value(leader)) => definition(db, leader)?,
         _ => None,
     };
-    markup.item(0, &format!("equals `{leader}`{unless}"), leader_place);
+    let readable = match &demangled_names(db, value.function().module(), &leader)?[..] {
+        [] => String::new(),
+        names => format!(" (`{}`)", names.join("`, `")),
+    };
+    markup.item(0, &format!("equals `{leader}`{readable}{unless}"), leader_place);
     markup.item(1, &found.reason.to_string(), link(db, found.write.or(found.condition))?);
     if found.write.is_some() && found.condition.is_some() {
         markup.item(1, "it rests on a dominating condition", link(db, found.condition)?);
     }
     Ok(())
+}
+
+/// Those of the globals and functions that `code` mentions, in its order.
+fn demangled_names(db: &Snapshot, module: Module, code: &str) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    if !code.contains('@') {
+        return Ok(names);
+    }
+    let is_symbol =
+        |kind| matches!(kind, ItemKind::Global | ItemKind::Definition | ItemKind::Declaration);
+    let items = db.items(module, is_symbol)?;
+    for rest in code.split('@').skip(1) {
+        let symbol = rest.trim_start_matches('"').split(['"', ' ', ',', ')', '>']).next();
+        let mut all = items.iter().filter_map(|item| Some(&item.name.as_ref()?.0));
+        let demangled =
+            all.find(|name| Some(name.as_str()) == symbol).and_then(|it| it.demangled());
+        names.extend(demangled.filter(|name| !names.contains(name)));
+    }
+    Ok(names)
 }
 
 fn link(db: &Snapshot, instruction: Option<Instruction>) -> Result<Option<Location>> {

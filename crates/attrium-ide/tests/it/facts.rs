@@ -347,3 +347,30 @@ fn a_backtick_in_a_name_stays_there() {
     let Some(Paragraph::Item(_, spans)) = markup.paragraphs.last() else { panic!("{markup}") };
     assert_eq!(spans[0], Span::Code("%\"a`b`\"".to_owned()));
 }
+
+#[test]
+fn a_mangled_global_is_shown_by_its_source_name() {
+    check_hover(
+        "@$0_ZN1r7counterE = global i8 0",
+        expect![[r#"
+        `r::counter`
+    "#]],
+    );
+    check_hover("@$0plain = global i8 0", expect!["nothing"]);
+    let text = "@_ZN1r7counterE = global i8 0
+define ptr @f(i1 %c) {
+  %$0p = select i1 %c, ptr @_ZN1r7counterE, ptr @_ZN1r7counterE
+  ret ptr %p
+}";
+    check_hover(
+        text,
+        expect![[r#"
+        %p = select i1 %c, ptr @_ZN1r7counterE, ptr @_ZN1r7counterE
+        - attributes: `nofree nonnull readnone captures(ret: address, provenance)`
+        - range: `!= null`
+          - %p != null by `%p = select i1 %c, ptr @_ZN1r7counterE, ptr @_ZN1r7counterE` [3]
+        - equals `@_ZN1r7counterE` (`r::counter`)
+          - it simplifies to that
+    "#]],
+    );
+}
