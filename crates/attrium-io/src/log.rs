@@ -17,7 +17,7 @@ pub struct Log {
 
 impl Log {
     /// An earlier log at `path` moves to the first free one of `path.1`, `path.2` and so on. A file
-    /// without `marker` near its start is something else, and is refused.
+    /// that does not open with `marker` and a version is something else, and is refused.
     pub fn create(path: &Path, marker: &str) -> io::Result<Self> {
         let file = match Destination::open(path)? {
             Destination::Stream(file) => return Ok(Self { file, length: None }),
@@ -29,7 +29,7 @@ impl Log {
                 if start.is_empty() && !is_in_use {
                     return Ok(Self { file, length: Some(0) });
                 }
-                if !start.is_empty() && !String::from_utf8_lossy(&start).contains(marker) {
+                if !start.is_empty() && !opens_with(&String::from_utf8_lossy(&start), marker) {
                     return Err(io::Error::other(format!("it exists, and is no `{marker}` file")));
                 }
                 move_to_numbered_backup(&path)?;
@@ -57,6 +57,14 @@ impl Log {
         }
         written
     }
+}
+
+/// Tests the first line that is neither blank nor a comment.
+fn opens_with(text: &str, marker: &str) -> bool {
+    let mut lines = text.trim_start_matches('\u{FEFF}').split(['\n', '\r']).map(str::trim);
+    let first = lines.find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
+    let words: Vec<_> = first.split_whitespace().collect();
+    matches!(words[..], [word, version] if word == marker && version.parse::<u32>().is_ok())
 }
 
 fn move_to_numbered_backup(path: &Path) -> io::Result<()> {

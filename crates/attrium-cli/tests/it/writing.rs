@@ -151,6 +151,20 @@ fn earlier_recordings_are_kept() {
 }
 
 #[test]
+fn only_its_first_line_makes_a_file_a_recording() {
+    for (text, is_recording) in [
+        ("Notes\nattrium-recording 1\n", false),
+        ("# attrium-recording 1\n", false),
+        ("attrium-recording explained\n", false),
+        ("\u{FEFF}# a crash\r\r  attrium-recording 1\r", true),
+    ] {
+        let sandbox = Sandbox::with(&[("rec", text)]);
+        sandbox.shell(&serve(&[INITIALIZE], "--record rec"));
+        assert_eq!(sandbox.read(if is_recording { "rec.1" } else { "rec" }), text);
+    }
+}
+
+#[test]
 fn a_recording_that_runs_out_of_space_ends_with_a_whole_command() {
     let sandbox = Sandbox::with(&[("a.ll", LEAF)]);
     let document = serde_json::json!({ "uri": "untitled:a", "languageId": "llvm", "version": 0, "text": ";".repeat(8000) });
