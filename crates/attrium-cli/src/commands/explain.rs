@@ -62,6 +62,9 @@ impl Explain {
         let (db, mut pieces) = (&**session.db, Vec::new());
         for function in functions {
             let answers = self.answers(db, function)?;
+            if answers.is_empty() {
+                continue;
+            }
             if self.json {
                 pieces.push(json::lines(&answers));
                 continue;
@@ -71,6 +74,9 @@ impl Explain {
             for answer in &answers {
                 pieces.push(listing(db, function, answer)?);
             }
+        }
+        if pieces.is_empty() && outcome == Outcome::Success {
+            return Err(Failure::new("there is nothing to explain: no attribute applies there"));
         }
         output::print_rows(pieces, self.json)?;
         Ok(outcome)

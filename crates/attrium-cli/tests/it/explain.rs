@@ -127,3 +127,26 @@ fn a_graph_shows_what_an_answer_rests_on() {
     "#]],
     );
 }
+
+#[test]
+fn no_attribute_is_suggested_for_an_intrinsic() {
+    for (callee, has_help) in [("llvm.cond.loop", false), ("llvm.future", false), ("spin", true)] {
+        let text = format!(
+            "declare void @{callee}(i1) define void @f(i1 %c) {{ call void @{callee}(i1 %c) ret void }}"
+        );
+        let run = Sandbox::with(&[("a.ll", text)]).run("explain a.ll f willreturn");
+        assert_eq!((run.status, run.stdout.contains("help:")), (0, has_help), "{run}");
+    }
+}
+
+#[test]
+fn a_void_result_has_nothing_to_explain() {
+    check(
+        "explain keep.ll keep ret",
+        expect![[r#"
+        exit 2
+        --- stderr
+        error: there is nothing to explain: no attribute applies there
+    "#]],
+    );
+}

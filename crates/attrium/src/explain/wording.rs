@@ -99,6 +99,10 @@ pub(super) fn suggestion(
     defect: Defect,
     is_dead_end: bool,
 ) -> Option<String> {
+    // LLVM gives an intrinsic its attributes, whatever is written, even if we do not know it.
+    if Name::global(callee.name(db)).as_str().starts_with("llvm.") {
+        return None;
+    }
     let header = &facts(db, callee).function.as_ref()?.header;
     let is_open = matches!(definition_kind(db, callee), DefinitionKind::Declared)
         && could_promise(header, defect, is_dead_end);
