@@ -1,6 +1,7 @@
 //! The `attrium` command.
 
 mod commands;
+mod coverage;
 mod failure;
 mod json;
 mod output;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
-use attrium::{Database, Diagnostic, Function, FunctionSearch, Module, Severity, Snapshot};
+use attrium::{Database, Diagnostic, Function, FunctionSearch, Module, Name, Severity, Snapshot};
 use attrium_io::{Source, likely_cause, printable};
 use clap::{Args, ValueHint};
 
@@ -199,7 +199,11 @@ pub fn analysing<T>(functions: &[Function], work: impl FnOnce() -> T) -> T {
 
 /// The line above a function's facts: its name, demangled too if it can be, and its file if there are several.
 pub fn heading(db: &Snapshot, function: Function) -> attrium::Result<String> {
-    let name = db.function_name(function)?;
+    heading_as(db, function, &db.function_name(function)?)
+}
+
+/// The [`heading`] of a function that goes by `name`.
+pub fn heading_as(db: &Snapshot, function: Function, name: &Name) -> attrium::Result<String> {
     let spelled = name.to_string();
     let mut line = match name.demangled() {
         Some(demangled) => {

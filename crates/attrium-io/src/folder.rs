@@ -1,17 +1,44 @@
 //! Finds the IR in a folder.
 
+use std::collections::HashSet;
 use std::ffi::OsStr;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use walkdir::{DirEntry, WalkDir};
 
-/// The `.ll` files at any depth that are not hidden, in the order of their names.
+/// The `.ll` files at any depth that are not hidden, in the order of their names. Symbolic links are
+/// followed, but no folder is read twice.
 pub fn ir_files(folder: &Path) -> impl Iterator<Item = io::Result<PathBuf>> + use<> {
-    let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
-    walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name()))
-        .map(|entry| Ok(entry.map(DirEntry::into_path)?))
-        .filter(|path: &io::Result<PathBuf>| path.as_deref().map_or(true, is_ir_file))
+    let root = fs::canonicalize(folder).unwrap_or_else(|_| folder.into());
+    let mut seen = HashSet::new();
+    let mut is_new_folder = move |entry: &DirEntry| match fs::canonicalize(entry.path()) {
+        Ok(real) => !(entry.path_is_symlink() && leads_back(&real, &root)) && seen.insert(real),
+        // Reading it reports the error.
+        Err(_) => true,
+    };
+    let is_wanted = move |entry: &DirEntry| {
+        entry.depth() == 0
+            || !is_hidden(entry.file_name())
+                && (!entry.file_type().is_dir() || is_new_folder(entry))
+    };
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    walk.filter_entry(is_wanted).filter_map(|entry| match entry {
+        Ok(entry) => is_ir_file(entry.path()).then(|| Ok(entry.into_path())),
+        Err(error) => may_hide_ir(&error).then(|| Err(error.into())),
+    })
+}
+
+/// Whether `target` is a folder around `root`, or one that the walk reaches by its own name.
+fn leads_back(target: &Path, root: &Path) -> bool {
+    root.starts_with(target) || target.strip_prefix(root).is_ok_and(|it| !it.iter().any(is_hidden))
+}
+
+/// A broken link matters only if it is named like IR or like a folder.
+fn may_hide_ir(error: &walkdir::Error) -> bool {
+    let Some(path) = error.path().filter(|_| error.depth() > 0) else { return true };
+    let is_other_file = !path.is_dir() && path.extension().is_some_and(|it| it != "ll");
+    error.loop_ancestor().is_none() && !is_other_file && !path.file_name().is_some_and(is_hidden)
 }
 
 pub fn is_ir_file(path: &Path) -> bool {

@@ -6,6 +6,7 @@
 
 #![warn(missing_docs)]
 
+mod aliases;
 mod annotate;
 mod assumptions;
 mod attributes;
@@ -13,6 +14,7 @@ mod body;
 mod changed;
 mod code;
 mod database;
+mod demangle;
 mod diagnostics;
 pub mod diff;
 mod dot;
@@ -34,6 +36,7 @@ mod snapshot;
 mod source_location;
 pub mod syntax;
 
+pub use aliases::FunctionAlias;
 pub use annotate::{LlvmGeneration, TextEdit};
 pub use attributes::{
     Access, Attribute, AttributeKind, AttributeSet, CapturePart, Captures, FunctionAttributes,

@@ -1,6 +1,6 @@
 //! Names of functions, values and blocks.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use cpp_demangle::DemangleOptions;
 use smol_str::SmolStr;
@@ -34,7 +34,7 @@ impl Name {
     }
 
     /// The Rust or C++ name that this one encodes, if any, and if that is no longer than 16 KiB. Rust's hash suffix
-    /// is left out.
+    /// is left out, and a C++ name that cannot be read in full is cut to its path.
     pub fn demangled(&self) -> Option<String> {
         self.demangled_with(&DemangleOptions::new())
     }
@@ -57,27 +57,7 @@ impl Name {
     }
 
     pub(crate) fn demangled_with(&self, cpp_options: &DemangleOptions) -> Option<String> {
-        let buffer = || Bounded(String::with_capacity(self.spelling.len()));
-        if let Ok(rust) = rustc_demangle::try_demangle(self.as_str()) {
-            let mut demangled = buffer();
-            return write!(demangled, "{rust:#}").ok().map(|()| demangled.0);
-        }
-        // Without the prefix, a name such as `f` would be read as a type.
-        let mangled = Some(self.as_str()).filter(|name| name.starts_with("_Z"))?;
-        let (symbol, mut demangled) = (cpp_demangle::Symbol::new(mangled).ok()?, buffer());
-        symbol.structured_demangle(&mut demangled, cpp_options).ok()?;
-        Some(demangled.0)
-    }
-}
-
-/// A mangled name can refer to its own parts, so what it stands for may be exponentially longer.
-struct Bounded(String);
-
-impl Write for Bounded {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        const MAX_BYTES: usize = 16 << 10;
-        self.0.push_str(text);
-        if self.0.len() > MAX_BYTES { Err(fmt::Error) } else { Ok(()) }
+        crate::demangle::demangle(self.as_str(), cpp_options)
     }
 }
 

@@ -12,8 +12,8 @@ use clap::{Args, ValueHint};
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, FACT, FAINT, styled};
 use crate::report::{self, counted};
-use crate::session::{Mode, Session, heading};
-use crate::{json, progress};
+use crate::session::{Mode, Session, heading_as};
+use crate::{coverage, json, progress};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,7 +34,7 @@ pub struct Diff {
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
-    /// Exit with status 1 if a function that is in both versions lost a fact, and 2 if none is in both
+    /// Exit with status 1 if a function that is in both versions lost a fact, and 2 if none is in both or a file is empty in only one
     #[arg(long)]
     fail_on_loss: bool,
     #[command(flatten)]
@@ -46,8 +46,10 @@ impl Diff {
         if self.old == Path::new("-") && self.new == Path::new("-") {
             return Err(Failure::new("only one of the versions can be standard input"));
         }
-        let old = Session::open(&files(&self.old)?, self.mode)?;
-        let new = Session::open(&files(&self.new)?, self.mode)?;
+        let old_files = files(&self.old)?;
+        let old = Session::open(&old_files, self.mode)?;
+        let new_files = files(&self.new)?;
+        let new = Session::open(&new_files, self.mode)?;
         let diff = progress::show("Comparing", || diff::compare(&old.db, &new.db))?;
         let outcome = old.check()?.max(new.check()?);
 
@@ -56,8 +58,9 @@ impl Diff {
         let rows = diff.functions.iter().map(|change| render(&versions, change));
         output::print_rows(rows.collect::<Result<Vec<_>, _>>()?, self.json)?;
 
-        if let Some(reason) = why_nothing_is_compared(&diff, &old.db)? {
-            let message = format!("nothing was compared: {reason}");
+        let old = coverage::Version::new(&self.old, &old_files, &old);
+        let new = coverage::Version::new(&self.new, &new_files, &new);
+        if let Some(message) = coverage::gap(&diff, &old, &new)? {
             if self.fail_on_loss && outcome == Outcome::Success {
                 return Err(Failure::new(message));
             }
@@ -82,25 +85,6 @@ fn files(version: &Path) -> Result<Vec<PathBuf>, Failure> {
     }
 }
 
-/// A baseline that failed to arrive, or the wrong one, must not pass for a clean result.
-fn why_nothing_is_compared(
-    diff: &diff::Diff,
-    old: &Snapshot,
-) -> attrium::Result<Option<&'static str>> {
-    if diff.matched > 0 {
-        return Ok(None);
-    }
-    let mut is_empty = true;
-    for module in old.modules() {
-        is_empty &= old.items(module, |_| true)?.is_empty();
-    }
-    Ok(match is_empty {
-        true => Some("the old version is empty"),
-        // Two versions of a module that only holds data have nothing to lose.
-        false => (!diff.functions.is_empty()).then_some("no function is defined in both versions"),
-    })
-}
-
 struct Versions<'a> {
     old: &'a Snapshot,
     new: &'a Snapshot,
@@ -121,9 +105,12 @@ impl Versions<'_> {
 
     fn listing(&self, change: &FunctionChange) -> attrium::Result<String> {
         let (db, function, presence) = self.subject(change);
-        let mut text = heading(db, function)?;
+        let alias = if change.new.is_some() { &change.new_alias } else { &change.old_alias };
+        let name = db.function_name(function)?;
+        let mut text = heading_as(db, function, alias.as_ref().unwrap_or(&name))?;
         let remark = match (presence, &self.changed_callees(change)?[..]) {
             (Some(presence), _) => Some(presence.to_owned()),
+            _ if alias.is_some() => Some(format!("alias of {}", name.readable())),
             (_, []) => None,
             (_, [callee]) => Some(format!("uses {}", callee.readable())),
             (_, [callee, others @ ..]) => {

@@ -116,3 +116,79 @@ fn folders_are_compared_linked_or_not() {
     assert_eq!(rows.lines().count(), 2);
     assert_eq!(sandbox.run("diff none new").stderr, "error: none has no .ll files\n");
 }
+
+const PURE_F: &str = "define void @f() { ret void }";
+const PURE_G: &str = "define void @g() { ret void }";
+const LOOPING_G: &str = "define void @g() { br label %a a: br label %a }";
+
+#[test]
+fn an_alias_goes_by_its_own_name() {
+    let old = format!("{LOOPING_G}\n{PURE_F}");
+    let new = format!("{LOOPING_G}\n@f = alias void (), ptr @g");
+    let sandbox = Sandbox::with(&[("old.ll", old), ("new.ll", new)]);
+    expect![[r#"
+        exit 1
+        @f  (alias of @g)
+          function  - willreturn
+          function  + noreturn
+        --- stderr
+        note: 1 fact gained, 1 lost
+    "#]]
+    .assert_eq(&sandbox.run("diff old.ll new.ll --fail-on-loss").to_string());
+    expect![[r#"
+        {"attribute":"noreturn","change":"lost","changed_callees":[],"function":"f","position":"function"}
+        {"attribute":"willreturn","change":"gained","changed_callees":[],"function":"f","position":"function"}
+    "#]].assert_eq(&sandbox.run("diff new.ll old.ll --json").stdout);
+}
+
+#[test]
+fn a_file_that_is_empty_in_one_version_fails_the_gate() {
+    let sandbox = Sandbox::with(&[
+        ("a/f.ll", PURE_F),
+        ("a/sub/g.ll", ""),
+        ("a/none.ll", ""),
+        ("b/f.ll", PURE_F),
+        ("b/sub/g.ll", LOOPING_G),
+        ("b/none.ll", ""),
+    ]);
+    let message = "a/sub/g.ll is empty, but b/sub/g.ll defines functions\n";
+    for versions in ["a b", "b a"] {
+        let run = sandbox.run(&format!("diff {versions} --fail-on-loss"));
+        assert_eq!((run.status, run.stderr), (2, format!("error: {message}")));
+        let run = sandbox.run(&format!("diff {versions}"));
+        assert!(run.status == 0 && run.stderr.starts_with(&format!("warning: {message}")), "{run}");
+    }
+    assert_eq!(sandbox.run("diff a a --fail-on-loss").status, 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn linked_folders_are_read_once() {
+    let sandbox = Sandbox::with(&[
+        ("old/f.ll", PURE_F),
+        ("old/sub/g.ll", PURE_G),
+        ("new/real/f.ll", PURE_F),
+        ("elsewhere/g.ll", LOOPING_G),
+    ]);
+    let link = |name, target| std::os::unix::fs::symlink(target, sandbox.path(name)).unwrap();
+    link("new/sub", "../elsewhere");
+    link("new/twice", "../elsewhere");
+    link("new/also", "real");
+    link("new/real/loop", "..");
+    link("new/up", "..");
+    link("new/.#f.ll", "missing");
+    link("new/notes.txt", "missing");
+    expect![[r#"
+        exit 1
+        @g  in new/sub/g.ll
+          function  - willreturn
+          function  + noreturn
+        --- stderr
+        note: 1 fact gained, 1 lost
+    "#]]
+    .assert_eq(&sandbox.run("diff old new --fail-on-loss").to_string());
+
+    link("new/gone", "missing");
+    let run = sandbox.run("diff old new");
+    assert!(run.status == 2 && run.stderr.contains("new/gone"), "{run}");
+}

@@ -2,17 +2,17 @@
 
 use rustc_hash::FxHashMap;
 
-use super::definition::definitions;
+use super::definition::{Definition, definitions};
 use super::facts::{FactChange, changed_facts};
 use super::functions::match_functions;
-use crate::{Function, Result, Snapshot};
+use crate::{Function, Name, Result, Snapshot};
 
 /// What differs between two versions.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diff {
-    /// The functions that were added or whose facts differ, in the order of the new text, and then
-    /// those that were removed, in the order of their names.
+    /// The functions that were added or whose facts differ, in the order of the new text with
+    /// aliases last, and then those that were removed, in the order of their names.
     pub functions: Vec<FunctionChange>,
     /// How many definitions were found in both versions, changed or not. If there are none, the
     /// absence of losses says nothing.
@@ -34,6 +34,11 @@ pub struct FunctionChange {
     pub old: Option<Function>,
     /// Its handle in the new database; `None` if it was removed.
     pub new: Option<Function>,
+    /// Its name in the old version, if it is an [alias](Snapshot::function_aliases) there. `old` is
+    /// then the alias's target.
+    pub old_alias: Option<Name>,
+    /// The same for the new version.
+    pub new_alias: Option<Name>,
     /// Empty if it was added or removed.
     pub facts: Vec<FactChange>,
     /// The functions of the new version that it calls or mentions and that changed too, which are
@@ -41,31 +46,44 @@ pub struct FunctionChange {
     pub changed_callees: Vec<Function>,
 }
 
+impl FunctionChange {
+    fn new(old: Option<&Definition>, new: Option<&Definition>, facts: Vec<FactChange>) -> Self {
+        Self {
+            old: old.map(|it| it.function),
+            new: new.map(|it| it.function),
+            old_alias: old.and_then(Definition::alias),
+            new_alias: new.and_then(Definition::alias),
+            facts,
+            changed_callees: Vec::new(),
+        }
+    }
+}
+
 /// Compares the [deduced attributes](Snapshot::deduce_attrs) of all definitions in two databases,
 /// each under its own settings. The work runs on the threads of the current rayon pool.
 pub fn compare(old: &Snapshot, new: &Snapshot) -> Result<Diff> {
     let (before, after) = (definitions(old)?, definitions(new)?);
     let matching = match_functions(&before, &after)?;
-    let change = |old, new, facts| FunctionChange { old, new, facts, changed_callees: Vec::new() };
 
     let mut functions = Vec::new();
     for (definition, earlier) in after.iter().zip(&matching.old_of_new) {
         let earlier = earlier.map(|index| &before[index]);
         let facts = earlier.map_or(Ok(Vec::new()), |earlier| changed_facts(earlier, definition))?;
         if earlier.is_none() || !facts.is_empty() {
-            functions.push(change(earlier.map(|it| it.function), Some(definition.function), facts));
+            functions.push(FunctionChange::new(earlier, Some(definition), facts));
         }
     }
     add_changed_callees(new, &mut functions)?;
 
     let mut removed: Vec<_> = matching.unmatched_old().map(|index| &before[index]).collect();
     removed.sort_by_key(|definition| definition.name.as_str());
-    functions.extend(removed.iter().map(|it| change(Some(it.function), None, Vec::new())));
+    functions.extend(removed.iter().map(|it| FunctionChange::new(Some(it), None, Vec::new())));
     Ok(Diff { functions, matched: matching.old_of_new.iter().flatten().count() })
 }
 
 fn add_changed_callees(db: &Snapshot, changes: &mut [FunctionChange]) -> Result<()> {
-    let changed: Vec<Function> = changes.iter().filter_map(|change| change.new).collect();
+    let own = changes.iter().filter(|change| change.new_alias.is_none());
+    let changed: Vec<Function> = own.filter_map(|change| change.new).collect();
     let indices: FxHashMap<Function, usize> = changed.iter().copied().zip(0..).collect();
     // Other modules mention a function through their declarations of it.
     let mut symbols: Vec<Vec<Function>> = changed.iter().map(|&function| vec![function]).collect();
@@ -77,13 +95,17 @@ fn add_changed_callees(db: &Snapshot, changes: &mut [FunctionChange]) -> Result<
             }
         }
     }
+    let mut callees: FxHashMap<Function, Vec<Function>> = FxHashMap::default();
     for (&callee, symbols) in changed.iter().zip(symbols) {
         for symbol in symbols {
-            let users = db.users(symbol)?.into_iter().filter(|&user| user != callee);
-            for &user in users.filter_map(|user| indices.get(&user)) {
-                changes[user].changed_callees.push(callee);
+            for user in db.users(symbol)?.into_iter().filter(|&user| user != callee) {
+                callees.entry(user).or_default().push(callee);
             }
         }
+    }
+    for change in changes {
+        change.changed_callees =
+            change.new.and_then(|it| callees.get(&it).cloned()).unwrap_or_default();
     }
     Ok(())
 }

@@ -3,12 +3,12 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::definition::Definition;
-use super::paths::path;
+use super::paths::{stable_path, without_counters};
 use super::signature::{Signature, tokens};
 use crate::syntax::{Token, TokenKind};
 use crate::{Module, Result, Snapshot};
 
-/// Nothing in it depends on a symbol's hash, or on the number of a node or an attribute group.
+/// Nothing in it depends on a symbol's hash or counter, or on the number of a node or an attribute group.
 pub(super) struct Fingerprint {
     /// The name in its debug information, if that has generic arguments: `get<u8>`.
     pub instance: Option<String>,
@@ -27,7 +27,7 @@ impl Fingerprint {
         let (db, module) = (definition.db, definition.function.module());
         let mut users = Vec::new();
         for user in db.users(definition.function)? {
-            users.push(path(&db.function_name(user)?));
+            users.push(stable_path(&db.function_name(user)?));
         }
         users.sort_unstable();
         users.dedup();
@@ -38,7 +38,8 @@ impl Fingerprint {
         let words = words.collect::<Result<Vec<_>>>()?;
         Ok(Self {
             instance: debug_name(db, module, &tokens[header_length..])?
-                .filter(|name| name.contains('<')),
+                .filter(|name| name.contains('<'))
+                .map(|name| without_counters(&name).unwrap_or(name)),
             users: hash(users),
             signature: hash(signature),
             header: hash(&words[..header_length]),
@@ -56,7 +57,7 @@ pub(super) fn hash(value: impl Hash) -> u64 {
 fn stable_spelling(db: &Snapshot, module: Module, token: &Token) -> Result<String> {
     Ok(match token.kind {
         TokenKind::Function => match db.function(module, token.text)? {
-            Some(function) => path(&db.function_name(function)?),
+            Some(function) => stable_path(&db.function_name(function)?),
             None => String::new(),
         },
         TokenKind::Global | TokenKind::Comdat | TokenKind::Metadata | TokenKind::AttributeGroup => {

@@ -7,7 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::assignment::assign;
 use super::definition::Definition;
 use super::fingerprint::{Fingerprint, hash};
-use super::paths::{RustMangling, is_unnamed, path, rust_mangling, without_generics};
+use super::paths::{
+    RustMangling, is_unnamed, path, rust_mangling, uncounted_path, without_generics,
+};
 use crate::Result;
 
 const OLD: usize = 0;
@@ -44,6 +46,7 @@ pub(super) fn match_functions<'a>(
         old_of_new: vec![None; new.len()],
         is_old_matched: vec![false; old.len()],
     };
+    matching.across_counters()?;
     matching.by_symbol()?;
     matching.by_path()?;
     matching.across_manglings()?;
@@ -53,6 +56,29 @@ pub(super) fn match_functions<'a>(
 impl Matching<'_> {
     pub fn unmatched_old(&self) -> impl Iterator<Item = usize> {
         (0..self.is_old_matched.len()).filter(|&index| !self.is_old_matched[index])
+    }
+
+    /// A new lambda renumbers those after it, so one symbol may stand for two different functions.
+    fn across_counters(&mut self) -> Result<()> {
+        let versions = self.versions;
+        let counted =
+            versions.map(|all| Vec::from_iter(all.iter().map(|it| uncounted_path(&it.name))));
+        let stems: FxHashSet<&str> =
+            counted.iter().flatten().flatten().map(String::as_str).collect();
+        let mut keys = FxHashMap::default();
+        for (side, index) in members(&self.everything()) {
+            let definition = &versions[side][index];
+            // The first of `f`, `f.1` and `f.2` has no number.
+            let stem = counted[side][index].as_deref().unwrap_or(definition.name.as_str());
+            if stems.contains(stem) && definition.is_local()? {
+                keys.insert((side, index), stem);
+            }
+        }
+        for group in self.split(&self.everything(), |side, index| keys.get(&(side, index))) {
+            self.for_each_module(&group, |matching, part| matching.by_fingerprint(part, false))?;
+            self.by_fingerprint(&group, false)?;
+        }
+        Ok(())
     }
 
     fn by_symbol(&mut self) -> Result<()> {
@@ -104,13 +130,24 @@ impl Matching<'_> {
         Ok(())
     }
 
-    /// Several modules may each have a function of one name. The versions lie in different folders,
-    /// so their modules are told by the longest end that their paths share.
+    /// Several modules may each have a function of one name.
     fn by_module(&mut self, group: &Group) -> Result<()> {
         if let [[old], [new]] = [&group[OLD][..], &group[NEW][..]] {
             self.pair(*old, *new);
             return Ok(());
         }
+        self.for_each_module(group, |matching, part| {
+            matching.pair_by(part, |_, _| Some(())).map(drop)
+        })
+    }
+
+    /// The versions lie in different folders, so their modules are told by the longest end that their
+    /// paths share.
+    fn for_each_module(
+        &mut self,
+        group: &Group,
+        pair: impl Fn(&mut Self, &Group) -> Result<()>,
+    ) -> Result<()> {
         let mut paths = FxHashMap::default();
         for (side, index) in members(group) {
             let Definition { db, function, .. } = self.versions[side][index];
@@ -118,7 +155,9 @@ impl Matching<'_> {
             paths.insert((side, index), parts);
         }
         for length in (1..=paths.values().map(Vec::len).max().unwrap_or(0)).rev() {
-            self.pair_by(group, |side, index| paths[&(side, index)].get(..length))?;
+            for part in self.split(group, |side, index| paths[&(side, index)].get(..length)) {
+                pair(self, &part)?;
+            }
         }
         Ok(())
     }

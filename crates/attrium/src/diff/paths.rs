@@ -33,6 +33,38 @@ pub(super) fn path(name: &Name) -> String {
     name[..end.unwrap_or(name.len())].to_owned()
 }
 
+/// The path without the numbers that a compiler hands out in the order of the source, if it has any:
+/// `$_1`, `{lambda()#2}`, `{closure#1}`, `__cxx_global_var_init.3`.
+pub(super) fn uncounted_path(name: &Name) -> Option<String> {
+    let path = path(name);
+    // A mangled name also holds the length of each number.
+    let may_have_closure =
+        path.starts_with("_Z") && ["$_", "Ul", "Ut"].iter().any(|it| path.contains(it));
+    without_counters(&may_have_closure.then(|| name.demangled()).flatten().unwrap_or(path))
+}
+
+pub(super) fn without_counters(text: &str) -> Option<String> {
+    /// What precedes a counter, and how many of its bytes are there only with the counter.
+    const MARKS: [(&str, usize); 4] = [("$_", 0), ("#", 0), (".", 1), ("_block_invoke_", 1)];
+    let is_digit = |character: char| character.is_ascii_digit();
+    let (mut plain, mut rest) = (String::new(), text);
+    while let Some(start) = rest.find(is_digit) {
+        let (before, number) = rest.split_at(start);
+        let after = number.trim_start_matches(is_digit);
+        plain += match MARKS.iter().find(|(mark, _)| before.ends_with(mark)) {
+            Some((_, dropped)) => &before[..start - dropped],
+            None => &rest[..rest.len() - after.len()],
+        };
+        rest = after;
+    }
+    Some(plain + rest).filter(|plain| plain.len() < text.len())
+}
+
+/// What stays of the name when other functions come and go.
+pub(super) fn stable_path(name: &Name) -> String {
+    uncounted_path(name).unwrap_or_else(|| path(name))
+}
+
 /// What the two Rust manglings share of a path: `<a::S<u8>>::f::<i8>::{closure#0}` and
 /// `a::S<T>::f::{{closure}}` both give `a::S::f::{closure}`.
 pub(super) fn without_generics(path: &str) -> String {

@@ -36,8 +36,13 @@ pub struct ChangeRow {
 }
 
 impl ChangeRow {
-    fn new(db: &Snapshot, function: Function, change: &'static str) -> Result<Self> {
-        let name = db.function_name(function)?;
+    fn new(
+        db: &Snapshot,
+        function: Function,
+        alias: &Option<Name>,
+        change: &'static str,
+    ) -> Result<Self> {
+        let name = name(db, function, alias)?;
         Ok(Self {
             attribute: None,
             change,
@@ -55,18 +60,26 @@ impl ChangeRow {
     }
 }
 
+fn name(db: &Snapshot, function: Function, alias: &Option<Name>) -> Result<Name> {
+    alias.clone().map_or_else(|| db.function_name(function), Ok)
+}
+
 /// A row for each fact of one function in the [comparison](crate::diff::compare) of `old` and `new`, or one row if it
 /// was added or removed.
 pub fn changes(old: &Snapshot, new: &Snapshot, change: &FunctionChange) -> Result<Vec<ChangeRow>> {
     let (before, after) = match (change.old, change.new) {
         (Some(before), Some(after)) => (before, after),
-        (Some(before), None) => return Ok(vec![ChangeRow::new(old, before, "removed")?]),
-        (None, Some(after)) => return Ok(vec![ChangeRow::new(new, after, "added")?]),
+        (Some(before), None) => {
+            return Ok(vec![ChangeRow::new(old, before, &change.old_alias, "removed")?]);
+        }
+        (None, Some(after)) => {
+            return Ok(vec![ChangeRow::new(new, after, &change.new_alias, "added")?]);
+        }
         (None, None) => return Ok(Vec::new()),
     };
-    let mut common = ChangeRow::new(new, after, "gained")?;
-    common.old_function =
-        Some(old.function_name(before)?).filter(|old| old.as_str() != common.function.as_str());
+    let mut common = ChangeRow::new(new, after, &change.new_alias, "gained")?;
+    common.old_function = Some(name(old, before, &change.old_alias)?)
+        .filter(|old| old.as_str() != common.function.as_str());
     let callees = change.changed_callees.iter().map(|&callee| new.function_name(callee));
     common.changed_callees = Some(callees.collect::<Result<_>>()?);
 

@@ -166,3 +166,47 @@ fn parameters_go_by_place_name_or_type() {
         assert_eq!(changes(&before, &after), expected, "{old:?} to {new:?}");
     }
 }
+
+#[test]
+fn local_functions_are_not_matched_by_a_counter() {
+    let local = |name, body| format!("define internal void @\"{name}\"() {{ {body} }}");
+    for (first, second) in [
+        ("_ZZ3topvENK3$_9clEv", "_ZZ3topvENK4$_10clEv"),
+        ("_ZZ3topvENKUlvE_clEv", "_ZZ3topvENKUlvE0_clEv"),
+        ("_RNCNvCs1_1k3top0B3_", "_RNCNvCs1_1k3tops_0B3_"),
+        ("__cxx_global_var_init", "__cxx_global_var_init.1"),
+        ("__cxx_global_var_init.1", "__cxx_global_var_init.2"),
+        ("__f_block_invoke", "__f_block_invoke_2"),
+    ] {
+        let old = [local(first, PURE)];
+        assert_eq!(
+            changes(&old, &[local(first, THROWS), local(second, PURE)]),
+            ["added"],
+            "{first}"
+        );
+        assert_eq!(changes(&old, &[local(second, THROWS)]), [throws(&format!("\"{second}\""))]);
+    }
+    let new = [define("f.1", "", THROWS), define("f.2", "", PURE)];
+    assert_eq!(changes(&[define("f.1", "", PURE)], &new), [&throws("f.1"), "added"]);
+
+    let (pure, throwing) = (local("f.1", PURE), local("f.1", THROWS));
+    let old = [("old/a.ll", &*pure), ("old/b.ll", &throwing)];
+    assert_eq!(
+        changes_in(&old, &[("new/a.ll", &throwing), ("new/b.ll", &pure)]),
+        [throws("\"f.1\"")]
+    );
+}
+
+#[test]
+fn an_alias_has_its_targets_facts_unless_it_can_be_replaced() {
+    let alias = |name, linkage, target| format!("@{name} = {linkage} alias void (), ptr @{target}");
+    let (pure, throwing) = (define("a", "", PURE), define("a", "", THROWS));
+    let split = [pure.clone(), define("b", "", THROWS)];
+    assert_eq!(changes(&[pure.clone(), alias("b", "", "a")], &split), [throws("b")]);
+    assert_eq!(changes(&[pure.clone(), alias("b", "weak", "a")], &split), ["added"]);
+    let chain = |linkage| [pure.clone(), alias("b", "", "c"), alias("c", linkage, "a")];
+    assert_eq!(changes(&chain(""), &split), [&throws("b"), "removed"]);
+    assert_eq!(changes(&chain("weak"), &split), ["added"]);
+    let old = [throwing.clone(), define("b", "", PURE)];
+    assert_eq!(changes(&old, &[throwing, alias("b", "", "a")]), [throws("a")]);
+}

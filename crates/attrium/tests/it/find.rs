@@ -136,3 +136,57 @@ fn messages_demangle() {
     let error = db.deduce_attrs(log).unwrap_err();
     assert_eq!(error.to_string(), "function `n::log(int*)` has been removed");
 }
+
+#[test]
+fn an_alias_finds_its_target() {
+    let mut db = Database::new();
+    let text = "@_ZN1SC1Ev = weak_odr alias void (), ptr @_ZN1SC2Ev
+        @_ZN1k1bEv = alias void (), ptr @_ZN1SC1Ev
+        @circle = alias void (), ptr @circle
+        define void @_ZN1SC2Ev() { ret void }";
+    let module = db.add_module("a.ll", text).unwrap();
+    let target = db.functions(module).unwrap();
+    for name in ["@_ZN1SC1Ev", "S::S", "k::b", "b"] {
+        assert_eq!(
+            db.find_functions(name).unwrap(),
+            FunctionSearch::Found(target.clone()),
+            "{name}"
+        );
+    }
+    assert_eq!(db.find_functions("circle").unwrap(), FunctionSearch::Missing(vec![]));
+}
+
+#[test]
+fn constrained_cpp_names() {
+    let symbols = "_Z3conITk3NumiET_S0_ _Z3reqIiQ3NumIT_EES0_S0_ _Z2auITnDaLi4EEiv
+        _ZN1n1SIiE3getITkSt8integrallEEvT_ _ZZ3conITk3NumiET_S0_ENKUlvE_clEv
+        _ZN1n1SIiEC2IJiEQcl2okIDpTL0__EEEEDpOT_ _ZN12_GLOBAL__N_14hideITk3NumiEEvT_
+        _ZNSt5tupleIJPiSt14default_deleteIiEEEC2EvQfraa26is_default_constructible_vIT_E
+        _ZNKSt10unique_ptrIiSt14default_deleteIiEEdeEvQrqXdeclsr3stdE7declvalINSt15__uniq_ptr_implIT_T0_E7pointerEEEE
+        _ZSt12construct_atIiJiEQaant20is_unbounded_array_vIT_ErqXgsnwcvPvLi0E_S0_pispclsr3stdE7declvalIT0_EEEEEPS0_S3_DpOS2_";
+    let patterns = [
+        "con",
+        "req",
+        "au",
+        "S::S",
+        "S::get",
+        "operator()",
+        "hide",
+        "tuple",
+        "operator*",
+        "construct_at",
+    ];
+    expect![[r#"
+        con is [con]
+        req is [int req<int>(int)]
+        au is [int au<4>()]
+        S::S is [n::S::S]
+        S::get is [n::S::get]
+        operator() is [con::{lambda#1}::operator()]
+        hide is [(anonymous namespace)::hide]
+        tuple is [std::tuple<int*, std::default_delete<int> >::tuple()]
+        operator* is [std::unique_ptr::operator*]
+        construct_at is [std::construct_at]
+    "#]]
+    .assert_eq(&search(symbols, &patterns));
+}
