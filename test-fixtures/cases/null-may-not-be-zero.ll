@@ -2,6 +2,7 @@
 ; MAY-BE: @bits %n -1
 ; MAY-BE: @zeroed %is_null 0
 ; NEVER: @read %p nonnull
+; NEVER: @has_address %p nonnull
 
 target datalayout = "po:64:64"
 
@@ -21,4 +22,11 @@ define i1 @zeroed() {
 define i8 @read(ptr %p) {
   %v = load i8, ptr %p
   ret i8 %v
+}
+
+define void @has_address(ptr %p) {
+  %address = ptrtoaddr ptr %p to i64
+  %is_set = icmp ne i64 %address, 0
+  call void @llvm.assume(i1 %is_set)
+  ret void
 }

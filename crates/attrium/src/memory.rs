@@ -125,9 +125,8 @@ impl Snapshot {
     /// Whether two regions can share a byte. `None` unless both are in one function, and each is a memory
     /// access or a pointer as its variant says.
     ///
-    /// The answer is about one call of the function, with no value that either address comes from
-    /// computed again between the two. So `a[i]` and `a[i + 1]` are apart, although the next round of a loop
-    /// makes them meet.
+    /// The answer is about one call of the function, and about one round of every loop around either region. So
+    /// `a[i]` and `a[i + 1]` are apart, although the next round makes them meet.
     ///
     /// ```
     /// use attrium::{MemoryAnswer, Region};

@@ -1,13 +1,14 @@
 //! Memory effects by location, and whether memory is freed.
 
 use attrium_domain::{Access, Location, MemoryEffects, Usage};
-use attrium_ir::{Atomicity, CallId, InstFlags, Op, TailKind, Type};
+use attrium_ir::{Atomicity, CallId, CastOp, Const, InstFlags, Op, TailKind, Type};
 
 use crate::behavior::{Blame, CALLS, PERSONALITY, UNKNOWN_INSTRUCTION, orders_memory};
 use crate::calls::bundle_operand_usage;
-use crate::ids::{InstId, Value};
+use crate::ids::{Body, InstId, Value};
 use crate::liveness::LiveBody;
 use crate::pointers::{Origins, is_real_read};
+use crate::poison::holds_throughout;
 use crate::summary::{Behavior, ObjectKinds, other_memory};
 
 /// What other threads may do, while a function synchronises, with the pointers that it has let out.
@@ -102,7 +103,9 @@ pub fn effects_of(
     let kinds = origins.of(live.prepared, pointer).kinds;
     usage.set(Usage::ORDERED, data.op.atomicity() > Atomicity::Unordered);
     if data.flags.contains(InstFlags::VOLATILE) {
-        let mut effects = Effects::of_access(kinds, usage | Usage::READ | Usage::WRITE);
+        let at_null =
+            if may_be_literal_null(live.body, pointer) { ObjectKinds::UNKNOWN } else { kinds };
+        let mut effects = Effects::of_access(kinds | at_null, usage | Usage::READ | Usage::WRITE);
         effects.memory |= MemoryEffects::only(Location::Inaccessible, Access::all());
         let text =
             "a volatile access may read and write its location, and state outside the program";
@@ -125,6 +128,17 @@ pub fn effects_of(
         let text = "it reads a variadic argument";
         report(Effects::of_access(ObjectKinds::UNKNOWN, Usage::READ), Blame::Instruction(text));
     }
+}
+
+/// Origins take null to point to nothing, but a volatile access there is defined. Callers see to a null argument.
+fn may_be_literal_null(body: &Body, pointer: Value) -> bool {
+    !holds_throughout(pointer, |value| match body.definition(value) {
+        Some((Op::Phi | Op::Copy, operands)) => Some(operands),
+        Some((Op::Select, operands)) => Some(&operands[1..]),
+        Some((Op::Gep(_) | Op::Cast(CastOp::BitCast), operands)) => Some(&operands[..1]),
+        Some((op, _)) => matches!(op, Op::Alloca { .. }).then_some(&[]),
+        None => (body.as_const(value) != Some(&Const::Null)).then_some(&[]),
+    })
 }
 
 fn effects_of_call(

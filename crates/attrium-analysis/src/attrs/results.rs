@@ -84,7 +84,8 @@ fn makes_choices(stages: Stages<'_>) -> bool {
     // Only outside address space 0 can a collector change a pointer's bits.
     let is_movable = |value| matches!(body.type_of(value).scalar(), Type::Ptr(1..));
     let chooses = |inst: InstId| match body.insts[inst].op {
-        Op::Freeze => true,
+        // A weak exchange may fail for no reason.
+        Op::Freeze | Op::CmpXchg { .. } | Op::AtomicRmw { .. } => true,
         Op::Load { atomicity, .. } if atomicity != Atomicity::NotAtomic => true,
         _ if body.insts[inst].flags.contains(InstFlags::FAST_MATH) => true,
         Op::Cast(_) if is_movable(Value::Inst(inst)) || is_movable(body.operands(inst)[0]) => true,

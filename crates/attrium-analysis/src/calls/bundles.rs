@@ -38,6 +38,11 @@ pub fn bundles_keep_callee(prepared: &Prepared, call: CallId) -> bool {
         || prepared.body.calls[call].bundles.iter().all(|bundle| KNOWN.contains(&&*bundle.tag))
 }
 
+/// Whether a bundle checks the callee's address first, and traps if it is wrong.
+pub fn bundles_may_trap(prepared: &Prepared, call: CallId) -> bool {
+    prepared.body.calls[call].bundles.iter().any(|it| matches!(&*it.tag, "kcfi" | "ptrauth"))
+}
+
 /// What a call does with the operands of one of its bundles.
 pub fn bundle_operand_usage(prepared: &Prepared, call: CallId, bundle: &Bundle) -> PointerUsage {
     match &*bundle.tag {

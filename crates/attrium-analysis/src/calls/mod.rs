@@ -6,7 +6,7 @@ mod roles;
 mod site;
 mod table;
 
-pub use self::bundles::bundle_operand_usage;
+pub use self::bundles::{bundle_operand_usage, bundles_keep_callee, bundles_may_trap};
 pub use self::facts::{CallFacts, without_means_to_keep};
 pub use self::roles::{CallRoles, Role};
 pub use self::table::Calls;

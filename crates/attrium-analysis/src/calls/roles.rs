@@ -167,7 +167,11 @@ fn depends_on_more_than_operands(
         attrs.flags.contains(ValueFlags::ELEMENT_TYPE)
             || index >= fixed && (attrs.flags.intersects(PASSED_IN_MEMORY) || is_extended)
     });
+    // What such a call reads is poison, so it is not the same call as one that is free to read.
+    let is_write_only = body.argument_attrs(call).iter().any(|it| it.access == Access::WRITE)
+        || Location::ALL.into_iter().any(|it| call.attrs.memory.get(it) == Access::WRITE);
     is_shaped_by_site
+        || is_write_only
         || is_convergent(call.attrs.flags)
         || targets.iter().any(|target| is_convergent(target.function.header.attrs.flags))
         || prepared.is_coroutine

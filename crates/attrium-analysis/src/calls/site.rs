@@ -7,7 +7,7 @@ use attrium_ir::{
 };
 use smallvec::SmallVec;
 
-use super::bundles::{bundle_access, bundles_keep_callee};
+use super::bundles::{bundle_access, bundles_keep_callee, bundles_may_trap};
 use super::facts::{CallFacts, without_means_to_keep};
 use crate::ids::{InstId, Value};
 use crate::nullness::is_null_invalid;
@@ -221,8 +221,7 @@ impl<'a> Site<'a> {
             facts.memory |= MemoryEffects::only(Location::Inaccessible, Access::all());
             facts.caveat = Some("under `strictfp` the callee uses the floating-point environment");
         }
-        // These bundles check the callee's address first, and trap if it is wrong.
-        if self.call.bundles.iter().any(|it| matches!(&*it.tag, "kcfi" | "ptrauth")) {
+        if bundles_may_trap(self.prepared, self.id) {
             (facts.ends_if_caller_must, facts.caveat) =
                 (false, Some("an operand bundle may make this call trap"));
             facts.behavior -= Behavior::WILLRETURN;
@@ -238,10 +237,9 @@ impl<'a> Site<'a> {
                     | Behavior::NOCALLBACK;
             }
             // After deoptimisation the result may come from other code than the callee's.
-            facts
-                .result
-                .iter_mut()
-                .for_each(|result| (result.returned, result.constant) = (None, None));
+            facts.result.iter_mut().for_each(|result| {
+                *result = ResultFacts { varies: result.varies, ..ResultFacts::UNKNOWN }
+            });
             facts.has_targets_result = false;
             facts.caveat = Some("an operand bundle adds effects beyond the callee's");
         }
@@ -272,10 +270,23 @@ impl<'a> Site<'a> {
                 result.strengthen(&promised);
                 result.noalias &= !self.prepared.call(self.id).returns_twice;
                 // The callee of an argument that is passed in memory returns the address of a copy.
-                result.returned.take_if(|&mut index| {
-                    body.type_of(body.arguments(self.inst)[index as usize]) != ty
-                        || passed[index as usize].flags.intersects(PASSED_IN_MEMORY)
+                let is_copied =
+                    |&index: &u32| passed[index as usize].flags.intersects(PASSED_IN_MEMORY);
+                result.returned.take_if(|index| {
+                    body.type_of(body.arguments(self.inst)[*index as usize]) != ty
+                        || is_copied(index)
                 });
+                result.nonnull_given.take_if(|needed| needed.iter().any(is_copied));
+                // Where null can be accessed, `dereferenceable` does not rule it out.
+                if result.dereferenceable > 0
+                    && !is_null_invalid(ty, self.attrs)
+                    && !promised.is_nonnull()
+                {
+                    let says_so = |it: &Callee| {
+                        it.target.function.header.result.flags.contains(ValueFlags::NONNULL)
+                    };
+                    result.nonnull_given.take_if(|_| !self.callees.iter().all(says_so));
+                }
             }
             _ => facts.result = None,
         }
@@ -303,6 +314,10 @@ impl<'a> Site<'a> {
         if flags.contains(ValueFlags::UNKNOWN) {
             return ParamFacts { usage: PointerUsage::opaque(Usage::all()), ..ParamFacts::UNUSED };
         }
+        if bundles_may_trap(self.prepared, self.id) {
+            facts = ParamFacts { usage: facts.usage, ..ParamFacts::UNUSED };
+        }
+        facts.rejects_null &= facts.dereferenceable == 0 || is_null_invalid(ty, self.attrs);
         if let Some(usage) = self.usage_by_callback(index) {
             facts.usage.own &= usage;
         }

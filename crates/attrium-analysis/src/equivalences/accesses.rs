@@ -78,7 +78,12 @@ impl Accesses {
     ) -> Option<Alias> {
         self.ask(inputs, written, |mut questions| {
             let [first, second] = regions.map(|region| questions.region(region));
-            Some(questions.aliasing.alias(&first?, &second?, &self.terms))
+            let alias = questions.aliasing.alias(&first?, &second?, &self.terms);
+            Some(if regions.iter().any(|&it| is_unfollowed(inputs, it)) {
+                Alias::Unknown
+            } else {
+                alias
+            })
         })
     }
 
@@ -92,7 +97,7 @@ impl Accesses {
     ) -> Option<[Touch; 2]> {
         let site = &written.calls[written.insts[call].op.call()?];
         // A thunk forwards its variadic operands unseen.
-        if site.tail == TailKind::MustTail && site.variadic {
+        if site.tail == TailKind::MustTail && site.variadic || is_unfollowed(inputs, region) {
             return Some([Touch::Shared; 2]);
         }
         self.ask(inputs, written, |mut questions| {
@@ -100,6 +105,15 @@ impl Accesses {
             Some([Access::READ, Access::WRITE].map(|access| questions.touch(call, bytes, access)))
         })
     }
+}
+
+/// The facts of a call leave out where its result points if nothing uses that.
+fn is_unfollowed(Inputs { prepared, .. }: Inputs<'_>, region: Region) -> bool {
+    let Region::At(pointer, _) = region else { return false };
+    let pointer = prepared.promoted_value(pointer);
+    prepared.body.type_of(pointer).is_pointer()
+        && prepared.body.definition(pointer).is_some_and(|(op, _)| op.call().is_some())
+        && prepared.uses.of(pointer).is_empty()
 }
 
 impl Questions<'_> {

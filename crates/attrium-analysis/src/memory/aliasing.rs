@@ -42,6 +42,8 @@ pub struct Bytes<A> {
     pub object: Object,
     tag: Option<u32>,
     position: Position,
+    /// It is defined even at null.
+    is_volatile: bool,
     /// Nothing changes these bytes while they can be read.
     pub is_invariant: bool,
 }
@@ -152,7 +154,16 @@ impl<'a> Aliasing<'a> {
         };
         let position =
             if let Value::Inst(inst) = pointer { self.order.position(inst) } else { ENTRY };
-        Bytes { address, size, extent: 0, object, tag: None, position, is_invariant: false }
+        Bytes {
+            address,
+            size,
+            extent: 0,
+            object,
+            tag: None,
+            position,
+            is_volatile: false,
+            is_invariant: false,
+        }
     }
 
     /// What `inst` accesses there.
@@ -166,7 +177,9 @@ impl<'a> Aliasing<'a> {
         let extent =
             size.map_or(0, |size| self.inbounds_offset(pointer).unwrap_or(0) + u64::from(size));
         let (tag, position) = (self.tags.get(inst).copied(), self.order.position(inst));
-        Bytes { extent, tag, position, ..self.at(pointer, address, size) }
+        let is_volatile =
+            self.is_volatile(inst) || self.inputs.prepared.is_volatile_intrinsic(inst);
+        Bytes { extent, tag, position, is_volatile, ..self.at(pointer, address, size) }
     }
 
     /// How far `pointer` is from another pointer into its object, if that is a positive constant.
@@ -190,6 +203,7 @@ impl<'a> Aliasing<'a> {
             object: Object::Any,
             tag: None,
             position,
+            is_volatile: false,
             is_invariant: false,
         }
     }
@@ -293,7 +307,7 @@ impl<'a> Aliasing<'a> {
                     .address_space(address)
                     .is_some_and(|space| is_null_invalid(&Type::Ptr(space), self.body.header.attrs))
         };
-        if is_at_null(a.address) || is_at_null(b.address) {
+        if [a, b].iter().any(|it| is_at_null(it.address)) && !a.is_volatile && !b.is_volatile {
             return Alias::AtNull;
         }
         if let Some(overlaps) = self.overlap(a, b, names) {

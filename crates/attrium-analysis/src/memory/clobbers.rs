@@ -10,6 +10,7 @@ use crate::behavior::orders_memory;
 use crate::calls::Role;
 use crate::ids::{InstId, Value};
 use crate::pointers::Object;
+use crate::symbols::intrinsics::Intrinsic;
 
 /// What a call may do to memory that a load could see without the call's arguments.
 pub fn shared_access(effects: MemoryEffects) -> Access {
@@ -104,6 +105,13 @@ pub trait Clobbers<'a> {
         if role == Role::ReturnsTwice
             || aliasing.inputs.prepared.is_coroutine && memory == MemoryEffects::ALL
             || read.reads_hidden && hidden_access(memory).contains(Access::WRITE)
+        {
+            return true;
+        }
+        let prepared = aliasing.inputs.prepared;
+        let is_late_slot = |bytes: &Bytes<_>| matches!(bytes.object, Object::Local(it) if prepared.as_slot(it) >= Some(prepared.end_of_fixed_slots));
+        if prepared.intrinsic(call) == Some(Intrinsic::StackRestore)
+            && read.bytes.iter().any(is_late_slot)
         {
             return true;
         }

@@ -66,9 +66,8 @@ fn nonnull_within(
                 report(tested);
             }
         }
-        (Op::Cast(CastOp::PtrToAddr), &[pointer]) if holds => report(pointer),
-        // `nonnull` speaks only of the address, and a wide pointer has other bits.
-        (Op::Cast(CastOp::PtrToInt), &[pointer])
+        // `nonnull` speaks only of the address. A wide pointer has other bits, and null need not be zero.
+        (Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr), &[pointer])
             if holds
                 && prepared.address_bits.is_some()
                 && *prepared.body.type_of(pointer) == Type::Ptr(0) =>

@@ -41,7 +41,8 @@ pub fn is_nonnull_by_definition(prepared: &Prepared, calls: &Calls, value: Value
     let is_null_invalid = is_null_invalid(ty, body.header.attrs);
     let is_promised = body.written_attrs(value).is_some_and(|attrs| {
         let is_an_object =
-            attrs.flags.intersects(ValueFlags::BYVAL | ValueFlags::IN_PLACE | ValueFlags::SRET);
+            attrs.flags.intersects(ValueFlags::BYVAL | ValueFlags::IN_PLACE | ValueFlags::SRET)
+                && !attrs.flags.contains(ValueFlags::NO_BYTES);
         is_written_nonnull(attrs, ty, body.header.attrs) || (is_an_object && is_null_invalid)
     });
     is_promised

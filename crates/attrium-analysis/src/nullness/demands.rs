@@ -5,7 +5,7 @@ use attrium_ir::{InstFlags, Op, ValueFlags};
 use super::conditions::nonnull_if;
 use super::definitions::shares_nullness;
 use super::written::is_null_invalid;
-use crate::calls::Calls;
+use crate::calls::{Calls, bundles_keep_callee, bundles_may_trap};
 use crate::ids::{Address, Body, InstId, Value};
 use crate::prepare::prepared::Prepared;
 use crate::symbols::intrinsics::Intrinsic;
@@ -55,6 +55,8 @@ pub fn demands_of(
             }
             if let Some(&callee) = operands.last().filter(|it| !matches!(it, Value::Const(_)))
                 && is_null_invalid(body.type_of(callee), body.header.attrs)
+                && bundles_keep_callee(prepared, call)
+                && !bundles_may_trap(prepared, call)
             {
                 demand(Demand::nonnull(callee));
             }

@@ -149,7 +149,8 @@ impl PointerUses {
         match data.op {
             _ if data.flags.contains(InstFlags::VOLATILE) => {
                 let is_address = operand == u32::from(matches!(data.op, Op::Store { .. }));
-                let accesses = if is_address { Usage::READ | Usage::WRITE } else { Usage::empty() };
+                let there = Usage::READ | Usage::WRITE | Usage::EVEN_IF_NULL;
+                let accesses = if is_address { there } else { Usage::empty() };
                 let text =
                     "a volatile access shows it to the outside, which may read and write there";
                 (PointerUsage::plain(Usage::ESCAPES | accesses), Other(text))

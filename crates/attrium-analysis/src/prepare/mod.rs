@@ -41,7 +41,8 @@ pub fn prepare(
     for inst in body.insts.values() {
         has_slots |= matches!(inst.op, Op::Alloca { .. });
         has_unknown_insts |= matches!(inst.op, Op::Unknown);
-        converts |= matches!(inst.op, Op::Cast(CastOp::PtrToInt | CastOp::IntToPtr));
+        converts |=
+            matches!(inst.op, Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr | CastOp::IntToPtr));
     }
     let mut prepared = Prepared {
         body: Arc::clone(body),

@@ -19,6 +19,8 @@ pub enum Intrinsic {
     LifetimeEnd,
     /// `invariant.start`, which counts as a write only so that stores stay before it.
     InvariantStart,
+    /// It frees the slots that were made since its `stacksave`.
+    StackRestore,
     Assume,
     /// `expect` and `ssa.copy`: the result is the first argument.
     Identity,
@@ -58,8 +60,10 @@ impl Intrinsic {
     /// Whether it is an operation on integers, whose result depends on its operands alone.
     pub fn is_arithmetic(self) -> bool {
         use Intrinsic::*;
-        let is_marker =
-            matches!(self, LifetimeStart | LifetimeEnd | InvariantStart | Assume | Guard);
+        let is_marker = matches!(
+            self,
+            LifetimeStart | LifetimeEnd | InvariantStart | StackRestore | Assume | Guard
+        );
         !is_marker && !matches!(self, MemCopy | MemSet | Identity | Commutative)
     }
 
@@ -190,7 +194,7 @@ fn effectful(name: &str, arity: usize) -> Option<(Option<Intrinsic>, Family, &'s
         "va_end" => (None, simple, "v:x"),
         "va_copy" => (None, simple, "v:wr"),
         "stacksave" => (None, STACK_CONTROL, "p:"),
-        "stackrestore" => (None, STACK_CONTROL, "v:p"),
+        "stackrestore" => (Some(Intrinsic::StackRestore), STACK_CONTROL, "v:p"),
         "returnaddress" | "frameaddress" => (None, simple, "p:y"),
         "trap" => (None, TRAP, "v:"),
         "ubsantrap" => (None, TRAP, "v:y"),

@@ -79,6 +79,8 @@ bitflags::bitflags! {
         const UNKNOWN = 1 << 13;
         /// `elementtype`, whose type is not kept.
         const ELEMENT_TYPE = 1 << 14;
+        /// `sret` of a type that may have no bytes.
+        const NO_BYTES = 1 << 15;
     }
 }
 

@@ -123,8 +123,11 @@ impl<'a> Parser<'a> {
                 attrs.byval_size = self.layout().size(&ty).map_or(0, saturate);
             }
             word @ ("sret" | "inalloca" | "preallocated" | "byref" | "elementtype") => {
-                self.parenthesized(Self::any_type)?;
+                let ty = self.parenthesized(Self::any_type)?;
                 attrs.flags |= match word {
+                    "sret" if self.layout().size(&ty).unwrap_or(0) == 0 => {
+                        ValueFlags::SRET | ValueFlags::NO_BYTES
+                    }
                     "sret" => ValueFlags::SRET,
                     "inalloca" | "preallocated" => ValueFlags::IN_PLACE,
                     "elementtype" => ValueFlags::ELEMENT_TYPE,

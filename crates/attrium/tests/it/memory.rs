@@ -76,3 +76,24 @@ fn what_is_no_region_of_the_function_gets_no_answer() {
     let stale = db.may_alias(store, Region::AccessedBy(elsewhere));
     assert!(matches!(stale, Err(Error::FunctionEdited(_))), "{stale:?}");
 }
+
+#[test]
+fn an_unused_result_and_a_volatile_null_are_not_told_apart() {
+    let (db, module) = load(
+        "declare ptr @strchr(ptr, i32)
+        define void @f() {
+          %slot = alloca i32
+          %found = call ptr @strchr(ptr %slot, i32 0)
+          store volatile i8 0, ptr null
+          store volatile i8 1, ptr null
+          ret void
+        }",
+    );
+    let f = db.function(module, "f").unwrap().unwrap();
+    let [slot, found] =
+        ["slot", "found"].map(|it| Region::Object(db.value(f, it).unwrap().unwrap()));
+    assert_eq!(db.may_alias(slot, found), Ok(Some(Unknown)));
+    let code = db.instructions(f).unwrap();
+    let answer = db.may_alias(Region::AccessedBy(code[2]), Region::AccessedBy(code[3]));
+    assert_eq!(answer, Ok(Some(Overlaps)));
+}
