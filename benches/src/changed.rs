@@ -33,7 +33,7 @@ pub fn run(text: &str) -> Result<()> {
     subjects.retain(|&(function, _)| asked.is_broken(function) == Ok(false));
     ensure!(!subjects.is_empty(), "there is no valid function to edit");
     fastrand::Rng::with_seed(1).shuffle(&mut subjects);
-    let mut seconds = Vec::new();
+    let (mut seconds, mut listed) = (Vec::new(), 0);
     for (function, twin) in subjects.into_iter().take(EDITS) {
         let at = asked.instruction_range(asked.instructions(function)?[0])?.start;
         let before = asked.deduce_attrs(function)?;
@@ -43,11 +43,13 @@ pub fn run(text: &str) -> Result<()> {
         let (now, list) = timed(|| watched.changed_functions(changed.revision))?;
         let (name, count) = (asked.function_name(function)?, now.functions.len());
         ensure!(after == before, "dead code changed the attributes of {name}");
-        ensure!(now.functions == [twin], "{count} functions are listed after an edit to {name}");
+        ensure!(now.functions.contains(&twin), "{name} is not listed after an edit to it");
+        listed += count;
         seconds.push((attributes, list));
         changed = now;
     }
 
+    println!("{} edits listed {listed} functions", seconds.len());
     let (attributes, lists) = (seconds.iter().map(|it| it.0), seconds.iter().map(|it| it.1));
     let totals: [f64; 2] = [attributes.clone().sum(), lists.clone().sum()];
     let medians = [median(attributes), median(lists)];

@@ -9,8 +9,8 @@
 
 @switch = external global i8
 
-define void @removable(ptr %callee) {
-  notail call void %callee() [ "deactivation-symbol"(ptr @switch) ]
+define void @removable(ptr %callee, ptr %p) {
+  %r = notail call ptr %callee(ptr %p) [ "deactivation-symbol"(ptr @switch) ]
   ret void
 }
 

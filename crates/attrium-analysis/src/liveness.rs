@@ -3,12 +3,12 @@
 use attrium_domain::{Int, Predicate};
 use attrium_ir::{BinaryOp, BlockId, CastOp, Const, Index, Inst, InstFlags, Op};
 use la_arena::ArenaMap;
-use rustc_hash::FxHashMap;
 
 use crate::calls::{CallFacts, Calls};
 use crate::ids::{Body, InstId, Use, Value};
 use crate::nullness::{is_nonnull_by_definition, is_null_invalid};
 use crate::prepare::prepared::Prepared;
+use crate::proofs::Proofs;
 use crate::summary::ParamFacts;
 use crate::symbols::intrinsics::Intrinsic;
 
@@ -33,17 +33,16 @@ struct LiveBlock {
 pub struct Liveness {
     blocks: ArenaMap<BlockId, LiveBlock>,
     insts: Vec<InstId>,
-    /// Instructions that are this integer or poison.
-    constants: FxHashMap<InstId, Int>,
+    /// What was given, with the constants that follow from it.
+    pub proofs: Proofs,
 }
 
 impl Liveness {
-    /// `known_loads` are loads whose value the caller has worked out.
-    pub fn new(prepared: &Prepared, calls: &Calls, known_loads: &FxHashMap<InstId, Int>) -> Self {
+    pub fn new(prepared: &Prepared, calls: &Calls, proofs: &Proofs) -> Self {
         let solve = |folds_phis| {
             let blocks = ArenaMap::with_capacity(prepared.body.blocks.len());
             let insts = Vec::with_capacity(prepared.body.insts.len());
-            let liveness = Self { blocks, insts, constants: known_loads.clone() };
+            let liveness = Self { blocks, insts, proofs: proofs.clone() };
             let mut solver = Solver { prepared, body: &prepared.body, calls, folds_phis, liveness };
             let is_ordered = solver.run();
             (solver.liveness, is_ordered)
@@ -68,12 +67,17 @@ impl Liveness {
     /// For an edge of the CFG.
     pub fn is_edge_live(&self, from: BlockId, to: BlockId) -> bool {
         self.blocks.get(from).is_some_and(|it| it.exit == Exit::All || it.exit == Exit::Only(to))
+            && !self.is_proven_dead(from, to)
+    }
+
+    fn is_proven_dead(&self, from: BlockId, to: BlockId) -> bool {
+        !self.proofs.dead_edges.is_empty() && self.proofs.dead_edges.contains(&(from, to))
     }
 
     /// The integer that `value` always is, unless it is poison.
     fn constant<'a>(&'a self, body: &'a Body, value: Value) -> Option<&'a Int> {
         match value {
-            Value::Inst(inst) => self.constants.get(&inst),
+            Value::Inst(inst) => self.proofs.constants.get(&inst),
             _ => body.as_int(value),
         }
     }
@@ -187,7 +191,9 @@ impl Solver<'_> {
                     Exit::Only(next) => std::slice::from_ref(next),
                     Exit::All => body.successors(block),
                 };
-                for &next in successors {
+                for &next in
+                    successors.iter().filter(|&&it| !self.liveness.is_proven_dead(block, it))
+                {
                     let is_new = reached.insert(next, ()).is_none();
                     if is_new && cfg.rank(next) < Some(rank) {
                         is_ordered = false;
@@ -213,7 +219,7 @@ impl Solver<'_> {
             if data.ty.int_bits().is_some_and(|bits| bits <= MAX_FOLDED_BITS)
                 && let Some(constant) = self.fold(inst)
             {
-                self.liveness.constants.insert(inst, constant);
+                self.liveness.proofs.constants.insert(inst, constant);
             }
         }
         let last = InstId::at(end - 1);

@@ -195,6 +195,11 @@ pub fn holds_throughout<'a>(value: Value, step: impl Fn(Value) -> Option<&'a [Va
 
 /// Whether a use that is undefined for poison has run before `here`.
 pub fn was_relied_on(prepared: &Prepared, value: Value, here: InstId) -> bool {
+    is_relied_on(prepared, value, |user| prepared.dominates(user, here))
+}
+
+/// Whether one of the instructions that `has_run` is undefined if `value` is poison.
+pub fn is_relied_on(prepared: &Prepared, value: Value, has_run: impl Fn(InstId) -> bool) -> bool {
     let mut pending: SmallVec<[_; 8]> = prepared.uses.of(value).iter().take(MAX_STEPS).collect();
     for index in 0..MAX_STEPS {
         let Some(&&it) = pending.get(index) else { break };
@@ -203,7 +208,7 @@ pub fn was_relied_on(prepared: &Prepared, value: Value, here: InstId) -> bool {
             Op::Store { .. } => it.operand == 1,
             _ => prepared.intrinsic(it.user) == Some(Intrinsic::Assume) && it.operand == 0,
         };
-        if is_strict && prepared.dominates(it.user, here) {
+        if is_strict && has_run(it.user) {
             return true;
         }
         let user = Value::Inst(it.user);

@@ -8,10 +8,10 @@ use attrium_ir::{
     Cfg, ControlFlow, DataLayout, Dominators, Initializer, Module, SymbolId, VerifiedBody,
 };
 use expect_test::{Expect, expect};
-use rustc_hash::FxHashMap;
 
 use crate::calls::{CallRoles, Calls};
 use crate::equivalences::{Accesses, Region};
+use crate::globals::PrivateGlobals;
 use crate::ids::{InstId, Value};
 use crate::liveness::{LiveBody, Liveness};
 use crate::memory::{AccessTags, Inputs, merge};
@@ -19,6 +19,7 @@ use crate::nullness::Nullness;
 use crate::pointers::{Origins, StoredValues};
 use crate::poison::{is_never_undef, is_never_undef_or_poison};
 use crate::prepare::prepare;
+use crate::proofs::Proofs;
 use crate::summary::WrittenOnly;
 use crate::symbols::{ModuleTraits, SymbolFacts, Symbols};
 use crate::tables::TableLoad;
@@ -64,7 +65,7 @@ fn check(
     let flow = ControlFlow { dominators: Arc::new(Dominators::new(&body, &cfg)), cfg };
     let prepared = prepare(&VerifiedBody { body: Arc::clone(&body), flow }, &fixture, true);
     let calls = Calls::new(&prepared, &WrittenOnly);
-    let liveness = Liveness::new(&prepared, &calls, &FxHashMap::default());
+    let liveness = Liveness::new(&prepared, &calls, &Proofs::default());
     let lines = text.lines().skip_while(|line| !line.contains("@f(")).skip(1);
     let mut found = String::new();
     for (line, (inst, _)) in lines.filter(|line| !line.ends_with(':')).zip(body.insts.iter()) {
@@ -261,8 +262,10 @@ fn aliasing_gives_its_rule() {
         }",
         |LiveBody { prepared, calls, .. }, symbols, inst| {
             let (calls, tags) = (&CallRoles::new(prepared, calls), &AccessTags::default());
-            let (inputs, inst) =
-                (Inputs { prepared, calls, tags, symbols }, prepared.original(inst).unwrap());
+            let (inputs, inst) = (
+                Inputs { prepared, calls, tags, symbols, globals: PrivateGlobals::NONE },
+                prepared.original(inst).unwrap(),
+            );
             let written = symbols.0[symbols.0.find("f").unwrap()].body.as_ref().unwrap();
             let (accesses, slot) =
                 (Accesses::new(inputs), Region::AccessedBy(attrium_ir::Index::at(1)));

@@ -93,6 +93,7 @@ impl Search<'_> {
             {
                 self.tell_readers(symbol);
             }
+            self.check_globals(symbol);
             let alone = [symbol];
             let members = self.state.cycle(symbol).unwrap_or(&alone);
             if self.cycles.insert(members[0]) {
@@ -111,6 +112,18 @@ impl Search<'_> {
         }
         entered.extend(&self.told);
         entered
+    }
+
+    /// Marks the users of each variable whose facts `symbol` may have changed. Those facts go no further.
+    fn check_globals(&mut self, symbol: SymbolId) {
+        let state = self.state;
+        for &variable in state.node(symbol).scan.addressed.iter().chain([&symbol]) {
+            if state.node(variable).scan.is_mutable
+                && self.has_moved(stamps::global_stamp, variable)
+            {
+                self.changed.extend(&state.node(variable).mentioned_by);
+            }
+        }
     }
 
     /// Marks `symbol` and those that read it. An analysis looks through declarations, aliases and constants, but

@@ -1,10 +1,11 @@
-//! The values that Attrium computes with: integers of any width, wrapped ranges, known bits, and the
+//! The values that Attrium computes with: integers of any width, wrapped ranges, known bits, linear inequalities, and the
 //! capture, memory and usage lattices. Nothing here knows about IR.
 
 mod captures;
 mod int;
 mod int_ops;
 mod known_bits;
+mod linear;
 mod memory;
 mod predicate;
 mod range;
@@ -13,6 +14,7 @@ mod usage;
 pub use captures::{CaptureParts, Captures};
 pub use int::Int;
 pub use known_bits::KnownBits;
+pub use linear::{Inequalities, Linear};
 pub use memory::{Access, Location, MemoryEffects};
 pub use predicate::Predicate;
 pub use range::{Checked, NoWrap, WrappedRange};

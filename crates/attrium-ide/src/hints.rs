@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use attrium::syntax::{Token, TokenKind};
 use attrium::{
-    AttributeSet, ConstraintKind, EquivalenceReason, Function, Leader, Module, Operand, Point,
-    Result, Snapshot, Value,
+    AttributeSet, Constraint, ConstraintKind, EquivalenceReason, Function, Leader, Module, Operand,
+    Point, Result, Snapshot, Value,
 };
 
 use crate::markup::shortened;
@@ -22,7 +22,7 @@ pub struct HintOptions {
     /// What redundant values equal.
     pub equivalences: bool,
     /// Also what the instruction itself tells: the range of an extension, of a pointer or of a
-    /// redundant value, and what a load from a stack slot reads back.
+    /// redundant value, a range that only trims the ends of its type, and what a load from a stack slot reads back.
     pub obvious: bool,
     /// A longer label is cut to this many characters.
     pub max_length: usize,
@@ -153,7 +153,8 @@ impl Hints<'_> {
         }
         if options.ranges {
             let constraint = db.constraint(value, Point::Definition)?;
-            let is_obvious = is_extension || constraint.is_null().is_some();
+            let is_obvious =
+                is_extension || constraint.is_null().is_some() || only_trims_the_ends(&constraint);
             let says_nothing =
                 matches!(constraint.kind(), ConstraintKind::Unknown | ConstraintKind::Unreachable);
             if !says_nothing && (options.obvious || !is_obvious) {
@@ -183,6 +184,18 @@ impl Hints<'_> {
             self.found.push(InlayHint { offset, is_prefix, kind, label, tooltip });
         }
     }
+}
+
+/// Whether it rules out only values near the ends of a wide type, as `>= -2147483647` does.
+fn only_trims_the_ends(constraint: &Constraint) -> bool {
+    let Some((first, last)) =
+        constraint.bounds().filter(|(first, _)| (32..=128).contains(&first.bits()))
+    else {
+        return false;
+    };
+    let (all, numbers) = (u128::MAX >> (128 - first.bits()), first.to_u128().zip(last.to_u128()));
+    let excluded = numbers.map_or(all, |(first, last)| all - (last.wrapping_sub(first) & all));
+    excluded <= all >> 8 && (0..=256).all(|small| constraint.allows(small))
 }
 
 /// Where the run of `, !kind !N` ends that `tokens` start with.

@@ -9,6 +9,7 @@ mod model;
 mod module;
 mod parse;
 mod resolve;
+mod scopes;
 mod tbaa;
 mod verify;
 
@@ -18,4 +19,5 @@ pub use model::*;
 pub use module::{Module, ModuleSymbol};
 pub use parse::*;
 pub use resolve::Resolver;
+pub use scopes::{AliasScopes, alias_scopes};
 pub use tbaa::{access_tag, tbaa_type};

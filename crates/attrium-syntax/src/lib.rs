@@ -3,6 +3,7 @@
 //! [`split`] cuts a module into items without lexing function bodies, and a [`Lexer`] reads one item when it is
 //! needed. Offsets are 32 bits wide, so callers refuse text of 4 GiB or more.
 
+mod assembly;
 mod lexer;
 mod name;
 mod numbering;
@@ -12,6 +13,7 @@ mod scan;
 mod split;
 mod window;
 
+pub use assembly::{assembly_names, is_plain_symbol, namesakes};
 pub use lexer::{Lexer, Token, TokenKind};
 pub use name::{canonical_name, name_bytes, unescape};
 pub use numbering::{EMPTY_NAME, GlobalNumbers};

@@ -23,6 +23,7 @@ mod error;
 mod explain;
 mod find;
 mod function;
+mod globals;
 mod memory;
 mod module;
 mod name;
@@ -52,7 +53,8 @@ pub use error::{Error, Result};
 pub use explain::{Contradiction, Explanation, Step};
 pub use find::FunctionSearch;
 pub use function::Function;
-pub use memory::{CallAccess, MemoryAnswer, Region};
+pub use globals::{GlobalAccesses, PrivateGlobal};
+pub use memory::{CallAccess, Interference, MemoryAnswer, Region};
 pub use module::{ColumnUnit, LineColumn, Module};
 pub use name::Name;
 pub use ranges::{

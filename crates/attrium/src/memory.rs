@@ -49,6 +49,22 @@ pub enum MemoryAnswer {
     Constant,
     /// Impossible: the call does so to no memory that a pointer can reach.
     NoSuchAccess,
+    /// Impossible: their `!alias.scope` and `!noalias` exclude each other.
+    DistinctScopes,
+    /// Impossible: one is in a global that no pointer leads to, and the other does not name it.
+    PrivateGlobal,
+}
+
+/// Why a load does not repeat an earlier access of the same address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Interference {
+    /// The nearest load or store of that address that dominates it.
+    pub earlier: Instruction,
+    /// A store, call or atomic operation between the two that may change those bytes.
+    pub write: Instruction,
+    /// Why it may. `None` if it only lets in the writes of other threads.
+    pub answer: Option<MemoryAnswer>,
 }
 
 /// What one call may do to one region.
@@ -78,6 +94,8 @@ impl MemoryAnswer {
             Alias::NotEscaped => Self::NotEscaped,
             Alias::TooSmall => Self::ObjectTooSmall,
             Alias::DistinctTypes => Self::DistinctTypes,
+            Alias::DistinctScopes => Self::DistinctScopes,
+            Alias::Private => Self::PrivateGlobal,
         }
     }
 
@@ -104,6 +122,8 @@ impl fmt::Display for MemoryAnswer {
             Self::NotEscaped => "one is in a local object that had not escaped",
             Self::ObjectTooSmall => "one is in an object that is too small for the other",
             Self::DistinctTypes => "their `!tbaa` types exclude each other",
+            Self::DistinctScopes => "their alias scopes exclude each other",
+            Self::PrivateGlobal => "one is in a global that no pointer leads to",
             Self::AtNull => "one is at null, where there is no memory",
             Self::Constant => "that memory never changes",
             Self::NoSuchAccess => "the call does so to no memory that a pointer can reach",
@@ -150,6 +170,23 @@ impl Snapshot {
             (owner == other).then(|| queries::alias(db, function, [first, second]))?
         })
         .map(|alias| alias.map(MemoryAnswer::of_alias))
+    }
+
+    /// What may change the bytes that a plain load reads, since they were last accessed. `None` if nothing may, if no
+    /// such access dominates the load, or if it is no plain load.
+    pub fn interference(&self, load: Instruction) -> Result<Option<Interference>> {
+        let found = self
+            .read_body(load.owner, |db, function| queries::interference(db, function, load.id))?;
+        let Some([earlier, write]) =
+            found.map(|it| [it.earlier, it.write].map(|it| load.owner.instruction(it)))
+        else {
+            return Ok(None);
+        };
+        let answer = match self.may_access(write, Region::AccessedBy(load))? {
+            Some(access) => Some(access.write),
+            None => self.may_alias(Region::AccessedBy(write), Region::AccessedBy(load))?,
+        };
+        Ok(Some(Interference { earlier, write, answer: answer.filter(|it| it.is_possible()) }))
     }
 
     /// Whether a call may read a region, and whether it may write it, in the sense of

@@ -17,6 +17,7 @@ use crate::liveness::{LiveBody, Liveness};
 use crate::nullness::Nullness;
 use crate::pointers::StoredValues;
 use crate::prepare::prepared::Prepared;
+use crate::proofs::Proofs;
 use crate::summary::{ParamSet, WrittenOnly, param_set};
 
 /// What holds of one argument at all of a caller's calls to one callee.
@@ -74,7 +75,7 @@ impl PassedArguments {
             return None;
         }
         let calls = Calls::new(prepared, &WrittenOnly);
-        let liveness = Liveness::new(prepared, &calls, &FxHashMap::default());
+        let liveness = Liveness::new(prepared, &calls, &Proofs::default());
         let live = LiveBody::new(prepared, &calls, &liveness);
         let nullness = Nullness { live, stored: &StoredValues::default() };
         let own_params = LazyCell::new(|| certain_accesses(live, false));

@@ -12,7 +12,11 @@ pub fn behavior(live: LiveBody<'_>) -> Behavior {
     let mut behavior = Behavior::all() - Behavior::NOFREE;
     let mut ends_if_it_must = true;
     for inst in live.insts_where(|inst| !is_plain(inst)) {
-        let own = behavior_of(live.body, live.calls, inst);
+        let mut own = behavior_of(live.body, live.calls, inst);
+        // By induction on the parameter that moves: such a call comes back if all else in the body does.
+        if live.liveness.proofs.ending_calls.binary_search(&inst).is_ok() {
+            own |= Behavior::WILLRETURN;
+        }
         behavior &= own;
         ends_if_it_must &= own.contains(Behavior::WILLRETURN)
             || live.call(inst).is_some_and(|call| call.ends_if_caller_must);

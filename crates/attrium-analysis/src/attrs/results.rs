@@ -88,6 +88,12 @@ fn makes_choices(stages: Stages<'_>) -> bool {
         Op::Freeze | Op::CmpXchg { .. } | Op::AtomicRmw { .. } => true,
         Op::Load { atomicity, .. } if atomicity != Atomicity::NotAtomic => true,
         _ if body.insts[inst].flags.contains(InstFlags::FAST_MATH) => true,
+        // The payload of a NaN is picked afresh by each operation.
+        Op::Cast(CastOp::BitCast)
+            if matches!(body.type_of(body.operands(inst)[0]).scalar(), Type::Float(_)) =>
+        {
+            true
+        }
         Op::Cast(_) if is_movable(Value::Inst(inst)) || is_movable(body.operands(inst)[0]) => true,
         Op::Phi | Op::Select | Op::Copy | Op::Ret | Op::Binary(_) | Op::Cast(_) | Op::ICmp(_) => {
             let is_undef = |&operand: &Value| body.as_const(operand) == Some(&Const::Undef);

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use attrium_domain::Usage;
-use rustc_hash::FxHashMap;
 
 use super::effects::Effects;
 use crate::calls::Calls;
@@ -12,6 +11,7 @@ use crate::liveness::{LiveBody, Liveness};
 use crate::nullness::Nullness;
 use crate::pointers::{Origins, PointerUses, StoredValues};
 use crate::prepare::prepared::Prepared;
+use crate::proofs::Proofs;
 
 /// All that is worked out about one body under given facts of its calls.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,19 +35,23 @@ pub(crate) struct Stages<'a> {
 }
 
 impl Deduction {
-    pub fn new(prepared: &Prepared, calls: Arc<Calls>) -> Self {
-        let follow_pointers = |known_loads| {
-            let liveness = Liveness::new(prepared, &calls, &known_loads);
+    pub fn new(prepared: &Prepared, calls: Arc<Calls>, proofs: &Proofs) -> Self {
+        let follow_pointers = |proofs: &Proofs| {
+            let liveness = Liveness::new(prepared, &calls, proofs);
             let live = LiveBody::new(prepared, &calls, &liveness);
             let uses = PointerUses::new(live);
             let stored = StoredValues::new(live, &uses);
             (liveness, uses, stored)
         };
-        let first = follow_pointers(FxHashMap::default());
+        let first = follow_pointers(proofs);
         // A constant that sits in a slot while a callee looks at it may decide a branch.
-        let known_loads = first.2.constants(prepared);
-        let (liveness, uses, stored) =
-            if known_loads.is_empty() { first } else { follow_pointers(known_loads) };
+        let mut constants = first.2.constants(prepared);
+        let (liveness, uses, stored) = if constants.is_empty() {
+            first
+        } else {
+            constants.extend(proofs.constants.clone());
+            follow_pointers(&Proofs { constants, ..proofs.clone() })
+        };
         let live = LiveBody::new(prepared, &calls, &liveness);
         let origins = Origins::new(live, &stored);
         let effects = Effects::new(live, &origins);

@@ -12,12 +12,13 @@ use super::stages::{Deduction, Stages};
 use crate::calls::{Calls, without_means_to_keep};
 use crate::ids::Value;
 use crate::prepare::prepared::Prepared;
+use crate::proofs::Proofs;
 use crate::summary::{Behavior, Summaries, Summary};
 
 /// What the body proves, together with what is written on the function. This is the transfer function of the call
 /// graph's fixpoint.
-pub fn summarize(prepared: &Prepared, summaries: &dyn Summaries) -> Summary {
-    let deduction = Deduction::new(prepared, Arc::new(Calls::new(prepared, summaries)));
+pub fn summarize(prepared: &Prepared, summaries: &dyn Summaries, proofs: &Proofs) -> Summary {
+    let deduction = Deduction::new(prepared, Arc::new(Calls::new(prepared, summaries)), proofs);
     let (stages, header) = (deduction.stages(prepared), &prepared.body.header);
     let written = Summary::written_on_definition(header);
     let mut behavior = control::behavior(stages.live) | (written.behavior - Behavior::NOCALLBACK);

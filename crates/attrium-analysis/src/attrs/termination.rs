@@ -55,7 +55,9 @@ pub fn endless_loop(live: LiveBody<'_>) -> Option<InstId> {
         };
         // A cycle with a second entry is no natural loop.
         let ends = latches.iter().all(|&latch| dominators.dominates(header, latch))
-            && (found.must_progress(&latches) && makes_no_progress() || found.is_counted(&latches));
+            && (live.liveness.proofs.ending_loops.contains(&header)
+                || found.must_progress(&latches) && makes_no_progress()
+                || found.is_counted(&latches));
         (!ends).then(|| body.terminator(first))
     })
 }

@@ -1,13 +1,16 @@
 //! Answers questions about memory, with addresses named by their final numbers.
 
+use std::collections::VecDeque;
+
 use attrium_domain::Access;
 use attrium_ir::TailKind;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::solver::Solver;
 use super::terms::{Number, Terms};
 use crate::ids::{InstId, Value};
 use crate::memory::{Alias, Aliasing, Bytes, Clobbers, Footprint, Inputs};
+use crate::prepare::prepared::Prepared;
 
 /// Some bytes of memory. Ids are those of the body as written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,6 +32,13 @@ pub enum Touch {
     ThroughArgument,
     /// It does so to memory that it was not handed.
     Shared,
+}
+
+/// What stands between a load and an earlier access of its bytes. Ids are those of the body as written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Interference {
+    pub earlier: attrium_ir::InstId,
+    pub write: attrium_ir::InstId,
 }
 
 /// The addresses and lengths of one function.
@@ -105,6 +115,61 @@ impl Accesses {
             Some([Access::READ, Access::WRITE].map(|access| questions.touch(call, bytes, access)))
         })
     }
+}
+
+impl Accesses {
+    /// The nearest dominating load or store at the address of a plain `load`, and a write on the way from there that
+    /// may change it.
+    pub fn interference(
+        &self,
+        inputs: Inputs<'_>,
+        written: &attrium_ir::Body,
+        load: attrium_ir::InstId,
+    ) -> Option<Interference> {
+        let (prepared, body, load) =
+            (inputs.prepared, &*inputs.prepared.body, inputs.prepared.promoted(load));
+        self.ask(inputs, written, |mut questions| {
+            let aliasing = questions.aliasing;
+            let address_of =
+                |inst| self.numbers.get(&body.operands(inst)[body.insts[inst].op.access()?.0]);
+            let bytes = [aliasing.plain_load(load, *address_of(load)?)?];
+            let accesses = body
+                .insts
+                .iter()
+                .map(|(inst, _)| inst)
+                .filter(|&it| address_of(it) == address_of(load));
+            let earlier = accesses
+                .filter(|&it| prepared.dominates(it, load))
+                .max_by_key(|&it| aliasing.order.position(it))?;
+            let read = Footprint { bytes: &bytes, reads_hidden: false };
+            let write = between(prepared, earlier, load)
+                .into_iter()
+                .find(|&it| aliasing.writes(it) && questions.may_change(it, &read))?;
+            Some(Interference {
+                earlier: prepared.original(earlier)?,
+                write: prepared.original(write)?,
+            })
+        })
+    }
+}
+
+/// The instructions on the paths from `earlier` to `later`, which it dominates, the nearest to `later` first.
+fn between(prepared: &Prepared, earlier: InstId, later: InstId) -> Vec<InstId> {
+    let (body, mut found, mut seen) = (&prepared.body, Vec::new(), FxHashSet::default());
+    let mut pending = VecDeque::from([(body.insts[later].block, Some(later))]);
+    while let Some((block, end)) = pending.pop_front() {
+        let insts = body.block_insts(block).rev().filter(|&it| end.is_none_or(|end| it < end));
+        found.extend(insts.take_while(|&it| it != earlier));
+        if block != body.insts[earlier].block {
+            let above = prepared.cfg.predecessors(block).iter().copied();
+            pending.extend(
+                above
+                    .filter(|&it| prepared.cfg.is_reachable(it) && seen.insert(it))
+                    .map(|it| (it, None)),
+            );
+        }
+    }
+    found
 }
 
 /// The facts of a call leave out where its result points if nothing uses that.

@@ -12,6 +12,8 @@ pub struct Equivalence {
     pub leader: Leader,
     /// The leader may be poison where the value is not, so they are equal only if neither is.
     pub leader_may_be_poison: bool,
+    /// No choice, as of `undef`, sets the two apart, so what is known of one holds of the other.
+    pub is_exact: bool,
     pub reason: Reason,
     /// The store or call of [`Reason::Written`].
     pub write: Option<attrium_ir::InstId>,
@@ -60,4 +62,6 @@ pub enum Reason {
     /// A phi with the same input on every live edge.
     OneInput,
     PhiOfOps,
+    /// What is known of its range, or of an operand's, leaves nothing else.
+    Range,
 }

@@ -133,8 +133,8 @@ impl Solver<'_> {
             plain = self.expression(inst, ty, memory, &mut operands).map_or(number, |(n, _)| n);
         }
         let (number, on_result) = self.conditions.refine(number);
-        let reason = if on_result.is_some() { Reason::Condition } else { reason };
-        Some(Finding { number, plain, reason, condition: on_result.or(operands.condition) })
+        let (rule, reason) = (reason, if on_result.is_some() { Reason::Condition } else { reason });
+        Some(Finding { number, plain, reason, rule, condition: on_result.or(operands.condition) })
     }
 
     /// Whether an instruction that has no expression may be handing on an `undef`.

@@ -107,6 +107,7 @@ impl Leaders<'_, '_> {
             value: self.original(inst)?,
             leader,
             leader_may_be_poison,
+            is_exact: self.choices.is_exact(self.solver, inst),
             reason,
             write: if let Reason::Written(write) = reason { self.original(write) } else { None },
             condition,

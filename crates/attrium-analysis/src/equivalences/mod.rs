@@ -24,7 +24,7 @@ mod terms;
 mod tracked;
 mod undef;
 
-pub use self::accesses::{Accesses, Region, Touch};
+pub use self::accesses::{Accesses, Interference, Region, Touch};
 pub use self::answers::{Equivalence, Leader, Operand, Reason};
 use self::solver::Solver;
 use crate::memory::{Aliasing, Inputs};

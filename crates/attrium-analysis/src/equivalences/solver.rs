@@ -32,6 +32,8 @@ pub(super) struct Finding {
     /// Its number without the help of conditions, which a value outside them would have.
     pub plain: Number,
     pub reason: Reason,
+    /// The reason before any condition on the result itself.
+    pub rule: Reason,
     pub condition: Option<InstId>,
 }
 
@@ -39,7 +41,7 @@ impl Finding {
     const NONE: Self = Self::new(Number::NONE, Reason::SameOperation);
 
     pub const fn new(number: Number, reason: Reason) -> Self {
-        Self { number, plain: number, reason, condition: None }
+        Self { number, plain: number, reason, rule: reason, condition: None }
     }
 }
 

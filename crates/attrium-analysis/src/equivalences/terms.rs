@@ -12,6 +12,9 @@ use rustc_hash::FxHashMap;
 use crate::ids::{InstId, Value};
 use crate::symbols::intrinsics::Intrinsic;
 
+/// Wider arithmetic is not worth its time.
+const MAX_KNOWN_BITS: u32 = 1024;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct Number(u32);
 
@@ -101,7 +104,8 @@ struct Entry {
     term: Term,
     latest: Position,
     root: Number,
-    known: KnownBits,
+    /// A place in `Terms::known`; 0 if no bit is known.
+    known: u32,
     may_be_undef: bool,
     holds_undef: bool,
 }
@@ -109,6 +113,7 @@ struct Entry {
 pub(super) struct Terms {
     entries: Vec<Entry>,
     numbers: FxHashMap<Term, Number>,
+    known: Vec<KnownBits>,
     literals: Vec<Const>,
     literal_numbers: FxHashMap<(Ty, Const), Number>,
     types: Vec<Type>,
@@ -122,6 +127,7 @@ impl Terms {
         let mut terms = Self {
             entries: Vec::with_capacity(capacity),
             numbers: FxHashMap::with_capacity_and_hasher(capacity, Default::default()),
+            known: vec![KnownBits::unknown(1)],
             literals: Vec::new(),
             literal_numbers: FxHashMap::default(),
             types: Vec::new(),
@@ -129,12 +135,11 @@ impl Terms {
             nesting: 0,
         };
         let term = Term::new(Kind::List, Ty::List, &[]);
-        let known = KnownBits::NONE;
         terms.entries.push(Entry {
             term,
             latest: ENTRY,
             root: Number::NONE,
-            known,
+            known: 0,
             may_be_undef: false,
             holds_undef: false,
         });
@@ -187,7 +192,11 @@ impl Terms {
             Kind::Offset(_) | Kind::Indexed(_) => self.root(term.operands[0]),
             _ => number,
         };
-        let known = self.known_bits_of(term);
+        let known =
+            self.known_bits_of(term).filter(|known| !known.is_unknown()).map_or(0, |known| {
+                self.known.push(known);
+                self.known.len() as u32 - 1
+            });
         let holds_undef = match term.kind {
             Kind::Undef(_) => true,
             Kind::Load { .. } | Kind::Call { .. } => false,
@@ -201,23 +210,24 @@ impl Terms {
         number
     }
 
-    fn known_bits_of(&self, Term { kind, ty, operands }: Term) -> KnownBits {
-        let Ty::Int(bits @ ..=64) = ty else { return KnownBits::NONE };
-        let [first, second, third] = operands.map(|operand| self.known(operand));
-        let known = match (kind, self.ty(operands[0])) {
+    fn known_bits_of(
+        &self,
+        Term { kind, ty, operands: [first, second, third] }: Term,
+    ) -> Option<KnownBits> {
+        let Ty::Int(bits @ ..=MAX_KNOWN_BITS) = ty else { return None };
+        match (kind, self.ty(first)) {
             (Kind::Literal(index), _) if let Const::Int(int) = self.literal_at(index) => {
-                int.to_u64().map_or(KnownBits::NONE, KnownBits::exactly)
+                Some(KnownBits::exactly(int))
             }
-            (Kind::Binary(op), _) if let Some(transfer) = op.on_known_bits() => {
-                transfer(first, second, bits)
+            (Kind::Binary(op), _) => {
+                Some(op.on_known_bits()?(&self.known(first, bits), &self.known(second, bits)))
             }
-            (Kind::Cast(CastOp::Trunc), _) => first,
-            (Kind::Cast(CastOp::ZExt), Ty::Int(from)) => first.zext(from),
-            (Kind::Cast(CastOp::SExt), Ty::Int(from)) => first.sext(from),
-            (Kind::Select, _) => second.join(third),
-            _ => KnownBits::NONE,
-        };
-        known.truncated(bits)
+            (Kind::Cast(op), Ty::Int(from @ ..=MAX_KNOWN_BITS)) => {
+                op.on_known_bits(&self.known(first, from), bits)
+            }
+            (Kind::Select, _) => Some(self.known(second, bits).join(&self.known(third, bits))),
+            _ => None,
+        }
     }
 
     /// Whether it, or one of its lanes or fields, may be `undef`.
@@ -293,8 +303,12 @@ impl Terms {
         self.entries[number.index()].may_be_undef
     }
 
-    pub fn known(&self, number: Number) -> KnownBits {
-        self.entries[number.index()].known
+    /// `bits` is the width of `number`.
+    pub fn known(&self, number: Number, bits: u32) -> KnownBits {
+        match self.entries[number.index()].known {
+            0 => KnownBits::unknown(bits),
+            place => self.known[place as usize].clone(),
+        }
     }
 
     pub fn literal_at(&self, index: u32) -> &Const {

@@ -3,27 +3,51 @@
 //! An `undef` may arrive unseen in an argument, a result or memory, and each use of it picks afresh. So
 //! `add %u, %u` may be odd although it has the number of `shl %u, 1`, and only the shift can replace the other.
 
-use attrium_ir::Op;
+use std::cell::LazyCell;
+
+use attrium_ir::{CastOp, Index, InstFlags, Lists, Op, Type};
 use la_arena::ArenaMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::answers::Reason;
 use super::solver::Solver;
 use super::terms::{Kind, Number};
+use crate::calls::Role;
 use crate::ids::{InstId, Value};
-use crate::poison::{is_never_undef_or_poison, is_pure, is_well_defined};
+use crate::poison::{is_never_undef, is_never_undef_or_poison, is_pure, is_well_defined};
+use crate::prepare::targets::Target;
 
 /// How deep two computations are compared.
 const MAX_DEPTH: u32 = 4;
+/// How many accesses through one pointer are kept.
+const MAX_ACCESSES: usize = 6;
 
 pub(super) struct UndefChoices {
     tainted: ArenaMap<InstId, ()>,
+    merges_picks: bool,
 }
 
 impl UndefChoices {
     pub fn new(solver: &Solver<'_>) -> Self {
         let (body, uses) = (solver.body, &solver.prepared.uses);
         let insts = || body.insts.iter().map(|(inst, _)| inst);
-        let mut pending: Vec<InstId> = insts().filter(|&inst| merges_uses(solver, inst)).collect();
+        let accesses = LazyCell::new(|| accesses_by_base(solver));
+        // An access through an address that leaves a choice is undefined.
+        let was_accessed = |pointer: Value, here: InstId| {
+            let base = || solver.terms.split_offset(solver.settled_number(pointer)).0;
+            let dominates = |&access: &InstId| solver.prepared.dominates(access, here);
+            body.type_of(pointer).is_pointer()
+                && accesses.get(&base()).is_some_and(|all| all.iter().any(dominates))
+        };
+        let mut pending: Vec<InstId> = insts()
+            .filter(|&inst| merges_uses(solver, inst, |it| was_accessed(it, inst)))
+            .collect();
+        let readers = LazyCell::new(|| {
+            let pairs = insts()
+                .filter_map(|load| Some((write_read_by(solver, load)?.index() as u32, load)));
+            Lists::grouped(body.insts.len(), &pairs.collect::<Vec<_>>())
+        });
         let (mut tainted, mut is_in_memory) = (ArenaMap::new(), false);
         while let Some(inst) = pending.pop() {
             let (value, number) = (Value::Inst(inst), solver.findings[inst].number);
@@ -37,6 +61,9 @@ impl UndefChoices {
             for used in uses.of(value) {
                 let op = body.insts[used.user].op;
                 let is_stored = matches!(op, Op::Store { .. }) && used.operand == 0;
+                if is_stored || op.call().is_some() {
+                    pending.extend(readers.get(used.user.index()));
+                }
                 if (is_stored || op.call().is_some()) && !std::mem::replace(&mut is_in_memory, true)
                 {
                     pending.extend(insts().filter(|&inst| is_forwarded_load(solver, inst)));
@@ -47,11 +74,18 @@ impl UndefChoices {
                 }
             }
         }
-        Self { tainted }
+        Self { tainted, merges_picks: merges_picks(solver) }
     }
 
     pub fn has_more_choices(&self, value: Value) -> bool {
         matches!(value, Value::Inst(inst) if self.tainted.contains_idx(inst))
+    }
+
+    /// Whether `inst` is all that its number says, and nothing else.
+    pub fn is_exact(&self, solver: &Solver<'_>, inst: InstId) -> bool {
+        let value = Value::Inst(inst);
+        !self.merges_picks
+            && (!self.has_more_choices(value) || is_never_undef(solver.prepared, value))
     }
 
     /// Whether `value` may be whatever `leader` may be, given that they have one number.
@@ -92,22 +126,93 @@ impl UndefChoices {
 }
 
 /// Whether the rule that numbered `inst` may have taken two uses of one `undef` to be equal.
-fn merges_uses(solver: &Solver<'_>, inst: InstId) -> bool {
-    let is_variable = |&&operand: &&Value| match operand {
-        Value::Const(_) => false,
-        _ => {
-            solver.terms.as_literal(solver.settled_number(operand)).is_none()
-                && !is_never_undef_or_poison(solver.prepared, operand)
+fn merges_uses(solver: &Solver<'_>, inst: InstId, has_no_choice: impl Fn(Value) -> bool) -> bool {
+    let body = solver.body;
+    // A field of an `llvm.*.with.overflow` is simplified from the operands of the call.
+    let operands = match (body.insts[inst].op, body.operands(inst)) {
+        (Op::ExtractValue, &[Value::Inst(call), _])
+            if solver.prepared.arithmetic(call).is_some() =>
+        {
+            body.arguments(call)
         }
+        (_, operands) => operands,
     };
-    matches!(solver.findings[inst].reason, Reason::Simplified | Reason::PhiOfOps)
+    let is_variable = |&&operand: &&Value| {
+        !matches!(operand, Value::Const(_))
+            && solver.terms.as_literal(solver.settled_number(operand)).is_none()
+            && !is_never_undef_or_poison(solver.prepared, operand)
+            && !has_no_choice(operand)
+    };
+    let may_simplify = match (solver.findings[inst].rule, body.insts[inst].op) {
+        (Reason::Promised, Op::ICmp(_)) => !body.type_of(operands[0]).is_pointer(),
+        (rule, _) => matches!(rule, Reason::Simplified | Reason::PhiOfOps),
+    };
+    may_simplify
         && solver.passed_on(Value::Inst(inst)).is_none()
-        && solver.body.operands(inst).iter().filter(is_variable).count() > 1
+        && operands.iter().filter(is_variable).count() > 1
 }
 
+/// The first few loads and stores at a constant offset from each pointer.
+fn accesses_by_base(solver: &Solver<'_>) -> FxHashMap<Number, SmallVec<[InstId; MAX_ACCESSES]>> {
+    let mut all = FxHashMap::<_, SmallVec<_>>::default();
+    for (inst, data) in
+        solver.body.insts.iter().filter(|(_, it)| !it.flags.contains(InstFlags::VOLATILE))
+    {
+        let Some((address, Some(1..))) = data.op.access() else { continue };
+        let address = solver.settled_number(solver.body.operands(inst)[address]);
+        let accesses = all.entry(solver.terms.split_offset(address).0).or_default();
+        accesses.extend((address != Number::NONE && accesses.len() < MAX_ACCESSES).then_some(inst));
+    }
+    all
+}
+
+/// The store or fill whose operand a load reads.
+fn write_read_by(solver: &Solver<'_>, load: InstId) -> Option<InstId> {
+    let Reason::Written(write) = solver.findings[load].rule else { return None };
+    (solver.aliasing.role(write) != Role::Copies).then_some(write)
+}
+
+/// Whether two instructions have one number although each may pick its own result: calls of code that is out of sight,
+/// or NaNs whose bits are looked at twice. A branch on such a result is defined, so any number may rest on that.
+fn merges_picks(solver: &Solver<'_>) -> bool {
+    let (body, terms, mut numbers) = (solver.body, &solver.terms, FxHashSet::default());
+    let is_float = |ty: &Type| matches!(ty.scalar(), Type::Float(_));
+    let (mut merges_floats, mut shows_bits) = (false, false);
+    for (inst, data) in
+        body.insts.iter().filter(|&(it, _)| solver.findings[it].plain != Number::NONE)
+    {
+        let number = solver.findings[inst].plain;
+        match (data.op.call(), terms.kind(number)) {
+            (Some(call), Kind::Call { .. }) => {
+                let is_seen = |it: &Target| it.definition.is_some() || it.function.is_known;
+                let is_repeated = !numbers.insert(number);
+                if is_repeated && !solver.prepared.call(call).sole_target().is_some_and(is_seen) {
+                    return true;
+                }
+                merges_floats |= is_repeated && is_float(&data.ty);
+                shows_bits |= is_repeated
+                    && !is_float(&data.ty)
+                    && body.operands(inst).iter().any(|&it| is_float(body.type_of(it)));
+            }
+            (_, Kind::Cast(CastOp::BitCast)) => {
+                shows_bits |= is_float(&terms.type_of(terms.ty(terms.term(number).operands[0])))
+                    && !numbers.insert(number);
+            }
+            _ if matches!(data.op, Op::Binary(_) | Op::Cast(_)) && is_float(&data.ty) => {
+                merges_floats |= !numbers.insert(number);
+            }
+            _ => {}
+        }
+    }
+    merges_floats && shows_bits
+}
+
+/// Whether it is a load that got its number from some write that is not on record.
 fn is_forwarded_load(solver: &Solver<'_>, inst: InstId) -> bool {
+    let finding = solver.findings[inst];
     matches!(solver.body.insts[inst].op, Op::Load { .. })
-        && solver.findings[inst].reason != Reason::SameMemory
+        && !matches!(finding.rule, Reason::SameMemory | Reason::Initializer)
+        && write_read_by(solver, inst).is_none()
 }
 
 impl Solver<'_> {

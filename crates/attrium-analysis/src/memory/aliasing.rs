@@ -10,13 +10,15 @@ use rustc_hash::FxHashMap;
 
 use super::addresses::{Addresses, Root};
 use super::escapes::Escapes;
-use super::tbaa::AccessTags;
+use super::tags::AccessTags;
 use crate::calls::{CallRoles, Role};
-use crate::ids::{Body, InstId, Order, Value};
+use crate::globals::PrivateGlobals;
+use crate::ids::{Address, Body, InstId, Order, Value};
 use crate::liveness::{LiveBody, Liveness};
 use crate::nullness::is_null_invalid;
 use crate::pointers::{Object, Origins, StoredValues};
 use crate::prepare::prepared::Prepared;
+use crate::symbols::intrinsics::Intrinsic;
 use crate::symbols::{ObjectFacts, Symbols};
 
 /// How many indices of an address are looked through.
@@ -29,6 +31,7 @@ pub struct Inputs<'a> {
     pub calls: &'a CallRoles,
     pub tags: &'a AccessTags,
     pub symbols: &'a dyn Symbols,
+    pub globals: &'a PrivateGlobals,
 }
 
 /// The bytes that one instruction accesses through one pointer.
@@ -41,6 +44,9 @@ pub struct Bytes<A> {
     extent: u64,
     pub object: Object,
     tag: Option<u32>,
+    scopes: Option<u32>,
+    /// Its pointer was not computed from the name of a global.
+    is_indirect: bool,
     position: Position,
     /// It is defined even at null.
     is_volatile: bool,
@@ -49,6 +55,21 @@ pub struct Bytes<A> {
 }
 
 impl<A> Bytes<A> {
+    fn anywhere(address: A, position: Position) -> Self {
+        Self {
+            address,
+            size: None,
+            extent: 0,
+            object: Object::Any,
+            tag: None,
+            scopes: None,
+            is_indirect: false,
+            position,
+            is_volatile: false,
+            is_invariant: false,
+        }
+    }
+
     pub fn at_address(&self, address: A) -> Self {
         Self { address, ..*self }
     }
@@ -69,6 +90,9 @@ pub enum Alias {
     /// One is in an object that is too small for the other.
     TooSmall,
     DistinctTypes,
+    DistinctScopes,
+    /// One is in a private global, and the other does not name it.
+    Private,
 }
 
 impl Alias {
@@ -85,6 +109,8 @@ pub struct Aliasing<'a> {
     escapes: Escapes,
     tags: ArenaMap<InstId, u32>,
     tags_alias: RefCell<FxHashMap<(u32, u32), bool>>,
+    /// A loop starts alias scopes anew, so an access that it repeats may have been in an earlier one.
+    renews_scopes: bool,
 }
 
 impl<'a> Aliasing<'a> {
@@ -98,6 +124,10 @@ impl<'a> Aliasing<'a> {
             matches!(live.body.insts[inst].op, Op::Load { .. } | Op::Store { .. })
         };
         let tags = tags.filter(is_access).collect();
+        let renews = |inst| {
+            prepared.intrinsic(inst) == Some(Intrinsic::ScopeStart) && order.may_repeat(inst)
+        };
+        let renews_scopes = inputs.tags.has_scopes() && live.insts().any(renews);
         Self {
             inputs,
             body: &prepared.body,
@@ -106,6 +136,7 @@ impl<'a> Aliasing<'a> {
             escapes,
             tags,
             tags_alias: RefCell::default(),
+            renews_scopes,
         }
     }
 
@@ -154,16 +185,12 @@ impl<'a> Aliasing<'a> {
         };
         let position =
             if let Value::Inst(inst) = pointer { self.order.position(inst) } else { ENTRY };
-        Bytes {
-            address,
-            size,
-            extent: 0,
-            object,
-            tag: None,
-            position,
-            is_volatile: false,
-            is_invariant: false,
-        }
+        let is_indirect = !self.inputs.globals.is_empty() && {
+            let base = Address::of(self.body, pointer).base;
+            self.body.as_const(base).is_none()
+                && !matches!(self.body.definition(base), Some((Op::Gep(_), _)))
+        };
+        Bytes { size, object, is_indirect, ..Bytes::anywhere(address, position) }
     }
 
     /// What `inst` accesses there.
@@ -179,7 +206,13 @@ impl<'a> Aliasing<'a> {
         let (tag, position) = (self.tags.get(inst).copied(), self.order.position(inst));
         let is_volatile =
             self.is_volatile(inst) || self.inputs.prepared.is_volatile_intrinsic(inst);
-        Bytes { extent, tag, position, is_volatile, ..self.at(pointer, address, size) }
+        let Inputs { prepared, tags, .. } = self.inputs;
+        let is_in_one_scope =
+            || !(prepared.has_hidden_edges || self.renews_scopes && self.order.may_repeat(inst));
+        let scopes = (tags.has_scopes() && is_in_one_scope())
+            .then(|| tags.scopes_of(prepared.original(inst)?))
+            .flatten();
+        Bytes { extent, tag, scopes, position, is_volatile, ..self.at(pointer, address, size) }
     }
 
     /// How far `pointer` is from another pointer into its object, if that is a positive constant.
@@ -195,17 +228,7 @@ impl<'a> Aliasing<'a> {
 
     /// All memory that `inst` could reach without being handed a pointer.
     pub fn shared<A>(&self, inst: InstId, address: A) -> Bytes<A> {
-        let position = self.order.position(inst);
-        Bytes {
-            address,
-            size: None,
-            extent: 0,
-            object: Object::Any,
-            tag: None,
-            position,
-            is_volatile: false,
-            is_invariant: false,
-        }
+        Bytes::anywhere(address, self.order.position(inst))
     }
 
     /// `None` for a volatile or atomic load, which can see a new value at any time.
@@ -324,7 +347,10 @@ impl<'a> Aliasing<'a> {
                 || *known.entry(pair).or_insert_with(|| self.inputs.tags.may_alias(first, second));
             (!may_alias).then_some(Alias::DistinctTypes)
         };
-        by_objects.or_else(by_types).unwrap_or(Alias::Unknown)
+        let by_scopes = || {
+            self.inputs.tags.scopes_exclude(a.scopes?, b.scopes?).then_some(Alias::DistinctScopes)
+        };
+        by_objects.or_else(by_types).or_else(by_scopes).unwrap_or(Alias::Unknown)
     }
 
     /// Why `access`, through a pointer to `other`, cannot touch `object`.
@@ -346,6 +372,11 @@ impl<'a> Aliasing<'a> {
                 }
             }
             (Object::Local(_), _) => return Some(Alias::DistinctObjects),
+            (Object::Global(symbol), _)
+                if access.is_indirect && self.inputs.globals.get(symbol).is_some() =>
+            {
+                return Some(Alias::Private);
+            }
             (Object::Global(first), Object::Global(second))
                 if self.global(first).is_variable && self.global(second).is_variable =>
             {

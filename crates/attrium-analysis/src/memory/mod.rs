@@ -6,10 +6,10 @@ mod aliasing;
 mod clobbers;
 mod escapes;
 mod ssa;
-mod tbaa;
+mod tags;
 
 pub use addresses::{Addresses, Root};
 pub use aliasing::{Alias, Aliasing, Bytes, Inputs};
 pub use clobbers::{Clobbers, Footprint, hidden_access, shared_access};
 pub use ssa::{LONG_WALK, MemorySsa, Unchanged, merge};
-pub use tbaa::AccessTags;
+pub use tags::AccessTags;

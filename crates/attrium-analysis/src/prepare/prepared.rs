@@ -12,7 +12,7 @@ use crate::ids::{Body, InstId, Order, UseLists, Value};
 use crate::symbols::intrinsics::Intrinsic;
 use crate::symbols::{ObjectFacts, Symbols};
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Prepared {
     /// The body with loads from stack slots forwarded: such a load is an `Op::Copy` of the stored
     /// value, and its users use that value. The slots and their stores remain.
@@ -76,6 +76,16 @@ impl Prepared {
 
     pub fn intrinsic(&self, inst: InstId) -> Option<Intrinsic> {
         self.call(self.body.insts[inst].op.call()?).intrinsic
+    }
+
+    /// Whether `inst` is a call that runs the body of `function`, and nothing else.
+    pub(crate) fn is_call_to(&self, inst: InstId, function: SymbolId) -> bool {
+        self.body.insts[inst].op.call().is_some_and(|call| {
+            self.body.calls[call].bundles.is_empty()
+                && !self.body.calls[call].attrs.flags.contains(FunctionFlags::UNKNOWN)
+                && !self.call(call).returns_twice
+                && self.call(call).sole_target().is_some_and(|it| it.definition == Some(function))
+        })
     }
 
     /// The operation on integers that `inst` calls.

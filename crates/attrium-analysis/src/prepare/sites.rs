@@ -9,14 +9,14 @@ use la_arena::ArenaMap;
 use super::targets::ResolvedCall;
 use crate::ids::{Body, InstId, UseLists, Value};
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct CallSite {
     /// The first call of the group.
     pub first: InstId,
     pub resolved: ResolvedCall,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct CallSites {
     pub all: Vec<CallSite>,
     /// Each call's place in `all`.

@@ -1,41 +1,109 @@
 //! What a call returns, and what it needs of its arguments.
 
-use attrium_domain::WrappedRange;
-use attrium_ir::{CallId, Inst, ValueFlags};
-use la_arena::ArenaMap;
+use std::sync::Arc;
 
-use super::solution::tracked_bits;
-use super::solver::{Solver, truth, written_range};
+use attrium_domain::WrappedRange;
+use attrium_ir::{CallId, SymbolId, ValueFlags};
+use smallvec::SmallVec;
+
+use super::lemmas::Lemmas;
+use super::returned::has_ranges;
+use super::solution::{Returned, tracked_bits};
+use super::solver::{Premises, RangeSources, Solver, truth, written_range};
 use super::state::State;
+use crate::globals::PrivateGlobals;
 use crate::ids::InstId;
 use crate::nullness::is_null_invalid;
 use crate::poison::is_never_undef_or_poison;
 use crate::prepare::targets::Target;
+use crate::symbols::Symbols;
 use crate::symbols::intrinsics::Intrinsic;
 
-impl Solver<'_> {
-    /// What the callee of each call returns, where anything is known of that.
-    pub fn callee_results(&self) -> ArenaMap<CallId, WrappedRange> {
-        let result = |(_, data): (InstId, &Inst)| {
-            let (call, bits) = (data.op.call()?, tracked_bits(&data.ty)?);
-            let facts = Some(self.calls.facts(call)).filter(|facts| facts.has_targets_result)?;
-            let known = match facts.result.as_ref()?.constant.clone() {
-                Some(constant) => WrappedRange::constant(constant),
-                None => {
-                    let targets = self.function.call(call).targets.iter();
-                    WrappedRange::hull(bits, targets.map(|target| self.target_result(target, bits)))
-                }
-            };
-            (!known.is_full()).then_some((call, known))
-        };
-        self.body.insts.iter().filter_map(result).collect()
+/// A caller must not come to depend on what lies behind its callee.
+struct NoCallees<'a>(&'a dyn Symbols);
+
+impl RangeSources for NoCallees<'_> {
+    fn returned(&self, _: SymbolId) -> Option<Arc<Returned>> {
+        None
     }
 
-    fn target_result(&self, target: &Target, bits: u32) -> WrappedRange {
-        let written = target.function.header.result.range.as_deref();
-        let deduced = target.definition.and_then(|callee| self.sources.result_range(callee));
-        let known = written.into_iter().chain(deduced).filter(|range| range.bits() == bits);
-        known.fold(WrappedRange::full(bits), |all, range| all.intersect(range))
+    fn symbols(&self) -> &dyn Symbols {
+        self.0
+    }
+}
+
+impl Solver<'_> {
+    /// Notes what the callee of each call returns, where anything is known of that.
+    pub fn read_callees(&mut self) {
+        for data in self.body.insts.values().filter(|data| has_ranges(&data.ty)) {
+            let Some(call) =
+                data.op.call().filter(|&call| self.calls.facts(call).has_targets_result)
+            else {
+                continue;
+            };
+            let targets = &self.function.call(call).targets;
+            let returned: SmallVec<[_; 1]> =
+                targets.iter().map(|it| self.sources.returned(it.definition?)).collect();
+            if let Some((bits, result)) =
+                tracked_bits(&data.ty).zip(self.calls.facts(call).result.as_ref())
+            {
+                let of_target = |(target, returned): (&Target, &Option<Arc<Returned>>)| {
+                    let deduced = returned.as_ref().and_then(|it| it.range.as_ref());
+                    let known =
+                        target.function.header.result.range.as_deref().into_iter().chain(deduced);
+                    known
+                        .filter(|range| range.bits() == bits)
+                        .fold(WrappedRange::full(bits), |all, range| all.intersect(range))
+                };
+                let known = result.constant.clone().map_or_else(
+                    || WrappedRange::hull(bits, targets.iter().zip(&returned).map(of_target)),
+                    WrappedRange::constant,
+                );
+                if !known.is_full() {
+                    self.callee_results.insert(call, known);
+                }
+            }
+            if let [Some(only)] = &returned[..] {
+                self.ranges.returned.insert(call, Arc::clone(only));
+            }
+        }
+    }
+
+    /// What a small callee returns for the arguments of this call.
+    pub fn result_for_arguments(
+        &mut self,
+        inst: InstId,
+        call: CallId,
+        state: State,
+    ) -> Option<WrappedRange> {
+        let (function, calls) = &**self.ranges.returned.get(&call)?.body.as_ref()?;
+        let known = |&it| {
+            self.ranges
+                .lookup(state, it)
+                .filter(|range| !range.is_full() && !self.body.type_of(it).is_pointer())
+        };
+        let arguments: Vec<_> =
+            self.body.arguments(inst).iter().map(|it| known(it).cloned()).collect();
+        if arguments.iter().all(Option::is_none) {
+            return None;
+        }
+        if let Some((_, range)) =
+            self.small_calls.get(&inst).filter(|(earlier, _)| *earlier == arguments)
+        {
+            return range.clone();
+        }
+        let sources = &NoCallees(self.sources.symbols());
+        let premises = Premises {
+            function,
+            calls,
+            sources,
+            arguments: &arguments,
+            globals: PrivateGlobals::NONE,
+        };
+        let range = Solver::solve(premises, |_| Lemmas::default()).result(function);
+        self.ranges.store.work += function.body.insts.len() as u64 / 4;
+        self.small_calls.insert(inst, (arguments, range.clone()));
+        range
     }
 
     /// Adds what must have held of a call's integer arguments, and of the pointers that a length bears on.

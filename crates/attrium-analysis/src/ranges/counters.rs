@@ -152,11 +152,10 @@ impl Solver<'_> {
             else {
                 return None;
             };
-            Some(if self.ranges.root(left) == value {
-                (predicate, self.body.as_int(right))
-            } else {
-                (predicate.swapped(), self.body.as_int(left))
-            })
+            match [left, right].map(|it| self.ranges.root(it) == value) {
+                [true, _] => Some((predicate, self.body.as_int(right))),
+                [_, is_right] => is_right.then(|| (predicate.swapped(), self.body.as_int(left))),
+            }
         })
     }
 }

@@ -4,7 +4,8 @@ use attrium_domain::WrappedRange;
 use attrium_ir::{BlockId, Index, Op};
 use rustc_hash::FxHashSet;
 
-use super::solution::{Point, Ranges, block_of, is_available};
+use super::lemmas::{Basis, Equal, Premise, Relation};
+use super::solution::{Point, Ranges, block_of, compare, is_available};
 use super::state::{Cause, FactId, State};
 use crate::ids::{InstId, Value};
 use crate::prepare::prepared::Prepared;
@@ -36,6 +37,15 @@ pub enum Source {
     DeadEnd(InstId),
     /// No path from the entry leads to this block.
     NoPath(BlockId),
+    /// The value equals this one, or with `None` a constant or what each edge into a merge brings.
+    Equals(Option<Value>),
+    KnownBits,
+    Relations,
+    Premise(Premise),
+    /// This comparison can go either way. If it is `true`, only an `undef` could make it.
+    Undecided(InstId, bool),
+    /// Nothing is known of this operand.
+    Unknown(Value),
 }
 
 struct Explainer<'a> {
@@ -46,7 +56,7 @@ struct Explainer<'a> {
 }
 
 impl Ranges {
-    /// Empty if nothing is known of `value` at `point`.
+    /// Empty if nothing is known of `value` at `point`, unless it is a comparison.
     pub fn explain(&self, function: &Prepared, value: Value, point: Point) -> Vec<Reason> {
         let mut explainer =
             Explainer { ranges: self, function, reasons: Vec::new(), seen: FxHashSet::default() };
@@ -55,6 +65,9 @@ impl Ranges {
             explainer.unreachable(point);
         } else if is_available(function, value, point) {
             explainer.value(value, state, 0);
+            if let (Value::Inst(inst), []) = (value, &explainer.reasons[..]) {
+                explainer.undecided(inst);
+            }
         }
         explainer.reasons
     }
@@ -84,7 +97,7 @@ impl Explainer<'_> {
                 return;
             }
             let source = match fact.cause {
-                Cause::Definition => Source::Definition,
+                Cause::Definition => self.origin(value, &fact.range),
                 Cause::Edge(from, to) => Source::Edge(from, to),
                 Cause::Executed(inst) => Source::Executed(inst),
                 Cause::Merge(_) => Source::Merge,
@@ -95,11 +108,117 @@ impl Explainer<'_> {
                     self.fact(value, fact.previous, depth + 1);
                     return self.fact(value, other, depth + 1);
                 }
-                (Cause::Definition, Value::Inst(inst)) => self.operands(inst, depth + 1),
+                (Cause::Definition, Value::Inst(inst)) => self.definition(inst, source, depth + 1),
                 (Cause::Edge(from, _), _) => self.other_side(value, from, depth + 1),
                 _ => {}
             }
             id = fact.previous;
+        }
+    }
+
+    /// Where the range of a definition comes from.
+    fn origin(&self, value: Value, range: &WrappedRange) -> Source {
+        let (Value::Inst(inst), lemmas) = (value, &self.ranges.lemmas) else {
+            return Source::Definition;
+        };
+        let op = self.function.body.insts[inst].op;
+        let is_leaf = matches!(op, Op::Load { .. })
+            || op.call().is_some() && self.function.intrinsic(inst).is_none();
+        match (
+            lemmas.bounds.get(&inst).filter(|it| it.range == *range).map(|it| &it.basis),
+            lemmas.equal.get(&inst),
+        ) {
+            (Some(Basis::Bits(_)), _) => Source::KnownBits,
+            (Some(Basis::Relations(_)), _) => Source::Relations,
+            (Some(Basis::Equivalence), _) if !self.follows_from_operands(inst) => {
+                Source::Equals(None)
+            }
+            (_, Some(Equal::Value(leader)))
+                if is_leaf
+                    && self.ranges.lookup(self.ranges.before[inst], *leader) == Some(range) =>
+            {
+                Source::Equals(Some(*leader))
+            }
+            (_, Some(Equal::Merge(..))) if is_leaf => Source::Equals(None),
+            _ => Source::Definition,
+        }
+    }
+
+    /// Whether the ranges of its operands are enough to explain a constant.
+    fn follows_from_operands(&self, inst: InstId) -> bool {
+        let body = &self.function.body;
+        let range = |index: usize| {
+            self.ranges.lookup(self.ranges.before[inst], *body.operands(inst).get(index)?)
+        };
+        match (body.insts[inst].op, range(0).zip(range(1))) {
+            (Op::ICmp(predicate), Some((left, right))) => {
+                compare(body.type_of(body.operands(inst)[0]).is_pointer(), predicate, left, right)
+                    .is_some()
+            }
+            (Op::Binary(op), Some((left, right))) => op
+                .range(body.insts[inst].flags, left, right)
+                .is_some_and(|it| it.as_constant().is_some()),
+            (Op::Load { .. }, _) => self.function.constant_load(inst).is_some(),
+            _ => true,
+        }
+    }
+
+    fn definition(&mut self, inst: InstId, source: Source, depth: usize) {
+        let lemmas = &self.ranges.lemmas;
+        let premises = match (source, lemmas.bounds.get(&inst).map(|it| &it.basis)) {
+            (Source::Equals(leader), _) => {
+                return leader
+                    .into_iter()
+                    .for_each(|it| self.value(it, self.ranges.before[inst], depth));
+            }
+            (
+                Source::KnownBits | Source::Relations,
+                Some(Basis::Bits(all) | Basis::Relations(all)),
+            ) => all.clone(),
+            _ => lemmas
+                .invariants
+                .about(Value::Inst(inst))
+                .iter()
+                .filter(|_| self.function.body.insts[inst].op == Op::Phi)
+                .copied()
+                .map(Premise::Invariant)
+                .collect(),
+        };
+        for premise in premises {
+            let reason = Reason { depth, fact: None, source: Source::Premise(premise) };
+            self.reasons.extend((!self.reasons.contains(&reason)).then_some(reason));
+        }
+        self.operands(inst, depth);
+    }
+
+    /// What is known of each side of a comparison that can go either way.
+    fn undecided(&mut self, inst: InstId) {
+        let (ranges, body) = (self.ranges, &*self.function.body);
+        let (Op::ICmp(predicate), &[subject, other]) = (body.insts[inst].op, body.operands(inst))
+        else {
+            return;
+        };
+        let is_down_to_undef = ranges.with_prover(self.function, |mut prover| {
+            let (place, relation) =
+                (prover.guards.before(body, ranges, inst), Relation { subject, predicate, other });
+            let is_open = prover.decide(place, relation).is_none();
+            prover.ignores_undef = true;
+            is_open && prover.decide(place, relation).is_some()
+        });
+        self.reasons.push(Reason {
+            depth: 0,
+            fact: None,
+            source: Source::Undecided(inst, is_down_to_undef),
+        });
+        for side in [subject, other].into_iter().filter(|it| !matches!(it, Value::Const(_))) {
+            match ranges.lookup(ranges.before[inst], side).is_none_or(WrappedRange::is_full) {
+                true => self.reasons.push(Reason {
+                    depth: 1,
+                    fact: None,
+                    source: Source::Unknown(side),
+                }),
+                false => self.value(side, ranges.before[inst], 1),
+            }
         }
     }
 

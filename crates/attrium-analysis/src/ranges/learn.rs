@@ -8,6 +8,7 @@
 use attrium_domain::{Int, Predicate, WrappedRange};
 use attrium_ir::{BinaryOp, Index, InstFlags, Op};
 
+use super::lemmas::Relation;
 use super::solution::{Point, is_available};
 use super::solver::{Solver, truth};
 use super::state::State;
@@ -46,7 +47,11 @@ impl Solver<'_> {
             return state;
         }
         let Some(current) = self.ranges.lookup(state, value) else { return state };
-        if allowed.contains_range(current) {
+        // A comparison that was decided by other means still has something to tell the ranges.
+        let is_told = || matches!(value, Value::Inst(it) if self.ranges.lemmas.bounds.contains_key(&it) && matches!(self.body.insts[it].op, Op::ICmp(_)));
+        if allowed.contains_range(current)
+            && (current.is_empty() || allowed.is_full() || !is_told())
+        {
             return state;
         }
         let narrowed = current.intersect(allowed);
@@ -59,6 +64,22 @@ impl Solver<'_> {
         let (mut state, is_news) = self.record(state, key, &narrowed);
         if let Value::Inst(inst) = value {
             state = self.constrain_operands(state, inst, allowed, &narrowed);
+            if let Some(leader) = self.ranges.lemmas.leader(inst) {
+                state = self.constrain(state, leader, allowed);
+            }
+        }
+        for index in 0..self.ranges.lemmas.invariants.about(value).len() {
+            let Relation { predicate, other, .. } =
+                self.ranges.lemmas.invariants.about(value)[index];
+            if let Some(key) =
+                self.ranges.key(other).filter(|_| !self.body.type_of(other).is_pointer())
+                && state.is_reachable()
+                && is_available(self.function, other, self.point)
+            {
+                state = self
+                    .record(state, key, &WrappedRange::allowed_by(predicate.swapped(), &narrowed))
+                    .0;
+            }
         }
         if is_news && state.is_reachable() {
             self.update_dependents(state, key, FORWARD_DEPTH)
@@ -104,7 +125,15 @@ impl Solver<'_> {
             {
                 self.ranges.lookup(state, self.body.operands(user)[0]).cloned()
             } else {
-                self.evaluate(user, state)
+                match self
+                    .ranges
+                    .lemmas
+                    .leader(user)
+                    .filter(|&it| self.ranges.key(self.ranges.root(it)) == Some(key))
+                {
+                    Some(leader) => self.ranges.lookup(state, leader).cloned(),
+                    None => self.evaluate(user, state),
+                }
             };
             let Some(range) = range else { continue };
             let is_news;

@@ -7,10 +7,12 @@ use attrium_domain::WrappedRange;
 use attrium_ir::{BlockId, Loops};
 use rustc_hash::FxHashMap;
 
+use super::lemmas::Relation;
 use super::solution::tracked_bits;
 use super::solver::Solver;
 use super::state::{Mark, State};
 use crate::ids::{InstId, Value};
+use crate::poison::{is_never_undef_or_poison, was_relied_on};
 
 /// A function may take this many steps for each instruction and edge, and [`BASE_BUDGET`] more.
 const BUDGET_PER_ITEM: u64 = 64;
@@ -107,9 +109,31 @@ impl Solver<'_> {
 
     fn visit_header(&mut self, frame: &Frame) {
         for LoopPhi { phi, range, .. } in &frame.phis {
-            self.define(Value::Inst(*phi), range.clone());
+            let invariants = self.ranges.lemmas.invariants.about(Value::Inst(*phi)).iter();
+            let bounds = invariants.filter_map(|invariant| self.bound_by(frame, invariant));
+            self.define(
+                Value::Inst(*phi),
+                bounds.fold(range.clone(), |all, it| all.intersect(&it)),
+            );
         }
         self.visit_block(frame.header, frame.entry);
+    }
+
+    /// What an invariant says of a phi, if its other value comes from outside the loop and is no poison.
+    fn bound_by(
+        &self,
+        frame: &Frame,
+        &Relation { predicate, other, .. }: &Relation,
+    ) -> Option<WrappedRange> {
+        let first = self.body.block_insts(frame.header).start();
+        let is_outside =
+            !matches!(other, Value::Inst(inst) if !self.function.dominates(inst, first));
+        let is_defined = is_outside
+            && (is_never_undef_or_poison(self.function, other)
+                || was_relied_on(self.function, other, first));
+        let range = (is_defined && !self.body.type_of(other).is_pointer())
+            .then(|| self.ranges.lookup(frame.entry, other))??;
+        Some(WrappedRange::allowed_by(predicate, range))
     }
 
     fn first_guesses(&self, header: BlockId, earlier: Option<Vec<LoopPhi>>) -> Vec<LoopPhi> {

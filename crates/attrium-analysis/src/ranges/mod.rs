@@ -3,41 +3,45 @@
 //! One forward pass over a function keeps a state for each instruction and edge, and goes round each
 //! loop until its phis settle. Nothing depends on which question is asked first. A range holds unless
 //! the value is poison, and covers every choice for `undef`.
+//!
+//! ```text
+//! numbering -> lemmas -> solver -> ranges -> guards -> bits, relations
+//!                ^-----------------------------------------/             at most twice, in `refine`
+//! ```
 
+mod arguments;
+mod bits;
 mod calls;
 mod counters;
+mod equal;
 mod explain;
+mod guards;
 mod intrinsics;
 mod inverse;
 mod learn;
+mod lemmas;
 mod loops;
+mod refine;
+mod relations;
 mod report;
+mod returned;
 mod setup;
 mod solution;
 mod solver;
 mod state;
-mod summary;
+mod steps;
+mod stored;
 mod tables;
 mod transfer;
 
-use attrium_domain::WrappedRange;
-
+pub use self::arguments::{PassedRanges, argument_ranges};
 pub use self::explain::{Reason, Source};
+pub use self::lemmas::{Premise, Relation};
+pub use self::refine::{solve, solve_roughly};
 pub use self::report::Row;
-pub use self::solution::{MAX_BITS, Point, Ranges, definition_point, is_available, tracked_bits};
-pub use self::solver::RangeSources;
-pub use self::summary::{PassedRanges, argument_ranges};
-use crate::calls::Calls;
-use crate::prepare::prepared::Prepared;
-
-/// Solves `function`. `arguments` holds what is known of each parameter, and may be empty.
-pub fn solve(
-    function: &Prepared,
-    calls: &Calls,
-    sources: &dyn RangeSources,
-    arguments: &[Option<WrappedRange>],
-) -> Ranges {
-    let mut solver = solver::Solver::new(function, calls, sources, arguments);
-    solver.run();
-    solver.ranges
-}
+pub use self::returned::has_ranges;
+pub use self::solution::{
+    MAX_BITS, Point, Ranges, Returned, definition_point, is_available, tracked_bits,
+};
+pub use self::solver::{Premises, RangeSources};
+pub use self::stored::{Stored, global_range};

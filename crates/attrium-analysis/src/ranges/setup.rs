@@ -4,10 +4,10 @@ use attrium_domain::WrappedRange;
 use attrium_ir::{BlockId, CastOp, Const, Index, Lists, Op, Type, filled};
 use la_arena::ArenaMap;
 
+use super::lemmas::Lemmas;
 use super::solution::{Edge, Point, Ranges, tracked_bits};
-use super::solver::{RangeSources, Solver, truth, written_range};
+use super::solver::{Premises, Solver, truth, written_range};
 use super::state::{Cause, FactId, State, Store};
-use crate::calls::Calls;
 use crate::ids::{Address, Body, InstId, Value};
 use crate::nullness::{is_nonnull_by_definition, is_nonnull_constant, shares_nullness};
 use crate::poison::{influenced_by_undef, is_plain_identity};
@@ -47,12 +47,16 @@ fn number_edges(function: &Prepared) -> (Vec<u32>, Lists<Edge>) {
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(
-        function: &'a Prepared,
-        calls: &'a Calls,
-        sources: &'a dyn RangeSources,
-        arguments: &[Option<WrappedRange>],
-    ) -> Self {
+    pub fn solve(premises: Premises<'a>, lemmas: impl FnOnce(&Self) -> Lemmas) -> Ranges {
+        let mut solver = Self::new(premises);
+        solver.ranges.lemmas = lemmas(&solver);
+        solver.link_values();
+        solver.define_leaves(premises.arguments);
+        solver.run();
+        solver.ranges
+    }
+
+    fn new(Premises { function, calls, sources, globals, .. }: Premises<'a>) -> Self {
         let body: &Body = &function.body;
         let (slots, incoming) = number_edges(function);
         let mut store = Store::new(body.local_count());
@@ -61,6 +65,8 @@ impl<'a> Solver<'a> {
         });
         let params = (0..body.header.params.len() as u32).map(Value::Param);
         let ranges = Ranges {
+            lemmas: Lemmas::default(),
+            returned: Default::default(),
             store,
             param_count: params.len(),
             roots: params
@@ -76,6 +82,8 @@ impl<'a> Solver<'a> {
             exceeded_budget: false,
         };
         let mut solver = Self {
+            globals,
+            small_calls: Default::default(),
             function,
             body,
             sources,
@@ -92,24 +100,27 @@ impl<'a> Solver<'a> {
             cause: Cause::Definition,
             fuel: 0,
         };
-        solver.callee_results = solver.callee_results();
-        solver.link_values();
+        solver.read_callees();
+        solver
+    }
+
+    fn define_leaves(&mut self, arguments: &[Option<WrappedRange>]) {
+        let body = self.body;
         for (id, (ty, constant)) in body.consts.iter() {
             if let Some(bits) = tracked_bits(ty) {
-                solver.define(Value::Const(id), solver.constant_range(ty, constant, bits));
+                self.define(Value::Const(id), self.constant_range(ty, constant, bits));
             }
         }
-        for (index, param) in params.enumerate() {
+        for (index, param) in (0..body.header.params.len() as u32).map(Value::Param).enumerate() {
             if let Some(bits) = tracked_bits(body.type_of(param)) {
                 let passed =
                     arguments.get(index).cloned().flatten().filter(|range| range.bits() == bits);
-                solver.define(
+                self.define(
                     param,
-                    solver.with_promises(param, passed.unwrap_or(WrappedRange::full(bits))),
+                    self.with_promises(param, passed.unwrap_or(WrappedRange::full(bits))),
                 );
             }
         }
-        solver
     }
 
     pub fn constant_range(&self, ty: &Type, constant: &Const, bits: u32) -> WrappedRange {
@@ -158,7 +169,7 @@ impl<'a> Solver<'a> {
     }
 
     fn link_values(&mut self) {
-        let mut dependents = Vec::new();
+        let (mut dependents, mut followers) = (Vec::new(), Vec::new());
         for inst in self
             .function
             .cfg
@@ -177,7 +188,19 @@ impl<'a> Solver<'a> {
                     .filter_map(|&operand| self.ranges.key(self.ranges.root(operand)));
                 dependents.extend(keys.map(|key| (key as u32, inst)));
             }
+            let is_own_root = self.ranges.root(Value::Inst(inst)) == Value::Inst(inst);
+            let leader = self
+                .ranges
+                .lemmas
+                .leader(inst)
+                .filter(|_| is_own_root && self.body.insts[inst].op != Op::Freeze);
+            followers.extend(
+                leader
+                    .and_then(|it| self.ranges.key(self.ranges.root(it)))
+                    .map(|key| (key as u32, inst)),
+            );
         }
+        dependents.append(&mut followers);
         self.dependents = Lists::grouped(self.body.local_count(), &dependents);
     }
 }

@@ -1,12 +1,17 @@
 //! A function's solved ranges, and the questions that they answer.
 
-use attrium_domain::{Predicate, WrappedRange};
-use attrium_ir::{BlockId, ConstId, Index, Lists, Op, Type};
-use la_arena::ArenaMap;
+use std::sync::Arc;
 
+use attrium_domain::{Predicate, WrappedRange};
+use attrium_ir::{BlockId, CallId, ConstId, Index, Lists, Op, Type};
+use la_arena::ArenaMap;
+use rustc_hash::FxHashMap;
+
+use super::lemmas::Lemmas;
 use super::state::{FactId, State, Store};
+use crate::calls::Calls;
 use crate::ids::{Body, InstId, Value};
-use crate::poison::is_never_undef;
+use crate::poison::{is_never_undef, spreading_operands};
 use crate::prepare::prepared::Prepared;
 
 /// Wider integers are unknown, which keeps every operation cheap.
@@ -39,8 +44,23 @@ pub(super) struct Edge {
     pub slot: u32,
 }
 
+/// What callers may know of a function's result.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Returned {
+    pub(super) range: Option<WrappedRange>,
+    /// For each field of a struct.
+    pub(super) fields: Box<[Option<WrappedRange>]>,
+    /// How the result compares with a `noundef` parameter.
+    pub(super) relations: Box<[(Predicate, u32)]>,
+    /// A body that is small enough to be solved again for the arguments of one call.
+    pub(super) body: Option<Box<(Prepared, Calls)>>,
+}
+
 #[derive(Debug)]
 pub struct Ranges {
+    pub(super) lemmas: Lemmas,
+    /// For each call that has one target.
+    pub(super) returned: FxHashMap<CallId, Arc<Returned>>,
     pub(super) store: Store,
     pub(super) param_count: usize,
     /// For each local, the value whose facts it shares: itself, unless it is some kind of copy.
@@ -73,6 +93,48 @@ impl Ranges {
     #[inline]
     pub(super) fn root(&self, value: Value) -> Value {
         self.key(value).map_or(value, |key| self.roots[key])
+    }
+
+    /// The one value that stands for all that equal `value`. It is no poison unless `value` is.
+    pub(super) fn canonical(&self, body: &Body, mut value: Value) -> Value {
+        // Each step leads to a value that dominates the last.
+        while let Value::Inst(inst) = value {
+            value = match body.insts[inst].op {
+                Op::Copy => body.operands(inst)[0],
+                // A pointer shares its root with other pointers into the same object.
+                _ if !body.insts[inst].ty.is_pointer() && self.root(value) != value => {
+                    self.root(value)
+                }
+                _ if let Some(leader) = self.lemmas.leader(inst) => leader,
+                _ => break,
+            };
+        }
+        value
+    }
+
+    /// A bit for `value` and for each value that it is computed from in a few steps. Values that have nothing in common
+    /// seldom share a bit.
+    pub(super) fn sketch(&self, function: &Prepared, value: Value) -> u128 {
+        fn within(ranges: &Ranges, function: &Prepared, value: Value, depth: u32) -> u128 {
+            let value = ranges.canonical(&function.body, value);
+            let parts = if depth > 0 { spreading_operands(function, value) } else { &[] };
+            let parts = parts.iter().take(3).filter(|it| !matches!(it, Value::Const(_)));
+            parts.fold(sketch_of(&function.body, value), |all, &it| {
+                all | within(ranges, function, it, depth - 1)
+            })
+        }
+        within(self, function, value, 4)
+    }
+
+    pub(super) fn edges_into(&self, block: BlockId) -> &[Edge] {
+        self.incoming.get(block.index())
+    }
+
+    /// The edges into `block` that can be taken, each with its state.
+    pub(super) fn live_edges(&self, block: BlockId) -> impl Iterator<Item = (Edge, State)> {
+        let edges =
+            self.edges_into(block).iter().map(|&edge| (edge, self.edges[edge.slot as usize]));
+        edges.filter(|(_, state)| state.is_reachable())
     }
 
     #[inline]
@@ -161,22 +223,15 @@ impl Ranges {
         is_available(function, value, point).then(|| self.lookup(state, value).cloned())?
     }
 
-    /// The outcome of an `icmp` of the two values at `point`, unless one of them is poison.
-    pub fn compare(
+    /// The outcome of an `icmp` of two values that are available at a reachable `point`, by their ranges.
+    pub(super) fn compare_ranges(
         &self,
         function: &Prepared,
         predicate: Predicate,
         [left, right]: [Value; 2],
         point: Point,
     ) -> Option<bool> {
-        let body = &function.body;
-        let state = self.state(body, point);
-        if !state.is_reachable()
-            || body.type_of(left) != body.type_of(right)
-            || ![left, right].iter().all(|&value| is_available(function, value, point))
-        {
-            return None;
-        }
+        let (body, state) = (&function.body, self.state(&function.body, point));
         if left == right && is_never_undef(function, left) {
             return Some(predicate.holds_when_equal());
         }
@@ -279,6 +334,11 @@ pub(super) fn compare(
         return None;
     }
     left.compare(predicate, right)
+}
+
+/// The bit of one value in a [sketch](Ranges::sketch).
+pub(super) fn sketch_of(body: &Body, value: Value) -> u128 {
+    body.local_index(value).map_or(0, |index| 1 << (index % 128))
 }
 
 pub(super) fn block_of(body: &Body, point: Point) -> BlockId {

@@ -1,14 +1,17 @@
 //! Carries states forwards through the blocks of a function.
 
+use std::sync::Arc;
+
 use attrium_domain::{Int, WrappedRange};
 use attrium_ir::{BinaryOp, BlockId, CallId, Index, Lists, Op, SymbolId, Type, ValueAttrs};
 use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
 
-use super::solution::{Edge, Point, Ranges, tracked_bits};
+use super::solution::{Edge, Point, Ranges, Returned, tracked_bits};
 use super::state::{Cause, FactId, State};
 use crate::behavior::passes_control;
 use crate::calls::Calls;
+use crate::globals::PrivateGlobals;
 use crate::ids::{Body, InstId, Value};
 use crate::nullness::demands_of;
 use crate::pointers::is_real_read;
@@ -19,11 +22,24 @@ use crate::symbols::intrinsics::Intrinsic;
 /// What the solver needs from outside the function.
 pub trait RangeSources {
     /// What a call to the exact definition `callee` returns; `None` if that is unknown.
-    fn result_range(&self, callee: SymbolId) -> Option<&WrappedRange>;
+    fn returned(&self, callee: SymbolId) -> Option<Arc<Returned>>;
     fn symbols(&self) -> &dyn Symbols;
 }
 
+#[derive(Clone, Copy)]
+pub struct Premises<'a> {
+    pub function: &'a Prepared,
+    pub calls: &'a Calls,
+    pub sources: &'a dyn RangeSources,
+    /// What is known of each parameter. It may be empty.
+    pub arguments: &'a [Option<WrappedRange>],
+    pub globals: &'a PrivateGlobals,
+}
+
 pub(super) struct Solver<'a> {
+    pub globals: &'a PrivateGlobals,
+    /// The last answer for each call of a small function, with the arguments that it was for.
+    pub small_calls: FxHashMap<InstId, (Vec<Option<WrappedRange>>, Option<WrappedRange>)>,
     pub function: &'a Prepared,
     pub body: &'a Body,
     pub sources: &'a dyn RangeSources,
@@ -49,7 +65,12 @@ pub(super) struct Solver<'a> {
 }
 
 impl Solver<'_> {
-    pub fn define(&mut self, value: Value, range: WrappedRange) {
+    pub fn define(&mut self, value: Value, mut range: WrappedRange) {
+        if let Value::Inst(inst) = value
+            && let Some(bound) = self.ranges.lemmas.bounds.get(&inst)
+        {
+            range = range.intersect(&bound.range);
+        }
         let bits = range.bits();
         let fact = match self.unknown.get(bits.trailing_zeros() as usize) {
             Some(&unknown) if bits.is_power_of_two() && range.is_full() => unknown,

@@ -23,7 +23,18 @@ impl Solver<'_> {
         let range = match data.op {
             Op::Select => self.select_range(operands, state),
             Op::Binary(_) => self.across_select(inst, state).or_else(|| self.evaluate(inst, state)),
-            Op::Load { .. } => self.table_load_range(inst, state),
+            Op::Load { .. } => match self.globals.loaded_range(self.body, inst) {
+                Some(held) => Some(held.clone()),
+                None => self.table_load_range(inst, state),
+            },
+            Op::ExtractValue => self.evaluate(inst, state).or_else(|| {
+                let &[whole, index] = operands else { return None };
+                let field = (self.body.as_int(index)?.to_u64()?, &data.ty);
+                self.ranges.field(self.function, (whole, state), field, &mut 16)
+            }),
+            Op::Call(call) | Op::Invoke(call) if self.function.call(call).intrinsic.is_none() => {
+                self.result_for_arguments(inst, call, state)
+            }
             Op::Copy => self.ranges.lookup(state, operands[0]).cloned(),
             // A range covers every choice for `undef`, but not what poison becomes.
             Op::Freeze => self
@@ -36,6 +47,9 @@ impl Solver<'_> {
             _ => self.evaluate(inst, state),
         };
         let mut range = range.unwrap_or_else(|| WrappedRange::full(bits));
+        if let Some(equal) = self.equal_range(inst, state) {
+            range = range.intersect(&equal);
+        }
         if let Some(call) = data.op.call() {
             let returned =
                 self.calls.facts(call).result.as_ref().and_then(|result| result.returned);
@@ -76,16 +90,8 @@ impl Solver<'_> {
             Op::Cast(op) => {
                 let (source, bits) = (operand(0)?, tracked_bits(&data.ty)?);
                 match op {
-                    CastOp::Trunc => Some(source.trunc(bits, data.flags.no_wrap())),
-                    CastOp::ZExt if data.flags.contains(InstFlags::NNEG) => Some(
-                        source
-                            .zext(bits)
-                            .intersect(&WrappedRange::non_negative(source.bits()).zext(bits)),
-                    ),
-                    CastOp::ZExt => Some(source.zext(bits)),
-                    CastOp::SExt => Some(source.sext(bits)),
                     CastOp::PtrToInt | CastOp::IntToPtr => self.zeroness_across(inst, source, bits),
-                    _ => None,
+                    _ => op.range(data.flags, source, bits),
                 }
             }
             Op::ICmp(predicate) => {

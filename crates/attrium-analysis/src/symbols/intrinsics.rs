@@ -21,6 +21,8 @@ pub enum Intrinsic {
     InvariantStart,
     /// It frees the slots that were made since its `stacksave`.
     StackRestore,
+    /// `experimental.noalias.scope.decl`: each time it runs, its alias scope is a new one.
+    ScopeStart,
     Assume,
     /// `expect` and `ssa.copy`: the result is the first argument.
     Identity,
@@ -62,7 +64,13 @@ impl Intrinsic {
         use Intrinsic::*;
         let is_marker = matches!(
             self,
-            LifetimeStart | LifetimeEnd | InvariantStart | StackRestore | Assume | Guard
+            LifetimeStart
+                | LifetimeEnd
+                | InvariantStart
+                | StackRestore
+                | ScopeStart
+                | Assume
+                | Guard
         );
         !is_marker && !matches!(self, MemCopy | MemSet | Identity | Commutative)
     }
@@ -235,7 +243,9 @@ pub(super) fn look_up(name: &str, header: &FunctionHeader) -> Option<(Option<Int
         ));
     }
     match name {
-        "experimental.noalias.scope.decl" => Some((None, ignoring_arguments(MARKER))),
+        "experimental.noalias.scope.decl" => {
+            Some((Some(Intrinsic::ScopeStart), ignoring_arguments(MARKER)))
+        }
         "vector.reverse" | "vector.insert" | "vector.extract" | "vector.splice" => Some((
             None,
             Family::SIMPLE.summary_of("a", ty.params.iter().map(|_| Usage::RETURNED), false),

@@ -9,7 +9,7 @@ use clap::Args;
 use super::listing::Listing;
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, FACT, FAINT, styled};
-use crate::session::heading;
+use crate::session::{analysing, heading};
 use crate::{json, report};
 
 const EXAMPLES: &str = "\
@@ -39,11 +39,13 @@ impl Equivalences {
         session.db.set_ignores_tbaa(self.ignore_tbaa);
         let functions = session.select(&selection)?;
         let render = if json { json_rows } else { listing };
-        let pieces = session.map_functions(&functions, |db, function| {
+        let rows = |db: &Snapshot, function| {
             let mut found = db.equivalences(function)?;
             found.retain(|found| self.unless_poison || !found.leader_may_be_poison);
             if found.is_empty() { Ok(String::new()) } else { render(db, function, found) }
-        })?;
+        };
+        let pieces =
+            analysing(&functions, || session.db.map_functions_for_ranges(&functions, rows))?;
         let outcome = session.check_selection(&selection)?;
         if !json && pieces.iter().all(String::is_empty) {
             report::note("no value is known to be redundant");

@@ -75,6 +75,8 @@ pub struct Mentions {
     /// It appears other than as the callee of a direct call: as an operand, in a constant expression,
     /// as a personality, or in a global, an alias or metadata.
     pub is_address_taken: bool,
+    /// It appears in a global, an alias, metadata or module assembly.
+    pub is_outside_functions: bool,
 }
 
 impl Symbol {
@@ -140,12 +142,17 @@ impl Symbol {
     pub(crate) fn mentions(self, db: &dyn Db) -> Mentions {
         self.watch_mentions(db);
         let (state, id) = (state(db), self.id(db));
-        let mut mentions = Mentions { functions: Vec::new(), is_address_taken: false };
+        let mut mentions = Mentions {
+            functions: Vec::new(),
+            is_address_taken: false,
+            is_outside_functions: false,
+        };
         for &user in &state.node(id).mentioned_by {
             let scan = &state.node(user).scan;
             let is_function =
                 scan.kind == Some(ItemKind::Define) && user != state.module_of(id).non_symbol_node;
             mentions.functions.extend(is_function.then_some(user));
+            mentions.is_outside_functions |= !is_function;
             mentions.is_address_taken |= !is_function || scan.addressed.binary_search(&id).is_ok();
         }
         state.sort_by_name(&mut mentions.functions);

@@ -1,23 +1,26 @@
-//! Value ranges, in two phases that keep the queries acyclic.
+//! The ranges that cross calls.
 //!
 //! ```text
 //! ranges_for_any_arguments -> result_range -> settled -> the same, of a caller
-//!                         \-> outgoing_arguments -> incoming_arguments -> argument_ranges -> value_ranges
+//!                         \-> outgoing_arguments -> incoming_arguments -> argument_ranges
 //! ```
 //!
-//! The first phase knows nothing of callers, and the second never feeds back into it.
+//! The first knows nothing of callers, and the last never feeds back into it.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use attrium_analysis::Symbols;
-use attrium_analysis::ranges::{self, PassedRanges, RangeSources, Ranges};
+use attrium_analysis::globals::PrivateGlobals;
+use attrium_analysis::ranges::{
+    self, PassedRanges, Premises, RangeSources, Ranges, Returned, Stored,
+};
 use attrium_domain::WrappedRange;
 use attrium_ir::SymbolId;
 
 use super::bodies::body;
+use super::calls::calls;
 use super::from_callers::CallGraph;
-use super::inside::calls;
 use super::prepare::prepared;
 use super::symbols::{ModuleSymbols, facts};
 use crate::engine::{BottomUp, Db, Stage, Symbol};
@@ -26,12 +29,12 @@ use crate::engine::{BottomUp, Db, Stage, Symbol};
 pub struct ResultRanges;
 
 impl BottomUp for ResultRanges {
-    type Fact = WrappedRange;
+    type Fact = Returned;
 
     const STAGES: &[Stage] =
         &[|db, function| _ = body(db, function), |db, function| _ = prepared(db, function)];
 
-    fn analyse(db: &dyn Db, function: Symbol) -> Option<Arc<WrappedRange>> {
+    fn analyse(db: &dyn Db, function: Symbol) -> Option<Arc<Returned>> {
         result_range(db, function)
     }
 }
@@ -43,11 +46,11 @@ struct Sources<'db> {
 }
 
 impl RangeSources for Sources<'_> {
-    fn result_range(&self, callee: SymbolId) -> Option<&WrappedRange> {
+    fn returned(&self, callee: SymbolId) -> Option<Arc<Returned>> {
         if self.function.is_in_cycle_with(self.db, callee) {
             return None;
         }
-        ResultRanges::of(self.db, Symbol::of(self.db, callee))
+        ResultRanges::shared(self.db, Symbol::of(self.db, callee))
     }
 
     fn symbols(&self) -> &dyn Symbols {
@@ -55,34 +58,50 @@ impl RangeSources for Sources<'_> {
     }
 }
 
-fn solve(db: &dyn Db, function: Symbol, arguments: &[Option<WrappedRange>]) -> Option<Arc<Ranges>> {
-    let sources = Sources { db, function, symbols: ModuleSymbols::around(db, function) };
-    Some(Arc::new(ranges::solve(
-        prepared(db, function)?,
-        calls(db, function)?,
-        &sources,
-        arguments,
-    )))
+pub(super) fn solve(
+    db: &dyn Db,
+    symbol: Symbol,
+    solve: impl FnOnce(Premises<'_>) -> Ranges,
+) -> Option<Ranges> {
+    let sources = &Sources { db, function: symbol, symbols: ModuleSymbols::around(db, symbol) };
+    let (function, calls) = (prepared(db, symbol)?, &**calls(db, symbol)?);
+    Some(solve(Premises {
+        function,
+        calls,
+        sources,
+        arguments: &[],
+        globals: PrivateGlobals::NONE,
+    }))
+}
+
+/// What other functions read of one's ranges. The ranges themselves are large, and are not kept.
+pub(super) struct Exported {
+    returned: Option<Arc<Returned>>,
+    passed: BTreeMap<SymbolId, PassedRanges>,
+    pub stored: BTreeMap<SymbolId, Vec<Stored>>,
 }
 
 #[salsa::tracked(returns(as_ref), no_eq)]
-fn ranges_for_any_arguments(db: &dyn Db, function: Symbol) -> Option<Arc<Ranges>> {
-    solve(db, function, &[])
+pub(super) fn ranges_for_any_arguments(db: &dyn Db, function: Symbol) -> Option<Exported> {
+    let (ranges, prepared) = (solve(db, function, ranges::solve_roughly)?, prepared(db, function)?);
+    let returned = ranges.for_callers(prepared, calls(db, function)?).map(Arc::new);
+    Some(Exported {
+        returned,
+        passed: ranges.passed_arguments(prepared, function.id(db)),
+        stored: ranges.stored(prepared),
+    })
 }
 
 #[salsa::tracked(returns(clone))]
-fn result_range(db: &dyn Db, function: Symbol) -> Option<Arc<WrappedRange>> {
+fn result_range(db: &dyn Db, function: Symbol) -> Option<Arc<Returned>> {
     // A function that returns nothing of interest is not even parsed.
-    ranges::tracked_bits(&facts(db, function).function.as_ref()?.header.ty.result)?;
-    ranges_for_any_arguments(db, function)?.result(prepared(db, function)?).map(Arc::new)
+    facts(db, function).function.as_ref().filter(|it| ranges::has_ranges(&it.header.ty.result))?;
+    ranges_for_any_arguments(db, function)?.returned.clone()
 }
 
 #[salsa::tracked]
 pub(super) fn outgoing_arguments(db: &dyn Db, caller: Symbol) -> BTreeMap<SymbolId, PassedRanges> {
-    let solved = ranges_for_any_arguments(db, caller).zip(prepared(db, caller));
-    solved
-        .map(|(ranges, prepared)| ranges.passed_arguments(prepared, caller.id(db)))
-        .unwrap_or_default()
+    ranges_for_any_arguments(db, caller).map(|it| it.passed.clone()).unwrap_or_default()
 }
 
 /// Unknown unless every use of the function is a direct call in a valid body.
@@ -104,13 +123,4 @@ pub fn argument_ranges(db: &dyn Db, function: Symbol) -> Vec<Option<WrappedRange
     ranges::argument_ranges(function.id(db), &|callee| {
         incoming_arguments(db, Symbol::of(db, callee))
     })
-}
-
-/// `None` for a declaration or a broken function.
-#[salsa::tracked(returns(as_deref), no_eq)]
-pub fn value_ranges(db: &dyn Db, function: Symbol) -> Option<Arc<Ranges>> {
-    match argument_ranges(db, function) {
-        [] => ranges_for_any_arguments(db, function).cloned(),
-        arguments => solve(db, function, arguments),
-    }
 }

@@ -4,8 +4,12 @@ use super::bodies::source_map;
 use super::def_use::use_lists;
 use super::from_callers::passed_arguments;
 use super::inside::deduction;
-use super::numbering::{access_tags, accesses, equivalences};
-use super::ranges::{outgoing_arguments, value_ranges};
+use super::memory::accesses;
+use super::proofs::small_result;
+use super::ranges::outgoing_arguments;
+use super::summaries::proofs;
+use super::tags::access_tags;
+use super::values::{equivalences, value_ranges};
 use super::worklist::transfers;
 use crate::engine::{Db, Symbol};
 
@@ -15,6 +19,8 @@ pub fn release(db: &dyn Db, function: Symbol) {
     source_map(db, function);
     use_lists(db, function);
     transfers(db, function);
+    proofs(db, function);
+    small_result(db, function);
     deduction(db, function);
     passed_arguments(db, function);
     outgoing_arguments(db, function);

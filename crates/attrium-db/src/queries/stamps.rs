@@ -9,12 +9,14 @@ use attrium_ir::SymbolId;
 use super::assumptions::is_assumed;
 use super::bodies::body;
 use super::from_callers::{CallGraph, passed_arguments};
+use super::globals::private_global;
 use super::items::ModuleResolver;
-use super::numbering::access_tags;
 use super::prepare::{is_exact, prepared};
+use super::proofs::small_result;
 use super::ranges::{ResultRanges, incoming_arguments, outgoing_arguments};
 use super::summaries::FunctionSummaries;
 use super::symbols::{facts, initializer};
+use super::tags::access_tags;
 use crate::engine::{BottomUp, Db, Revision, Symbol, revision};
 
 pub(crate) type Stamp = fn(&dyn Db, Symbol) -> Revision;
@@ -67,7 +69,15 @@ pub(crate) fn summary_stamp(db: &dyn Db, function: Symbol) -> Revision {
 pub(crate) fn result_stamp(db: &dyn Db, function: Symbol) -> Revision {
     if is_exact(db, function) {
         ResultRanges::analyse(db, function);
+        small_result(db, function);
     }
+    revision(db)
+}
+
+/// What those that mention a variable read of it, by way of all the others that do.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn global_stamp(db: &dyn Db, variable: Symbol) -> Revision {
+    private_global(db, variable);
     revision(db)
 }
 

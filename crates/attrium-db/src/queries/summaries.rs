@@ -6,12 +6,13 @@
 
 use std::sync::Arc;
 
-use attrium_analysis::{Prepared, Summaries, Summary, summarize};
+use attrium_analysis::{Prepared, Proofs, Summaries, Summary, summarize};
 use attrium_ir::SymbolId;
 use rustc_hash::FxHashMap;
 
 use super::bodies::body;
 use super::prepare::{is_exact, summarised_body};
+use super::proofs::{find_proofs, or_none};
 use super::symbols::facts;
 use super::worklist::{self, Provisional};
 use crate::engine::{BottomUp, Db, Stage, Symbol};
@@ -78,7 +79,16 @@ fn summary(db: &dyn Db, function: Symbol) -> Option<Arc<Summary>> {
     }
     let guess = |callee| summary(db, Symbol::of(db, callee)).as_deref();
     let callees = Provisional::<FunctionSummaries>::new(db, function, &guess);
-    Some(Arc::new(summarize(summarised_body(db, function)?, &callees)))
+    Some(Arc::new(summarize(
+        summarised_body(db, function)?,
+        &callees,
+        or_none(proofs(db, function)),
+    )))
+}
+
+#[salsa::tracked(returns(as_deref))]
+pub(super) fn proofs(db: &dyn Db, function: Symbol) -> Option<Box<Proofs>> {
+    find_proofs(db, function, FunctionSummaries::of)
 }
 
 fn assume_the_best(
@@ -116,7 +126,7 @@ fn solved(db: &dyn Db, function: Symbol) -> Option<Arc<Summary>> {
 /// The summaries of the cycle led by `first`.
 #[salsa::tracked]
 fn solve_cycle(db: &dyn Db, first: Symbol) -> FxHashMap<SymbolId, Arc<Summary>> {
-    worklist::solve::<FunctionSummaries>(db, first)
+    worklist::solve::<FunctionSummaries>(db, first, |db, function| or_none(proofs(db, function)))
 }
 
 /// Counts as changed whenever anything that the cycle led by `first` reads from outside has changed.
@@ -126,8 +136,10 @@ fn solve_cycle(db: &dyn Db, first: Symbol) -> FxHashMap<SymbolId, Arc<Summary>> 
 #[salsa::tracked(no_eq)]
 fn cycle_guard(db: &dyn Db, first: Symbol) {
     for &member in first.cycle(db).unwrap_or_default() {
-        let callees =
-            summarised_body(db, Symbol::of(db, member)).map_or(&[][..], Prepared::callees);
+        let member = Symbol::of(db, member);
+        let callees = summarised_body(db, member)
+            .inspect(|_| _ = proofs(db, member))
+            .map_or(&[][..], Prepared::callees);
         for &callee in callees.iter().filter(|&&callee| !first.is_in_cycle_with(db, callee)) {
             FunctionSummaries::of(db, Symbol::of(db, callee));
         }

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 use std::marker::PhantomData;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use attrium_analysis::{Prepared, Summaries, Summary, summarize};
+use attrium_analysis::{Prepared, Proofs, Summaries, Summary, summarize};
 use attrium_ir::SymbolId;
 use rustc_hash::FxHashMap;
 
@@ -21,7 +21,7 @@ const MOST_TRANSFERS_KEPT: usize = 32;
 /// quadratic time. This bounds the changes to a summary, times its number of parameters.
 const WORK_BEFORE_WIDENING: usize = 1_000_000;
 
-/// One call of [`summarize`], which is a pure function of the prepared body and these summaries.
+/// One call of [`summarize`], which is a pure function of the prepared body, its proofs and these summaries.
 struct Transfer {
     /// One for each of [`Prepared::callees`].
     callees: Vec<Option<Arc<Summary>>>,
@@ -29,10 +29,10 @@ struct Transfer {
 }
 
 #[derive(Default)]
-pub(super) struct Transfers(Mutex<Vec<Transfer>>);
+pub(super) struct Transfers(Mutex<(Proofs, Vec<Transfer>)>);
 
 impl Transfers {
-    fn lock(&self) -> MutexGuard<'_, Vec<Transfer>> {
+    fn lock(&self) -> MutexGuard<'_, (Proofs, Vec<Transfer>)> {
         self.0.lock().expect("no panic under the lock")
     }
 }
@@ -50,6 +50,7 @@ pub(super) fn transfers(db: &dyn Db, function: Symbol) -> Transfers {
 struct Member<'db> {
     symbol: Symbol,
     prepared: &'db Prepared,
+    proofs: &'db Proofs,
     /// Places in the list of members.
     callers: Vec<usize>,
     guess: Arc<Summary>,
@@ -119,9 +120,11 @@ impl<A: BottomUp<Fact = Summary>> Summaries for Provisional<'_, A> {
 pub(super) fn solve<A: BottomUp<Fact = Summary>>(
     db: &dyn Db,
     first: Symbol,
+    proofs: fn(&dyn Db, Symbol) -> &Proofs,
 ) -> FxHashMap<SymbolId, Arc<Summary>> {
     let symbols = first.cycle(db).unwrap_or_default().iter().map(|&id| Symbol::of(db, id));
-    let mut members: Vec<Member> = symbols.filter_map(|symbol| Member::new(db, symbol)).collect();
+    let mut members: Vec<Member> =
+        symbols.filter_map(|symbol| Member::new(db, symbol, proofs)).collect();
     let places: FxHashMap<SymbolId, usize> =
         members.iter().map(|member| member.symbol.id(db)).zip(0..).collect();
     let mut callees = Vec::new();
@@ -162,7 +165,7 @@ pub(super) fn solve<A: BottomUp<Fact = Summary>>(
     }
 
     let finish = |member: Member| {
-        *transfers(db, member.symbol).lock() = member.transfers;
+        *transfers(db, member.symbol).lock() = (member.proofs.clone(), member.transfers);
         (member.symbol.id(db), member.guess)
     };
     members.into_iter().map(finish).collect()
@@ -175,7 +178,7 @@ fn transfer<A: BottomUp<Fact = Summary>>(
     places: &FxHashMap<SymbolId, usize>,
     place: usize,
 ) -> Transfer {
-    let Member { symbol, prepared, .. } = members[place];
+    let Member { symbol, prepared, proofs, .. } = members[place];
     let current = |&callee: &SymbolId| match places.get(&callee) {
         Some(&place) => Some(Arc::clone(&members[place].guess)),
         None if symbol.is_in_cycle_with(db, callee) => None,
@@ -188,20 +191,26 @@ fn transfer<A: BottomUp<Fact = Summary>>(
     }
     let guess = |callee| Some(&*members[*places.get(&callee)?].guess);
     let summaries = Provisional::<A>::new(db, symbol, &guess);
-    Transfer { callees, found: Arc::new(summarize(prepared, &summaries)) }
+    Transfer { callees, found: Arc::new(summarize(prepared, &summaries, proofs)) }
 }
 
 impl<'db> Member<'db> {
-    fn new(db: &'db dyn Db, symbol: Symbol) -> Option<Self> {
-        let prepared = summarised_body(db, symbol)?;
+    fn new(
+        db: &'db dyn Db,
+        symbol: Symbol,
+        proofs: fn(&dyn Db, Symbol) -> &Proofs,
+    ) -> Option<Self> {
+        let (prepared, proofs) = (summarised_body(db, symbol)?, proofs(db, symbol));
+        let (earlier_proofs, earlier) = std::mem::take(&mut *transfers(db, symbol).lock());
         Some(Self {
             symbol,
             prepared,
+            proofs,
             callers: Vec::new(),
             guess: Arc::new(Summary::optimistic(&prepared.body.header)),
             changes: 0,
             is_pending: false,
-            earlier_transfers: std::mem::take(&mut transfers(db, symbol).lock()),
+            earlier_transfers: if earlier_proofs == *proofs { earlier } else { Vec::new() },
             transfers: Vec::new(),
         })
     }

@@ -1,7 +1,7 @@
 //! What the call graph needs to know of a symbol's text, found without parsing it.
 
 use attrium_ir::SymbolId;
-use attrium_syntax::{ItemKind, Lexer, Mention, TokenKind, references};
+use attrium_syntax::{ItemKind, Lexer, Mention, TokenKind, assembly_names, namesakes, references};
 
 use super::module::ModuleData;
 use crate::text::{Item, Key};
@@ -16,7 +16,7 @@ pub(crate) struct Scan {
     pub kind: Option<ItemKind>,
     /// Sorted, each once.
     pub called: Vec<SymbolId>,
-    /// Mentioned other than as a direct callee. Sorted, each once.
+    /// Mentioned other than as a direct callee, if only by a word of assembly. Sorted, each once.
     pub addressed: Vec<SymbolId>,
     pub calls_indirectly: bool,
     pub has_callees_metadata: bool,
@@ -52,6 +52,17 @@ impl Scan {
                 match module.symbol(&name) {
                     Some(id) => scan.mention(id, is_called),
                     None => new_names.push((name.into_owned(), is_called)),
+                }
+            }
+            let may_hold_assembly = item.kind == ItemKind::ModuleAsm || scan.calls_indirectly;
+            let in_assembly =
+                may_hold_assembly.then(|| assembly_names(item.text())).into_iter().flatten();
+            let own_name =
+                item.name().filter(|_| item.kind == ItemKind::Global).unwrap_or_default();
+            for name in in_assembly.chain(namesakes(&own_name)) {
+                match module.symbol(&name) {
+                    Some(id) => scan.mention(id, false),
+                    None => new_names.push((name, false)),
                 }
             }
         }

@@ -44,7 +44,8 @@ impl Item {
             implicit_number: 0,
             kind,
             has_open_comment: item.has_open_comment,
-            is_non_symbol_user: !names_symbol && memchr::memchr(b'@', text.as_bytes()).is_some(),
+            is_non_symbol_user: kind == ItemKind::ModuleAsm
+                || !names_symbol && memchr::memchr(b'@', text.as_bytes()).is_some(),
         }
     }
 
@@ -87,7 +88,7 @@ impl Item {
         })
     }
 
-    fn name(&self) -> Option<Cow<'_, str>> {
+    pub(crate) fn name(&self) -> Option<Cow<'_, str>> {
         if self.has_empty_name() {
             self.spelling()
         } else {

@@ -3,6 +3,7 @@
 mod exhaustive;
 mod int;
 mod known_bits;
+mod linear;
 mod operations;
 mod usage;
 mod wide;

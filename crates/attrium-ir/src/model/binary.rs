@@ -25,8 +25,8 @@ pub enum BinaryOp {
 }
 
 impl BinaryOp {
-    /// From the known bits of the operands and their width, those of the result.
-    pub fn on_known_bits(self) -> Option<fn(KnownBits, KnownBits, u32) -> KnownBits> {
+    /// From the known bits of the operands, those of the result.
+    pub fn on_known_bits(self) -> Option<fn(&KnownBits, &KnownBits) -> KnownBits> {
         Some(match self {
             Self::And => KnownBits::and,
             Self::Or => KnownBits::or,

@@ -1,6 +1,6 @@
 //! Instructions and blocks. Each variant of [`Op`] lists its operands in order.
 
-use attrium_domain::{NoWrap, Predicate};
+use attrium_domain::{KnownBits, NoWrap, Predicate};
 use la_arena::{Idx, IdxRange};
 use smallvec::SmallVec;
 
@@ -70,6 +70,18 @@ pub enum CastOp {
     /// poison than the operand. It may turn a pointer into what is none, or the reverse.
     ByteCast,
     AddrSpaceCast,
+}
+
+impl CastOp {
+    /// The known bits of a cast between integers.
+    pub fn on_known_bits(self, source: &KnownBits, bits: u32) -> Option<KnownBits> {
+        match self {
+            Self::Trunc => Some(source.trunc(bits)),
+            Self::ZExt => Some(source.zext(bits)),
+            Self::SExt => Some(source.sext(bits)),
+            _ => None,
+        }
+    }
 }
 
 /// An atomic ordering, weakest first.

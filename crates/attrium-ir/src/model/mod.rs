@@ -3,7 +3,6 @@
 mod address;
 mod attrs;
 mod binary;
-mod binary_ranges;
 mod body;
 mod cfg;
 mod constant;
@@ -17,6 +16,7 @@ mod layout_string;
 mod lists;
 mod loops;
 mod metadata;
+mod on_ranges;
 pub mod order;
 mod retyped;
 mod semidominators;

@@ -175,6 +175,11 @@ impl<'a, S> Order<'a, S> {
         self.position(inst).min(self.places[self.body.insts[inst].block].floor)
     }
 
+    /// False only if `inst` runs at most once in a call.
+    pub fn may_repeat(&self, inst: Idx<S>) -> bool {
+        self.floor(inst) < self.position(inst)
+    }
+
     /// The start of the outermost loop around a block, or else its own.
     pub fn region(&self, block: BlockId) -> Position {
         self.start(block).min(self.places[block].floor)

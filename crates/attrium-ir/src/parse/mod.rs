@@ -37,7 +37,7 @@ use self::named_types::Isolated;
 pub use self::named_types::NamedTypes;
 pub use self::opening::Opening;
 pub use self::printed_metadata::is_valid_as_printed;
-pub use self::results::{Checked, Lowered};
+pub use self::results::{Checked, Lowered, ScopeList};
 use crate::limits::MAX_INITIALIZER_BYTES;
 use crate::{
     DataLayout, FunctionAttrs, FunctionFlags, Initializer, MetadataNode, Resolver, SourceMap,

@@ -25,5 +25,15 @@ pub struct Lowered {
     pub checked: Checked,
     /// The `N` of each `!tbaa !N`, in the order of the instructions.
     pub tbaa: Vec<(InstId, u32)>,
+    /// Each `!alias.scope !N` and `!noalias !N`, in the same order.
+    pub scopes: Vec<ScopeList>,
     pub spellings: crate::Spellings,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ScopeList {
+    pub inst: InstId,
+    /// It lists the scopes that the instruction keeps out of, not those that it is in.
+    pub is_noalias: bool,
+    pub node: u32,
 }

@@ -236,6 +236,7 @@ impl<'db> Numbering<'db> {
             Reason::SameInputs => EquivalenceReason::SameInputs,
             Reason::OneInput => EquivalenceReason::OneInput,
             Reason::PhiOfOps => EquivalenceReason::PhiOfOps,
+            Reason::Range => EquivalenceReason::Range,
         };
         Equivalence {
             value: self.owner.value(ir::Value::Inst(row.value)),

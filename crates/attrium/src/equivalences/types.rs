@@ -85,6 +85,8 @@ pub enum EquivalenceReason {
     OneInput,
     /// An operation on phis that, edge by edge, gives values that are already there.
     PhiOfOps,
+    /// Its range has one value, or that of its operand leaves a mask or a remainder nothing to change.
+    Range,
 }
 
 impl EquivalenceReason {
@@ -117,6 +119,7 @@ impl EquivalenceReason {
             Self::Returned => ("returned", "the callee always returns that"),
             Self::SameInputs => ("same-inputs", "both phis take equal values from every edge"),
             Self::OneInput => ("one-input", "it takes that from every edge that can be taken"),
+            Self::Range => ("range", "what is known of the values involved leaves nothing else"),
             Self::PhiOfOps => {
                 ("phi-of-ops", "on each edge into the merge, it comes to that edge's value")
             }

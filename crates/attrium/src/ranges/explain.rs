@@ -3,7 +3,7 @@
 use std::fmt;
 
 use attrium_analysis::ids::{self, InstId};
-use attrium_analysis::ranges::{Reason, Source};
+use attrium_analysis::ranges::{Premise, Reason, Relation, Source};
 use attrium_db::queries;
 use attrium_ir::{self as ir, BlockId, Op};
 
@@ -116,6 +116,60 @@ impl Wording<'_> {
         }
     }
 
+    /// Whether only the stores to a variable can be what bounds `load`.
+    fn reads_variable(self, load: InstId) -> bool {
+        let prepared = self.solved.prepared;
+        let is_promised = prepared
+            .body
+            .written_attrs(ids::Value::Inst(load))
+            .is_some_and(|it| it.range.is_some() || it.flags.contains(ir::ValueFlags::NONNULL));
+        !is_promised
+            && prepared
+                .body
+                .as_symbol(prepared.body.operands(load)[0])
+                .is_some_and(|it| !prepared.object(it).is_constant)
+    }
+
+    fn operand(self, value: ids::Value) -> String {
+        let constant = || self.solved.prepared.body.as_int(value).map(ToString::to_string);
+        constant().or_else(|| self.value(value)).unwrap_or_else(|| "the other value".into())
+    }
+
+    fn premise(self, premise: Premise) -> (String, Option<InstId>) {
+        match premise {
+            Premise::Condition(inst, outcome) => {
+                (format!("{} is {outcome} there", self.quote(inst)), Some(inst))
+            }
+            Premise::Invariant(Relation { subject, predicate, other }) => (
+                format!(
+                    "`{predicate}` holds of {} and {} in every round of the loop",
+                    self.operand(subject),
+                    self.operand(other)
+                ),
+                None,
+            ),
+        }
+    }
+
+    fn undecided(self, comparison: InstId, is_down_to_undef: bool) -> String {
+        let why = match *self.solved.prepared.body.operands(comparison) {
+            _ if is_down_to_undef => {
+                "both sides come from one value that may be `undef`, which differs at each use"
+                    .into()
+            }
+            [ids::Value::Const(_), _] | [_, ids::Value::Const(_)] => {
+                "what is known of its operand allows both".into()
+            }
+            [left, right] => format!(
+                "nothing relates {} to {} closely enough",
+                self.operand(left),
+                self.operand(right)
+            ),
+            _ => String::new(),
+        };
+        format!("{} can go either way: {why}", self.quote(comparison))
+    }
+
     fn definition(self, value: ids::Value, is_passed: &dyn Fn(u32) -> bool) -> String {
         let SolvedRanges { prepared, .. } = self.solved;
         let inst = match value {
@@ -142,7 +196,10 @@ impl Wording<'_> {
             }
             Op::Phi if is_loop() => ", on every iteration",
             Op::Copy => ", which reads what was stored in the slot",
-            Op::Load { .. } if has_promise => " and its metadata",
+            Op::Load { .. } if has_promise && !self.reads_variable(inst) => " and its metadata",
+            Op::Load { .. } if self.reads_variable(inst) => {
+                " and all that is ever stored to that private global"
+            }
             Op::Load { .. } => ", which reads a constant table",
             Op::Call(_) | Op::Invoke(_) if prepared.intrinsic(inst).is_none() => {
                 " and what the callee returns"
@@ -155,7 +212,28 @@ impl Wording<'_> {
     fn reason(self, reason: Reason, is_passed: &dyn Fn(u32) -> bool) -> RangeReason {
         let body = &self.solved.prepared.body;
         let value = reason.fact.as_ref().map(|(value, _)| *value);
+        let defined = if let Some(ids::Value::Inst(inst)) = value { Some(inst) } else { None };
+        let by = |detail: &str| {
+            (
+                format!("by {}{detail}", defined.map(|it| self.quote(it)).unwrap_or_default()),
+                defined,
+            )
+        };
         let (why, inst) = match (reason.source, value) {
+            (Source::Equals(Some(leader)), _) => {
+                by(&format!(", which equals {}", self.operand(leader)))
+            }
+            (Source::Equals(None), _) => by(" and its equivalence"),
+            (Source::KnownBits, _) => by(" and the bits that are known"),
+            (Source::Relations, _) => by(" and how its operands are related"),
+            (Source::Premise(premise), _) => self.premise(premise),
+            (Source::Undecided(inst, is_down_to_undef), _) => {
+                (self.undecided(inst, is_down_to_undef), Some(inst))
+            }
+            (Source::Unknown(side), _) => (
+                format!("nothing is known of {}", self.operand(side)),
+                if let ids::Value::Inst(inst) = side { Some(inst) } else { None },
+            ),
             (Source::Definition, Some(value @ ids::Value::Inst(inst))) => {
                 (self.definition(value, is_passed), Some(inst))
             }
@@ -201,8 +279,8 @@ impl Wording<'_> {
 }
 
 impl Snapshot {
-    /// The conditions and definitions behind a [constraint](Self::constraint), nearest first. Empty if
-    /// the constraint is unknown. A long explanation is cut short.
+    /// The conditions and definitions behind a [constraint](Self::constraint), nearest first. If it is unknown
+    /// there are none, except that a comparison gets what is known of each side. A long explanation is cut short.
     ///
     /// ```
     /// let mut db = attrium::Database::new();

@@ -170,10 +170,10 @@ impl Snapshot {
             let ty = prepared.body.type_of(value);
             let constant = match other {
                 Comparand::Value(other) => {
+                    let (predicate, other) = (comparison.predicate(), solved.value(other)?);
                     return ranges.compare(
                         prepared,
-                        comparison.predicate(),
-                        [value, solved.value(other)?],
+                        ranges::Relation { subject: value, predicate, other },
                         point,
                     );
                 }

@@ -117,6 +117,18 @@ pub fn equivalence_explanation(db: &Snapshot, value: Value) -> Result<Explanatio
             steps.extend(instruction.map(|_| (function, instruction, message.into())));
         }
     }
+    let load = value.instruction().filter(|_| steps.is_empty());
+    if let Some(found) = load.map(|load| db.interference(load)).transpose()?.flatten() {
+        let why = found
+            .answer
+            .map_or("it lets in the writes of other threads".into(), |it| it.to_string());
+        steps.push((function, Some(found.earlier), "this accessed the same address".into()));
+        steps.push((
+            function,
+            Some(found.write),
+            format!("but this may change those bytes: {why}"),
+        ));
+    }
     let answer = match db.equivalence(value)? {
         Some(found) => {
             let caveat = if found.leader_may_be_poison { ", unless that is poison" } else { "" };

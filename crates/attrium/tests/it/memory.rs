@@ -97,3 +97,57 @@ fn an_unused_result_and_a_volatile_null_are_not_told_apart() {
     let answer = db.may_alias(Region::AccessedBy(code[2]), Region::AccessedBy(code[3]));
     assert_eq!(answer, Ok(Some(Overlaps)));
 }
+
+#[test]
+fn alias_scopes_hold_within_one_declaration() {
+    let text = |end: &str| {
+        format!(
+            "define void @f(ptr %p, ptr %q, i1 %again) {{
+              br label %body
+            body:
+              call void @llvm.experimental.noalias.scope.decl(metadata !2)
+              %v = load i8, ptr %p, !alias.scope !2
+              store i8 0, ptr %q, !noalias !2
+              store i8 1, ptr %q, !noalias !4
+              {end}
+            done:
+              ret void
+            }}
+            !0 = distinct !{{!0}}
+            !1 = distinct !{{!1, !0}}
+            !2 = !{{!1}}
+            !3 = distinct !{{!3, !0}}
+            !4 = !{{!3}}"
+        )
+    };
+    let answers = |end| {
+        let (db, module) = load(&text(end));
+        let code = db.instructions(db.function(module, "f").unwrap().unwrap()).unwrap();
+        [3, 4].map(|it| {
+            db.may_alias(Region::AccessedBy(code[2]), Region::AccessedBy(code[it]))
+                .unwrap()
+                .unwrap()
+        })
+    };
+    assert_eq!(answers("br label %done"), [DistinctScopes, Unknown]);
+    assert_eq!(answers("br i1 %again, label %body, label %done"), [Unknown, Unknown]);
+}
+
+#[test]
+fn a_load_that_is_not_redundant_names_what_lies_between() {
+    let (db, module) = load(
+        "define void @f(ptr %p, ptr %q) {
+          %slot = alloca i8
+          %before = load i8, ptr %p
+          store i8 0, ptr %q
+          store i8 0, ptr %slot
+          %after = load i8, ptr %p
+          %again = load i8, ptr %p
+          ret void
+        }",
+    );
+    let code = db.instructions(db.function(module, "f").unwrap().unwrap()).unwrap();
+    let found = db.interference(code[4]).unwrap().unwrap();
+    assert_eq!((found.earlier, found.write, found.answer), (code[1], code[2], Some(Unknown)));
+    assert_eq!([1, 2, 5].map(|it| db.interference(code[it])), [Ok(None), Ok(None), Ok(None)]);
+}

@@ -289,7 +289,7 @@ impl Session {
         let new = self.generator.other_item(kind);
         let name = match new.split_once(" = ") {
             Some((name, _)) => &new[..name.len() + 2],
-            None => &new[new.find('@').unwrap()..],
+            None => new.find('@').map_or("module asm", |name| &new[name..]),
         };
         let name = name.split_inclusive('(').next().unwrap();
         let is_old = |line: &&str| {

@@ -60,7 +60,7 @@ impl Generator {
         items.join("\n") + "\n"
     }
 
-    pub const OTHER_ITEMS: usize = 20;
+    pub const OTHER_ITEMS: usize = 22;
 
     /// One line that is not one of the numbered functions.
     pub fn other_item(&mut self, kind: usize) -> String {
@@ -116,6 +116,13 @@ impl Generator {
             ),
             17 => format!("@indirect = internal constant ptr {}", self.pick(&["@cell", "@limit"])),
             18 => format!("@limit = {} constant i8 {a}", self.pick(&["internal", "weak"])),
+            19 => format!(
+                "@mode = {} global i8 {a} !9 = !{{}}",
+                self.pick(&["internal", "internal", "internal", "weak"])
+            ),
+            20 => {
+                format!("module asm \"{}\"", self.pick(&["nop", "nop", "nop", "nop", "incb mode"]))
+            }
             _ => "@escaped = internal global ptr null ; é𝄞".into(),
         }
     }
@@ -134,7 +141,7 @@ impl Generator {
 
     /// A module that defines one function, and says nothing that the target of another could contradict.
     pub fn source(&mut self, index: usize) -> String {
-        let kinds = (0..Self::OTHER_ITEMS).filter(|kind| !matches!(kind, 13..=15));
+        let kinds = (0..Self::OTHER_ITEMS).filter(|kind| !matches!(kind, 13..=15 | 20));
         let mut items: Vec<String> = kinds.map(|kind| self.other_item(kind)).collect();
         for other in 0..self.functions {
             items.push(if other == index {
@@ -188,7 +195,7 @@ impl Generator {
         let pointer = self.pick(&["%p", "%p", "%p", "%slot", "@cell", "null"]);
         let arguments = format!("ptr {pointer}, i8 {}", self.pick(&["%n", "%n", "3"]));
         let (callee, other) = (self.callee(caller), self.callee(caller));
-        let lines = match self.rng.u32(..34) {
+        let lines = match self.rng.u32(..41) {
             0 => format!("store i8 %n, ptr {pointer}"),
             1 => "store ptr %p, ptr @escaped".into(),
             2 => "call void @free(ptr %p)".into(),
@@ -215,6 +222,15 @@ impl Generator {
             ),
             16 => format!("{v}.a = load ptr, ptr @indirect\n  {v} = load i8, ptr {v}.a"),
             17 => format!("{v}.a = icmp eq ptr {callee}, null\n  {v} = zext i1 {v}.a to i8"),
+            18..=19 => format!("store i8 {}, ptr @mode", self.pick(&["1", "3", "%n"])),
+            20 => format!("{v} = call i8 {callee}({arguments})\n  store i8 {v}, ptr @mode"),
+            21..=22 => format!(
+                "{v}.a = load i8, ptr @mode\n  store i8 0, ptr %p\n  {v} = load i8, ptr @mode, !noundef !9"
+            ),
+            23 if self.chance(30) => "store ptr @mode, ptr %p".into(),
+            24 => format!(
+                "{v} = call i8 {callee}({arguments})\n  {v}.a = icmp ult i8 {v}, 9\n  {v}.b = select i1 {v}.a, ptr %slot, ptr %p\n  store i8 0, ptr {v}.b"
+            ),
             _ => format!("{v} = call i8 {callee}({arguments})"),
         };
         (format!("  {lines}\n"), lines.contains(&format!("{v} =")).then_some(v))

@@ -81,7 +81,12 @@ impl Search<'_> {
 
     pub(super) fn breaks(&mut self, promise: Behavior) {
         let needed = if promise == Behavior::NORECURSE { Behavior::NOCALLBACK } else { promise };
-        for inst in self.live.insts() {
+        let ending_calls = &self.live.liveness.proofs.ending_calls;
+        for inst in self
+            .live
+            .insts()
+            .filter(|it| promise != Behavior::WILLRETURN || !ending_calls.contains(it))
+        {
             let mut first = None;
             breaches(self.live.body, self.live.calls, inst, |broken, blame| {
                 first = first.or(broken.contains(promise).then_some(blame));

@@ -110,10 +110,9 @@ impl Terms {
     /// Drops the operand of an `or` that `mask` clears.
     fn masked(&mut self, value: Number, mask: &Int) -> Option<Number> {
         let (left, right) = self.as_binary(value, Or)?;
-        let kept = mask.to_u64()?;
         let (_, rest) = [(left, right), (right, left)]
             .into_iter()
-            .find(|&(cleared, _)| kept & !self.known(cleared).zeros == 0)?;
+            .find(|&(cleared, _)| self.known(cleared, mask.bits()).max().and(mask).is_zero())?;
         Some(self.binary_int(And, rest, mask.clone()))
     }
 
@@ -174,18 +173,13 @@ impl Terms {
     }
 
     fn by_known_bits(&mut self, op: BinaryOp, bits: u32, a: Number, b: Number) -> Option<Number> {
-        if bits > 64 {
-            return None;
-        }
-        // Every bit that may be set in the first is set in the second.
-        let within = |inner, outer| self.known(inner).max(bits) & !self.known(outer).ones == 0;
-        let is_below = self.known(a).max(bits) < self.known(b).ones;
+        let within = |inner, outer| self.known(inner, bits).is_within(&self.known(outer, bits));
         match op {
             And if within(a, b) => Some(a),
             And if within(b, a) => Some(b),
             Or if within(a, b) => Some(b),
             Or if within(b, a) => Some(a),
-            URem if is_below => Some(a),
+            URem if self.known(a, bits).max().ult(&self.known(b, bits).ones) => Some(a),
             _ => None,
         }
     }

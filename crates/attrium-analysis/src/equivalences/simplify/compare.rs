@@ -26,12 +26,9 @@ impl Terms {
         if let Some(int) = self.as_int(number) {
             return Some(WrappedRange::constant(int.clone()));
         }
-        let by_bits = |number, bits| match (self.known(number), bits) {
-            (known, ..=64) => WrappedRange::inclusive(
-                Int::new(bits, known.ones.into()),
-                Int::new(bits, known.max(bits).into()),
-            ),
-            _ => WrappedRange::full(bits),
+        let by_bits = |number, bits| {
+            let known = self.known(number, bits);
+            WrappedRange::inclusive(known.ones.clone(), known.max())
         };
         Some(match (kind, self.ty(first), self.as_int(second)) {
             (Kind::Cast(CastOp::ZExt), Ty::Int(from), _) => by_bits(first, from).zext(bits),
@@ -140,7 +137,12 @@ impl Terms {
             Kind::Binary(BinaryOp::LShr | BinaryOp::UDiv | BinaryOp::URem) if first == right => {
                 Some(Predicate::Ule)
             }
-            _ => (self.known(left).ones & self.known(right).zeros != 0).then_some(Predicate::Ne),
+            _ => {
+                let Ty::Int(bits) = self.ty(left) else { return None };
+                self.known(left, bits)
+                    .differs_from(&self.known(right, bits))
+                    .then_some(Predicate::Ne)
+            }
         }
     }
 

@@ -37,9 +37,9 @@ impl Terms {
         }
         let number = self.intern(term);
         if let Ty::Int(bits) = term.ty
-            && let Some(value) = self.known(number).value(bits)
+            && let Some(value) = self.known(number, bits).value()
         {
-            return self.int(Int::new(bits, value.into()));
+            return self.int(value.clone());
         }
         number
     }

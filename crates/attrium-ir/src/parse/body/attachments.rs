@@ -10,7 +10,7 @@ use super::Builder;
 use crate::parse::attributes::saturate;
 use crate::parse::cursor::Parsed;
 use crate::{
-    CallId, Const, Index, InstFlags, ListRange, MetadataNode, MetadataOperand, Op, Type,
+    CallId, Const, Index, InstFlags, ListRange, MetadataNode, MetadataOperand, Op, ScopeList, Type,
     ValueAttrs, ValueFlags,
 };
 
@@ -47,6 +47,7 @@ impl<'a> Builder<'a> {
                     let number = self.p.metadata_reference()?;
                     self.note_tbaa(number);
                 }
+                "!alias.scope" | "!noalias" => self.scope_list(name == "!noalias")?,
                 _ => {
                     self.attachment(name, op, ty)?;
                     may_have_attrs = true;
@@ -65,6 +66,18 @@ impl<'a> Builder<'a> {
         let inst = self.next_inst();
         self.tbaa.pop_if(|(last, _)| *last == inst);
         self.tbaa.push((inst, number));
+    }
+
+    fn scope_list(&mut self, is_noalias: bool) -> Parsed {
+        let inst = self.next_inst();
+        let start = self.scopes.partition_point(|it| it.inst < inst);
+        self.scopes.extract_if(start.., |it| it.is_noalias == is_noalias).for_each(drop);
+        if !self.p.at(TokenKind::MetadataId) {
+            return self.p.skip_metadata();
+        }
+        let node = self.p.metadata_reference()?;
+        self.scopes.push(ScopeList { inst, is_noalias, node });
+        Ok(())
     }
 
     fn attachment(&mut self, name: &str, op: Op, ty: &Type) -> Parsed {

@@ -30,6 +30,7 @@ pub(super) struct Builder<'a> {
     pub flags: InstFlags,
     pub result_attrs: ValueAttrs,
     pub tbaa: Vec<(InstId, u32)>,
+    pub scopes: Vec<crate::ScopeList>,
     /// The branches whose loop must make progress, each after the text of its loop id.
     pub loop_marks: Vec<(&'a str, InstId)>,
     pub has_header: bool,

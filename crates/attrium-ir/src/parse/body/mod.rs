@@ -53,8 +53,9 @@ pub(super) fn lower(text: &str, opening: &Opening, resolver: &dyn Resolver) -> L
     if builder.is_closed {
         let _ = builder.p.finish_item();
     }
-    let Builder { p: Parser { mut checked, .. }, body, tbaa, spellings, forward_uses, .. } =
-        builder;
+    let Builder {
+        p: Parser { mut checked, .. }, body, tbaa, scopes, spellings, forward_uses, ..
+    } = builder;
     checked.diagnostics.sort_by_key(|diagnostic| diagnostic.range.start());
     let metadata_references = std::mem::take(&mut checked.metadata_references);
     let lowered = Lowered {
@@ -63,6 +64,7 @@ pub(super) fn lower(text: &str, opening: &Opening, resolver: &dyn Resolver) -> L
             .map(|flow| VerifiedBody { body: Arc::new(body.clone()), flow }),
         checked: Checked { metadata_references: metadata_references.clone(), ..checked },
         tbaa: tbaa.clone(),
+        scopes,
         spellings: spellings.clone(),
     };
     Scratch { body, spellings, tbaa, metadata_references, forward_uses }.give_back(text.len());
@@ -113,6 +115,7 @@ impl<'a> Builder<'a> {
             flags: InstFlags::empty(),
             result_attrs: ValueAttrs::NONE,
             tbaa,
+            scopes: Vec::new(),
             loop_marks: Vec::new(),
             has_header: start.is_some(),
             has_personality: start.is_none_or(|start| start.personality.is_some()),

@@ -76,6 +76,7 @@ fn translated_operations_are_revisited() {
         include_str!("../../../../../test-fixtures/equivalences/phi-of-ops-dependencies.ll"),
         expect![[r#"
             @leaves_loop %before = phi [ 0, %start ], [ %n, %again ] in %count (phi-of-ops)
+            @leaves_loop %wrapped = false (range)
             @increment_has_two_homes %previous = phi [ -1, %start ], [ %i, %tail ] in %head (phi-of-ops)
         "#]],
     );
@@ -199,7 +200,7 @@ fn conditions_on_an_edge_speak_for_its_inputs() {
         }",
         expect![[r#"
             @f %same = %x (one-input)
-            @f %is_zero = phi [ %zero, %entry ], [ false, %reset ] in %join (phi-of-ops)
+            @f %is_zero = false (range)
         "#]],
     );
 }

@@ -27,7 +27,7 @@ fn renumbered(db: &mut Database, module: Module, old: &str, new: &str) -> Vec<St
     let start = db.text(module).unwrap().find(old).unwrap();
     db.edit(module, start..start + old.len(), new).unwrap();
     report(db, module);
-    let reruns = db.take_reruns().into_iter().filter(|rerun| rerun.query == "equivalences");
+    let reruns = db.take_reruns().into_iter().filter(|rerun| rerun.query == "numbering");
     reruns.filter_map(|rerun| rerun.symbol).collect()
 }
 

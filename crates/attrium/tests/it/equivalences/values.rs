@@ -126,7 +126,7 @@ fn a_leader_with_more_flags_is_marked_and_lends_them_to_nothing() {
             @dropped_operand %b = %a (same-operation, may be poison)
             @metadata %any = %bounded (same-memory, may be poison)
             @metadata %small = true (promised)
-            @metadata %narrower = %bounded (same-memory)
+            @metadata %narrower = 0 (range)
             @relied_on %early = %strict (same-address, may be poison)
             @relied_on %late = %strict (same-address)
         "#]],

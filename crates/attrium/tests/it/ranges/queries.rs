@@ -110,3 +110,40 @@ fn the_graph_puts_constraints_on_edges() {
         }
     "#]].assert_eq(&db.control_flow_dot(function(&db, module, "f")).unwrap().unwrap());
 }
+
+#[test]
+fn a_comparison_is_explained_whether_or_not_it_is_decided() {
+    let (db, module) = crate::support::load(
+        "define void @f(i8 %a, i8 %b, i8 %c, i8 %d) {
+          %first = icmp ult i8 %a, %b
+          %second = icmp ule i8 %b, %c
+          %both = and i1 %first, %second
+          br i1 %both, label %in, label %out
+        in:
+          %decided = icmp ult i8 %a, %c
+          %open = icmp ult i8 %a, %d
+          %next = add nuw i8 %d, 1
+          %twice = icmp ult i8 %d, %next
+          ret void
+        out:
+          ret void
+        }",
+    );
+    let f = db.function(module, "f").unwrap().unwrap();
+    let reasons = ["decided", "open", "twice"].into_iter().flat_map(|name| {
+        db.explain_constraint(db.value(f, name).unwrap().unwrap(), Point::Definition).unwrap()
+    });
+    expect![[r#"
+        %decided = true by `%decided = icmp ult i8 %a, %c` and how its operands are related
+          `%second = icmp ule i8 %b, %c` is true there
+          `%first = icmp ult i8 %a, %b` is true there
+          %a != -1 after the branch from %0 to %in, taken when `%both = and i1 %first, %second` is true
+          %c != 0 after the branch from %0 to %in, taken when `%both = and i1 %first, %second` is true
+        `%open = icmp ult i8 %a, %d` can go either way: nothing relates %a to %d closely enough
+          %a != -1 after the branch from %0 to %in, taken when `%both = and i1 %first, %second` is true
+          nothing is known of %d
+        `%twice = icmp ult i8 %d, %next` can go either way: both sides come from one value that may be `undef`, which differs at each use
+          nothing is known of %d
+          %next != 0 by `%next = add nuw i8 %d, 1`
+    "#]].assert_eq(&reasons.map(|reason| format!("{reason}\n")).collect::<String>());
+}

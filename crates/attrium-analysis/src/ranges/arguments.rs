@@ -1,12 +1,12 @@
-//! The ranges that cross calls: what a function returns, and what it passes to local functions.
+//! What a function passes to local functions, and what that gives their parameters.
 
 use std::collections::BTreeMap;
 
 use attrium_domain::WrappedRange;
-use attrium_ir::{Op, SymbolId, ValueFlags};
-use smallvec::SmallVec;
+use attrium_ir::{SymbolId, ValueFlags};
 
-use super::solution::{Point, Ranges, tracked_bits};
+use super::solution::{Ranges, tracked_bits};
+use super::steps::Steps;
 use crate::ids::Value;
 use crate::prepare::prepared::Prepared;
 
@@ -19,8 +19,17 @@ const MAX_FOLLOWED: u32 = 24;
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct PassedRange {
     computed: WrappedRange,
-    /// Parameters that callers hand on as they are, each with its range at the call.
-    forwarded: SmallVec<[(SymbolId, u32, WrappedRange); 1]>,
+    forwarded: Vec<Forwarded>,
+}
+
+/// An argument that a caller computes from one of its own parameters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Forwarded {
+    caller: SymbolId,
+    parameter: u32,
+    steps: Steps,
+    /// With nothing known of that parameter.
+    range: WrappedRange,
 }
 
 /// One entry for each parameter, unless nothing is known of any. An entry is `None` if it is unknown.
@@ -30,12 +39,15 @@ pub struct PassedRanges(Vec<Option<PassedRange>>);
 impl PassedRange {
     fn add(&mut self, other: &Self) {
         self.computed = self.computed.union(&other.computed);
-        for (caller, index, range) in &other.forwarded {
+        for new in &other.forwarded {
             let has_room = self.forwarded.len() < MAX_FORWARDED;
-            match self.forwarded.iter_mut().find(|known| (known.0, known.1) == (*caller, *index)) {
-                Some((.., known)) => *known = known.union(range),
-                None if has_room => self.forwarded.push((*caller, *index, range.clone())),
-                None => self.computed = self.computed.union(range),
+            let is_same = |it: &&mut Forwarded| {
+                (it.caller, it.parameter, &it.steps) == (new.caller, new.parameter, &new.steps)
+            };
+            match self.forwarded.iter_mut().find(is_same) {
+                Some(known) => known.range = known.range.union(&new.range),
+                None if has_room => self.forwarded.push(new.clone()),
+                None => self.computed = self.computed.union(&new.range),
             }
         }
     }
@@ -92,10 +104,13 @@ fn follow<'a>(
     *fuel = fuel.checked_sub(1)?;
     let passed = passed_to(function).0.get(index as usize)?.as_ref()?;
     let mut range = passed.computed.clone();
-    for (caller, parameter, at_call) in &passed.forwarded {
+    for Forwarded { caller, parameter, steps, range: at_call } in &passed.forwarded {
         // Handing a parameter back to itself brings in no new value.
-        if (*caller, *parameter) != (function, index) && !range.contains_range(at_call) {
-            let received = follow(*caller, *parameter, passed_to, fuel);
+        let is_own = (*caller, *parameter) == (function, index);
+        if !(is_own && steps.is_empty() || range.contains_range(at_call)) {
+            let received = (!is_own)
+                .then(|| steps.apply(follow(*caller, *parameter, passed_to, fuel)?))
+                .flatten();
             range = range.union(
                 &received.map_or_else(|| at_call.clone(), |received| received.intersect(at_call)),
             );
@@ -105,18 +120,6 @@ fn follow<'a>(
 }
 
 impl Ranges {
-    /// The hull of what the function returns; `None` if that is unknown.
-    pub fn result(&self, function: &Prepared) -> Option<WrappedRange> {
-        let body = &function.body;
-        let bits = tracked_bits(&body.header.ty.result).filter(|_| !function.has_hidden_returns)?;
-        let terminators = body.blocks.iter().map(|(block, _)| body.terminator(block));
-        let returned = terminators
-            .filter(|&inst| matches!(body.insts[inst].op, Op::Ret))
-            .map(|ret| self.range(function, *body.operands(ret).first()?, Point::Before(ret)))
-            .collect::<Option<Vec<_>>>()?;
-        Some(WrappedRange::hull(bits, returned)).filter(|range| !range.is_full())
-    }
-
     /// What the direct calls in `function`, whose own name is `caller`, pass to each local function.
     pub fn passed_arguments(
         &self,
@@ -143,18 +146,19 @@ impl Ranges {
             let passed =
                 body.arguments(inst)[..count].iter().zip(attrs).map(|(&argument, attrs)| {
                     let bits = tracked_bits(body.type_of(argument))?;
-                    let mut passed = PassedRange {
-                        computed: WrappedRange::empty(bits),
-                        forwarded: SmallVec::new(),
-                    };
+                    let mut passed =
+                        PassedRange { computed: WrappedRange::empty(bits), forwarded: Vec::new() };
                     // The callee of a `byval` argument gets the address of a copy.
                     if attrs.flags.contains(ValueFlags::BYVAL) {
                         return None;
                     }
                     if state.is_reachable() {
                         let range = self.lookup(state, argument)?.clone();
-                        match self.root(argument) {
-                            Value::Param(index) => passed.forwarded.push((caller, index, range)),
+                        let is_parameter = |it| matches!(it, Value::Param(_));
+                        match self.derivation(body, (argument, state), &is_parameter) {
+                            Some((Value::Param(parameter), steps)) => {
+                                passed.forwarded.push(Forwarded { caller, parameter, steps, range })
+                            }
                             _ => passed.computed = range,
                         }
                     }

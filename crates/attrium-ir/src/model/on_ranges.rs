@@ -1,8 +1,8 @@
-//! The binary operations on ranges, forwards and backwards. Both ignore results that are poison.
+//! The operations on integers, as operations on ranges. All ignore results that are poison.
 
 use attrium_domain::{Int, NoWrap, Predicate, WrappedRange as Range};
 
-use crate::{BinaryOp, InstFlags};
+use crate::{BinaryOp, CastOp, InstFlags};
 
 impl BinaryOp {
     /// `None` unless the operation is on integers.
@@ -86,6 +86,21 @@ impl BinaryOp {
             }
             (Self::Shl | Self::AShr | Self::SDiv | Self::SRem, _) => [allowed.zeroness(), None],
             _ => [None, None],
+        }
+    }
+}
+
+impl CastOp {
+    /// `None` unless the cast is between integers.
+    pub fn range(self, flags: InstFlags, source: &Range, bits: u32) -> Option<Range> {
+        match self {
+            Self::Trunc => Some(source.trunc(bits, flags.no_wrap())),
+            Self::ZExt if flags.contains(InstFlags::NNEG) => {
+                Some(source.zext(bits).intersect(&Range::non_negative(source.bits()).zext(bits)))
+            }
+            Self::ZExt => Some(source.zext(bits)),
+            Self::SExt => Some(source.sext(bits)),
+            _ => None,
         }
     }
 }

@@ -1,0 +1,34 @@
+//! All that is known of one function's values, with what its callers pass and what private globals hold. Nothing
+//! here feeds another function.
+
+use attrium_analysis::equivalences::Equivalence;
+use attrium_analysis::ranges::{self, Premises, Ranges};
+
+use super::bodies::body;
+use super::globals::private_globals;
+use super::numbering::numbering;
+use super::prepare::prepared;
+use super::ranges::{argument_ranges, solve};
+use crate::engine::{Db, Symbol};
+
+/// `None` for a declaration or a broken function.
+#[salsa::tracked(returns(as_ref), no_eq)]
+pub fn value_ranges(db: &dyn Db, function: Symbol) -> Option<Ranges> {
+    let (arguments, globals) = (argument_ranges(db, function), private_globals(db, function));
+    let rows = numbering(db, function);
+    solve(db, function, |premises| ranges::solve(Premises { arguments, globals, ..premises }, rows))
+}
+
+/// In the order of the text; empty for a declaration or a broken function.
+#[salsa::tracked(returns(deref))]
+pub fn equivalences(db: &dyn Db, function: Symbol) -> Box<[Equivalence]> {
+    let all = || {
+        let (prepared, written) = (prepared(db, function)?, body(db, function)?);
+        Some(value_ranges(db, function)?.with_known_values(
+            prepared,
+            written,
+            numbering(db, function),
+        ))
+    };
+    all().unwrap_or_default()
+}
