@@ -136,6 +136,7 @@ impl<'a> Builder<'a> {
             Feature::Switches if may_nest => self.switch(),
             Feature::Loops if may_nest => self.repeat_block(),
             Feature::Tangles if may_nest => self.tangle(),
+            Feature::Relations if may_nest => self.related(),
             _ => self.arithmetic(),
         }
     }

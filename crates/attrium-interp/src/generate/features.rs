@@ -29,6 +29,7 @@ pub(super) enum Feature {
     Addresses,
     Atomics,
     ExternalCalls,
+    Relations,
     // The rest are never a statement of their own.
     Volatile,
     Undef,
@@ -43,7 +44,7 @@ pub(super) enum Feature {
 }
 
 /// Each feature, the percentage of programs that have it, and its weight among their statements.
-pub(super) const FEATURES: [(Feature, u32, usize); 36] = [
+pub(super) const FEATURES: [(Feature, u32, usize); 37] = [
     (Feature::Arithmetic, 60, 5),
     (Feature::Comparisons, 40, 2),
     (Feature::Intrinsics, 25, 3),
@@ -70,6 +71,7 @@ pub(super) const FEATURES: [(Feature, u32, usize); 36] = [
     (Feature::Addresses, 25, 2),
     (Feature::Atomics, 12, 2),
     (Feature::ExternalCalls, 35, 3),
+    (Feature::Relations, 30, 6),
     (Feature::Volatile, 8, 0),
     (Feature::Undef, 15, 0),
     (Feature::Exceptions, 20, 0),
@@ -83,7 +85,8 @@ pub(super) const FEATURES: [(Feature, u32, usize); 36] = [
 ];
 
 /// What could make two correct implementations print different things.
-pub(super) const OPEN_ONLY: [Feature; 9] = [
+pub(super) const OPEN_ONLY: [Feature; 10] = [
+    Feature::Relations,
     Feature::Addresses,
     Feature::Atomics,
     Feature::Attributes,

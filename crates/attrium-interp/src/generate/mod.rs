@@ -15,6 +15,7 @@ mod kind;
 mod memory;
 mod pointers;
 mod program;
+mod relations;
 mod rereads;
 mod signature;
 

@@ -9,7 +9,7 @@ use attrium_ir::{
 use super::activation::{Activation, Param, Tag};
 use super::judge::{self, Broken};
 use super::objects::Storage;
-use super::value::{Datum, Scalar};
+use super::value::{Datum, Scalar, State};
 use super::{LangRef, Machine, Probe, Stop};
 use crate::claims::{Attrs, Claim};
 
@@ -180,6 +180,12 @@ impl<'a> Machine<'a> {
                 *argument = copy.into();
             }
             self.constrain(written.on_callee.param(index), argument)?;
+            // The argument has the attributes of both, so one's `noundef` forbids the other's poison.
+            if written.at_site.param(index).flags.contains(ValueFlags::NOUNDEF)
+                && argument.state() == State::Poison
+            {
+                return Err(Stop::Undefined("noundef"));
+            }
             for (function, inst, promises) in claimed.into_iter().flatten() {
                 if let Some(name) = self.judge_value(function, promises.param(index), argument) {
                     self.refute(
