@@ -6,7 +6,7 @@ use super::layout::{DataLayout, PointerLayout};
 const KNOWN_PARTS: &str = "eEPAGapifvnSsmF";
 
 impl DataLayout {
-    /// The error is the part that is malformed. After an [unknown part](Self::unknown_part), no type has a size.
+    /// The error is the part that is malformed. After an unknown part, no type has a size.
     pub fn parse(text: &str) -> Result<Self, &str> {
         let mut layout = Self::default();
         layout.apply_all(text)?;
