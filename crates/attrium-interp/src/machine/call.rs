@@ -1,6 +1,6 @@
 //! Entering and leaving a function, whatever implements it.
 
-use attrium_ir::domain::{Access, CaptureParts, MemoryEffects};
+use attrium_ir::domain::{Access, CaptureParts, Location, MemoryEffects};
 use attrium_ir::{
     FunctionAttrs, FunctionFlags, FunctionHeader, Index, InstId, Linkage, SymbolId, Type,
     ValueAttrs, ValueFlags,
@@ -204,8 +204,11 @@ impl<'a> Machine<'a> {
         for (index, (ty, argument)) in site.arguments.iter_mut().enumerate() {
             let is_exclusive =
                 written.both().iter().any(|it| it.param(index).flags.contains(ValueFlags::NOALIAS));
+            // Where `memory` allows no access at all, a read is undefined whatever the parameter says.
+            let may_access = |it: &Promises| !it.function.memory.get(Location::Argument).is_empty();
             let is_write_only =
-                written.both().iter().any(|it| it.param(index).access == Access::WRITE);
+                written.both().iter().any(|it| it.param(index).access == Access::WRITE)
+                    && written.both().iter().all(may_access);
             params.push(Param::new(argument.clone(), is_exclusive, is_write_only));
             if let (Type::Ptr(_), Datum::Scalar(pointer), Ok(param)) =
                 (ty, argument, u8::try_from(index))

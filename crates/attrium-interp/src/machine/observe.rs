@@ -99,9 +99,9 @@ impl Machine<'_> {
                     && bytes.iter().all(|byte| byte.written < call.number)
             })
         });
-        let is_visible = counts && self.object(place.provenance).storage != Storage::Constant;
-        self.each_base(place.provenance, |param| param.has_read_poison |= is_poison && is_visible);
-        is_poison && is_visible
+        let is_poison = is_poison && self.object(place.provenance).storage != Storage::Constant;
+        self.each_base(place.provenance, |param| param.has_read_poison |= is_poison && counts);
+        is_poison
     }
 
     pub(super) fn observe_free(&mut self, provenance: Provenance) {
