@@ -146,8 +146,8 @@ fn main() -> Result<()> {
     assert!(editor.hints[&score].starts_with("returns 1..=100, pure"));
 
     // Callers cannot tell this from the old body.
-    editor.define("percent", "x 7 + 100 %")?;
-    assert_eq!(editor.refresh()?, [percent]);
+    editor.define("score", "x 7 + percent 1 +")?;
+    assert_eq!(editor.refresh()?, [score]);
 
     editor.define("percent", "x 10 %")?;
     assert!(!editor.refresh()?.contains(&square));
