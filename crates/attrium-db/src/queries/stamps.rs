@@ -7,7 +7,7 @@ use attrium_analysis::Passed;
 use attrium_ir::SymbolId;
 
 use super::assumptions::is_assumed;
-use super::bodies::body;
+use super::bodies::{body, source_map};
 use super::from_callers::{CallGraph, passed_arguments};
 use super::globals::private_global;
 use super::items::ModuleResolver;
@@ -43,7 +43,10 @@ fn is_valid(db: &dyn Db, function: Symbol) -> bool {
 pub(crate) fn body_stamp(db: &dyn Db, function: Symbol) -> Revision {
     function.item(db);
     ModuleResolver::around(db, function).layout();
-    body(db, function);
+    if body(db, function).is_none() {
+        // A broken function still has instructions to ask about, and how many depends on other items.
+        source_map(db, function);
+    }
     prepared(db, function);
     access_tags(db, function);
     recursive_callees(db, function);

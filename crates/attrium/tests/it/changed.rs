@@ -140,3 +140,17 @@ fn all_are_listed_after_a_collection_or_for_another_database() {
     watcher.seen = Watcher::new().seen;
     assert_eq!(watcher.changed().split(' ').count(), 8);
 }
+
+#[test]
+fn a_function_that_stays_broken_is_listed_when_it_gains_a_value() {
+    let mut db = Database::new();
+    let text = "define i8 @f() {\n  %slot = alloca %pair\n  ret i8 %missing\n}\n";
+    let module = db.add_module("a.ll", text).unwrap();
+    let function = db.functions(module).unwrap()[0];
+    let mut watcher = Watcher { db, module, seen: Revision::default() };
+    assert_eq!(watcher.changed(), "f");
+    let before = watcher.db.values(function).unwrap().len();
+    watcher.db.edit(module, 0..0, "%pair = type { i8 }\n").unwrap();
+    assert_eq!(watcher.db.values(function).unwrap().len(), before + 1);
+    assert_eq!(watcher.changed(), "f");
+}
