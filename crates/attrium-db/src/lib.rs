@@ -29,7 +29,7 @@ mod unassumed;
 
 pub use engine::{
     BottomUp, Cancelled, Db, Execution, Mentions, Revision, RootDatabase, SnapshotHeld, Stage,
-    Symbol, revision,
+    Symbol, debug_nodes, revision,
 };
 pub use refusal::Refusal;
 pub use unassumed::Unassumed;

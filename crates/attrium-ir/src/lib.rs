@@ -3,6 +3,7 @@
 //! What the analyses read holds no offsets, local names, `#N` or `!N` numbers, so text that differs
 //! only in those lowers to equal values. Names and spans live in the source map.
 
+pub mod debug;
 mod diagnostic;
 pub mod limits;
 mod model;

@@ -57,6 +57,7 @@ impl Database {
         let db = RootDatabase::new(|db, function| {
             queries::release(db, function);
             release_attributes(db, function);
+            crate::source::release(db, function);
             crate::code::direct_calls(db, function);
         });
         Self { reader: Snapshot { db } }

@@ -34,7 +34,7 @@ mod reruns;
 #[cfg(feature = "serde")]
 pub mod rows;
 mod snapshot;
-mod source_location;
+pub mod source;
 pub mod syntax;
 
 pub use aliases::FunctionAlias;
@@ -63,7 +63,7 @@ pub use ranges::{
 };
 pub use reruns::Rerun;
 pub use snapshot::Snapshot;
-pub use source_location::SourceLocation;
+pub use source::location::SourceLocation;
 
 /// Compiles and runs the README's example.
 #[cfg(doctest)]

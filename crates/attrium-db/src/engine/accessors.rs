@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, RwLock};
 
 use attrium_ir::SymbolId;
+use attrium_ir::debug::{MetadataText, Nodes};
 use attrium_syntax::ItemKind;
 use rustc_hash::FxHashMap;
 use salsa::Durability;
@@ -65,6 +66,17 @@ pub(crate) fn type_definitions<'db>(
 ) -> impl Fn(&str) -> Option<&'db str> {
     let data = Entry::of(db, module, Key::AnyType).watch(db);
     move |name| data.unique_text(&Key::Type(name.into()))
+}
+
+/// A module's metadata, for reading debug information. One signal stands for all of it, so a node costs no key.
+pub fn debug_nodes(db: &dyn Db, module: ModuleId) -> Nodes<'_> {
+    Nodes(Entry::of(db, module, Key::DebugInfo).watch(db))
+}
+
+impl MetadataText for ModuleData {
+    fn definition(&self, number: u32) -> Option<&str> {
+        self.unique_text(&Key::Metadata(number))
+    }
 }
 
 /// Where a symbol's name appears in its module, outside its own header.
@@ -204,9 +216,12 @@ impl Entry {
             if !state(db).module(module).index.has(key) {
                 inputs.new_loose_keys.fetch_add(1, Ordering::Relaxed);
             }
+            // Nearly every edit to a source file moves some line.
+            let durability =
+                if *key == Key::DebugInfo { Durability::LOW } else { Durability::HIGH };
             Self::builder(module, key.clone())
                 .durability(Durability::NEVER_CHANGE)
-                .watch_text_durability(Durability::HIGH)
+                .watch_text_durability(durability)
                 .new(db)
         })
     }

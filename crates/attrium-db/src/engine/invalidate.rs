@@ -20,6 +20,7 @@ pub(super) struct Invalidation {
     unsettled: Vec<Symbol>,
     link_names: Vec<LinkName>,
     entries: Vec<Entry>,
+    debug_info: Option<Entry>,
     is_new_epoch: bool,
 }
 
@@ -28,7 +29,10 @@ impl Invalidation {
         if self.is_new_epoch {
             db.store().inputs.settings().set_watch_epoch(db).to(());
         }
-        self.entries.into_iter().for_each(|entry| entry.set_watch_text(db).to(()));
+        self.entries
+            .into_iter()
+            .chain(self.debug_info)
+            .for_each(|entry| entry.set_watch_text(db).to(()));
         self.link_names.into_iter().for_each(|name| name.set_watch_exporters(db).to(()));
         self.unsettled.into_iter().for_each(|symbol| symbol.set_watch_callees(db).to(()));
         for (symbol, signal) in self.symbols {
@@ -56,9 +60,15 @@ impl Store {
     pub(super) fn invalidate(&mut self, module: ModuleId, mut changes: Changes) -> Invalidation {
         let link_names = self.watched_link_names(&mut changes);
         let entries = self.changed_entries(module, &changes.keys);
+        let debug_info = self.debug_info(module).filter(|_| changes.has_metadata);
         // Only salsa knows who read a type, an attribute group, a metadata node or a target line.
         if !entries.is_empty() {
-            return Invalidation { link_names, entries, ..self.invalidate_all(&changes) };
+            return Invalidation {
+                link_names,
+                entries,
+                debug_info,
+                ..self.invalidate_all(&changes)
+            };
         }
         let signalled = changes.signals.iter().map(|&(symbol, _)| symbol);
         let touched = signalled.chain(changes.affected.iter().copied());
@@ -67,7 +77,12 @@ impl Store {
             false => self.inputs.journal.record(touched, self.state.symbol_limit()),
         }
         let (symbols, unsettled) = (self.symbol_signals(&changes), self.unsettle(changes.affected));
-        Invalidation { symbols, unsettled, link_names, ..Invalidation::default() }
+        Invalidation { symbols, unsettled, link_names, debug_info, ..Invalidation::default() }
+    }
+
+    fn debug_info(&mut self, module: ModuleId) -> Option<Entry> {
+        let entries = self.inputs.entries[module.0 as usize].get_mut();
+        entries.expect("no panic under the lock").get(&Key::DebugInfo).copied()
     }
 
     pub(super) fn key_of(&self, symbol: SymbolId) -> Option<Symbol> {

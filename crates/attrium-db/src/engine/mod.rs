@@ -18,7 +18,7 @@ mod schedule;
 mod slots;
 mod store;
 
-pub use accessors::{Mentions, revision};
+pub use accessors::{Mentions, debug_nodes, revision};
 pub(crate) use accessors::{
     ignores_tbaa, is_as_written, is_linked, symbol_named, type_definitions,
 };

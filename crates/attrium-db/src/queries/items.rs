@@ -109,8 +109,13 @@ fn attribute_group(db: &dyn Db, entry: Entry) -> Option<FunctionAttrs> {
     is_defined.then(|| entry.unique_text(db).map_or(unknown, attrium_ir::parse_attribute_group))
 }
 
+/// Debug information is opaque here, since an edit to it does not fire the entry's signal.
 #[salsa::tracked]
 fn metadata(db: &dyn Db, entry: Entry) -> Option<Arc<MetadataNode>> {
+    if attrium_ir::debug::is_debug_node(entry.unique_text(db)?) {
+        let opaque = MetadataNode { kind: "DI".into(), is_distinct: false, operands: [].into() };
+        return Some(Arc::new(opaque));
+    }
     let resolver = ModuleResolver::new(db, entry.module(db));
     attrium_ir::parse_metadata(entry.unique_text(db)?, &resolver).map(Arc::new)
 }

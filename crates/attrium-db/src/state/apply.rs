@@ -1,6 +1,7 @@
 //! Applies a replacement of items to the state, and lists what has changed.
 
 use attrium_ir::SymbolId;
+use attrium_ir::debug::is_debug_node;
 use attrium_syntax::ItemKind;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -45,6 +46,12 @@ impl MentionChanges {
     }
 }
 
+/// What a reader of an item's entry can see. Debug information is read under a signal of its own.
+fn meaning(item: &Item) -> Option<&str> {
+    let is_hidden = matches!(item.key(), Some(Key::Metadata(_))) && is_debug_node(item.text());
+    (!is_hidden).then(|| item.code())
+}
+
 impl State {
     /// Of the items that define no symbol, only those whose key is in `read` are compared.
     pub(crate) fn apply<T>(
@@ -68,6 +75,11 @@ impl State {
             }
         }
         let watched = self.watched_keys(module, &replacement, read);
+        changes.has_metadata = read.contains_key(&Key::DebugInfo) && {
+            let document = &self.module(module).document;
+            let old = document.items_in(replacement.range.clone()).map(|id| document.item(id));
+            old.chain(&replacement.items).any(|item| item.kind == ItemKind::Metadata)
+        };
         let has_non_symbol_users = self.splice(module, replacement);
 
         let data = &mut self.modules[module.0 as usize];
@@ -83,7 +95,7 @@ impl State {
                 let is_same = old.iter().map(Item::text).eq(new.iter().map(|item| item.text()));
                 data.names_version += u64::from(old.len() != new.len());
                 edited.extend((!is_same).then_some(symbol));
-            } else if !old.iter().map(Item::code).eq(new.into_iter().map(Item::code)) {
+            } else if !old.iter().map(meaning).eq(new.into_iter().map(meaning)) {
                 changes.keys.push(key);
             }
         }

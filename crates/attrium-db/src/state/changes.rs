@@ -19,6 +19,8 @@ pub(crate) struct Changes {
     pub signals: Vec<(SymbolId, Signal)>,
     /// The watched keys whose definitions differ. None is a symbol.
     pub keys: Vec<Key>,
+    /// Some metadata node may differ.
+    pub has_metadata: bool,
     /// The symbols whose facts or edges may differ.
     pub affected: Vec<SymbolId>,
     /// The edited symbols that other modules could or can link to.

@@ -13,6 +13,8 @@ pub enum Key {
     Comdat(SmolStr),
     AttributeGroup(u32),
     Metadata(u32),
+    /// No item defines it. Its signal is fired when any numbered metadata changes, and no analysis reads it.
+    DebugInfo,
     NamedMetadata(SmolStr),
     DataLayout,
     Triple,

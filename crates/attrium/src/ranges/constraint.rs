@@ -7,7 +7,7 @@ use attrium_ir::Type;
 
 /// An integer of any width. Like LLVM's, it has no sign of its own. It displays as IR would spell it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Integer(Int);
+pub struct Integer(pub(crate) Int);
 
 impl Integer {
     /// Its width.

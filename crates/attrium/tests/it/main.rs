@@ -21,5 +21,6 @@ mod ranges;
 mod recordings;
 mod reuse;
 mod set_function;
+mod source;
 mod support;
 mod typing;

@@ -60,7 +60,7 @@ impl Generator {
         items.join("\n") + "\n"
     }
 
-    pub const OTHER_ITEMS: usize = 22;
+    pub const OTHER_ITEMS: usize = 25;
 
     /// One line that is not one of the numbered functions.
     pub fn other_item(&mut self, kind: usize) -> String {
@@ -123,6 +123,14 @@ impl Generator {
             20 => {
                 format!("module asm \"{}\"", self.pick(&["nop", "nop", "nop", "nop", "incb mode"]))
             }
+            21 => format!(
+                "!20 = distinct !DISubprogram(name: \"s{a}\", file: !DIFile(filename: \"a.c\"), line: {b}, type: !DISubroutineType(types: !{{null}}))"
+            ),
+            22 => format!("!21 = !DILocation(line: {a}, column: {b}, scope: !20)"),
+            23 => format!(
+                "!22 = !DILocalVariable(name: \"n\", arg: {a}, scope: !20, type: !DIBasicType(size: 8, encoding: DW_ATE_{}))",
+                self.pick(&["signed", "unsigned"])
+            ),
             _ => "@escaped = internal global ptr null ; é𝄞".into(),
         }
     }
@@ -173,9 +181,11 @@ impl Generator {
         let linkage = if self.chance(self.locality) { "internal " } else { linkage };
         let param = self.pick(&["", "", "", "", "noundef nonnull ", "readonly "]);
         let group = self.pick(&["", "", "", "", "", " #1"]);
-        let mut text =
-            format!("define {linkage}i8 @f{index}(ptr {param}%p, i8 %n){group} {{\nentry:\n");
-        text += "  %slot = alloca %pair\n  %small = icmp ult i8 %n, 9\n";
+        let mut text = format!(
+            "define {linkage}i8 @f{index}(ptr {param}%p, i8 %n){group} !dbg !20 {{\nentry:\n"
+        );
+        text += "  #dbg_value(i8 %n, !22, !DIExpression(), !21)\n";
+        text += "  %slot = alloca %pair\n  %small = icmp ult i8 %n, 9, !dbg !21\n";
         text += "  br i1 %small, label %then, label %exit\nthen:\n";
         let mut result = "%n".to_owned();
         for _ in 0..self.rng.usize(1..4) {

@@ -18,6 +18,7 @@ pub const ANALYSES: &[Analysis] = &[
     explanations,
     crate::code::listing,
     crate::code::callers,
+    crate::source::listing,
     contradictions,
     ranges,
     equivalences,

@@ -1,0 +1,150 @@
+//! The qualified names of functions and types.
+
+use std::iter::successors;
+
+use attrium_ir::debug::Node;
+
+use super::Language;
+use crate::Name;
+
+/// Namespaces, classes and blocks nest no deeper than this, unless they form a cycle.
+const DEEPEST_SCOPE: usize = 256;
+
+/// The name without generic arguments, and whether it had any.
+pub(super) fn qualified_name(subprogram: &Node, language: Language) -> Option<(String, bool)> {
+    let symbol = subprogram.string("linkageName");
+    let demangled = || Name::global(symbol.as_ref()?).demangled();
+    if subprogram.string("name").is_none_or(|name| name.is_empty()) {
+        return Some((demangled().or(symbol)?, false));
+    }
+    let written = segments(subprogram);
+    let mut plain: Vec<_> = written.iter().map(|name| without_arguments(name)).collect();
+    let is_generic = written != plain;
+    // rustc numbers its `impl` blocks. Only the symbol says what they are for.
+    if language == Language::Rust
+        && let Some(at) = plain.iter().rposition(|segment| segment.starts_with("{impl#"))
+        && let Some(demangled) = demangled()
+    {
+        let is_instance = symbol.is_some_and(|symbol| symbol.starts_with("_R"));
+        let path = rust_segments(&demangled, is_instance);
+        if let Some(kept) = path.len().checked_sub(plain.len() - at - 1).filter(|&it| it > 0) {
+            plain.splice(..=at, path.into_iter().take(kept));
+        }
+    }
+    Some((plain.join("::"), is_generic))
+}
+
+/// The names of `node` and of the scopes around it, the outermost first.
+pub(super) fn segments(node: &Node) -> Vec<String> {
+    let segment = |scope: Node| match (scope.kind, scope.string("name")) {
+        // As in the source, `std::__1::vector` goes by `std::vector`.
+        ("DINamespace", _) if scope.word("exportSymbols") == "true" => None,
+        ("DINamespace", None) => Some("(anonymous namespace)".to_owned()),
+        ("DICompositeType", None) => Some("(unnamed)".to_owned()),
+        (_, name) => name,
+    };
+    let scopes = successors(Some(node.clone()), |scope| scope.child("scope"));
+    let mut names: Vec<_> = scopes.take(DEEPEST_SCOPE).filter_map(segment).collect();
+    names.reverse();
+    if let [.., class, call] = &mut names[..]
+        && class == "(unnamed)"
+        && call.starts_with("operator()")
+    {
+        *class = "(lambda)".to_owned();
+    }
+    names
+}
+
+/// `name` without the `<...>` at its end.
+fn without_arguments(name: &str) -> String {
+    let is_operator = name
+        .strip_prefix("operator")
+        .is_some_and(|rest| !rest.starts_with(|next: char| next.is_alphanumeric() || next == '_'));
+    let end = match is_operator {
+        // `operator<=>` has no arguments, and `operator<<int>` has. A conversion keeps its whole type.
+        true => ["<=>", "<<=", "<<", "<=", "<", " "]
+            .iter()
+            .filter_map(|symbol| name["operator".len()..].strip_prefix(symbol).zip(Some(*symbol)))
+            .find(|&(rest, symbol)| {
+                symbol == " " || rest.is_empty() || rest.starts_with(['<', ' '])
+            })
+            .map_or_else(
+                || name.find('<'),
+                |(rest, symbol)| (symbol != " ").then(|| name.len() - rest.len()),
+            ),
+        false => name.find('<').filter(|&at| at > 0),
+    };
+    name[..end.unwrap_or(name.len())].to_owned()
+}
+
+/// The segments of a demangled Rust path. Those of an instance have the types that it was made for, which are
+/// dropped; in the older mangling, `<T as From<u8>>` is what the source says.
+fn rust_segments(path: &str, is_instance: bool) -> Vec<String> {
+    let (mut segments, mut current) = (Vec::new(), String::new());
+    let (mut depth, mut hidden_from, mut previous) = (0_usize, None, ' ');
+    for character in path.chars() {
+        if character == '<' {
+            let is_arguments = previous.is_alphanumeric() || previous == '_';
+            if is_arguments && (is_instance || depth == 0) {
+                hidden_from.get_or_insert(depth);
+            }
+            depth += 1;
+        }
+        if character == ':' && depth == 0 {
+            segments.push(std::mem::take(&mut current));
+        } else if hidden_from.is_none() {
+            current.push(character);
+        }
+        if character == '>' && previous != '-' {
+            depth = depth.saturating_sub(1);
+            hidden_from.take_if(|from| *from == depth);
+        }
+        previous = character;
+    }
+    segments.push(current);
+    let is_block = |segment: &str| segment.starts_with("<impl ") || segment.contains(" as ");
+    // `<a::B>::f` is `a::B::f`, and `f::<T>` is `f`.
+    let plain = |(at, segment): (usize, String)| match segment.strip_prefix('<') {
+        Some(_) if at > 0 && !segment.starts_with("<impl ") => None,
+        Some(inside) if !is_block(&segment) => inside.strip_suffix('>').map(str::to_owned),
+        _ => Some(segment).filter(|segment| !segment.is_empty()),
+    };
+    segments.into_iter().enumerate().filter_map(plain).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{rust_segments, without_arguments};
+
+    #[test]
+    fn operators_keep_their_brackets() {
+        for (name, plain) in [
+            ("twice<std::pair<int, int> >", "twice"),
+            ("operators<int>", "operators"),
+            ("operator<", "operator<"),
+            ("operator<<int>", "operator<"),
+            ("operator<<", "operator<<"),
+            ("operator<<<int>", "operator<<"),
+            ("operator<< <int>", "operator<<"),
+            ("operator<=>", "operator<=>"),
+            ("operator>><int>", "operator>>"),
+            ("operator()<int>", "operator()"),
+            ("operator vector<int>", "operator vector<int>"),
+        ] {
+            assert_eq!(without_arguments(name), plain);
+        }
+    }
+
+    #[test]
+    fn both_rust_manglings_give_the_source_path() {
+        for (path, is_instance, plain) in [
+            ("a::B<T>::f::{{closure}}", false, "a::B::f::{{closure}}"),
+            ("<a::B<u8>>::f::<fn() -> u8>", true, "a::B::f"),
+            ("<a::B as c::From<u8>>::from", false, "<a::B as c::From<u8>>::from"),
+            ("<a::B<u8> as c::D>::f", true, "<a::B as c::D>::f"),
+            ("m::<impl c::D for a::B>::f", false, "m::<impl c::D for a::B>::f"),
+        ] {
+            assert_eq!(rust_segments(path, is_instance).join("::"), plain);
+        }
+    }
+}
