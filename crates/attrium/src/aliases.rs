@@ -41,6 +41,27 @@ impl Snapshot {
         }
         Ok(aliases)
     }
+
+    /// The aliases that lead to `function`, in name order.
+    pub(crate) fn aliases_of(&self, function: SymbolId) -> Result<Vec<SymbolId>> {
+        let (state, mut names, mut next) = (self.db.state(), vec![function], 0);
+        while let Some(&target) = names.get(next) {
+            next += 1;
+            for &user in &state.node(target).mentioned_by {
+                // An alias has one target, so none is found twice.
+                if state.item_of(user).is_some_and(|item| item.kind == ItemKind::Global)
+                    && let Some(header) =
+                        self.read(|db| queries::header(db, Symbol::of(db, user)))?
+                    && matches!(&header.kind, SymbolKind::Alias(it) if it.target == Some(target))
+                {
+                    names.push(user);
+                }
+            }
+        }
+        names.remove(0);
+        names.sort_by_key(|&alias| &state.node(alias).name);
+        Ok(names)
+    }
 }
 
 /// The first symbol on the way that is no alias, and whether every step to it is certain.

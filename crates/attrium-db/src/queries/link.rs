@@ -7,7 +7,11 @@ use attrium_ir::{Body, FunctionFlags, Linkage, Resolver, SymbolHeader, SymbolId,
 use smallvec::SmallVec;
 
 use super::items::{ModuleResolver, header};
+use super::symbols::facts;
 use crate::engine::{Db, LinkName, Symbol, is_linked};
+
+/// Aliases may form a circle.
+const LONGEST_ALIAS_CHAIN: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Link {
@@ -15,6 +19,7 @@ pub enum Link {
     External,
     /// Another module may define it, but not in a way that gives facts.
     Inexact,
+    /// The function, with any aliases followed.
     Definition(SymbolId),
     /// Two of the definitions.
     Duplicate(SymbolId, SymbolId),
@@ -134,6 +139,19 @@ pub(super) fn limit_to_definitions(db: &dyn Db, variable: Symbol, object: &mut O
     }
 }
 
+/// The definition that `symbol` is certain to stand for in its own module.
+fn behind_aliases(db: &dyn Db, mut symbol: SymbolId) -> Option<(Symbol, &SymbolHeader)> {
+    for _ in 0..LONGEST_ALIAS_CHAIN {
+        let current = Symbol::of(db, symbol);
+        let found = header(db, current).filter(|it| it.is_definition)?;
+        if !matches!(found.kind, SymbolKind::Alias(_)) {
+            return Some((current, found));
+        }
+        symbol = facts(db, current).forwards_to?;
+    }
+    None
+}
+
 /// What a function declaration stands for.
 pub fn link(db: &dyn Db, declaration: Symbol) -> Link {
     let Some(declared) = header(db, declaration) else { return Link::External };
@@ -148,8 +166,8 @@ pub fn link(db: &dyn Db, declaration: Symbol) -> Link {
         _ if all.visible.besides(own).next().is_none() => return Link::External,
         _ => return Link::Inexact,
     };
-    let definition = Symbol::of(db, id);
-    let Some(defined) = header(db, definition) else { return Link::Inexact };
+    let Some((definition, defined)) = behind_aliases(db, id) else { return Link::Inexact };
+    let id = definition.id(db);
     let layout = |symbol| ModuleResolver::around(db, symbol).data_layout();
     let difference = match &defined.kind {
         SymbolKind::Alias(_) | SymbolKind::IFunc => return Link::Inexact,

@@ -35,10 +35,7 @@ impl State {
                 sorted_set(successors)
             }
             Some(ItemKind::Define) => node.scan.called.clone(),
-            Some(ItemKind::Declare) => Vec::from_iter(
-                self.sole_definition(&node.name)
-                    .filter(|&other| self.node(other).scan.kind == Some(ItemKind::Define)),
-            ),
+            Some(ItemKind::Declare) => Vec::from_iter(self.sole_definition(&node.name)),
             Some(ItemKind::Global) if !node.scan.is_mutable => node.scan.mentioned(),
             _ => Vec::new(),
         }

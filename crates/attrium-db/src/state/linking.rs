@@ -40,8 +40,7 @@ impl State {
         if old.may_export || node.scan.may_export {
             changes.exporters.push(symbol);
         }
-        let after = self.sole_definition(&node.name);
-        if before != after || after == Some(symbol) && old.kind != node.scan.kind {
+        if before != self.sole_definition(&node.name) {
             changes.affected.extend(self.importers(&node.name));
         }
     }

@@ -224,9 +224,13 @@ impl Snapshot {
     }
 
     /// The function's symbol, and then those that have its name and meaning in other modules.
-    pub(crate) fn symbols_linked_with(&self, function: Function) -> Result<Vec<SymbolId>> {
-        let name = self.db.state().node(self.function_symbol(function)?).name.clone();
-        let entity = Entity { module: function.module(), namespace: Namespace::Global, name };
+    pub(crate) fn symbols_linked_with(
+        &self,
+        module: Module,
+        symbol: SymbolId,
+    ) -> Result<Vec<SymbolId>> {
+        let name = self.db.state().node(symbol).name.clone();
+        let entity = Entity { module, namespace: Namespace::Global, name };
         let mut symbols = Vec::new();
         for module in self.modules_seeing(&entity)? {
             symbols.extend(self.module_data(module)?.symbol(&entity.name));

@@ -228,3 +228,54 @@ fn a_long_run_of_unread_edits_to_a_cycle_of_modules_leaves_no_stale_fact() {
         assert_eq!(attrs.contains("willreturn"), !ends_closed, "{attrs}");
     }
 }
+
+const MERGED: &str = "@callee = alias void (ptr), ptr @step
+    @step = internal alias void (ptr), ptr @merged
+    define internal void @merged(ptr %p) { store i8 0, ptr %p ret void }
+    define void @near(ptr %p) { call void @step(ptr %p) call void @merged(ptr %p) ret void }";
+
+#[test]
+fn a_declaration_follows_an_alias_and_every_edit_behind_it() {
+    let (mut fixture, modules) = linked(&[MERGED]);
+    for (old, new, has_them) in [
+        ("store i8 0", "store ptr %p", false),
+        ("@step = internal", "@step = weak", false),
+        ("@callee = alias", "@callee = weak_odr alias", false),
+        ("define internal", "define linkonce_odr", false),
+        ("define internal", "define internal fastcc", false),
+        ("ptr @merged\n", "ptr @step\n", false),
+        ("ptr @step\n", "ptr @merged\n", true),
+    ] {
+        assert!(has_facts(&fixture), "before {new}");
+        fixture.db.set_text(modules[0], MERGED.replacen(old, new, 1)).unwrap();
+        fixture.reran();
+        assert_eq!(has_facts(&fixture), has_them, "{new}");
+        fixture.db.set_text(modules[0], MERGED).unwrap();
+    }
+}
+
+#[test]
+fn a_merged_function_is_found_and_called_by_its_aliases() {
+    let (fixture, modules) = linked(&[MERGED]);
+    let (db, declared) = (&fixture.db, fixture.function("callee"));
+    let merged = db.function(modules[0], "merged").unwrap().unwrap();
+    assert_eq!(db.linked_definition(declared).unwrap(), Some(merged));
+    assert_eq!(db.find_functions("callee").unwrap(), attrium::FunctionSearch::Found(vec![merged]));
+    let callers = |function| {
+        let describe = |it: attrium::Caller| {
+            format!("{} {}", db.function_name(it.function).unwrap(), it.calls.len())
+        };
+        db.callers(function).unwrap().into_iter().map(describe).collect::<Vec<_>>()
+    };
+    assert_eq!(callers(merged), ["@near 2", "@caller 1"]);
+    assert_eq!(callers(declared), ["@caller 1", "@near 2"]);
+}
+
+#[test]
+fn recursion_may_pass_through_another_modules_alias() {
+    let back = "declare void @caller(ptr)
+        @callee = alias void (ptr), ptr @body
+        define internal void @body(ptr %p) { store i8 0, ptr %p call void @caller(ptr %p) ret void }";
+    let (fixture, _) = linked(&[back]);
+    assert!(has_facts(&fixture) && !fixture.attrs("caller").contains("norecurse"));
+}

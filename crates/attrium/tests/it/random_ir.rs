@@ -54,7 +54,11 @@ impl Generator {
             (0..Self::OTHER_ITEMS).map(|kind| self.other_item(kind)).collect();
         for index in 0..self.functions {
             let is_here = (index % parts == part) != self.chance(4);
-            items.push(if is_here { self.definition(index) } else { self.declaration(index) });
+            items.push(match is_here {
+                true if self.chance(6) => self.alias(index),
+                true => self.definition(index),
+                false => self.declaration(index),
+            });
         }
         self.rng.shuffle(&mut items);
         items.join("\n") + "\n"
@@ -133,6 +137,16 @@ impl Generator {
             ),
             _ => "@escaped = internal global ptr null ; é𝄞".into(),
         }
+    }
+
+    /// A function that was merged into another.
+    fn alias(&mut self, index: usize) -> String {
+        let body =
+            self.definition(index).replacen(&format!("@f{index}("), &format!("@m{index}("), 1);
+        format!(
+            "@f{index} = {}alias i8 (ptr, i8), ptr @m{index}\n{body}",
+            self.pick(&["", "", "weak "])
+        )
     }
 
     pub fn declaration(&mut self, index: usize) -> String {
