@@ -1,5 +1,6 @@
 //! The `attrium` command.
 
+mod blockers;
 mod commands;
 mod coverage;
 mod failure;

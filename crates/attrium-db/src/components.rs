@@ -16,7 +16,7 @@ struct Frame<Edges> {
 
 /// Reports each component that `roots` reach, after those that it reaches. Members come in the
 /// order in which they were found.
-pub(crate) fn strongly_connected<Node, Edges>(
+pub fn strongly_connected<Node, Edges>(
     roots: impl IntoIterator<Item = Node>,
     mut edges: impl FnMut(Node) -> Edges,
     mut report: impl FnMut(&[Node]),

@@ -27,6 +27,7 @@ mod tests;
 pub mod text;
 mod unassumed;
 
+pub use components::strongly_connected;
 pub use engine::{
     BottomUp, Cancelled, Db, Execution, Mentions, Revision, RootDatabase, SnapshotHeld, Stage,
     Symbol, debug_nodes, revision,

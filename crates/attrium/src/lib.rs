@@ -45,12 +45,12 @@ pub use attributes::{
 };
 pub use body::{Block, Instruction, Value};
 pub use changed::{ChangedFunctions, Revision};
-pub use code::{Caller, Opcode, Operation, Use};
+pub use code::{CallTargets, Caller, Opcode, Operation, Use};
 pub use database::Database;
 pub use diagnostics::{Diagnostic, Severity};
 pub use equivalences::{Equivalence, EquivalenceReason, Leader, NewPhi, Operand};
 pub use error::{Error, Result};
-pub use explain::{Contradiction, Explanation, Step};
+pub use explain::{Blocker, BlockerKind, Contradiction, Explanation, Step};
 pub use find::FunctionSearch;
 pub use function::Function;
 pub use globals::{GlobalAccesses, PrivateGlobal};

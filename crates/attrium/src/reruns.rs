@@ -10,6 +10,7 @@ use crate::{Database, Function};
 const BOOKKEEPING: &[&str] = &[
     "access_tag",
     "access_tags",
+    "address_flows",
     "argument_ranges",
     "attribute_group",
     "body",
@@ -21,6 +22,8 @@ const BOOKKEEPING: &[&str] = &[
     "definitions",
     "direct_calls",
     "facts",
+    "field_of",
+    "flow_graph",
     "global_stamp",
     "global_uses",
     "global_variable",

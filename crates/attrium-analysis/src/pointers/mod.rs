@@ -1,5 +1,6 @@
 //! Where the pointers of a body come from and where they go.
 
+pub mod flows;
 mod origins;
 mod stored;
 mod uses;

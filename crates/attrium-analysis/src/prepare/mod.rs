@@ -78,8 +78,7 @@ pub fn prepare(
     }
     prepared.constant_loads = constant_loads(&prepared, symbols);
 
-    let targets = prepared.sites.all.iter().flat_map(|site| site.resolved.all_targets());
-    let mut callees: Vec<_> = targets.filter_map(|target| target.definition).collect();
+    let mut callees: Vec<_> = prepared.targets().filter_map(|target| target.definition).collect();
     callees.sort_unstable();
     callees.dedup();
     prepared.callees = callees.into();

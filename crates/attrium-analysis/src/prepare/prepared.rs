@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use attrium_domain::Int;
-use attrium_ir::{CallId, Cfg, Dominators, FunctionFlags, Index, Inst, Op, SymbolId};
+use attrium_ir::{
+    CallId, Cfg, Dominators, FunctionFlags, FunctionHeader, Index, Inst, Op, SymbolId,
+};
 use la_arena::{ArenaMap, Idx};
 
+use super::resolve::has_signature;
 use super::sites::CallSites;
-use super::targets::ResolvedCall;
+use super::targets::{ResolvedCall, Target};
 use crate::ids::{Body, InstId, Order, UseLists, Value};
 use crate::symbols::intrinsics::Intrinsic;
 use crate::symbols::{ObjectFacts, Symbols};
@@ -56,6 +59,11 @@ impl Prepared {
         &self.callees
     }
 
+    /// The targets of all calls and callbacks, some of them more than once.
+    pub fn targets(&self) -> impl Iterator<Item = &Target> {
+        self.sites.all.iter().flat_map(|site| site.resolved.all_targets())
+    }
+
     pub(crate) fn order(&self) -> Order<'_> {
         Order::new(&self.body, &self.cfg, &self.dominators)
     }
@@ -86,6 +94,12 @@ impl Prepared {
                 && !self.call(call).returns_twice
                 && self.call(call).sole_target().is_some_and(|it| it.definition == Some(function))
         })
+    }
+
+    /// Whether `inst` is a call with the type and convention of `header`.
+    pub fn could_call(&self, inst: InstId, header: &FunctionHeader) -> bool {
+        let call = self.body.insts[inst].op.call();
+        call.is_some_and(|call| has_signature(&self.body, inst, &self.body.calls[call], header))
     }
 
     /// The operation on integers that `inst` calls.

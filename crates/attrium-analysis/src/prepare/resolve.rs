@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use attrium_ir::{Call, CastOp, Const, FunctionFlags, FunctionType, Op, SymbolId};
+use attrium_ir::{Call, CastOp, Const, FunctionFlags, FunctionHeader, FunctionType, Op, SymbolId};
 use rustc_hash::FxHashSet;
 
 use super::prepared::Prepared;
@@ -54,13 +54,20 @@ fn called(
     })?;
     // Such a call may be elided, whichever body an alias or another module gives the name.
     target.definition.take_if(|_| call.attrs.flags.contains(FunctionFlags::BUILTIN));
-    let header = &target.function.header;
+    has_signature(body, inst, call, &target.function.header).then_some(target)
+}
+
+pub(super) fn has_signature(
+    body: &Body,
+    inst: InstId,
+    call: &Call,
+    header: &FunctionHeader,
+) -> bool {
     let fixed = &body.arguments(inst)[..call.fixed_args as usize];
-    let matches = header.calling_convention == call.calling_convention
+    header.calling_convention == call.calling_convention
         && header.ty.variadic == call.variadic
         && header.ty.result == body.insts[inst].ty
-        && fixed.iter().map(|&argument| body.type_of(argument)).eq(&header.ty.params);
-    matches.then_some(target)
+        && fixed.iter().map(|&argument| body.type_of(argument)).eq(&header.ty.params)
 }
 
 fn callee(body: &Body, inst: InstId) -> Option<Value> {

@@ -11,13 +11,14 @@ use super::listing::Listing;
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, FACT, FAINT, HEADING, styled};
 use crate::session::{analysing, heading};
-use crate::{json, report};
+use crate::{blockers, json, report};
 
 const EXAMPLES: &str = "\
 Examples:
   attrium attrs module.ll
   attrium attrs module.ll --function main --json
-  attrium attrs --link a.ll b.ll --stats";
+  attrium attrs --link a.ll b.ll --stats
+  attrium attrs module.ll --blockers";
 
 /// Show the attributes of every definition, written or deduced
 #[derive(Args)]
@@ -28,6 +29,9 @@ pub struct Attrs {
     /// Count each attribute instead of listing functions
     #[arg(long)]
     stats: bool,
+    /// Rank what keeps facts from being proved, instead of listing functions
+    #[arg(long, conflicts_with = "stats")]
+    blockers: bool,
 }
 
 impl Attrs {
@@ -35,7 +39,9 @@ impl Attrs {
         let Listing { inputs, selection, json } = self.listing;
         let session = inputs.open()?;
         let functions = session.select(&selection)?;
-        let pieces = if self.stats {
+        let pieces = if self.blockers {
+            vec![analysing(&functions, || blockers::render(&session.db, &functions, json))?]
+        } else if self.stats {
             let counts = analysing(&functions, || rows::attribute_counts(&session.db, &functions))?;
             vec![match json {
                 true => json::lines(&counts),
@@ -50,6 +56,9 @@ impl Attrs {
         };
         let outcome = session.check_selection(&selection)?;
         output::print_rows(pieces, json)?;
+        if !json && !self.blockers {
+            blockers::note_replaceable_bodies(&session.db, &functions)?;
+        }
         Ok(outcome)
     }
 }

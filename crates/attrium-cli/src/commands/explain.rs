@@ -9,10 +9,10 @@ use attrium_io::printable;
 use clap::{Args, ValueHint};
 
 use crate::failure::{Failure, Outcome};
-use crate::json;
 use crate::output::{self, FACT, FAINT, HEADING, styled};
 use crate::session::{Mode, Selection, Session, heading};
 use crate::subject::{Subject, Topic};
+use crate::{blockers, json};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,8 +60,12 @@ impl Explain {
         let (functions, outcome) =
             (session.select(&selection)?, session.check_selection(&selection)?);
         let (db, mut pieces) = (&**session.db, Vec::new());
+        let mut last_steps = Vec::new();
         for function in functions {
             let answers = self.answers(db, function)?;
+            let failed = answers.iter().filter(|answer| !answer.holds && !self.json);
+            let ends = failed.filter_map(|answer| answer.steps.last());
+            last_steps.extend(ends.map(|step| step.function));
             if answers.is_empty() {
                 continue;
             }
@@ -79,6 +83,7 @@ impl Explain {
             return Err(Failure::new("there is nothing to explain: no attribute applies there"));
         }
         output::print_rows(pieces, self.json)?;
+        blockers::note_replaceable_bodies(db, &last_steps)?;
         Ok(outcome)
     }
 

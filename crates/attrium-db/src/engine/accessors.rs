@@ -171,6 +171,22 @@ impl Symbol {
         mentions
     }
 
+    /// A key that stands for its module, or for all modules if they are linked.
+    pub(crate) fn program(self, db: &dyn Db) -> Self {
+        let module = if is_linked(db) { ModuleId(0) } else { self.module(db) };
+        Self::of(db, state(db).module(module).non_symbol_node)
+    }
+
+    /// Those that have an item. This has no signal, so its reader runs again after every edit.
+    pub(crate) fn symbols_of_program(self, db: &dyn Db) -> impl Iterator<Item = SymbolId> {
+        db.report_untracked_read();
+        let (state, module) = (state(db), self.module(db));
+        (0..state.symbol_limit() as u32).map(SymbolId).filter(move |&symbol| {
+            let node = state.node(symbol);
+            node.item.is_some() && (state.is_linked || node.module == module)
+        })
+    }
+
     /// Its name in all modules, if they are linked.
     pub(crate) fn link_name(self, db: &dyn Db) -> Option<LinkName> {
         let make = |name: &SmolStr| {

@@ -101,6 +101,13 @@ pub(crate) fn other_strong_definition(db: &dyn Db, symbol: Symbol) -> Option<Sym
     definitions_of(db, symbol)?.readable_strong.besides(symbol.id(db)).next()
 }
 
+/// The definition in another module that a declared variable stands for, or else the symbol itself.
+pub(super) fn defining_symbol(db: &dyn Db, symbol: Symbol) -> SymbolId {
+    let is_declared = header(db, symbol).is_some_and(|header| !header.is_definition);
+    let definition = is_declared.then(|| definitions_of(db, symbol)?.sole).flatten();
+    definition.unwrap_or(symbol.id(db))
+}
+
 /// A written `nocallback` promises only that the callee stays out of the module that says so. It may
 /// enter a linked one, so no summary that crosses modules can rest on it. An intrinsic enters none.
 pub(super) fn without_nocallback(

@@ -128,7 +128,7 @@ impl State {
     }
 
     /// Sorts `symbols` in a way that a fresh database with the same modules would too.
-    pub(crate) fn sort_by_name(&self, symbols: &mut [SymbolId]) {
+    pub fn sort_by_name(&self, symbols: &mut [SymbolId]) {
         symbols.sort_unstable_by_key(|&symbol| {
             let module = self.module_of(symbol);
             (&self.node(symbol).name, &module.name, module.serial)

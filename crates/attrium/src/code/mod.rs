@@ -5,8 +5,10 @@ mod control_flow;
 mod opcode;
 mod operation;
 mod reread;
+mod targets;
 
 pub use self::callers::Caller;
 pub(crate) use self::callers::direct_calls;
 pub use self::opcode::Opcode;
 pub use self::operation::{Operation, Use};
+pub use self::targets::CallTargets;

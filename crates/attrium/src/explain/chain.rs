@@ -41,7 +41,7 @@ impl Explainer<'_> {
                 let link = links.len();
                 links.push(SearchStep { function, cause, previous });
                 let (next, is_opaque) = match cause.next {
-                    Next::End => return Some(self.retrace(&links, link)),
+                    Next::End | Next::Unproved(_) => return Some(self.retrace(&links, link)),
                     Next::Here(defect) => ((function, defect), false),
                     Next::Callee(callee, defect) => {
                         let callee = Symbol::of(db, callee);

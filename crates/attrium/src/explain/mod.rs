@@ -1,6 +1,8 @@
 //! Why an attribute holds, or does not. Nothing here runs until it is asked for.
 
 mod applicable;
+mod blockers;
+mod cause_graph;
 mod chain;
 mod contradictions;
 mod explainer;
@@ -10,5 +12,6 @@ mod question;
 mod supports;
 mod wording;
 
+pub use self::blockers::{Blocker, BlockerKind};
 pub use self::contradictions::Contradiction;
 pub use self::explanation::{Explanation, Step};

@@ -12,7 +12,7 @@ pub(super) fn name(db: &dyn Db, symbol: Symbol) -> String {
     Name::global(symbol.name(db)).in_message()
 }
 
-enum DefinitionKind {
+pub(super) enum DefinitionKind {
     /// An intrinsic or a library function.
     Known,
     Declared,
@@ -22,7 +22,7 @@ enum DefinitionKind {
     Hidden,
 }
 
-fn definition_kind(db: &dyn Db, function: Symbol) -> DefinitionKind {
+pub(super) fn definition_kind(db: &dyn Db, function: Symbol) -> DefinitionKind {
     let symbol = facts(db, function);
     let Some(facts) = &symbol.function else {
         return if symbol.undeclared_intrinsic.is_some() {
@@ -93,12 +93,12 @@ pub(super) fn of_opaque_callee(db: &dyn Db, callee: Symbol, defect: Defect) -> S
 }
 
 /// The attribute that would settle a defect, if the callee is a bare declaration of which it could be true.
-pub(super) fn suggestion(
+pub(super) fn promise(
     db: &dyn Db,
     callee: Symbol,
     defect: Defect,
     is_dead_end: bool,
-) -> Option<String> {
+) -> Option<(Place, &'static str)> {
     // LLVM gives an intrinsic its attributes, whatever is written, even if we do not know it.
     if Name::global(callee.name(db)).as_str().starts_with("llvm.") {
         return None;
@@ -115,6 +115,17 @@ pub(super) fn suggestion(
         (_, _, Kind::Captures) => "captures(none)",
         _ => kind.keyword(),
     };
+    Some((place, attribute))
+}
+
+/// That [`promise`], in words.
+pub(super) fn suggestion(
+    db: &dyn Db,
+    callee: Symbol,
+    defect: Defect,
+    is_dead_end: bool,
+) -> Option<String> {
+    let (place, attribute) = promise(db, callee, defect, is_dead_end)?;
     let place = match place {
         Place::Parameter(index) => format!("parameter {} of ", index + 1),
         Place::Result => "the result of ".to_owned(),

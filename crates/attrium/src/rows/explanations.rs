@@ -64,7 +64,7 @@ impl ExplanationRow {
     }
 }
 
-fn step(
+pub(super) fn step(
     db: &Snapshot,
     function: Function,
     instruction: Option<Instruction>,

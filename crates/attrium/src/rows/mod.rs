@@ -15,6 +15,7 @@
 
 // The order of a row's fields is the order of its keys.
 mod attributes;
+mod blockers;
 mod changes;
 mod diagnostics;
 mod equivalences;
@@ -23,6 +24,7 @@ mod fields;
 mod ranges;
 
 pub use self::attributes::{AttributesRow, CountRow, attribute_counts, attributes};
+pub use self::blockers::{BlockerRow, blocker};
 pub use self::changes::{ChangeRow, changes};
 pub use self::diagnostics::{DiagnosticRow, diagnostics};
 pub use self::equivalences::{EquivalenceRow, equivalence};

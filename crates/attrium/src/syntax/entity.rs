@@ -11,7 +11,7 @@ use smol_str::SmolStr;
 
 use super::classify::{self, Classified};
 use super::{Role, Token, TokenKind};
-use crate::{Function, Module, Result, Snapshot};
+use crate::{Module, Result, Snapshot};
 
 /// What a name refers to, whether or not it is defined. All spellings of the name give equal
 /// entities. It is valid until its module is edited.

@@ -238,7 +238,7 @@ const MERGED: &str = "@callee = alias void (ptr), ptr @step
 fn a_declaration_follows_an_alias_and_every_edit_behind_it() {
     let (mut fixture, modules) = linked(&[MERGED]);
     for (old, new, has_them) in [
-        ("store i8 0", "store ptr %p", false),
+        ("store i8 0", "store volatile i8 0", false),
         ("@step = internal", "@step = weak", false),
         ("@callee = alias", "@callee = weak_odr alias", false),
         ("define internal", "define linkonce_odr", false),

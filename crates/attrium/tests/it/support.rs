@@ -28,6 +28,8 @@ pub const ANALYSES: &[Analysis] = &[
         other => Ok(format!("{:?}", std::mem::discriminant(&other))),
     },
     |db, function| names(db, db.users(function)?),
+    call_targets,
+    blockers,
     |db, function| names(db, db.assumptions_behind(function)?),
 ];
 
@@ -46,6 +48,24 @@ pub const FACTS: &[Analysis] = &[
 
 fn names(db: &Snapshot, functions: Vec<Function>) -> Result<String> {
     functions.into_iter().map(|function| Ok(db.function_name(function)?.to_string())).collect()
+}
+
+fn call_targets(db: &Snapshot, function: Function) -> Result<String> {
+    let mut text = String::new();
+    for instruction in db.instructions(function)? {
+        if let Some(targets) = db.call_targets(instruction)? {
+            text += &format!("{} {}\n", targets.is_certain, names(db, targets.functions)?);
+        }
+    }
+    Ok(text)
+}
+
+fn blockers(db: &Snapshot, function: Function) -> Result<String> {
+    let row = |it: attrium::Blocker| {
+        let name = db.function_name(it.function)?;
+        Ok(format!("{:?} {name} {} {} {:?}\n", it.kind, it.facts, it.sole_facts, it.assumption))
+    };
+    db.blockers(&[function])?.into_iter().map(row).collect()
 }
 
 fn attributes(db: &Snapshot, function: Function) -> Result<String> {

@@ -30,10 +30,22 @@ pub enum Defect {
     Unaccessed(u32),
 }
 
+/// Code that the deductions cannot see through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Obstacle {
+    IndirectCall,
+    Assembly,
+    VariadicArgument,
+    Loop,
+    Recursion,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Next {
     /// The instruction is the cause.
     End,
+    /// The instruction may well be harmless, but nothing shows it.
+    Unproved(Obstacle),
     /// The chain goes on in the same function.
     Here(Defect),
     /// The chain goes on in a callee, in its body if it has one that can be trusted.

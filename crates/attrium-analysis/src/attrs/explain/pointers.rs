@@ -2,7 +2,7 @@
 
 use attrium_domain::{Span, Usage};
 
-use super::defect::{Cause, Defect, Next};
+use super::defect::{Cause, Defect, Next, Obstacle};
 use super::search::Search;
 use crate::ids::{InstId, Use, Value};
 use crate::pointers::{SlotTarget, UseKind};
@@ -92,7 +92,8 @@ impl Search<'_> {
                 Defect::Pointer(Value::Param(index), usage),
             );
         } else {
-            self.end_at(inst, "it is a variadic argument, of which no callee promises anything");
+            let text = "it is a variadic argument, of which no callee promises anything";
+            self.give_up_at(inst, text, Obstacle::VariadicArgument);
         }
     }
 

@@ -3,7 +3,7 @@
 use attrium_domain::{Location, MemoryEffects, Usage};
 use attrium_ir::{Const, Op};
 
-use super::defect::{Cause, Defect, Next};
+use super::defect::{Cause, Defect, Next, Obstacle};
 use super::search::Search;
 use crate::attrs::certain::{call_that_may_map, certain_accesses};
 use crate::attrs::control::behavior;
@@ -91,7 +91,13 @@ impl Search<'_> {
             breaches(self.live.body, self.live.calls, inst, |broken, blame| {
                 first = first.or(broken.contains(promise).then_some(blame));
             });
+            let is_recursive = self.live.call(inst).is_some_and(|call| call.is_recursive);
             match first {
+                Some(Blame::Instruction(text))
+                    if is_recursive && promise == Behavior::WILLRETURN =>
+                {
+                    self.give_up_at(inst, text, Obstacle::Recursion)
+                }
                 Some(Blame::Instruction(text)) => self.end_at(inst, text),
                 Some(Blame::Callee(text)) => self.blame_callees(inst, text, Defect::Breaks(needed)),
                 Some(Blame::Argument(_)) | None => {}
@@ -100,7 +106,7 @@ impl Search<'_> {
         if promise == Behavior::WILLRETURN
             && let Some(branch) = endless_loop(self.live)
         {
-            self.end_at(branch, "nothing shows that this loop ends");
+            self.give_up_at(branch, "nothing shows that this loop ends", Obstacle::Loop);
         }
     }
 
