@@ -7,6 +7,7 @@ mod failure;
 mod json;
 mod output;
 mod progress;
+mod project;
 mod report;
 mod session;
 mod subject;
@@ -24,6 +25,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const EXAMPLES: &str = "\
 Examples:
+  attrium attrs .                          Show what a C, C++ or Rust project's functions do
   attrium attrs module.ll                  Show what every function's attributes are
   attrium annotate module.ll -o out.ll     Write them into the module
   attrium check module.ll                  Report every error in the text
@@ -31,7 +33,7 @@ Examples:
 
 Exit status: 0 on success, 1 if the input has errors, 2 on a usage or I/O error.";
 
-/// Deduces attributes, value ranges and equivalences from textual LLVM IR.
+/// Deduces attributes, value ranges and equivalences from LLVM IR, or from a C, C++ or Rust project.
 #[derive(Parser)]
 #[command(name = "attrium", version, after_help = EXAMPLES)]
 struct Cli {

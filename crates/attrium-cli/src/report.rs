@@ -35,6 +35,13 @@ pub fn note(text: &str) {
     message(Level::NOTE, text);
 }
 
+/// What another program said.
+pub fn verbatim(text: &str) {
+    for line in text.trim_end().lines() {
+        print(&Vec::from_iter(line.split('\t').map(printable)).join("\t"));
+    }
+}
+
 /// The first of `items`, one a line, under a message.
 pub fn list(items: &[String]) {
     const MOST_LISTED: usize = 20;

@@ -6,10 +6,12 @@ use std::path::PathBuf;
 
 use attrium::{Database, Diagnostic, Function, FunctionSearch, Module, Name, Severity, Snapshot};
 use attrium_io::{Source, likely_cause, printable};
+use attrium_project::Project;
 use clap::{Args, ValueHint};
 
 use crate::failure::{Failure, Outcome};
 use crate::output::{HEADING, styled};
+use crate::project::BuildOptions;
 use crate::{progress, report};
 
 /// How many diagnostics of one file are printed unless `check` is told otherwise.
@@ -18,14 +20,14 @@ pub const MAX_DIAGNOSTICS: usize = 1000;
 /// One or more files, and how to read them.
 #[derive(Args)]
 pub struct Inputs {
-    /// Textual LLVM IR; `-` is standard input
-    #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
+    /// A project's folder, a source file, or files of LLVM IR; `-` is standard input
+    #[arg(value_name = "PATH", required = true, value_hint = ValueHint::AnyPath)]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub mode: Mode,
 }
 
-#[derive(Args, Clone, Copy, Default)]
+#[derive(Args, Clone, Default)]
 pub struct Mode {
     /// Give each declaration the facts of its definition in another of the files
     #[arg(long)]
@@ -33,6 +35,8 @@ pub struct Mode {
     /// Trust weak and ODR bodies, which the linker may replace; the facts are then for reading only
     #[arg(long)]
     pub as_written: bool,
+    #[command(flatten)]
+    pub build: BuildOptions,
 }
 
 /// Which definitions a command is about.
@@ -46,24 +50,51 @@ pub struct Selection {
 pub struct Session {
     /// Never dropped: the process is about to end, and freeing a large module takes a noticeable time.
     pub db: ManuallyDrop<Database>,
-    /// In the order of the arguments.
+    /// In the order of the arguments. Of a project, its own: `db` also has those of its dependencies.
     pub modules: Vec<Module>,
     /// The modules that had bytes which could not be decoded.
     pub lossy: Vec<Module>,
+    /// What the modules were compiled from, unless they were given as IR.
+    pub project: Option<Project>,
+    /// Whether all of the project compiled.
+    built: Outcome,
 }
 
 impl Inputs {
     pub fn open(&self) -> Result<Session, Failure> {
-        Session::open(&self.files, self.mode)
+        Session::open(&self.files, &self.mode)
     }
 }
 
 impl Session {
-    pub fn open(paths: &[PathBuf], mode: Mode) -> Result<Self, Failure> {
-        let mut session =
-            Self { db: ManuallyDrop::new(Database::new()), modules: Vec::new(), lossy: Vec::new() };
-        session.db.set_linked(mode.link);
-        session.db.set_as_written(mode.as_written);
+    fn new(mode: &Mode) -> Self {
+        let mut db = ManuallyDrop::new(Database::new());
+        db.set_linked(mode.link);
+        db.set_as_written(mode.as_written);
+        Self { db, modules: Vec::new(), lossy: Vec::new(), project: None, built: Outcome::Success }
+    }
+
+    /// Opens files of IR, or one project: a folder or a source file.
+    pub fn open(paths: &[PathBuf], mode: &Mode) -> Result<Self, Failure> {
+        let Some(path) = paths.iter().find(|path| path.is_dir() || Project::is_project(path))
+        else {
+            return Self::open_ir(paths, mode);
+        };
+        if paths.len() > 1 {
+            return Err(Failure::new(format_args!(
+                "{} must be the only input; to read several source files together, list them in a \
+                 compile_commands.json",
+                path.display()
+            )));
+        }
+        let mut session = Self::new(mode);
+        let (project, built) = mode.build.load(path, &mut session.db)?;
+        Ok(Self { modules: project.own_modules(), project: Some(project), built, ..session })
+    }
+
+    /// Reads each file as text or bitcode, whatever its name.
+    pub fn open_ir(paths: &[PathBuf], mode: &Mode) -> Result<Self, Failure> {
+        let mut session = Self::new(mode);
         for path in paths {
             let Source { name, text, is_lossy } = Source::read(path).map_err(Failure::new)?;
             let module = progress::show("Reading", || session.db.add_module(name, text))?;
@@ -73,8 +104,12 @@ impl Session {
         Ok(session)
     }
 
-    /// Prints the problems in the text of every module.
+    /// Prints the problems in the text of every module. A project's text is the compiler's and not the user's,
+    /// and its programs may each define `main`, so only a unit that did not compile is a fault there.
     pub fn check(&self) -> Result<Outcome, Failure> {
+        if self.project.is_some() {
+            return Ok(self.built);
+        }
         let mut outcome = Outcome::Success;
         for &module in &self.modules {
             let diagnostics = progress::show("Checking", || self.db.diagnostics(module))?;
@@ -145,7 +180,7 @@ impl Session {
     ///
     /// Analysing first is faster: each body is then parsed just before it is needed, and is still in the cache.
     pub fn check_selection(&self, selection: &Selection) -> Result<Outcome, Failure> {
-        if selection.functions.is_empty() {
+        if selection.functions.is_empty() || self.project.is_some() {
             return self.check();
         }
         let mut outcome = Outcome::Success;

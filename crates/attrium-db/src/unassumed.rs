@@ -23,6 +23,7 @@ impl Unassumed {
         let (state, now) = (original.state(), original.revision());
         self.db.set_linked(state.is_linked);
         self.db.set_as_written(state.is_as_written);
+        self.db.set_trusts_odr(state.trusts_odr);
         self.db.set_ignores_tbaa(state.ignores_tbaa);
         let mut wanted: Vec<_> =
             state.modules().filter(|&it| state.is_linked || it == asked).collect();

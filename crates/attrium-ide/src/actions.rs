@@ -12,8 +12,10 @@ pub fn annotatable_function(
     offset: usize,
 ) -> Result<Option<Function>> {
     let Some(function) = db.function_at(module, offset)? else { return Ok(None) };
-    let is_writable =
-        !db.is_as_written() && db.is_definition(function)? && !db.is_broken(function)?;
+    let is_writable = !db.is_as_written()
+        && !db.trusts_odr()
+        && db.is_definition(function)?
+        && !db.is_broken(function)?;
     let has_news =
         is_writable && !db.deduce_attrs(function)?.beyond(&db.written_attrs(function)?).is_empty();
     Ok(has_news.then_some(function))

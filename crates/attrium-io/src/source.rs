@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use crate::bitcode::{disassemble, is_bitcode};
+
 /// The largest input, in bytes.
 const MAX_BYTES: u64 = attrium::Database::MAX_TEXT_BYTES as u64;
 
@@ -17,15 +19,21 @@ pub struct Source {
 }
 
 impl Source {
-    /// Reads a file, or standard input for `-`. An error names the file.
+    /// Reads a file, or standard input for `-`. Bitcode comes back as text. An error names the file.
     pub fn read(path: &Path) -> io::Result<Self> {
         let is_stdin = path == Path::new("-");
         let name = if is_stdin { "<stdin>".into() } else { path.display().to_string() };
         let bytes = if is_stdin { read_all(io::stdin().lock(), 0) } else { read_file(path) };
-        let bytes =
+        let mut bytes =
             bytes.map_err(|error| io::Error::other(format!("cannot read {name}: {error}")))?;
-        if let Some(cause) = binary_format(&bytes) {
-            return Err(io::Error::other(format!("{name} {cause}")));
+        if is_bitcode(&bytes) {
+            bytes = disassemble(&bytes).map_err(|error| {
+                io::Error::other(format!("{name} is LLVM bitcode, and {error}"))
+            })?;
+        } else if let Some(b"\x7FELF" | b"\xCF\xFA\xED\xFE" | b"!<ar") = bytes.first_chunk() {
+            return Err(io::Error::other(format!(
+                "{name} is compiled code, not LLVM IR; emit IR with `clang -S -emit-llvm`"
+            )));
         }
         let (text, _, is_lossy) = encoding_rs::UTF_8.decode(&bytes);
         let text = match text {
@@ -60,18 +68,6 @@ fn read_all(reader: impl Read, expected_length: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(expected_length as usize + 1);
     check(reader.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64)?;
     Ok(bytes)
-}
-
-fn binary_format(bytes: &[u8]) -> Option<&'static str> {
-    match bytes.first_chunk()? {
-        b"BC\xC0\xDE" | b"\xDE\xC0\x17\x0B" => {
-            Some("is LLVM bitcode; turn it into text with `llvm-dis` first")
-        }
-        b"\x7FELF" | b"\xCF\xFA\xED\xFE" | b"!<ar" => {
-            Some("is compiled code, not LLVM IR; emit IR with `clang -S -emit-llvm`")
-        }
-        _ => None,
-    }
 }
 
 /// Why a text that has errors may not be one module of IR at all.

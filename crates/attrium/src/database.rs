@@ -233,6 +233,13 @@ impl Database {
         self.reader.db.set_as_written(is_as_written);
     }
 
+    /// Trusts the bodies of ODR definitions, such as C++ inline functions and templates, but not weak ones.
+    /// Every copy comes from the same source, so facts then describe that source. Another copy may be
+    /// compiled differently, so they must not be written back into the IR. Off at first.
+    pub fn set_trusts_odr(&mut self, trusts_odr: bool) {
+        self.reader.db.set_trusts_odr(trusts_odr);
+    }
+
     /// Stops trusting `!tbaa`, for code that breaks its language's aliasing rules. Off at first.
     pub fn set_ignores_tbaa(&mut self, ignores_tbaa: bool) {
         self.reader.db.set_ignores_tbaa(ignores_tbaa);

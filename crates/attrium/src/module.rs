@@ -77,6 +77,11 @@ impl Snapshot {
         self.db.state().is_as_written
     }
 
+    /// Whether ODR bodies are [trusted](crate::Database::set_trusts_odr).
+    pub fn trusts_odr(&self) -> bool {
+        self.db.state().trusts_odr
+    }
+
     /// Whether `!tbaa` is [ignored](crate::Database::set_ignores_tbaa).
     pub fn ignores_tbaa(&self) -> bool {
         self.db.state().ignores_tbaa

@@ -27,6 +27,8 @@ pub struct ModuleTraits {
     pub has_asynchronous_exceptions: bool,
     /// Take every body to be the one that runs, although the linker may pick another.
     pub as_written: bool,
+    /// The same for ODR bodies alone, all of which come from one definition in the source.
+    pub trusts_odr: bool,
     pub triple: SmolStr,
     /// The width of `size_t`.
     pub pointer_bits: u32,
@@ -38,6 +40,7 @@ impl Default for ModuleTraits {
             semantic_interposition: false,
             has_asynchronous_exceptions: false,
             as_written: false,
+            trusts_odr: false,
             triple: SmolStr::default(),
             pointer_bits: 64,
         }
@@ -146,7 +149,8 @@ impl SymbolFacts {
         let is_final = header.is_definition && (!is_interposable || traits.as_written);
         // Another copy of an ODR body means the same but may be less optimised, and that of an alias may lead to one.
         let is_sole_copy = matches!(header.linkage, Linkage::External | Linkage::Local);
-        let is_exact = is_final && (is_sole_copy || traits.as_written);
+        let is_trusted = traits.as_written || (traits.trusts_odr && header.linkage == Linkage::Odr);
+        let is_exact = is_final && (is_sole_copy || is_trusted);
         facts.object.is_nonnull =
             header.linkage != Linkage::ExternWeak && header.address_space == 0;
         facts.forwards_to = linked_definition;

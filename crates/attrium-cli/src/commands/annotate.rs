@@ -19,7 +19,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Annotate {
-    /// Textual LLVM IR; `-` is standard input
+    /// LLVM IR, as text or bitcode; `-` is standard input
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     file: PathBuf,
     /// The files to link it with, which are not changed
@@ -48,8 +48,15 @@ impl Annotate {
             );
             return Err(Failure::cannot_write(output, reason));
         }
+        if let Some(output) = &output
+            && attrium_io::is_same_file(&self.file, output)
+            && attrium_io::is_bitcode_file(output)
+        {
+            return Err(Failure::cannot_write(output, "it is bitcode, and the output is text"));
+        }
         self.others.insert(0, self.file);
-        let mut session = Session::open(&self.others, Mode { link: self.link, ..Mode::default() })?;
+        let mut session =
+            Session::open_ir(&self.others, &Mode { link: self.link, ..Mode::default() })?;
         let (db, module) = (&session.db, session.modules[0]);
         for &module in &session.modules {
             let diagnostics = progress::show("Checking", || super::check::diagnostics(db, module))?;

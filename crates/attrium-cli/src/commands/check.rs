@@ -14,7 +14,7 @@ use crate::{json, output, progress};
 #[derive(Args)]
 #[command(after_help = "Examples:\n  attrium check module.ll\n  attrium check --link a.ll b.ll")]
 pub struct Check {
-    /// Textual LLVM IR; `-` is standard input
+    /// LLVM IR, as text or bitcode; `-` is standard input
     #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
     /// Also check that the files' declarations and definitions agree
@@ -30,7 +30,7 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let session = Session::open(&self.files, Mode { link: self.link, ..Mode::default() })?;
+        let session = Session::open_ir(&self.files, &Mode { link: self.link, ..Mode::default() })?;
         let mut outcome = Outcome::Success;
         for &module in &session.modules {
             let diagnostics = progress::show("Checking", || diagnostics(&session.db, module))?;

@@ -7,6 +7,7 @@ use anstyle::AnsiColor;
 use attrium::diff::{self, FunctionChange};
 use attrium::{Function, Name, Position, Snapshot, rows};
 use attrium_io::printable;
+use attrium_project::Project;
 use clap::{Args, ValueHint};
 
 use crate::failure::{Failure, Outcome};
@@ -47,9 +48,9 @@ impl Diff {
             return Err(Failure::new("only one of the versions can be standard input"));
         }
         let old_files = files(&self.old)?;
-        let old = Session::open(&old_files, self.mode)?;
+        let old = Session::open(&old_files, &self.mode)?;
         let new_files = files(&self.new)?;
-        let new = Session::open(&new_files, self.mode)?;
+        let new = Session::open(&new_files, &self.mode)?;
         let diff = progress::show("Comparing", || diff::compare(&old.db, &new.db))?;
         let outcome = old.check()?.max(new.check()?);
 
@@ -74,12 +75,15 @@ impl Diff {
 }
 
 fn files(version: &Path) -> Result<Vec<PathBuf>, Failure> {
-    if version == Path::new("-") || !version.is_dir() {
+    if version == Path::new("-") || !version.is_dir() || Project::is_project(version) {
         return Ok(vec![version.into()]);
     }
-    match attrium_io::ir_files(version).collect::<Result<Vec<_>, _>>().map_err(Failure::new)? {
+    match attrium_io::ir_and_bitcode_files(version)
+        .collect::<Result<Vec<_>, _>>()
+        .map_err(Failure::new)?
+    {
         files if files.is_empty() => {
-            Err(Failure::new(format_args!("{} has no .ll files", version.display())))
+            Err(Failure::new(format_args!("{} has no .ll or .bc files", version.display())))
         }
         files => Ok(files),
     }

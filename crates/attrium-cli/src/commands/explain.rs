@@ -54,7 +54,7 @@ pub struct Explain {
 impl Explain {
     pub fn run(self) -> Result<Outcome, Failure> {
         let mut session =
-            Session::open(&[vec![self.file.clone()], self.with.clone()].concat(), self.mode)?;
+            Session::open(&[vec![self.file.clone()], self.with.clone()].concat(), &self.mode)?;
         session.db.set_ignores_tbaa(self.ignore_tbaa);
         let selection = Selection { functions: vec![self.function.clone()] };
         let (functions, outcome) =

@@ -43,7 +43,7 @@ pub struct Graph {
 impl Graph {
     pub fn run(self) -> Result<Outcome, Failure> {
         let session =
-            Session::open(&[vec![self.file.clone()], self.with.clone()].concat(), self.mode)?;
+            Session::open(&[vec![self.file.clone()], self.with.clone()].concat(), &self.mode)?;
         let selection = Selection { functions: Vec::from_iter(self.function.clone()) };
         let (functions, outcome) =
             (session.select(&selection)?, session.check_selection(&selection)?);

@@ -44,6 +44,11 @@ pub(crate) fn is_as_written(db: &dyn Db) -> bool {
     state(db).is_as_written
 }
 
+pub(crate) fn trusts_odr(db: &dyn Db) -> bool {
+    db.store().inputs.settings().watch_as_written(db);
+    state(db).trusts_odr
+}
+
 pub(crate) fn ignores_tbaa(db: &dyn Db) -> bool {
     db.store().inputs.settings().watch_ignores_tbaa(db);
     state(db).ignores_tbaa

@@ -54,6 +54,7 @@ pub(crate) struct LinkName {
 #[salsa::input]
 pub(super) struct Settings {
     #[default]
+    /// Also whether ODR bodies are trusted.
     pub watch_as_written: (),
     #[default]
     pub watch_ignores_tbaa: (),

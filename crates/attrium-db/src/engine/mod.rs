@@ -20,7 +20,7 @@ mod store;
 
 pub use accessors::{Mentions, debug_nodes, revision};
 pub(crate) use accessors::{
-    ignores_tbaa, is_as_written, is_linked, symbol_named, type_definitions,
+    ignores_tbaa, is_as_written, is_linked, symbol_named, trusts_odr, type_definitions,
 };
 pub use bottom_up::{BottomUp, Stage};
 pub use events::Execution;

@@ -199,6 +199,14 @@ impl RootDatabase {
         }
     }
 
+    pub fn set_trusts_odr(&mut self, trusts_odr: bool) {
+        if trusts_odr != self.state().trusts_odr {
+            self.store_mut().state.trusts_odr = trusts_odr;
+            self.store_mut().invalidate_all(&Changes::default()).fire(self);
+            self.store.inputs.settings().set_watch_as_written(self).to(());
+        }
+    }
+
     pub fn set_ignores_tbaa(&mut self, ignores_tbaa: bool) {
         if ignores_tbaa != self.state().ignores_tbaa {
             self.store_mut().state.ignores_tbaa = ignores_tbaa;

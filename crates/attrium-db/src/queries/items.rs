@@ -8,7 +8,7 @@ use attrium_ir::{
     Opening, Resolver, SymbolHeader, SymbolId, TbaaType, Type,
 };
 
-use crate::engine::{Db, Entry, Symbol, is_as_written, symbol_named, type_definitions};
+use crate::engine::{Db, Entry, Symbol, is_as_written, symbol_named, trusts_odr, type_definitions};
 use crate::state::ModuleId;
 use crate::text::Key;
 
@@ -171,6 +171,7 @@ fn module_traits(db: &dyn Db, triple: Entry) -> ModuleTraits {
         semantic_interposition: is_set("SemanticInterposition"),
         has_asynchronous_exceptions: is_set("eh-asynch"),
         as_written: is_as_written(db),
+        trusts_odr: trusts_odr(db),
         pointer_bits: resolver.data_layout().pointer_bits(0),
         triple: target_triple(db, triple).into(),
     }

@@ -21,6 +21,7 @@ pub(super) type CycleTable = Vec<Option<Arc<[SymbolId]>>>;
 pub struct State {
     pub is_linked: bool,
     pub is_as_written: bool,
+    pub trusts_odr: bool,
     pub ignores_tbaa: bool,
     pub(super) modules: Vec<ModuleData>,
     pub(super) free_modules: Vec<ModuleId>,

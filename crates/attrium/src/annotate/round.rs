@@ -16,7 +16,7 @@ impl Snapshot {
         generation: LlvmGeneration,
     ) -> Result<Vec<TextEdit>> {
         let functions = &self.functions(module)?;
-        if self.is_as_written() {
+        if self.is_as_written() || self.trusts_odr() {
             return Err(Error::AsWritten);
         }
         // The text outlives the assumptions, and would not say that a fact rests on one.

@@ -1,0 +1,101 @@
+//! What a build gives, before any database has it.
+
+use attrium::Severity;
+
+use crate::cache::Digest;
+use crate::ownership::Ownership;
+
+/// A source language.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Language {
+    /// C.
+    C,
+    /// C++.
+    Cpp,
+    /// Rust.
+    Rust,
+}
+
+/// Something that went wrong with a part of a project. The rest is still answered.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Problem {
+    /// An error means that a unit did not compile. Its code is unknown.
+    pub severity: Severity,
+    /// One line.
+    pub message: String,
+    /// The compiler's own words, if it had any.
+    pub output: String,
+}
+
+impl Problem {
+    pub(crate) fn failure(unit: &str, output: impl Into<String>) -> Self {
+        let message = format!("{unit} did not compile, so its code is unknown");
+        Self { severity: Severity::Error, message, output: output.into() }
+    }
+
+    pub(crate) fn warning(message: String) -> Self {
+        Self { severity: Severity::Warning, message, output: String::new() }
+    }
+}
+
+/// How a build went.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// How many units a compiler ran on. The others came from the cache.
+    pub compiled: usize,
+    /// In the order of the build description.
+    pub problems: Vec<Problem>,
+}
+
+impl Report {
+    /// Whether every unit compiled.
+    pub fn is_complete(&self) -> bool {
+        self.problems.iter().all(|problem| problem.severity != Severity::Error)
+    }
+}
+
+/// The result of [`Project::build`](crate::Project::build), for [`Project::apply`](crate::Project::apply).
+pub struct Build {
+    pub(crate) units: Vec<BuiltUnit>,
+    pub(crate) ownership: Ownership,
+    pub(crate) report: Report,
+}
+
+impl Build {
+    /// How it went.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+}
+
+impl std::fmt::Debug for Build {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Build").field("report", &self.report).finish_non_exhaustive()
+    }
+}
+
+pub(crate) struct BuiltUnit {
+    /// Several units may have one name.
+    pub name: String,
+    pub language: Language,
+    pub is_own: bool,
+    pub ir: Ir,
+}
+
+/// The text of one module.
+pub(crate) struct Ir {
+    pub digest: Digest,
+    pub text: String,
+}
+
+impl Ir {
+    pub fn new(bytes: Vec<u8>) -> Self {
+        // LLVM escapes all but comments, where a file's name may stand.
+        let text = String::from_utf8(bytes)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+        Self { digest: Digest::of(text.as_bytes()), text }
+    }
+}

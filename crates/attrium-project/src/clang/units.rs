@@ -1,0 +1,236 @@
+//! Builds the translation units of a project.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::commands::{self, Entry};
+use super::compile::{Job, Round};
+use super::driver::Clang;
+use super::flags::Flags;
+use crate::build::{BuiltUnit, Ir};
+use crate::cache::{Digest, Survey};
+use crate::context::Context;
+use crate::layout::language_of;
+use crate::ownership::{Ownership, common_folder};
+use crate::{Build, Error, Language, Problem, Progress, Report, Result};
+
+/// A unit's IR, or why it has none.
+type Outcome = std::result::Result<Ir, String>;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Plan {
+    file: PathBuf,
+    name: String,
+    language: Language,
+    flags: Flags,
+}
+
+pub(crate) fn build_file(context: &Context, file: &Path) -> Result<Build> {
+    let words = match language_of(file) {
+        Some(Language::Cpp) => vec!["clang++".into(), "-O2".into(), "-std=gnu++20".into()],
+        _ => vec!["clang".into(), "-O2".into()],
+    };
+    // The paths in the user's own flags start where the user is.
+    let directory = std::env::current_dir().unwrap_or_else(|_| context.root.into());
+    build(context, vec![Entry { directory, file: file.into(), words: Ok(words) }])
+}
+
+pub(crate) fn build_commands(context: &Context, path: &Path) -> Result<Build> {
+    let entries = commands::read(path)?;
+    let is_opened_itself = path.parent() == Some(context.root);
+    let root = if is_opened_itself { source_folder(context.root, &entries) } else { context.root };
+    let root = &root.to_owned();
+    let build = build(&Context { root, ..*context }, entries)?;
+    if build.units.is_empty() && build.report.is_complete() {
+        return Err(Error::Invalid(format!("{} lists no C or C++ file", path.display())));
+    }
+    Ok(build)
+}
+
+/// The project's root, given the folder of its commands. That may be a build folder, with the sources elsewhere.
+fn source_folder<'a>(folder: &'a Path, entries: &'a [Entry]) -> &'a Path {
+    let has_any = |it: &Path, names: &[&str]| names.iter().any(|name| it.join(name).exists());
+    let is_source = |it: &Path| has_any(it, &["CMakeLists.txt", "meson.build"]);
+    let is_build = has_any(folder, &["CMakeCache.txt", "meson-info"])
+        || !entries.iter().any(|entry| entry.file.starts_with(folder));
+    if !is_build || is_source(folder) {
+        return folder;
+    }
+    let outside = entries.iter().filter(|entry| !entry.file.starts_with(folder));
+    let Some(common) = common_folder(outside.filter_map(|entry| entry.file.parent())) else {
+        return folder;
+    };
+    // Headers are often beside the folder of the sources.
+    let top = common.ancestors().take_while(|&it| it == common || is_source(it)).last();
+    let parent = folder.parent().filter(|parent| common.starts_with(parent));
+    match top.filter(|top| is_source(top)) {
+        Some(top) => top,
+        None if common.exists() => parent.filter(|it| it.parent().is_some()).unwrap_or(common),
+        None => folder,
+    }
+}
+
+fn build(context: &Context, entries: Vec<Entry>) -> Result<Build> {
+    let clang = Clang::find(context.options.clang.as_deref())?;
+    let (mut ownership, mut report) = (Ownership::of(context.root), Report::default());
+    let plans = plan(context, entries, &mut ownership, &mut report);
+    let outcomes = context.in_parallel(|| {
+        let distinct = BTreeSet::from_iter(plans.iter().map(|plan| &plan.flags.driver));
+        let set_up = |flags| Ok((flags, clang.set_up(context, Vec::as_slice(flags))?));
+        let setups = distinct.into_par_iter().map(set_up).collect::<Result<BTreeMap<_, _>>>()?;
+        let usable = || setups.values().flatten();
+        for flag in BTreeSet::from_iter(usable().flat_map(|setup| &setup.rejected)) {
+            let message = format!("clang does not know `{flag}`, so the code is read without it");
+            report.problems.push(Problem::warning(message));
+        }
+        for folder in usable().flat_map(|setup| &setup.folders) {
+            if folder.starts_with(context.root) && folder != context.root {
+                ownership.set(folder, false);
+            }
+        }
+        let jobs = Vec::from_iter(plans.iter().map(|Plan { file, flags, .. }| {
+            setups[&flags.driver].as_ref().map(|setup| Job { clang: &clang, setup, flags, file })
+        }));
+        run(context, &plans, &jobs, &mut report)
+    })?;
+
+    let mut counts = FxHashMap::<&Path, usize>::default();
+    plans.iter().for_each(|plan| *counts.entry(&plan.file).or_default() += 1);
+    let (mut units, mut seen) = (Vec::new(), FxHashSet::default());
+    for (Plan { file, name, language, .. }, outcome) in plans.iter().zip(outcomes) {
+        match outcome {
+            Ok(ir) if counts[file.as_path()] > 1 && !seen.insert((file, meaning(&ir.text))) => {}
+            Ok(ir) => {
+                let (name, is_own) = (name.clone(), ownership.owns(file));
+                units.push(BuiltUnit { name, language: *language, is_own, ir });
+            }
+            Err(output) => {
+                let problem = Problem::failure(name, output);
+                if !report.problems.contains(&problem) {
+                    report.problems.push(problem);
+                }
+            }
+        }
+    }
+    Ok(Build { units, ownership, report })
+}
+
+fn plan(
+    context: &Context,
+    entries: Vec<Entry>,
+    ownership: &mut Ownership,
+    report: &mut Report,
+) -> Vec<Plan> {
+    let options = context.options;
+    let target = options.target.iter().map(|target| format!("--target={target}"));
+    let added = Vec::from_iter(options.clang_flags.iter().cloned().chain(target));
+    let (mut plans, mut seen, mut others) = (Vec::new(), FxHashSet::default(), BTreeSet::new());
+    for Entry { directory, file, words } in entries {
+        // Bear also records the process that clang's driver starts.
+        if words.as_ref().is_ok_and(|words| words.get(1).is_some_and(|word| word == "-cc1")) {
+            continue;
+        }
+        let name = ownership.relative(&file).display().to_string();
+        let words = words.map(|words| [words, added.clone()].concat());
+        match words.and_then(|words| Flags::of(&words, &directory, &file, options.form)) {
+            Ok(Some((language, flags))) => {
+                ownership.exclude_dependencies_around(&file);
+                flags.folders.iter().for_each(|it| ownership.exclude_dependencies_around(it));
+                let plan = Plan { file, name, language, flags };
+                plans.extend(seen.insert(Digest::of_value(&plan)).then_some(plan));
+            }
+            Ok(None) if is_header(&file) => {}
+            Ok(None) => _ = others.insert(name),
+            Err(reason) => report.problems.push(Problem::failure(&name, reason)),
+        }
+    }
+    if let Some(first) = others.first() {
+        report.problems.push(Problem::warning(match others.len() - 1 {
+            0 => format!("{first} is neither C nor C++, so its code is unknown"),
+            more => {
+                format!("{first} and {more} more are neither C nor C++, so their code is unknown")
+            }
+        }));
+    }
+    plans
+}
+
+/// A header is listed when it is precompiled, and CMake's has a source file's name.
+fn is_header(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with("cmake_pch.")
+        || [".h", ".hh", ".hpp", ".hxx"].iter().any(|it| name.ends_with(it))
+}
+
+fn run(
+    context: &Context,
+    plans: &[Plan],
+    jobs: &[std::result::Result<Job, &String>],
+    report: &mut Report,
+) -> Result<Vec<Outcome>> {
+    let survey = Survey::default();
+    let look_up = |job: &std::result::Result<Job, &String>| {
+        context.check_cancelled()?;
+        match job {
+            Ok(job) => Ok(job.cached(context, &survey)?.map(Ok)),
+            Err(message) => Ok(Some(Err(message.to_string()))),
+        }
+    };
+    let mut outcomes: Vec<Option<Outcome>> = jobs.par_iter().map(look_up).collect::<Result<_>>()?;
+    let mut missing: Vec<_> = (outcomes.iter_mut().zip(plans).zip(jobs))
+        .filter(|((outcome, _), _)| outcome.is_none())
+        .filter_map(|((outcome, plan), job)| Some((outcome, plan, job.as_ref().ok()?)))
+        .collect();
+    report.compiled = missing.len();
+    if !missing.is_empty() {
+        // A long one that starts last would leave the other cores idle.
+        missing.sort_by_cached_key(|(_, plan, _)| {
+            Reverse(plan.file.metadata().ok().map(|it| it.len()))
+        });
+        let (round, done, total) = (Round::begin(), AtomicUsize::new(0), Some(missing.len()));
+        missing.into_iter().par_bridge().try_for_each(|(outcome, plan, job)| {
+            let show = |done| context.observer.progress(Progress { unit: &plan.name, done, total });
+            context.check_cancelled()?;
+            show(done.load(Ordering::Relaxed));
+            *outcome = Some(job.compile(context, &round)?);
+            show(done.fetch_add(1, Ordering::Relaxed) + 1);
+            Ok::<(), Error>(())
+        })?;
+    }
+    Ok(outcomes.into_iter().flatten().collect())
+}
+
+/// The same for the static and the shared build of a file. Keeping both would give each function two definitions,
+/// and its callers no facts. It leaves out how symbols are bound, and the numbers of metadata, which shift with that.
+fn meaning(ir: &str) -> Digest {
+    let is_about_binding = |line: &&str| {
+        line.starts_with("!llvm.module.flags")
+            || line.starts_with('!')
+                && (line.contains("\"PIC Level\"") || line.contains("\"PIE Level\""))
+    };
+    let mut text = String::with_capacity(ir.len());
+    for line in ir.lines().filter(|line| !is_about_binding(line)) {
+        let is_symbol = ["define ", "declare ", "@"].iter().any(|start| line.starts_with(start));
+        // Strings are left as they are.
+        for (index, part) in line.split_inclusive('"').enumerate() {
+            if index % 2 == 1 {
+                text += part;
+                continue;
+            }
+            let is_binding = |word: &&str| is_symbol && matches!(*word, "dso_local " | "hidden ");
+            for word in part.split_inclusive([' ', '{', '(']).filter(|word| !is_binding(word)) {
+                text += match word.strip_prefix('!') {
+                    Some(node) => node.trim_start_matches(|it: char| it.is_ascii_digit()),
+                    None => word,
+                };
+            }
+        }
+        text.push('\n');
+    }
+    Digest::of(text.as_bytes())
+}

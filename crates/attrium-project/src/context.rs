@@ -1,0 +1,53 @@
+//! What every kind of build works with.
+
+use std::path::Path;
+
+use crate::cache::Cache;
+use crate::{Error, Options, Result};
+
+/// Follows a build, from any thread. `()` follows nothing.
+pub trait Observer: Sync {
+    /// The build has moved on.
+    fn progress(&self, _progress: Progress<'_>) {}
+
+    /// Asked often. Once it is true, the compilers are killed and the build gives [`Error::Cancelled`].
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+}
+
+impl Observer for () {}
+
+/// How far a build has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress<'a> {
+    /// The unit that was last started or finished.
+    pub unit: &'a str,
+    /// How many units are done.
+    pub done: usize,
+    /// How many there are to do, where that is known.
+    pub total: Option<usize>,
+}
+
+pub(crate) struct Context<'a> {
+    pub root: &'a Path,
+    pub options: &'a Options,
+    pub cache: &'a Cache,
+    pub observer: &'a dyn Observer,
+}
+
+impl Context<'_> {
+    pub fn check_cancelled(&self) -> Result<()> {
+        if self.observer.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    /// Runs `work` in a pool of its own, as its threads mostly wait for compilers.
+    pub fn in_parallel<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.options.jobs.map_or(0, usize::from))
+            .build()
+            .map_err(|error| Error::Io(format!("cannot start threads: {error}")))?;
+        pool.install(work)
+    }
+}
