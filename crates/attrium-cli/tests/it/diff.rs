@@ -114,7 +114,7 @@ fn folders_are_compared_linked_or_not() {
     let rows = sandbox.run("diff old new --json").stdout;
     assert_eq!(rows.matches(r#""file":"new/sub/leaf.ll","function":"leaf""#).count(), 2);
     assert_eq!(rows.lines().count(), 2);
-    assert_eq!(sandbox.run("diff none new").stderr, "error: none has no .ll files\n");
+    assert_eq!(sandbox.run("diff none new").stderr, "error: none has no .ll or .bc files\n");
 }
 
 const PURE_F: &str = "define void @f() { ret void }";

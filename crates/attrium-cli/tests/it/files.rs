@@ -67,15 +67,13 @@ fn annotate_keeps_line_ends_and_writes_what_llvm_reads() {
 
 #[test]
 fn other_kinds_of_file_are_named() {
-    check(
-        b"BC\xC0\xDE\x35\x14",
-        "attrs",
-        expect![[r#"
+    let sandbox = Sandbox::with(&[("a.ll", b"BC\xC0\xDE\x35\x14")]);
+    expect![[r#"
         exit 2
         --- stderr
-        error: a.ll is LLVM bitcode; turn it into text with `llvm-dis` first
-    "#]],
-    );
+        error: a.ll is LLVM bitcode, and `llvm-dis` is missing; install LLVM (`apt install llvm` or `brew install llvm`), run `rustup component add llvm-tools`, or set ATTRIUM_LLVM_DIS
+    "#]]
+    .assert_eq(&Run::of(sandbox.command("attrs a.ll").env("PATH", "")).to_string());
     check(
         b"\x7FELF\x02",
         "attrs",
