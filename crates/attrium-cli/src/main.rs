@@ -10,6 +10,7 @@ mod progress;
 mod project;
 mod report;
 mod session;
+mod source;
 mod subject;
 
 use std::num::NonZeroUsize;

@@ -19,7 +19,46 @@ pub struct Subject {
     pub topic: Option<Topic>,
 }
 
+/// What a programmer may say for an attribute, on a project.
+const PLAIN_WORDS: &[(&str, AttributeKind)] = &[
+    ("keeps", AttributeKind::Captures),
+    ("noescape", AttributeKind::Captures),
+    ("reads", AttributeKind::WriteOnly),
+    ("writes", AttributeKind::ReadOnly),
+    ("frees", AttributeKind::NoFree),
+    ("throws", AttributeKind::NoUnwind),
+    ("returns", AttributeKind::WillReturn),
+    ("recurses", AttributeKind::NoRecurse),
+    ("null", AttributeKind::NonNull),
+];
+
 impl Topic {
+    /// A keyword, or a plain word for one.
+    pub fn parse_plain(word: &str) -> Result<Self, Failure> {
+        match PLAIN_WORDS.iter().find(|(plain, _)| *plain == word) {
+            Some(&(_, kind)) => Ok(Self::Attribute(kind)),
+            None if Self::is_topic(word) => Self::parse(word),
+            None => {
+                let plain = PLAIN_WORDS.iter().map(|(plain, _)| *plain).collect::<Vec<_>>();
+                Err(Failure::new(format_args!(
+                    "`{word}` is not `range`, `memory`, another of LLVM's attributes, or one of {}",
+                    plain.join(", ")
+                )))
+            }
+        }
+    }
+
+    pub fn is_topic(word: &str) -> bool {
+        let keyword = word.split('(').next().unwrap_or(word);
+        PLAIN_WORDS.iter().any(|(plain, _)| *plain == word)
+            || matches!(keyword, "range" | "equivalence")
+            || AttributeKind::from_keyword(keyword).is_some()
+    }
+
+    pub fn is_range(self) -> bool {
+        self == Self::Range || matches!(self, Self::Attribute(kind) if kind.keyword() == "range")
+    }
+
     fn parse(word: &str) -> Result<Self, Failure> {
         let keyword = word.split('(').next().unwrap_or(word);
         match (keyword, AttributeKind::from_keyword(keyword)) {
@@ -50,7 +89,7 @@ impl Subject {
         let mut subject =
             Self { positions: vec![Position::Function(function)], value: None, topic: None };
         let mut words = words.iter().peekable();
-        if words.next_if(|word| *word == "ret").is_some() {
+        if words.next_if(|word| matches!(word.as_str(), "ret" | "result")).is_some() {
             subject.positions = vec![Position::Result(function)];
         } else if let Some(name) = words.next_if(|word| word.starts_with('%')) {
             subject.value = db.value(function, name)?;

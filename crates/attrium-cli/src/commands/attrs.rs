@@ -11,10 +11,12 @@ use super::listing::Listing;
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, FACT, FAINT, HEADING, styled};
 use crate::session::{analysing, heading};
+use crate::source::{self, Files, View};
 use crate::{blockers, json, report};
 
 const EXAMPLES: &str = "\
 Examples:
+  attrium attrs .
   attrium attrs module.ll
   attrium attrs module.ll --function main --json
   attrium attrs --link a.ll b.ll --stats
@@ -38,7 +40,16 @@ impl Attrs {
     pub fn run(self) -> Result<Outcome, Failure> {
         let Listing { inputs, selection, json } = self.listing;
         let session = inputs.open()?;
-        let functions = session.select(&selection)?;
+        let functions = match Files::of(&session) {
+            Some(files) if self.blockers || self.stats => {
+                source::instances(&View::new(&session, &files)?.select(&selection.functions)?)
+            }
+            Some(files) => {
+                source::attrs::print(&View::new(&session, &files)?, &selection.functions, json)?;
+                return session.check();
+            }
+            None => session.select(&selection)?,
+        };
         let pieces = if self.blockers {
             vec![analysing(&functions, || blockers::render(&session.db, &functions, json))?]
         } else if self.stats {

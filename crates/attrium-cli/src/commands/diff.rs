@@ -14,10 +14,12 @@ use crate::failure::{Failure, Outcome};
 use crate::output::{self, FACT, FAINT, styled};
 use crate::report::{self, counted};
 use crate::session::{Mode, Session, heading_as};
+use crate::source::{self, Files, View};
 use crate::{coverage, json, progress};
 
 const EXAMPLES: &str = "\
 Examples:
+  attrium diff ../main-checkout .
   attrium diff before.ll after.ll
   attrium diff --link old-build/ new-build/
   git show main:lib.ll | attrium diff - lib.ll --fail-on-loss";
@@ -26,7 +28,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Diff {
-    /// The earlier version: a file, a folder of .ll files, or `-` for standard input
+    /// The earlier version: a project, a file, a folder of .ll files, or `-` for standard input
     #[arg(value_hint = ValueHint::AnyPath)]
     old: PathBuf,
     /// The later version
@@ -47,10 +49,29 @@ impl Diff {
         if self.old == Path::new("-") && self.new == Path::new("-") {
             return Err(Failure::new("only one of the versions can be standard input"));
         }
+        if Project::is_project(&self.old) != Project::is_project(&self.new) {
+            // A path that is missing is the likelier mistake.
+            for path in [&self.old, &self.new].into_iter().filter(|path| *path != Path::new("-")) {
+                let unreadable = |error| format!("cannot read {}: {error}", path.display());
+                path.metadata().map_err(|error| Failure::new(unreadable(error)))?;
+            }
+            return Err(Failure::new("the versions must both be projects, or both be IR"));
+        }
         let old_files = files(&self.old)?;
         let old = Session::open(&old_files, &self.mode)?;
         let new_files = files(&self.new)?;
         let new = Session::open(&new_files, &self.mode)?;
+        if let Some((before, after)) = Files::of(&old).zip(Files::of(&new)) {
+            let (before, after) = (View::new(&old, &before)?, View::new(&new, &after)?);
+            let diff = source::diff::print(&before, &after, self.json)?;
+            let gap = "nothing was compared: no function has code in both versions";
+            let facts = diff.functions.iter().flat_map(|function| &function.facts);
+            return self.conclude(
+                old.check()?.max(new.check()?),
+                (diff.matched == 0).then(|| gap.into()),
+                facts.map(|fact| fact.is_lost).collect(),
+            );
+        }
         let diff = progress::show("Comparing", || diff::compare(&old.db, &new.db))?;
         let outcome = old.check()?.max(new.check()?);
 
@@ -61,14 +82,25 @@ impl Diff {
 
         let old = coverage::Version::new(&self.old, &old_files, &old);
         let new = coverage::Version::new(&self.new, &new_files, &new);
-        if let Some(message) = coverage::gap(&diff, &old, &new)? {
+        let losses = diff.facts().map(|fact| fact.is_lost).collect();
+        self.conclude(outcome, coverage::gap(&diff, &old, &new)?, losses)
+    }
+
+    /// `gap` says why too little was compared, and `losses` whether each changed fact was lost.
+    fn conclude(
+        &self,
+        outcome: Outcome,
+        gap: Option<String>,
+        losses: Vec<bool>,
+    ) -> Result<Outcome, Failure> {
+        if let Some(message) = gap {
             if self.fail_on_loss && outcome == Outcome::Success {
                 return Err(Failure::new(message));
             }
             report::warning(&message);
         }
-        let lost = diff.facts().filter(|fact| fact.is_lost).count();
-        let gained = counted(diff.facts().count() - lost, "fact");
+        let lost = losses.iter().filter(|&&is_lost| is_lost).count();
+        let gained = counted(losses.len() - lost, "fact");
         report::note(&format!("{gained} gained, {lost} lost"));
         Ok(if self.fail_on_loss && lost > 0 { Outcome::Faulty } else { outcome })
     }

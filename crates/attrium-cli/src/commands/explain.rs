@@ -11,11 +11,14 @@ use clap::{Args, ValueHint};
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, FACT, FAINT, HEADING, styled};
 use crate::session::{Mode, Selection, Session, heading};
+use crate::source::{self, Files, View};
 use crate::subject::{Subject, Topic};
 use crate::{blockers, json};
 
 const EXAMPLES: &str = "\
 Examples:
+  attrium explain . peak voice captures             Whether a function keeps a pointer, and where
+  attrium explain . step degree --line 40           Why a variable has its range on a line
   attrium explain module.ll @f                      Every attribute of the function
   attrium explain module.ll @f %p captures          Why a parameter is captured, or is not
   attrium explain module.ll @f ret nonnull
@@ -26,18 +29,21 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Explain {
-    /// Textual LLVM IR; `-` is standard input
-    #[arg(value_hint = ValueHint::FilePath)]
+    /// A project's folder, a source file, or a file of LLVM IR; `-` is standard input
+    #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
     file: PathBuf,
-    /// The function: a symbol, or the end of a C++ or Rust path
-    #[arg(value_name = "@FUNCTION")]
+    /// The function: a symbol, or the end of a C++ or Rust path; in a project also FILE:NAME or FILE:LINE
+    #[arg(value_name = "FUNCTION")]
     function: String,
-    /// A %value or `ret`, and then an attribute, `range` or `equivalence`; both are optional
+    /// A variable, a %value or `result`, and then an attribute, `range` or `equivalence`; both are optional
     #[arg(value_name = "WHAT")]
     words: Vec<String>,
     /// Explain the range on entry to this block, not at the value's definition
     #[arg(long = "in", value_name = "BLOCK")]
     block: Option<String>,
+    /// In a project, explain the range of a variable only where this line reads it
+    #[arg(long, value_name = "LINE")]
+    line: Option<u32>,
     /// Another file to read, for use with --link; may be repeated
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     with: Vec<PathBuf>,
@@ -56,6 +62,17 @@ impl Explain {
         let mut session =
             Session::open(&[vec![self.file.clone()], self.with.clone()].concat(), &self.mode)?;
         session.db.set_ignores_tbaa(self.ignore_tbaa);
+        if let Some(files) = Files::of(&session) {
+            if self.block.is_some() {
+                return Err(Failure::new("a project has no named blocks; use `--line` instead"));
+            }
+            let view = View::new(&session, &files)?;
+            source::explain::print(&view, &self.function, &self.words, self.line, self.json)?;
+            return session.check();
+        }
+        if self.line.is_some() {
+            return Err(Failure::new("`--line` needs a project; on IR, use `--in BLOCK`"));
+        }
         let selection = Selection { functions: vec![self.function.clone()] };
         let (functions, outcome) =
             (session.select(&selection)?, session.check_selection(&selection)?);

@@ -8,10 +8,12 @@ use clap::{Args, ValueHint};
 use crate::failure::{Failure, Outcome};
 use crate::output;
 use crate::session::{Mode, Selection, Session};
+use crate::source::{self, Files, View};
 use crate::subject::{Subject, Topic};
 
 const EXAMPLES: &str = "\
 Examples:
+  attrium graph . | dot -Tsvg > calls.svg           A project's calls, with facts in plain words
   attrium graph module.ll | dot -Tsvg > calls.svg   The call graph, with attributes
   attrium graph module.ll @f                        Only what @f reaches
   attrium graph module.ll @f %p captures            What one answer depends on
@@ -21,13 +23,13 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Graph {
-    /// Textual LLVM IR; `-` is standard input
-    #[arg(value_hint = ValueHint::FilePath)]
+    /// A project's folder, a source file, or a file of LLVM IR; `-` is standard input
+    #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
     file: PathBuf,
-    /// The function: a symbol, or the end of a C++ or Rust path
-    #[arg(value_name = "@FUNCTION")]
+    /// The function: a symbol, or the end of a C++ or Rust path; in a project also FILE:NAME or FILE:LINE
+    #[arg(value_name = "FUNCTION")]
     function: Option<String>,
-    /// An optional %value or `ret`, and then an attribute
+    /// An optional variable, %value or `result`, and then an attribute
     #[arg(value_name = "WHAT")]
     words: Vec<String>,
     /// Draw the function's control-flow graph, with the constraints on its edges
@@ -44,6 +46,11 @@ impl Graph {
     pub fn run(self) -> Result<Outcome, Failure> {
         let session =
             Session::open(&[vec![self.file.clone()], self.with.clone()].concat(), &self.mode)?;
+        if let Some(files) = Files::of(&session) {
+            let view = View::new(&session, &files)?;
+            source::graph::print(&view, self.function.as_ref(), &self.words, self.cfg)?;
+            return session.check();
+        }
         let selection = Selection { functions: Vec::from_iter(self.function.clone()) };
         let (functions, outcome) =
             (session.select(&selection)?, session.check_selection(&selection)?);

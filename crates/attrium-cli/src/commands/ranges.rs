@@ -11,9 +11,11 @@ use crate::failure::{Failure, Outcome};
 use crate::json;
 use crate::output::{self, FACT, FAINT, styled};
 use crate::session::{analysing, heading};
+use crate::source::{self, Files, View};
 
 const EXAMPLES: &str = "\
 Examples:
+  attrium ranges . --function main
   attrium ranges module.ll --function main
   attrium ranges module.ll --json
   attrium ranges module.ll --findings";
@@ -33,6 +35,11 @@ impl Ranges {
     pub fn run(self) -> Result<Outcome, Failure> {
         let Listing { inputs, selection, json } = self.listing;
         let session = inputs.open()?;
+        if let Some(files) = Files::of(&session) {
+            let view = View::new(&session, &files)?;
+            source::ranges::print(&view, &selection.functions, self.findings, json)?;
+            return session.check();
+        }
         let functions = session.select(&selection)?;
         let render = |db: &Snapshot, function| match (self.findings, json) {
             (true, true) => Ok(json::lines(&rows::findings(db, function)?)),

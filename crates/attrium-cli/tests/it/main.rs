@@ -9,4 +9,5 @@ mod lsp;
 mod ranges;
 mod replay;
 mod run;
+mod source;
 mod writing;

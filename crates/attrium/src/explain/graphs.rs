@@ -1,45 +1,13 @@
 //! The call graph with its facts, and what one answer depends on, in Graphviz's DOT language.
 
-use std::collections::VecDeque;
-use std::hash::Hash;
-
 use attrium_db::queries::prepared;
-use rustc_hash::FxHashMap;
 
-use crate::dot::label;
+use crate::dot::{Nodes, digraph, label};
 use crate::{AttributeKind, Explanation, Function, Position, Result, Snapshot, Step};
 
 const MOST_LINES: usize = 16;
 /// A fact can rest on most of a module. Past this many, facts are drawn but not followed.
 const MOST_FACTS: usize = 100;
-
-/// Numbers nodes in the order in which they are met, and hands each out once.
-struct Nodes<T> {
-    numbers: FxHashMap<T, usize>,
-    pending: VecDeque<(usize, T)>,
-}
-
-impl<T: Copy + Eq + Hash> Nodes<T> {
-    fn new(roots: impl IntoIterator<Item = T>) -> Self {
-        let mut nodes = Self { numbers: FxHashMap::default(), pending: VecDeque::new() };
-        roots.into_iter().for_each(|root| _ = nodes.number(root));
-        nodes
-    }
-
-    fn number(&mut self, node: T) -> usize {
-        let next = self.numbers.len();
-        *self.numbers.entry(node).or_insert_with(|| {
-            self.pending.push_back((next, node));
-            next
-        })
-    }
-}
-
-fn digraph(name: &str, lines: &[String]) -> String {
-    let style =
-        "  node [shape=box, fontname=monospace];\n  edge [fontname=monospace, fontsize=10];";
-    format!("digraph {name} {{\n{style}\n  {}\n}}\n", lines.join("\n  "))
-}
 
 impl Snapshot {
     /// The functions that `function` may call, in the order of its calls: aliases and links are

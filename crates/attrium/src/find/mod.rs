@@ -5,3 +5,5 @@ mod pattern;
 mod search;
 
 pub use self::search::FunctionSearch;
+pub(crate) use path::tokens;
+pub(crate) use pattern::{Fit, family};

@@ -1,7 +1,7 @@
 //! The parts of a demangled name, or of what a user typed for one. Any text has a reading.
 
 /// Words and punctuation, without white space and without ABI tags such as `[abi:cxx11]`.
-pub(super) fn tokens(text: &str) -> Vec<&str> {
+pub(crate) fn tokens(text: &str) -> Vec<&str> {
     let is_word = |character: char| character.is_alphanumeric() || character == '_';
     let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
     while let Some(first) = rest.chars().next() {

@@ -5,7 +5,7 @@ use crate::Name;
 
 /// Best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Fit {
+pub(crate) enum Fit {
     /// The demangled name, perhaps without its return type or its parameters.
     Exact,
     /// All of its path, with generic arguments left out or shortened.
@@ -39,7 +39,7 @@ impl Fit {
 }
 
 /// What the overloads and instances of one function share.
-pub(super) fn family(name: &Name) -> Vec<String> {
+pub(crate) fn family(name: &Name) -> Vec<String> {
     let plain = without_return_type(name);
     let spelled = |path: &Vec<Segment>| {
         path.iter().map(|segment| segment.name.concat()).collect::<Vec<_>>().join("::")

@@ -22,6 +22,7 @@ mod equivalences;
 mod explanations;
 mod fields;
 mod ranges;
+pub mod source;
 
 pub use self::attributes::{AttributesRow, CountRow, attribute_counts, attributes};
 pub use self::blockers::{BlockerRow, blocker};

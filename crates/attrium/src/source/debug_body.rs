@@ -92,7 +92,6 @@ impl DebugBody {
         self.of_inst.get(inst).copied()
     }
 
-    #[expect(dead_code)]
     pub fn located(&self) -> impl Iterator<Item = (InstId, PlaceId)> {
         self.of_inst.iter().map(|(inst, &place)| (inst, place))
     }
@@ -103,6 +102,11 @@ impl DebugBody {
 
     pub fn inlined_at(&self, place: PlaceId) -> Option<PlaceId> {
         self.copies[self.copy_of(place)].inlined_at
+    }
+
+    /// `place`, and then that of each call that it was inlined at.
+    pub fn frames(&self, place: PlaceId) -> impl Iterator<Item = PlaceId> {
+        std::iter::successors(Some(place), |&place| self.inlined_at(place))
     }
 
     pub fn function_of(&self, copy: CopyId) -> &SourceFunction {

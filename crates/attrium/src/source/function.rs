@@ -1,7 +1,5 @@
 //! The source function behind a definition, and the frames behind an instruction.
 
-use std::iter::successors;
-
 use attrium_db::{Db, Symbol, debug_nodes};
 use attrium_ir::debug::{Node, Nodes, attachment};
 
@@ -119,7 +117,7 @@ impl Snapshot {
         let Some(body) = self.read_body(instruction.owner, debug_body)? else {
             return Ok(Vec::new());
         };
-        let places = successors(body.place_of(instruction.id), |&place| body.inlined_at(place));
+        let places = body.place_of(instruction.id).into_iter().flat_map(|it| body.frames(it));
         let frame = |place| Frame {
             function: body.function_of(body.copy_of(place)).clone(),
             location: body.location(place),

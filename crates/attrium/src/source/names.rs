@@ -34,6 +34,35 @@ pub(super) fn qualified_name(subprogram: &Node, language: Language) -> Option<(S
     Some((plain.join("::"), is_generic))
 }
 
+/// For a function with no debug information. `llvm.memcpy.p0.p0.i64` and its kin go by their names in C.
+pub(super) fn of_symbol(symbol: &Name) -> String {
+    let options = cpp_demangle::DemangleOptions::new().no_return_type().no_params();
+    match (symbol.demangled_with(&options), symbol.as_str().strip_prefix("llvm.")) {
+        (Some(path), _) if path.contains("operator") => path,
+        (Some(path), _) if rustc_demangle::try_demangle(symbol.as_str()).is_ok() => {
+            brief(&rust_segments(&path, true).join("::"), Language::Rust)
+        }
+        (Some(path), _) => rust_segments(&path, true).join("::"),
+        (None, Some(stem)) if stem.starts_with("mem") => {
+            stem.split('.').next().unwrap_or(stem).to_owned()
+        }
+        (None, _) => symbol.as_str().to_owned(),
+    }
+}
+
+/// `Vec::push` for Rust's `alloc::vec::Vec::push`: the modules before each type or trait are dropped.
+pub(super) fn brief(name: &str, language: Language) -> String {
+    let is_outside_path = |it: char| !it.is_alphanumeric() && !"_:".contains(it);
+    let shortened = |path: &str| {
+        let segments: Vec<_> = path.split("::").collect();
+        let start = segments.iter().position(|it| it.starts_with(char::is_uppercase));
+        segments
+            [start.filter(|_| language == Language::Rust && !path.starts_with(':')).unwrap_or(0)..]
+            .join("::")
+    };
+    name.split_inclusive(is_outside_path).map(shortened).collect()
+}
+
 /// The names of `node` and of the scopes around it, the outermost first.
 pub(super) fn segments(node: &Node) -> Vec<String> {
     let segment = |scope: Node| match (scope.kind, scope.string("name")) {
@@ -102,10 +131,20 @@ fn rust_segments(path: &str, is_instance: bool) -> Vec<String> {
         previous = character;
     }
     segments.push(current);
-    let is_block = |segment: &str| segment.starts_with("<impl ") || segment.contains(" as ");
+    // `m::<impl Trait for Type>` is `<Type as Trait>`, as it would be in the module of either.
+    if let Some(at) = segments.iter().rposition(|it| it.starts_with("<impl ") && it.ends_with('>'))
+    {
+        let inside = &segments[at]["<impl ".len()..segments[at].len() - 1];
+        let block = match inside.split_once(" for ") {
+            Some((implemented, owner)) => format!("<{owner} as {implemented}>"),
+            None => inside.to_owned(),
+        };
+        segments.splice(..=at, [block]);
+    }
+    let is_block = |segment: &str| segment.contains(" as ");
     // `<a::B>::f` is `a::B::f`, and `f::<T>` is `f`.
     let plain = |(at, segment): (usize, String)| match segment.strip_prefix('<') {
-        Some(_) if at > 0 && !segment.starts_with("<impl ") => None,
+        Some(_) if at > 0 => None,
         Some(inside) if !is_block(&segment) => inside.strip_suffix('>').map(str::to_owned),
         _ => Some(segment).filter(|segment| !segment.is_empty()),
     };
@@ -142,7 +181,8 @@ mod tests {
             ("<a::B<u8>>::f::<fn() -> u8>", true, "a::B::f"),
             ("<a::B as c::From<u8>>::from", false, "<a::B as c::From<u8>>::from"),
             ("<a::B<u8> as c::D>::f", true, "<a::B as c::D>::f"),
-            ("m::<impl c::D for a::B>::f", false, "m::<impl c::D for a::B>::f"),
+            ("m::<impl c::D for a::B>::f", false, "<a::B as c::D>::f"),
+            ("m::<impl a::B>::f", false, "a::B::f"),
         ] {
             assert_eq!(rust_segments(path, is_instance).join("::"), plain);
         }

@@ -15,7 +15,8 @@ type Span = (Int, Int);
 
 /// The values that an integer variable can have at some place, on every execution with defined behaviour.
 ///
-/// It displays as `0..=11`, `>= 1001`, `= 7`, `!= 0`, `unknown` or `unreachable`.
+/// It displays as `0..=11`, `>= 1001`, `= 7`, `!= 0`, `unknown` or `unreachable`. A bound
+/// next to that of a wide type is left out there.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct VariableRange {
     /// `None` if no execution gets there.
@@ -46,9 +47,12 @@ impl VariableRange {
             true => widened(range.signed_min()).zip(widened(range.signed_max())),
             false => widened(range.unsigned_min()).zip(widened(range.unsigned_max())),
         };
-        let all = match is_bool {
-            true => WrappedRange::inclusive(Int::zero(bits), Int::one(bits)),
-            false => WrappedRange::full(bits),
+        let up_to = |last| WrappedRange::inclusive(Int::zero(bits), Int::new(bits, last));
+        let all = match (ty.kind, &*ty.spelling, bits) {
+            (TypeKind::Bool, ..) => up_to(1),
+            // Rust's.
+            (TypeKind::Unsigned, "char", 32) => up_to(u32::from(char::MAX).into()),
+            _ => WrappedRange::full(bits),
         };
         let range = range.filter(|range| range.bits() == bits);
         let range = range.filter(|range| all.contains_range(range)).unwrap_or(all.clone());
@@ -66,6 +70,27 @@ impl VariableRange {
     /// Whether it says no more than the variable's type does.
     pub fn is_unknown(&self) -> bool {
         self.hole.is_none() && self.bounds.as_ref() == Some(&self.limits)
+    }
+
+    /// Whether a reader would want to see it. What only keeps a wide integer from the ends of its type is not, as
+    /// with the `i` of any `i < n`; nor is what is unknown or unreachable.
+    pub fn is_notable(&self) -> bool {
+        let is_small = |it: &Int| it.to_i64().is_some_and(|it| it.unsigned_abs() <= 1 << 16);
+        let has_small_hole =
+            self.hole.as_ref().is_some_and(|it| is_small(&it.0) && is_small(&it.1));
+        self.bounds.is_some() && (self.open_ends() != [true; 2] || has_small_hole)
+    }
+
+    /// Whether each bound is that of the type, or for a wide type next to it. Zero is never merely next to a bound.
+    fn open_ends(&self) -> [bool; 2] {
+        const NEAR: i64 = 256;
+        let Some((min, max)) = &self.bounds else { return [false; 2] };
+        let is_near = |bound: &Int, limit: &Int| {
+            let is_wide = limit.to_i64().is_none_or(|it| it.unsigned_abs() >= i32::MAX as u64);
+            let distance = bound.sub(limit).to_i64();
+            bound == limit || is_wide && distance.is_some_and(|it| (-NEAR..=NEAR).contains(&it))
+        };
+        [is_near(min, &self.limits.0), is_near(max, &self.limits.1)]
     }
 
     /// The least and the greatest value; `None` if no execution gets there. Whatever the variable's type, they
@@ -128,8 +153,8 @@ impl fmt::Display for VariableRange {
             _ if is_whole => "unknown".to_owned(),
             _ if min == max && self.is_bool => format!("= {}", min.is_one()),
             _ if min == max => format!("= {min_text}"),
-            _ if *max == self.limits.1 => format!(">= {min_text}"),
-            _ if *min == self.limits.0 && !min.is_zero() => format!("<= {max_text}"),
+            _ if self.open_ends() == [false, true] => format!(">= {min_text}"),
+            _ if self.open_ends() == [true, false] && !min.is_zero() => format!("<= {max_text}"),
             _ => format!("{min_text}..={max_text}"),
         })
     }

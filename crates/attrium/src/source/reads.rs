@@ -12,6 +12,7 @@ use super::debug_body::{Expression, PlaceId};
 use super::range::integer_bits;
 use super::variables::{Described, Visibility};
 use super::{Language, SourceType, VariableRange};
+use crate::body::FunctionVersion;
 use crate::{Function, Instruction, Result, Snapshot, SourceLocation};
 
 /// How many instructions an expression is taken to have at most.
@@ -43,11 +44,10 @@ pub struct VariableRead {
 pub(super) struct Read<'db> {
     pub name: &'db str,
     pub ty: &'db SourceType,
-    #[expect(dead_code)]
     pub is_global: bool,
     pub inst: InstId,
     pub place: PlaceId,
-    value: Value,
+    pub value: Value,
     /// The value is taken just before this instruction; `None` for a load.
     before: Option<InstId>,
 }
@@ -84,7 +84,9 @@ pub(super) fn reads<'db>(db: &'db dyn Db, described: Described<'db>) -> Vec<Read
         let mut values: Vec<_> = (storage.assignments.iter().filter(|_| !storage.is_loaded))
             .filter_map(|it| if let Bound::Local(value) = it.1 { Some(value) } else { None })
             .filter(|&value| !matches!(value, Value::Const(_)))
-            .filter(|&value| body.type_of(value).int_bits() == integer_bits(ty))
+            .filter(|&value| {
+                integer_bits(ty).is_some_and(|it| *body.type_of(value) == Type::Int(it))
+            })
             .collect();
         values.sort_unstable();
         values.dedup();
@@ -159,6 +161,11 @@ fn range_of(
 }
 
 impl Read<'_> {
+    pub fn handles(&self, owner: FunctionVersion) -> (crate::Value, crate::Point) {
+        let before = self.before.map(|inst| crate::Point::Instruction(owner.instruction(inst)));
+        (owner.value(self.value), before.unwrap_or(crate::Point::Definition))
+    }
+
     pub fn range(&self, db: &dyn Db, function: Symbol) -> Option<VariableRange> {
         VariableRange::new(self.ty, range_of(db, function, self.value, self.before))
     }
@@ -168,22 +175,21 @@ impl Snapshot {
     /// Every read of an integer variable in the function, inlined code included, in the order of the instructions.
     /// There is none in code that LLVM has optimised.
     ///
-    /// These are facts about this function alone. A line of the source may have other instances.
+    /// These are facts about this function alone. [`Program::reads`](super::Program::reads) has those that hold of
+    /// every instance of a line.
     pub fn variable_reads(&self, function: Function) -> Result<Vec<VariableRead>> {
         let owner = self.function_version(function)?;
         self.read_function(function, |db, function| {
             let Some(described) = Described::unoptimised(db, function) else { return Vec::new() };
             let public = |read: Read| {
-                let before = read.before.map(|inst| owner.instruction(inst));
-                let point = before.map_or(crate::Point::Definition, crate::Point::Instruction);
                 Some(VariableRead {
                     name: read.name.to_owned(),
                     ty: read.ty.clone(),
                     instruction: owner.instruction(read.inst),
                     location: described.debug.location(read.place),
-                    is_load: before.is_none(),
+                    is_load: read.before.is_none(),
                     range: read.range(db, function)?,
-                    value: (owner.value(read.value), point),
+                    value: read.handles(owner),
                 })
             };
             reads(db, described).into_iter().filter_map(public).collect()

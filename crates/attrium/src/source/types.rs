@@ -16,7 +16,7 @@ const MOST_NODES: usize = 96;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TypeKind {
-    /// A signed integer or character, or an enumeration over one.
+    /// A signed integer or character, or an enumeration of C or C++ over one.
     Signed,
     /// An unsigned one.
     Unsigned,
@@ -28,7 +28,7 @@ pub enum TypeKind {
     Pointer,
     /// A reference, of which the same is true.
     Reference,
-    /// A struct, class, union, tuple or array, or an enumeration with fields.
+    /// A struct, class, union, tuple or array, or a Rust enumeration.
     Aggregate,
     /// What a function pointer points to.
     Function,
@@ -137,6 +137,7 @@ fn kind(node: &Node, language: Language) -> TypeKind {
         "pointer_type" => TypeKind::Pointer,
         "reference_type" | "rvalue_reference_type" => TypeKind::Reference,
         "structure_type" | "class_type" | "union_type" | "array_type" => TypeKind::Aggregate,
+        "enumeration_type" if is_rust => TypeKind::Aggregate,
         "enumeration_type" => {
             underlying(node.child("baseType")).map_or(TypeKind::Other, |it| encoded_kind(&it))
         }

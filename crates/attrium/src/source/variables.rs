@@ -8,11 +8,11 @@ use attrium_ir::{BlockId, Index, InstFlags, InstId, Op, Type, UseLists, Value, V
 use la_arena::Idx;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::SourceType;
 use super::debug_body::{
     Binding, CopyId, DebugBody, Expression, LocalVariable, PlaceId, ScopeId, debug_body,
 };
 use super::range::integer_bits;
+use super::{SourceType, TypeKind};
 use crate::{Instruction, Result, Snapshot};
 
 /// The search for the assignment that reaches an instruction gives up after this many blocks.
@@ -66,7 +66,7 @@ impl<'a> Visibility<'a> {
     }
 }
 
-/// Where an integer variable is kept.
+/// Where an integer or a pointer is kept.
 #[derive(Default)]
 pub(super) struct Storage {
     /// The address that it has for its whole life.
@@ -102,7 +102,11 @@ impl<'db> Described<'db> {
     }
 
     pub fn storage(self, variable: &LocalVariable) -> Storage {
-        let Some(bits) = integer_bits(&variable.ty) else { return Storage::default() };
+        let is_pointer = matches!(variable.ty.kind, TypeKind::Pointer | TypeKind::Reference);
+        let is_whole = |ty: &Type| match integer_bits(&variable.ty) {
+            Some(bits) => *ty == Type::Int(bits),
+            None => is_pointer && ty.is_pointer(),
+        };
         let bindings = &variable.bindings;
         if bindings.iter().all(|binding| !binding.is_declare) {
             let assignment = |binding: &Binding| match binding.expression {
@@ -128,7 +132,9 @@ impl<'db> Described<'db> {
             match (inst.op, self.body.operands(used.user)) {
                 _ if inst.flags.contains(InstFlags::VOLATILE) => is_in_sight = false,
                 (Op::Load { .. }, _) => storage.is_loaded = true,
-                (Op::Store { .. }, &[value, _]) if *self.body.type_of(value) == Type::Int(bits) => {
+                (Op::Store { .. }, &[value, _])
+                    if used.operand == 1 && is_whole(self.body.type_of(value)) =>
+                {
                     storage
                         .assignments
                         .push((InstId::at(used.user.index() + 1), Bound::Local(value)));

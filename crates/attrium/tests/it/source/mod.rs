@@ -2,6 +2,7 @@
 
 mod edits;
 mod functions;
+mod program;
 mod variables;
 
 use attrium::{Function, Result, Snapshot};
@@ -25,8 +26,8 @@ pub fn listing(db: &Snapshot, function: Function) -> Result<String> {
         text += &format!("{} {} {:?}\n", read.location, read.name, read.range);
     }
     for instruction in db.instructions(function)? {
-        let (location, frames) = (db.source_location(instruction)?, db.source_frames(instruction)?);
-        text += &format!("{location:?} {frames:?}\n");
+        let Some(location) = db.source_location(instruction)? else { continue };
+        text += &format!("{location} {:?}\n", db.source_frames(instruction)?);
         for variable in db.variables_in_scope(instruction)? {
             text +=
                 &format!("{variable:?} {:?}\n", db.variable_range(instruction, &variable.name)?);

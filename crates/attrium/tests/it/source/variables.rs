@@ -22,7 +22,7 @@ fn clang_reads_are_loads() {
         reads.c:13:9 count >= 4000000001
         reads.c:13:27 width in 0..=3
         reads.c:15:15 trim >= -8
-        reads.c:16:10 width in 4000000001..=4294967291
+        reads.c:16:10 width >= 4000000001
         reads.c:16:18 later in -8..=127
         reads.c:19:41 n is unknown
         reads.c:19:41 n in 0..=9
@@ -69,7 +69,7 @@ fn a_name_means_the_innermost_variable_declared_so_far() {
     };
     assert_eq!(at(9), "trim is unknown; count is unknown; ");
     assert_eq!(at(13), "width in 0..=3; trim >= -8; count >= 4000000001; ");
-    assert!(at(16).starts_with("later in -8..=127; width in 4000000001..=4294967291; trim"));
+    assert!(at(16).starts_with("later in -8..=127; width >= 4000000001; trim"));
 }
 
 #[test]
