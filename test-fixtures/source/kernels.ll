@@ -89,51 +89,83 @@ start:
   ret void, !dbg !108
 }
 
+; kernels::last
+; Function Attrs: nonlazybind uwtable
+define i32 @_ZN7kernels4last17ha38d36641c45089cE(i32 %x) unnamed_addr #0 !dbg !109 {
+start:
+  %k.dbg.spill = alloca [4 x i8], align 4
+  %x.dbg.spill = alloca [4 x i8], align 4
+  store i32 %x, ptr %x.dbg.spill, align 4
+    #dbg_declare(ptr %x.dbg.spill, !111, !DIExpression(), !116)
+  %k = and i32 %x, 7, !dbg !117
+  store i32 %k, ptr %k.dbg.spill, align 4, !dbg !117
+    #dbg_declare(ptr %k.dbg.spill, !112, !DIExpression(), !118)
+    #dbg_declare(ptr %k.dbg.spill, !114, !DIExpression(), !119)
+  ret i32 %k, !dbg !120
+}
+
 ; kernels::table
 ; Function Attrs: nonlazybind uwtable
-define i8 @_ZN7kernels5table17h04264ccc150b90edE(ptr align 1 %entries, i64 %hash) unnamed_addr #0 !dbg !109 {
+define i8 @_ZN7kernels5table17h04264ccc150b90edE(ptr align 1 %entries, i64 %hash) unnamed_addr #0 !dbg !121 {
 start:
   %slot.dbg.spill = alloca [8 x i8], align 8
   %hash.dbg.spill = alloca [8 x i8], align 8
   %entries.dbg.spill = alloca [8 x i8], align 8
   store ptr %entries, ptr %entries.dbg.spill, align 8
-    #dbg_declare(ptr %entries.dbg.spill, !117, !DIExpression(), !121)
+    #dbg_declare(ptr %entries.dbg.spill, !129, !DIExpression(), !133)
   store i64 %hash, ptr %hash.dbg.spill, align 8
-    #dbg_declare(ptr %hash.dbg.spill, !118, !DIExpression(), !122)
-  %slot = and i64 %hash, 15, !dbg !123
-  store i64 %slot, ptr %slot.dbg.spill, align 8, !dbg !123
-    #dbg_declare(ptr %slot.dbg.spill, !119, !DIExpression(), !124)
-  %_4 = icmp ult i64 %slot, 16, !dbg !125
-  br i1 %_4, label %bb1, label %panic, !dbg !125
+    #dbg_declare(ptr %hash.dbg.spill, !130, !DIExpression(), !134)
+  %slot = and i64 %hash, 15, !dbg !135
+  store i64 %slot, ptr %slot.dbg.spill, align 8, !dbg !135
+    #dbg_declare(ptr %slot.dbg.spill, !131, !DIExpression(), !136)
+  %_4 = icmp ult i64 %slot, 16, !dbg !137
+  br i1 %_4, label %bb1, label %panic, !dbg !137
 
 bb1:                                              ; preds = %start
-  %0 = getelementptr inbounds nuw i8, ptr %entries, i64 %slot, !dbg !125
-  %_0 = load i8, ptr %0, align 1, !dbg !125
-  ret i8 %_0, !dbg !126
+  %0 = getelementptr inbounds nuw i8, ptr %entries, i64 %slot, !dbg !137
+  %_0 = load i8, ptr %0, align 1, !dbg !137
+  ret i8 %_0, !dbg !138
 
 panic:                                            ; preds = %start
 ; call core::panicking::panic_bounds_check
-  call void @_RNvNtCsgEmfK2I1SDS_4core9panicking18panic_bounds_check(i64 %slot, i64 16, ptr align 8 @alloc_96e9b9a6175dde256dfe940f513917b2) #5, !dbg !125
-  unreachable, !dbg !125
+  call void @_RNvNtCsgEmfK2I1SDS_4core9panicking18panic_bounds_check(i64 %slot, i64 16, ptr align 8 @alloc_96e9b9a6175dde256dfe940f513917b2) #5, !dbg !137
+  unreachable, !dbg !137
+}
+
+; kernels::spread
+; Function Attrs: nonlazybind uwtable
+define i32 @_ZN7kernels6spread17hfd77361c5d83a377E(i32 %x) unnamed_addr #0 !dbg !139 {
+start:
+  %k.dbg.spill = alloca [4 x i8], align 4
+  %x.dbg.spill = alloca [4 x i8], align 4
+  store i32 %x, ptr %x.dbg.spill, align 4
+    #dbg_declare(ptr %x.dbg.spill, !141, !DIExpression(), !146)
+  %k = and i32 %x, 7, !dbg !147
+  store i32 %k, ptr %k.dbg.spill, align 4, !dbg !147
+    #dbg_declare(ptr %k.dbg.spill, !142, !DIExpression(), !148)
+    #dbg_declare(ptr %k.dbg.spill, !144, !DIExpression(), !149)
+; call kernels::last
+  %_0 = call i32 @_ZN7kernels4last17ha38d36641c45089cE(i32 %k), !dbg !150
+  ret i32 %_0, !dbg !151
 }
 
 ; kernels::renamed
 ; Function Attrs: nonlazybind uwtable
-define i32 @_ZN7kernels7renamed17hfd1a9da3d8466008E(i32 %x) unnamed_addr #0 !dbg !127 {
+define i32 @_ZN7kernels7renamed17hfd1a9da3d8466008E(i32 %x) unnamed_addr #0 !dbg !152 {
 start:
   %x.dbg.spill3 = alloca [4 x i8], align 4
   %x.dbg.spill1 = alloca [4 x i8], align 4
   %x.dbg.spill = alloca [4 x i8], align 4
   store i32 %x, ptr %x.dbg.spill, align 4
-    #dbg_declare(ptr %x.dbg.spill, !129, !DIExpression(), !136)
-  store i32 100, ptr %x.dbg.spill1, align 4, !dbg !137
-    #dbg_declare(ptr %x.dbg.spill1, !134, !DIExpression(), !137)
-  %x2 = and i32 %x, 7, !dbg !138
-  store i32 %x2, ptr %x.dbg.spill3, align 4, !dbg !138
-    #dbg_declare(ptr %x.dbg.spill3, !130, !DIExpression(), !139)
-    #dbg_declare(ptr %x.dbg.spill3, !132, !DIExpression(), !140)
-  %_0 = xor i32 %x2, 100, !dbg !141
-  ret i32 %_0, !dbg !142
+    #dbg_declare(ptr %x.dbg.spill, !154, !DIExpression(), !161)
+  store i32 100, ptr %x.dbg.spill1, align 4, !dbg !162
+    #dbg_declare(ptr %x.dbg.spill1, !159, !DIExpression(), !162)
+  %x2 = and i32 %x, 7, !dbg !163
+  store i32 %x2, ptr %x.dbg.spill3, align 4, !dbg !163
+    #dbg_declare(ptr %x.dbg.spill3, !155, !DIExpression(), !164)
+    #dbg_declare(ptr %x.dbg.spill3, !157, !DIExpression(), !165)
+  %_0 = xor i32 %x2, 100, !dbg !166
+  ret i32 %_0, !dbg !167
 }
 
 ; Function Attrs: nocallback nofree nounwind willreturn memory(argmem: readwrite)
@@ -162,7 +194,7 @@ attributes #5 = { noinline noreturn }
 !5 = distinct !DICompileUnit(language: DW_LANG_Rust, file: !6, producer: "clang LLVM (rustc version 1.95.0 (59807616e 2026-04-14))", isOptimized: false, runtimeVersion: 0, emissionKind: FullDebug, splitDebugInlining: false, nameTableKind: None)
 !6 = !DIFile(filename: "kernels.rs/@/kernels.10e27077f27b0680-cgu.0", directory: "/src")
 !7 = distinct !DISubprogram(name: "run", linkageName: "_ZN46_$LT$kernels..Pair$u20$as$u20$kernels..Run$GT$3run17h2c2a2a0d071ee550E", scope: !9, file: !8, line: 7, type: !11, scopeLine: 7, flags: DIFlagPrototyped, spFlags: DISPFlagDefinition, unit: !5, templateParams: !20, retainedNodes: !21)
-!8 = !DIFile(filename: "kernels.rs", directory: "/src", checksumkind: CSK_MD5, checksum: "fec630683fd2442f4d5492a194e71758")
+!8 = !DIFile(filename: "kernels.rs", directory: "/src", checksumkind: CSK_MD5, checksum: "125fe6a171b4e548840a3315a81c0b06")
 !9 = !DINamespace(name: "{impl#0}", scope: !10)
 !10 = !DINamespace(name: "kernels", scope: null)
 !11 = !DISubroutineType(types: !12)
@@ -263,37 +295,62 @@ attributes #5 = { noinline noreturn }
 !106 = !DILocation(line: 11, column: 91, scope: !54)
 !107 = !DILocation(line: 11, column: 116, scope: !54)
 !108 = !DILocation(line: 11, column: 121, scope: !54)
-!109 = distinct !DISubprogram(name: "table", linkageName: "_ZN7kernels5table17h04264ccc150b90edE", scope: !10, file: !8, line: 14, type: !110, scopeLine: 14, flags: DIFlagPrototyped, spFlags: DISPFlagDefinition, unit: !5, templateParams: !20, retainedNodes: !116)
-!110 = !DISubroutineType(types: !111)
-!111 = !{!69, !112, !71}
-!112 = !DIDerivedType(tag: DW_TAG_pointer_type, name: "&[u8; 16]", baseType: !113, size: 64, align: 64, dwarfAddressSpace: 0)
-!113 = !DICompositeType(tag: DW_TAG_array_type, baseType: !69, size: 128, align: 8, elements: !114)
-!114 = !{!115}
-!115 = !DISubrange(count: 16, lowerBound: 0)
-!116 = !{!117, !118, !119}
-!117 = !DILocalVariable(name: "entries", arg: 1, scope: !109, file: !8, line: 14, type: !112)
-!118 = !DILocalVariable(name: "hash", arg: 2, scope: !109, file: !8, line: 14, type: !71)
-!119 = !DILocalVariable(name: "slot", scope: !120, file: !8, line: 15, type: !71, align: 64)
-!120 = distinct !DILexicalBlock(scope: !109, file: !8, line: 15, column: 5)
-!121 = !DILocation(line: 14, column: 14, scope: !109)
-!122 = !DILocation(line: 14, column: 34, scope: !109)
-!123 = !DILocation(line: 15, column: 16, scope: !109)
-!124 = !DILocation(line: 15, column: 9, scope: !120)
-!125 = !DILocation(line: 16, column: 5, scope: !120)
-!126 = !DILocation(line: 17, column: 2, scope: !109)
-!127 = distinct !DISubprogram(name: "renamed", linkageName: "_ZN7kernels7renamed17hfd1a9da3d8466008E", scope: !10, file: !8, line: 23, type: !45, scopeLine: 23, flags: DIFlagPrototyped, spFlags: DISPFlagDefinition, unit: !5, templateParams: !20, retainedNodes: !128)
-!128 = !{!129, !130, !132, !134}
-!129 = !DILocalVariable(name: "x", arg: 1, scope: !127, file: !8, line: 23, type: !13)
-!130 = !DILocalVariable(name: "x", scope: !131, file: !8, line: 24, type: !13, align: 32)
-!131 = distinct !DILexicalBlock(scope: !127, file: !8, line: 24, column: 5)
-!132 = !DILocalVariable(name: "y", scope: !133, file: !8, line: 25, type: !13, align: 32)
-!133 = distinct !DILexicalBlock(scope: !131, file: !8, line: 25, column: 5)
-!134 = !DILocalVariable(name: "x", scope: !135, file: !8, line: 26, type: !13, align: 32)
-!135 = distinct !DILexicalBlock(scope: !133, file: !8, line: 26, column: 5)
-!136 = !DILocation(line: 23, column: 16, scope: !127)
-!137 = !DILocation(line: 26, column: 9, scope: !135)
-!138 = !DILocation(line: 24, column: 13, scope: !127)
-!139 = !DILocation(line: 24, column: 9, scope: !131)
-!140 = !DILocation(line: 25, column: 9, scope: !133)
-!141 = !DILocation(line: 27, column: 5, scope: !135)
-!142 = !DILocation(line: 28, column: 2, scope: !127)
+!109 = distinct !DISubprogram(name: "last", linkageName: "_ZN7kernels4last17ha38d36641c45089cE", scope: !10, file: !8, line: 30, type: !45, scopeLine: 30, flags: DIFlagPrototyped, spFlags: DISPFlagDefinition, unit: !5, templateParams: !20, retainedNodes: !110)
+!110 = !{!111, !112, !114}
+!111 = !DILocalVariable(name: "x", arg: 1, scope: !109, file: !8, line: 30, type: !13)
+!112 = !DILocalVariable(name: "k", scope: !113, file: !8, line: 31, type: !13, align: 32)
+!113 = distinct !DILexicalBlock(scope: !109, file: !8, line: 31, column: 5)
+!114 = !DILocalVariable(name: "copy", scope: !115, file: !8, line: 32, type: !13, align: 32)
+!115 = distinct !DILexicalBlock(scope: !113, file: !8, line: 32, column: 5)
+!116 = !DILocation(line: 30, column: 13, scope: !109)
+!117 = !DILocation(line: 31, column: 13, scope: !109)
+!118 = !DILocation(line: 31, column: 9, scope: !113)
+!119 = !DILocation(line: 32, column: 9, scope: !115)
+!120 = !DILocation(line: 34, column: 2, scope: !109)
+!121 = distinct !DISubprogram(name: "table", linkageName: "_ZN7kernels5table17h04264ccc150b90edE", scope: !10, file: !8, line: 14, type: !122, scopeLine: 14, flags: DIFlagPrototyped, spFlags: DISPFlagDefinition, unit: !5, templateParams: !20, retainedNodes: !128)
+!122 = !DISubroutineType(types: !123)
+!123 = !{!69, !124, !71}
+!124 = !DIDerivedType(tag: DW_TAG_pointer_type, name: "&[u8; 16]", baseType: !125, size: 64, align: 64, dwarfAddressSpace: 0)
+!125 = !DICompositeType(tag: DW_TAG_array_type, baseType: !69, size: 128, align: 8, elements: !126)
+!126 = !{!127}
+!127 = !DISubrange(count: 16, lowerBound: 0)
+!128 = !{!129, !130, !131}
+!129 = !DILocalVariable(name: "entries", arg: 1, scope: !121, file: !8, line: 14, type: !124)
+!130 = !DILocalVariable(name: "hash", arg: 2, scope: !121, file: !8, line: 14, type: !71)
+!131 = !DILocalVariable(name: "slot", scope: !132, file: !8, line: 15, type: !71, align: 64)
+!132 = distinct !DILexicalBlock(scope: !121, file: !8, line: 15, column: 5)
+!133 = !DILocation(line: 14, column: 14, scope: !121)
+!134 = !DILocation(line: 14, column: 34, scope: !121)
+!135 = !DILocation(line: 15, column: 16, scope: !121)
+!136 = !DILocation(line: 15, column: 9, scope: !132)
+!137 = !DILocation(line: 16, column: 5, scope: !132)
+!138 = !DILocation(line: 17, column: 2, scope: !121)
+!139 = distinct !DISubprogram(name: "spread", linkageName: "_ZN7kernels6spread17hfd77361c5d83a377E", scope: !10, file: !8, line: 36, type: !45, scopeLine: 36, flags: DIFlagPrototyped, spFlags: DISPFlagDefinition, unit: !5, templateParams: !20, retainedNodes: !140)
+!140 = !{!141, !142, !144}
+!141 = !DILocalVariable(name: "x", arg: 1, scope: !139, file: !8, line: 36, type: !13)
+!142 = !DILocalVariable(name: "k", scope: !143, file: !8, line: 37, type: !13, align: 32)
+!143 = distinct !DILexicalBlock(scope: !139, file: !8, line: 37, column: 5)
+!144 = !DILocalVariable(name: "copy", scope: !145, file: !8, line: 38, type: !13, align: 32)
+!145 = distinct !DILexicalBlock(scope: !143, file: !8, line: 38, column: 5)
+!146 = !DILocation(line: 36, column: 15, scope: !139)
+!147 = !DILocation(line: 37, column: 13, scope: !139)
+!148 = !DILocation(line: 37, column: 9, scope: !143)
+!149 = !DILocation(line: 38, column: 9, scope: !145)
+!150 = !DILocation(line: 39, column: 5, scope: !145)
+!151 = !DILocation(line: 42, column: 2, scope: !139)
+!152 = distinct !DISubprogram(name: "renamed", linkageName: "_ZN7kernels7renamed17hfd1a9da3d8466008E", scope: !10, file: !8, line: 23, type: !45, scopeLine: 23, flags: DIFlagPrototyped, spFlags: DISPFlagDefinition, unit: !5, templateParams: !20, retainedNodes: !153)
+!153 = !{!154, !155, !157, !159}
+!154 = !DILocalVariable(name: "x", arg: 1, scope: !152, file: !8, line: 23, type: !13)
+!155 = !DILocalVariable(name: "x", scope: !156, file: !8, line: 24, type: !13, align: 32)
+!156 = distinct !DILexicalBlock(scope: !152, file: !8, line: 24, column: 5)
+!157 = !DILocalVariable(name: "y", scope: !158, file: !8, line: 25, type: !13, align: 32)
+!158 = distinct !DILexicalBlock(scope: !156, file: !8, line: 25, column: 5)
+!159 = !DILocalVariable(name: "x", scope: !160, file: !8, line: 26, type: !13, align: 32)
+!160 = distinct !DILexicalBlock(scope: !158, file: !8, line: 26, column: 5)
+!161 = !DILocation(line: 23, column: 16, scope: !152)
+!162 = !DILocation(line: 26, column: 9, scope: !160)
+!163 = !DILocation(line: 24, column: 13, scope: !152)
+!164 = !DILocation(line: 24, column: 9, scope: !156)
+!165 = !DILocation(line: 25, column: 9, scope: !158)
+!166 = !DILocation(line: 27, column: 5, scope: !160)
+!167 = !DILocation(line: 28, column: 2, scope: !152)

@@ -26,3 +26,17 @@ pub fn renamed(x: u32) -> u32 {
     let x = 100;
     y ^ x
 }
+
+pub fn last(x: u32) -> u32 {
+    let k = x & 7;
+    let copy = k;
+    k // the result
+}
+
+pub fn spread(x: u32) -> u32 {
+    let k = x & 7;
+    let copy = k;
+    last(
+        k,
+    )
+}

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use attrium::rows::{self, BlockerRow};
+use attrium::source::Program;
 use attrium::{Blocker, Function, Snapshot};
 use attrium_io::printable;
 
@@ -14,7 +15,12 @@ const MOST_BLOCKERS: usize = 20;
 const MOST_TARGETS: usize = 4;
 
 /// The ranking, as text or as JSON.
-pub fn render(db: &Snapshot, functions: &[Function], is_json: bool) -> attrium::Result<String> {
+pub fn render(
+    db: &Snapshot,
+    program: Option<&Program>,
+    functions: &[Function],
+    is_json: bool,
+) -> attrium::Result<String> {
     let blockers = db.blockers(functions)?;
     if is_json {
         let rows = blockers.iter().map(|blocker| rows::blocker(db, blocker));
@@ -30,7 +36,7 @@ pub fn render(db: &Snapshot, functions: &[Function], is_json: bool) -> attrium::
         let _ = writeln!(text, "{}", styled(HEADING, "  facts  alone  cause"));
     }
     for blocker in blockers.iter().take(MOST_BLOCKERS) {
-        text += &entry(db, blocker, &rows::blocker(db, blocker)?)?;
+        text += &entry(db, program, blocker, &rows::blocker(db, blocker)?)?;
     }
     if let more @ 1.. = blockers.len().saturating_sub(MOST_BLOCKERS) {
         let _ = writeln!(
@@ -42,10 +48,21 @@ pub fn render(db: &Snapshot, functions: &[Function], is_json: bool) -> attrium::
     Ok(text)
 }
 
-fn entry(db: &Snapshot, blocker: &Blocker, row: &BlockerRow) -> attrium::Result<String> {
+fn entry(
+    db: &Snapshot,
+    program: Option<&Program>,
+    blocker: &Blocker,
+    row: &BlockerRow,
+) -> attrium::Result<String> {
     let (name, place) = (db.function_name(blocker.function)?.readable(), &row.place);
     let module = db.module_name(blocker.function.module())?;
-    let at = place.source.clone().unwrap_or_else(|| format!("{module}:{}", place.line));
+    let (at, code) = match program {
+        Some(program) => source_place(db, program, blocker)?,
+        None => {
+            let at = place.source.clone().unwrap_or_else(|| format!("{module}:{}", place.line));
+            (at, blocker.instruction.map(|_| place.code.clone()))
+        }
+    };
     let mut text = format!(
         "{:>7}{:>7}  {}: {}  {}\n",
         blocker.facts,
@@ -63,8 +80,8 @@ fn entry(db: &Snapshot, blocker: &Blocker, row: &BlockerRow) -> attrium::Result<
             printable(words)
         );
     };
-    if blocker.instruction.is_some() {
-        detail("at", &place.code);
+    if let Some(code) = code {
+        detail("at", code.trim());
     }
     if !row.likely_targets.is_empty() {
         let mut names: Vec<_> =
@@ -78,6 +95,24 @@ fn entry(db: &Snapshot, blocker: &Blocker, row: &BlockerRow) -> attrium::Result<
         None => detail("help", blocker.kind.remedy()),
     }
     Ok(text)
+}
+
+/// Where a blocker is in a project, and the line if it is the user's. A line of the IR would pass for one of the source.
+fn source_place(
+    db: &Snapshot,
+    program: &Program,
+    blocker: &Blocker,
+) -> attrium::Result<(String, Option<String>)> {
+    let Some(instruction) = blocker.instruction else {
+        let definition = program.definition_of(blocker.function);
+        return Ok((definition.map(|it| it.location.to_string()).unwrap_or_default(), None));
+    };
+    Ok(match program.location(db, instruction)? {
+        Some(own) => (own.to_string(), program.line(&own)),
+        None => {
+            (db.source_location(instruction)?.map(|it| it.to_string()).unwrap_or_default(), None)
+        }
+    })
 }
 
 /// Says, once for a whole command, that there is more to be had of `functions`.

@@ -40,18 +40,23 @@ impl Attrs {
     pub fn run(self) -> Result<Outcome, Failure> {
         let Listing { inputs, selection, json } = self.listing;
         let session = inputs.open()?;
-        let functions = match Files::of(&session) {
-            Some(files) if self.blockers || self.stats => {
-                source::instances(&View::new(&session, &files)?.select(&selection.functions)?)
+        let files = Files::of(&session);
+        let view = files.as_ref().map(|files| View::new(&session, files)).transpose()?;
+        let functions = match &view {
+            Some(view) if self.blockers || self.stats => {
+                source::instances(&view.select(&selection.functions)?)
             }
-            Some(files) => {
-                source::attrs::print(&View::new(&session, &files)?, &selection.functions, json)?;
+            Some(view) => {
+                source::attrs::print(view, &selection.functions, json)?;
                 return session.check();
             }
             None => session.select(&selection)?,
         };
+        let program = view.as_ref().map(|view| &view.program);
         let pieces = if self.blockers {
-            vec![analysing(&functions, || blockers::render(&session.db, &functions, json))?]
+            vec![analysing(&functions, || {
+                blockers::render(&session.db, program, &functions, json)
+            })?]
         } else if self.stats {
             let counts = analysing(&functions, || rows::attribute_counts(&session.db, &functions))?;
             vec![match json {

@@ -36,6 +36,11 @@ impl Ranges {
         let Listing { inputs, selection, json } = self.listing;
         let session = inputs.open()?;
         if let Some(files) = Files::of(&session) {
+            if inputs.mode.build.optimized {
+                return Err(Failure::new(
+                    "optimised code has no variables; leave out `--optimized`",
+                ));
+            }
             let view = View::new(&session, &files)?;
             source::ranges::print(&view, &selection.functions, self.findings, json)?;
             return session.check();

@@ -27,7 +27,7 @@ const NO_CODE: &str =
 /// The user's own code in a session.
 pub struct View<'a> {
     db: &'a Snapshot,
-    program: Program<'a>,
+    pub program: Program<'a>,
 }
 
 impl<'a> View<'a> {

@@ -30,11 +30,11 @@ pub fn generic<T>(value: T) -> T { value }
     expect![[r#"
         k::table  k.rs:1
           reads only through its arguments and writes no memory     memory(argmem: read)
-          always returns, never unwinds, and does not recurse       willreturn nounwind norecurse
+          always returns, never unwinds, and is not recursive       willreturn nounwind norecurse
           does not keep `entries`                                   captures(none)
         k::length  k.rs:5
           reads and writes no memory                                memory(none)
-          always returns, never unwinds, and does not recurse       willreturn nounwind norecurse
+          always returns, never unwinds, and is not recursive       willreturn nounwind norecurse
           does not keep `bytes`                                     captures(none)
           returns `bytes.len()`                                     returned
         k::table  k.rs:1
@@ -95,15 +95,15 @@ struct voice *recall(void) { return last; }
             exit 0
             prepare  voice.c:4
               reads only through its arguments, but may write anywhere  memory(write, argmem: read, inaccessiblemem: none)
-              always returns, frees nothing, and does not recurse       willreturn nofree norecurse
-              does not write through `voice`                            readonly
+              always returns, frees nothing, and is not recursive       willreturn nofree norecurse
+              does not write directly through `voice`                   readonly
               requires a non-null `voice`                               nonnull
             step  voice.c:7
               reads and writes no memory                                memory(none)
-              always returns and does not recurse                       willreturn norecurse
+              always returns and is not recursive                       willreturn norecurse
             $ attrs voice.c -f remember --json
             exit 0
-            {"function":"remember","source":{"name":"remember","file":"voice.c","line":3},"analysed":true,"attributes":["nofree","norecurse","nosync","nounwind","willreturn","memory(write, argmem: none, inaccessiblemem: none)"],"result":[],"parameters":[{"name":"voice","attributes":["nofree","readnone"]}],"facts":["reads no memory, but may write anywhere","always returns, frees nothing, and does not recurse","does not read or write through `voice`"]}
+            {"function":"remember","source":{"name":"remember","file":"voice.c","line":3},"analysed":true,"attributes":["nofree","norecurse","nosync","nounwind","willreturn","memory(write, argmem: none, inaccessiblemem: none)"],"result":[],"parameters":[{"name":"voice","attributes":["nofree","readnone"]}],"facts":["reads no memory, but may write anywhere","always returns, frees nothing, and is not recursive","does not read or write through `voice`"]}
             $ ranges voice.c
             exit 0
             step  voice.c:7
@@ -148,9 +148,9 @@ struct voice *recall(void) { return last; }
               node [shape=box, fontname=monospace];
               edge [fontname=monospace, fontsize=10];
               rankdir=LR;
-              n0 [label="prepare  voice.c:4\l  reads only through its arguments, but may write anywhere\l  always returns, frees nothing, and does not recurse\l  does not write through `voice`\l  requires a non-null `voice`\l"];
+              n0 [label="prepare  voice.c:4\l  reads only through its arguments, but may write anywhere\l  always returns, frees nothing, and is not recursive\l  does not write directly through `voice`\l  requires a non-null `voice`\l"];
               n0 -> n1;
-              n1 [label="remember  voice.c:3\l  reads no memory, but may write anywhere\l  always returns, frees nothing, and does not recurse\l  does not read or write through `voice`\l"];
+              n1 [label="remember  voice.c:3\l  reads no memory, but may write anywhere\l  always returns, frees nothing, and is not recursive\l  does not read or write through `voice`\l"];
             }
             $ graph voice.c prepare voice keeps
             exit 0

@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::debug_body::{CopyId, DebugBody, debug_body};
-use super::reads::reads;
+use super::mentions::has_word;
+use super::reads::{self, ReadKind, reads};
 use super::variables::Described;
 use super::{Definition, Location, Program, VariableRange};
 use crate::{Function, Point, Result, Snapshot, Value};
@@ -67,11 +68,25 @@ impl Program<'_> {
         Ok(found)
     }
 
+    /// Where the text has the read that the compiler puts at `location`. A use of a value that the text does not
+    /// call by that variable's name is no read of it.
+    fn mention(&self, location: Location, read: &reads::Read) -> Option<Location> {
+        match read.kind {
+            ReadKind::Load | ReadKind::GlobalLoad => Some(location),
+            ReadKind::Result => self.result_mention(&location, read.name),
+            _ if self.line(&location).is_none_or(|line| has_word(&line, read.name)) => {
+                Some(location)
+            }
+            ReadKind::Argument => self.argument_mention(&location, read.name),
+            ReadKind::Operand => None,
+        }
+    }
+
     /// Each place where `definition` reads an integer variable, in the order of the source. There is none if some
     /// instance has an error or is optimised.
     pub fn reads(&self, db: &Snapshot, definition: &Definition) -> Result<Vec<Read>> {
         type Readers = FxHashSet<(Function, CopyId)>;
-        let mut found = BTreeMap::<(Location, &str), (Read, Readers, bool, bool)>::new();
+        let mut found = BTreeMap::<(Location, &str), (Read, Readers, bool)>::new();
         let (mut declaring, mut copy_count) = (FxHashMap::<&str, Readers>::default(), 0);
         for Copies { function, debug, ids } in self.copies(db, definition)? {
             let owner = db.function_version(function)?;
@@ -87,7 +102,9 @@ impl Program<'_> {
                 declaring.entry(&variable.name).or_default().extend(copy.map(|it| (function, it)));
             }
             for (range, read) in all {
-                let Some((range, location)) = range.zip(self.own(&debug.location(read.place)))
+                let location = self.own(&debug.location(read.place));
+                let Some((range, location)) =
+                    range.zip(location.and_then(|it| self.mention(it, &read)))
                 else {
                     continue;
                 };
@@ -96,28 +113,22 @@ impl Program<'_> {
                         (read.name.to_owned(), range.clone(), Vec::new());
                     let read =
                         Read { variable, location, range, is_spelled: true, function, parts };
-                    (read, Readers::default(), false, false)
+                    (read, Readers::default(), false)
                 });
-                let (joined, readers, is_load, is_global) = entry;
+                let (joined, readers, is_global) = entry;
                 let (value, point) = read.handles(owner);
                 joined.range = joined.range.join(&range);
                 joined.parts.push((range, value, point));
                 readers.insert((function, debug.copy_of(read.place)));
-                *is_load |= point == Point::Definition;
-                *is_global |= read.is_global;
+                *is_global |= read.kind == ReadKind::GlobalLoad;
             }
         }
-        let complete = |(mut read, readers, is_load, is_global): (Read, Readers, bool, bool)| {
+        let complete = |(mut read, readers, is_global): (Read, Readers, bool)| {
             let line = self.line(&read.location);
             read.is_spelled = line.is_none_or(|line| has_word(&line, &read.variable));
             let expected = if is_global { copy_count } else { declaring[&*read.variable].len() };
-            (readers.len() >= expected && (is_load || read.is_spelled)).then_some(read)
+            (readers.len() >= expected).then_some(read)
         };
         Ok(found.into_values().filter_map(complete).collect())
     }
-}
-
-fn has_word(line: &str, word: &str) -> bool {
-    line.split(|character: char| !character.is_alphanumeric() && character != '_')
-        .any(|it| it == word)
 }

@@ -14,6 +14,7 @@ mod function;
 mod graphs;
 mod lines;
 pub(crate) mod location;
+mod mentions;
 mod names;
 mod parameters;
 mod program;

@@ -40,11 +40,22 @@ pub struct VariableRead {
     pub value: (crate::Value, crate::Point),
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ReadKind {
+    Load,
+    GlobalLoad,
+    /// The rest use the value that the variable holds.
+    Operand,
+    Argument,
+    /// A return, whose place is outside the scopes of the locals. Only the text tells if it reads the variable.
+    Result,
+}
+
 /// A read, before any analysis.
 pub(super) struct Read<'db> {
     pub name: &'db str,
     pub ty: &'db SourceType,
-    pub is_global: bool,
+    pub kind: ReadKind,
     pub inst: InstId,
     pub place: PlaceId,
     pub value: Value,
@@ -65,11 +76,11 @@ fn global_variable(db: &dyn Db, symbol: Symbol) -> Option<(String, SourceType)> 
 pub(super) fn reads<'db>(db: &'db dyn Db, described: Described<'db>) -> Vec<Read<'db>> {
     let Described { debug, body, uses } = described;
     let place_of = |inst| debug.place_of(inst).filter(|&place| debug.places[place].line > 0);
-    let load = |inst: InstId, name, ty: &'db SourceType, is_global| {
+    let load = |inst: InstId, name, ty: &'db SourceType, kind| {
         let is_whole = matches!(body.insts[inst].op, Op::Load { .. })
             && body.insts[inst].ty == Type::Int(integer_bits(ty)?);
         let (place, value) = (place_of(inst).filter(|_| is_whole)?, Value::Inst(inst));
-        Some(Read { name, ty, is_global, inst, place, value, before: None })
+        Some(Read { name, ty, kind, inst, place, value, before: None })
     };
     let (mut reads, visibility) = (Vec::new(), Visibility::new(debug));
     for (id, variable) in debug.variables.iter() {
@@ -80,7 +91,9 @@ pub(super) fn reads<'db>(db: &'db dyn Db, described: Described<'db>) -> Vec<Read
         let storage = described.storage(variable);
         let users = storage.address.iter().flat_map(|&address| uses.of(address));
         let is_in_copy = |read: &Read| debug.copy_of(read.place) == debug.copy_of(variable.place);
-        reads.extend(users.filter_map(|it| load(it.user, name, ty, false)).filter(is_in_copy));
+        reads.extend(
+            users.filter_map(|it| load(it.user, name, ty, ReadKind::Load)).filter(is_in_copy),
+        );
         let mut values: Vec<_> = (storage.assignments.iter().filter(|_| !storage.is_loaded))
             .filter_map(|it| if let Bound::Local(value) = it.1 { Some(value) } else { None })
             .filter(|&value| !matches!(value, Value::Const(_)))
@@ -92,13 +105,19 @@ pub(super) fn reads<'db>(db: &'db dyn Db, described: Described<'db>) -> Vec<Read
         values.dedup();
         for value in values {
             for inst in uses.of(value).iter().map(|it| it.user) {
+                let kind = match body.insts[inst].op {
+                    Op::Phi => continue,
+                    Op::Ret => ReadKind::Result,
+                    Op::Call(_) | Op::Invoke(_) => ReadKind::Argument,
+                    _ => ReadKind::Operand,
+                };
                 if let Some(place) = place_of(inst)
-                    && body.insts[inst].op != Op::Phi
+                    && debug.copy_of(place) == debug.copy_of(variable.place)
                     && described.held(&storage, inst) == Some(Bound::Local(value))
-                    && visibility.lookup(place, name) == Some(id)
+                    && (kind == ReadKind::Result || visibility.lookup(place, name) == Some(id))
                 {
                     let before = Some(start_of_expression(described, inst, place, value));
-                    reads.push(Read { name, ty, is_global: false, inst, place, value, before });
+                    reads.push(Read { name, ty, kind, inst, place, value, before });
                 }
             }
         }
@@ -106,7 +125,7 @@ pub(super) fn reads<'db>(db: &'db dyn Db, described: Described<'db>) -> Vec<Read
     for (inst, _) in body.insts.iter().filter(|(_, inst)| matches!(inst.op, Op::Load { .. })) {
         let symbol = body.as_symbol(body.operands(inst)[0]);
         let global = symbol.and_then(|symbol| global_variable(db, Symbol::of(db, symbol)));
-        reads.extend(global.and_then(|(name, ty)| load(inst, name, ty, true)));
+        reads.extend(global.and_then(|(name, ty)| load(inst, name, ty, ReadKind::GlobalLoad)));
     }
     reads.sort_by_key(|read| read.inst);
     reads.dedup_by_key(|read| (read.inst, read.name));
@@ -192,7 +211,11 @@ impl Snapshot {
                     value: read.handles(owner),
                 })
             };
-            reads(db, described).into_iter().filter_map(public).collect()
+            reads(db, described)
+                .into_iter()
+                .filter(|it| it.kind != ReadKind::Result)
+                .filter_map(public)
+                .collect()
         })
     }
 

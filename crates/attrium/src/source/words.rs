@@ -2,7 +2,7 @@
 
 use attrium_domain::{Access, Location, MemoryEffects};
 
-use super::{Language, SourceAttributes, Subject, SubjectAttributes, TypeKind};
+use super::{Language, SourceAttributes, SourceType, Subject, SubjectAttributes, TypeKind};
 use crate::{Attribute, AttributeKind as Kind, CapturePart, Captures};
 
 /// Some attributes of one subject, and what they say.
@@ -68,9 +68,15 @@ pub(super) fn notable(of: &SubjectAttributes, language: Language) -> impl Iterat
 pub(super) fn facts(all: &SourceAttributes) -> Vec<Fact> {
     let function = all.subjects[0].attributes;
     let mut facts = Vec::new();
-    // A parameter with no name is unused, or is a closure's captures.
-    let is_unnamed = |it: &Subject| matches!(it, Subject::Variable(name) if name.starts_with('#'));
-    for of in all.subjects.iter().filter(|it| !is_unnamed(&it.subject)) {
+    // A parameter with no name is unused, or is what a closure captures. So is a lambda's `this`.
+    let is_unnamed = |it: &SubjectAttributes| match &it.subject {
+        Subject::Variable(name) if name == "this" => {
+            it.ty.iter().any(|ty| ty.spelling.ends_with("(unnamed) *"))
+        }
+        Subject::Variable(name) => name.starts_with('#'),
+        _ => false,
+    };
+    for of in all.subjects.iter().filter(|it| !is_unnamed(it)) {
         let (known, is_function) = (of.attributes, of.subject == Subject::Function);
         let points_to_const = of.ty.iter().flat_map(|ty| &ty.pointee).any(|it| it.is_const);
         let is_implied = |kind| match kind {
@@ -156,6 +162,13 @@ pub(super) fn phrase(
         Attribute::Dereferenceable(bytes) => return format!("can read {bytes} bytes at {it}"),
         _ => attribute.kind(),
     };
+    // What a container holds is behind a pointer of its own, which the reader may not have in mind.
+    let holds_pointers = |ty: &SourceType| {
+        matches!(ty.kind, TypeKind::Aggregate | TypeKind::Pointer | TypeKind::Reference)
+    };
+    let writes_further =
+        all.subjects[0].attributes.memory.get(Location::Other).contains(Access::WRITE)
+            && of.ty.as_ref().and_then(|ty| ty.pointee.as_deref()).is_none_or(holds_pointers);
     let never_unwinds = of.attributes.holds(Kind::NoUnwind);
     match (&of.subject, kind) {
         (Subject::Function, Kind::NoReturn) => "never returns".into(),
@@ -166,7 +179,7 @@ pub(super) fn phrase(
         (Subject::Function, Kind::NoUnwind) if is_rust => "never unwinds".into(),
         (Subject::Function, Kind::NoUnwind) => "never throws".into(),
         (Subject::Function, Kind::NoFree) => "frees nothing".into(),
-        (Subject::Function, Kind::NoRecurse) => "does not recurse".into(),
+        (Subject::Function, Kind::NoRecurse) => "is not recursive".into(),
         (Subject::Function, Kind::NoSync) => "does not synchronise with other threads".into(),
         (Subject::Function, Kind::ReadNone) => "touches no memory but its own".into(),
         (Subject::Function, Kind::ReadOnly) => "writes no memory but its own".into(),
@@ -178,6 +191,7 @@ pub(super) fn phrase(
         (_, Kind::Returned) => format!("returns {it}"),
         (_, Kind::NoFree) => format!("does not free {it}"),
         (_, Kind::ReadNone) => format!("does not read or write through {it}"),
+        (_, Kind::ReadOnly) if writes_further => format!("does not write directly through {it}"),
         (_, Kind::ReadOnly) => format!("does not write through {it}"),
         (_, Kind::WriteOnly) => format!("does not read through {it}"),
         _ => format!("has `{attribute}` on {it}"),
@@ -195,7 +209,7 @@ pub(super) fn doubt(kind: Kind, of: &SubjectAttributes, all: &SourceAttributes) 
         }
         (Subject::Function, Kind::NoUnwind) => "may throw".into(),
         (Subject::Function, Kind::NoFree) => "may free memory".into(),
-        (Subject::Function, Kind::NoRecurse) => "may recurse".into(),
+        (Subject::Function, Kind::NoRecurse) => "may be recursive".into(),
         (Subject::Function, Kind::NoSync) => "may synchronise with another thread".into(),
         (Subject::Function, Kind::ReadOnly) => "may write memory".into(),
         (Subject::Function, Kind::WriteOnly) => "may read memory".into(),

@@ -92,9 +92,13 @@ fn rustc_parameters_are_traced_through_the_calling_convention() {
           pair: Pair, Aggregate, [5 at 0 a][6 at 4 b]
           maybe: Option<&u8>, Aggregate, [7 at 0 ]
           raw: *const i8, Pointer to const, Direct(8)
+        kernels.rs:30 kernels::last -> u32
+          x: u32, Unsigned, Direct(0)
         kernels.rs:14 kernels::table -> u8
           entries: &[u8; 16], Reference to const, Direct(0)
           hash: usize, Unsigned, Direct(1)
+        kernels.rs:36 kernels::spread -> u32
+          x: u32, Unsigned, Direct(0)
         kernels.rs:23 kernels::renamed -> u32
           x: u32, Unsigned, Direct(0)
     "#]]

@@ -83,7 +83,7 @@ fn a_header_has_the_facts_that_all_of_its_units_share() {
     assert_eq!(facts(&open(&UNITS[..1]), "touch").unwrap()[0], "reads and writes no memory");
     expect![[r#"
         reads no memory and writes only through its arguments
-        always returns, frees nothing, and does not recurse
+        always returns, frees nothing, and is not recursive
         does not keep `voice` or read through it"#]]
     .assert_eq(&facts(&open(UNITS), "touch").unwrap().join("\n"));
 }
@@ -110,6 +110,19 @@ fn a_read_that_one_instance_folds_away_has_no_range() {
     let kept = opened.0.variable_reads(named(&opened, "pick<false>").instances[0]).unwrap();
     assert_eq!(kept[0].range.to_string(), "0..=3");
     assert_eq!(reads(&opened, "pick"), "");
+}
+
+#[test]
+fn the_text_places_the_reads_that_rustc_does_not() {
+    let opened = open(&["kernels.ll"]);
+    let of_k = |name| {
+        Vec::from_iter(
+            reads(&opened, name).split("; ").filter(|it| !it.contains(" x ")).map(str::to_owned),
+        )
+        .join("; ")
+    };
+    assert_eq!(of_k("last"), "kernels.rs:33:5 k in 0..=7; ");
+    assert_eq!(of_k("spread"), "kernels.rs:40:9 k in 0..=7; ");
 }
 
 #[test]

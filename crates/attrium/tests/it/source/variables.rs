@@ -42,10 +42,14 @@ fn rustc_reads_are_uses_of_the_value() {
     expect![[r#"
         kernels.rs:20:12 x is unknown
         kernels.rs:20:5 x is unknown
+        kernels.rs:31:13 x is unknown
         kernels.rs:15:16 hash is unknown
         kernels.rs:16:5 slot in 0..=15
         kernels.rs:16:5 slot in 0..=15
         kernels.rs:16:5 slot in 0..=15
+        kernels.rs:37:13 x is unknown
+        kernels.rs:39:5 k in 0..=7
+        kernels.rs:39:5 copy in 0..=7
         kernels.rs:24:13 x is unknown
         kernels.rs:27:5 y in 0..=7
     "#]]
