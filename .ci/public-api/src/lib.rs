@@ -28,13 +28,14 @@ fn public_api(package: &str) -> String {
 
 #[test]
 fn the_public_api_is_as_released() {
-    for package in ["attrium", "attrium-ide"] {
+    for package in ["attrium", "attrium-ide", "attrium-project"] {
         let api = public_api(package);
         for internal in [
             "salsa",
             "attrium_analysis",
             "attrium_db",
             "attrium_domain",
+            "attrium_io",
             "attrium_ir",
             "attrium_syntax",
         ] {

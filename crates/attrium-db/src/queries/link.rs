@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::items::{ModuleResolver, header};
 use super::symbols::facts;
-use crate::engine::{Db, LinkName, Symbol, is_linked};
+use crate::engine::{Db, LinkName, Symbol, is_linked, trusts_odr};
 
 /// Aliases may form a circle.
 const LONGEST_ALIAS_CHAIN: usize = 16;
@@ -159,6 +159,11 @@ fn behind_aliases(db: &dyn Db, mut symbol: SymbolId) -> Option<(Symbol, &SymbolH
     None
 }
 
+fn is_trusted_odr(db: &dyn Db, definition: SymbolId) -> bool {
+    header(db, Symbol::of(db, definition)).is_some_and(|it| it.linkage == Linkage::Odr)
+        && trusts_odr(db)
+}
+
 /// What a function declaration stands for.
 pub fn link(db: &dyn Db, declaration: Symbol) -> Link {
     let Some(declared) = header(db, declaration) else { return Link::External };
@@ -171,6 +176,8 @@ pub fn link(db: &dyn Db, declaration: Symbol) -> Link {
         (Some(first), Some(second)) => return Link::Duplicate(first, second),
         (Some(only), None) if all.sole == Some(only) => only,
         _ if all.visible.besides(own).next().is_none() => return Link::External,
+        // Such as the one instance of an `extern template`.
+        (None, _) if let Some(only) = all.sole.filter(|&it| is_trusted_odr(db, it)) => only,
         _ => return Link::Inexact,
     };
     let Some((definition, defined)) = behind_aliases(db, id) else { return Link::Inexact };

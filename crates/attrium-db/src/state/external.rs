@@ -30,9 +30,10 @@ impl ExternalName {
         }
     }
 
-    /// The one strong definition: the only one from which a declaration may take facts.
+    /// The only definition from which a declaration may take facts: the one strong one, or else the only one.
     pub fn sole_definition(&self) -> Option<SymbolId> {
-        self.strong.first().copied().filter(|_| self.strong.len() == 1)
+        let candidates = if self.strong.is_empty() { &self.exporters } else { &self.strong };
+        candidates.first().copied().filter(|_| candidates.len() == 1)
     }
 
     pub fn is_empty(&self) -> bool {

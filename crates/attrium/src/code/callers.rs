@@ -66,7 +66,7 @@ impl Snapshot {
     }
 
     /// Every symbol, in any module, by which a call reaches `function`.
-    fn names_of(&self, function: Function) -> Result<FxHashSet<SymbolId>> {
+    pub(crate) fn names_of(&self, function: Function) -> Result<FxHashSet<SymbolId>> {
         let function = self.linked_definition(function)?.unwrap_or(function);
         let (symbol, mut names) = (self.function_symbol(function)?, FxHashSet::default());
         for name in self.aliases_of(symbol)?.into_iter().chain([symbol]) {

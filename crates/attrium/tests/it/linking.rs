@@ -279,3 +279,25 @@ fn recursion_may_pass_through_another_modules_alias() {
     let (fixture, _) = linked(&[back]);
     assert!(has_facts(&fixture) && !fixture.attrs("caller").contains("norecurse"));
 }
+
+#[test]
+fn odr_bodies_can_be_trusted_without_weak_ones() {
+    for (linkage, is_trusted) in [("weak_odr", true), ("linkonce_odr", true), ("weak", false)] {
+        let callee = CALLEE.replace("define", &format!("define {linkage}"));
+        let (mut fixture, _) = linked(&[&callee]);
+        assert!(!has_facts(&fixture));
+        fixture.db.set_trusts_odr(true);
+        assert_eq!(has_facts(&fixture), is_trusted, "{linkage}");
+
+        // The linker may pick this one instead.
+        let other =
+            fixture.db.add_module("other.ll", CALLEE.replace("define", "define weak")).unwrap();
+        assert!(!has_facts(&fixture));
+        fixture.db.remove_module(other).unwrap();
+        assert_eq!(has_facts(&fixture), is_trusted, "{linkage}");
+        let refusal = fixture.db.annotate(fixture.db.modules()[0], attrium::LlvmGeneration::Llvm22);
+        assert_eq!(refusal, Err(attrium::Error::AsWritten));
+        fixture.db.set_trusts_odr(false);
+        assert!(!has_facts(&fixture));
+    }
+}
