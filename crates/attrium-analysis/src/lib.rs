@@ -21,6 +21,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+pub use attrs::allocations::Allocation;
 pub use attrs::call_sites::{Passed, PassedArguments};
 pub use attrs::callers::Callers;
 pub use attrs::contradictions::{Contradiction, Subject, contradictions};

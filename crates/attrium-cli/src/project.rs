@@ -1,18 +1,17 @@
 //! Opens a C, C++ or Rust project, with the options that say how to build it.
 
+use std::collections::HashSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
 use attrium::{Database, Severity};
-use attrium_project::{Error, Form, Options, Project};
+use attrium_project::{Error, Form, Options, Problem, Project};
 use clap::{Args, ValueHint};
 
 use crate::failure::{Failure, Outcome};
 use crate::{progress, report};
 
 const HEADING: &str = "Project options";
-/// One mistake in a header can fail every unit in the same words.
-const MOST_OUTPUTS: usize = 5;
 
 #[derive(Args, Clone, Default)]
 pub struct BuildOptions {
@@ -75,17 +74,7 @@ impl BuildOptions {
         let mut project = Project::open(path, self.options()?)?;
         let build = progress::show_build(|observer| project.build(observer))?;
         let built = progress::show("Reading", || project.apply(build, db))?;
-        let mut outputs = Vec::new();
-        for problem in &built.problems {
-            if outputs.len() < MOST_OUTPUTS && !outputs.contains(&&problem.output) {
-                report::verbatim(&problem.output);
-                outputs.extend((!problem.output.is_empty()).then_some(&problem.output));
-            }
-            match problem.severity {
-                Severity::Error => report::error(&problem.message),
-                _ => report::warning(&problem.message),
-            }
-        }
+        print(&built.problems);
         Ok((project, if built.is_complete() { Outcome::Success } else { Outcome::Faulty }))
     }
 
@@ -110,6 +99,28 @@ impl BuildOptions {
         (cargo.lib, cargo.bins, cargo.examples) = (given.lib, given.bins, given.examples);
         (cargo.profile, cargo.offline, cargo.locked) = (given.profile, given.offline, given.locked);
         Ok(options)
+    }
+}
+
+/// One mistake in a header can fail every unit, so each error is shown once.
+fn print(problems: &[Problem]) {
+    let mut shown = HashSet::new();
+    for Problem { severity, message, output, .. } in problems {
+        // These are clang's forms. A missing header is one error, wherever it is included.
+        let errors = Vec::from_iter(output.lines().filter_map(|line| {
+            let missing = line.split_once(": fatal error: ").map(|(_, cause)| cause);
+            missing.or(line.contains(": error: ").then_some(line))
+        }));
+        if errors.is_empty() || shown.insert(errors) {
+            report::verbatim(output);
+        }
+        match severity {
+            Severity::Error => report::error(message),
+            _ => report::warning(message),
+        }
+    }
+    if problems.iter().any(|problem| problem.output.contains("' file not found")) {
+        report::note("if the build generates a missing header, run the build once");
     }
 }
 

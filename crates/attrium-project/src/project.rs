@@ -65,10 +65,15 @@ impl Project {
         Ok(Self { layout, folder, options, ownership, units: Vec::new() })
     }
 
+    /// Whether it is a Cargo project or a Rust file, and not C or C++.
+    pub fn is_rust(&self) -> bool {
+        matches!(self.layout, Layout::Cargo(_) | Layout::File(_, Language::Rust))
+    }
+
     /// Whether building may run code from the project, as Cargo's build scripts, macros and settings do, and a
     /// `rust-toolchain.toml`. An editor needs the user's consent for that.
     pub fn runs_project_code(&self) -> bool {
-        matches!(self.layout, Layout::Cargo(_) | Layout::File(_, Language::Rust))
+        self.is_rust()
     }
 
     /// [Builds](Self::build) the project and [applies](Self::apply) the result.

@@ -1,5 +1,6 @@
 //! Attribute deduction: a module for each kind of fact.
 
+pub mod allocations;
 pub mod call_sites;
 pub mod callers;
 mod certain;

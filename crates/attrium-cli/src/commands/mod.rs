@@ -12,6 +12,7 @@ mod listing;
 mod lsp;
 mod ranges;
 mod replay;
+mod suggest;
 
 use clap::Subcommand;
 
@@ -21,6 +22,7 @@ use crate::failure::{Failure, Outcome};
 pub enum Command {
     Attrs(attrs::Attrs),
     Ranges(ranges::Ranges),
+    Suggest(suggest::Suggest),
     Annotate(annotate::Annotate),
     Explain(explain::Explain),
     Graph(graph::Graph),
@@ -38,6 +40,7 @@ impl Command {
         match self {
             Self::Attrs(command) => command.run(),
             Self::Ranges(command) => command.run(),
+            Self::Suggest(command) => command.run(),
             Self::Annotate(command) => command.run(),
             Self::Explain(command) => command.run(),
             Self::Graph(command) => command.run(),

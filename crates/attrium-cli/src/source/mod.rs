@@ -90,7 +90,7 @@ impl<'a> View<'a> {
     }
 
     /// Asks about each definition on all threads, and gives the answers in order.
-    fn map<T: Send>(
+    pub fn map<T: Send>(
         &self,
         definitions: &[Definition],
         ask: impl Fn(&Snapshot, &Program, &Definition) -> attrium::Result<T> + Sync,
@@ -112,7 +112,7 @@ pub fn instances(definitions: &[Definition]) -> Vec<Function> {
 }
 
 /// The line above a function's facts, without its ending.
-fn heading(db: &Snapshot, definition: &Definition) -> String {
+pub fn heading(db: &Snapshot, definition: &Definition) -> String {
     let place = printable(&definition.location.to_string()).into_owned();
     let mut line = format!("{}  {place}", styled(HEADING, printable(&definition.name)));
     let count = definition.instances.len();

@@ -6,6 +6,7 @@ mod equivalences;
 mod explain;
 mod files;
 mod lsp;
+mod projects;
 mod ranges;
 mod replay;
 mod run;

@@ -42,9 +42,8 @@ pub(crate) fn build_file(context: &Context, file: &Path) -> Result<Build> {
 
 pub(crate) fn build_commands(context: &Context, path: &Path) -> Result<Build> {
     let entries = commands::read(path)?;
-    let is_opened_itself = path.parent() == Some(context.root);
-    let root = if is_opened_itself { source_folder(context.root, &entries) } else { context.root };
-    let root = &root.to_owned();
+    let root =
+        &source_folder(context.root, path.parent().unwrap_or(context.root), &entries).to_owned();
     let build = build(&Context { root, ..*context }, entries)?;
     if build.units.is_empty() && build.report.is_complete() {
         return Err(Error::Invalid(format!("{} lists no C or C++ file", path.display())));
@@ -52,27 +51,28 @@ pub(crate) fn build_commands(context: &Context, path: &Path) -> Result<Build> {
     Ok(build)
 }
 
-/// The project's root, given the folder of its commands. That may be a build folder, with the sources elsewhere.
-fn source_folder<'a>(folder: &'a Path, entries: &'a [Entry]) -> &'a Path {
+/// The project's root, given the folder that was opened and that of its commands. The former may be a build folder,
+/// or hold only the build's description.
+fn source_folder<'a>(opened: &'a Path, build: &'a Path, entries: &'a [Entry]) -> &'a Path {
     let has_any = |it: &Path, names: &[&str]| names.iter().any(|name| it.join(name).exists());
-    let is_source = |it: &Path| has_any(it, &["CMakeLists.txt", "meson.build"]);
-    let is_build = has_any(folder, &["CMakeCache.txt", "meson-info"])
-        || !entries.iter().any(|entry| entry.file.starts_with(folder));
-    if !is_build || is_source(folder) {
-        return folder;
+    let is_top = |it: &Path| has_any(it, &["CMakeLists.txt", "meson.build"]);
+    let is_generated = |file: &Path| {
+        file.starts_with(build)
+            && has_any(build, &["CMakeCache.txt", "meson-info"])
+            && !is_top(build)
+    };
+    let written = || entries.iter().map(|it| it.file.as_path()).filter(|it| !is_generated(it));
+    if written().any(|file| file.starts_with(opened)) {
+        return opened;
     }
-    let outside = entries.iter().filter(|entry| !entry.file.starts_with(folder));
-    let Some(common) = common_folder(outside.filter_map(|entry| entry.file.parent())) else {
-        return folder;
+    let Some(common) = common_folder(written().filter_map(Path::parent)).filter(|it| it.exists())
+    else {
+        return opened;
     };
     // Headers are often beside the folder of the sources.
-    let top = common.ancestors().take_while(|&it| it == common || is_source(it)).last();
-    let parent = folder.parent().filter(|parent| common.starts_with(parent));
-    match top.filter(|top| is_source(top)) {
-        Some(top) => top,
-        None if common.exists() => parent.filter(|it| it.parent().is_some()).unwrap_or(common),
-        None => folder,
-    }
+    let top = common.ancestors().take_while(|&it| it == common || is_top(it)).last();
+    let parent = opened.parent().filter(|it| common.starts_with(it) && it.parent().is_some());
+    top.filter(|top| is_top(top)).or(parent).unwrap_or(common)
 }
 
 fn build(context: &Context, entries: Vec<Entry>) -> Result<Build> {

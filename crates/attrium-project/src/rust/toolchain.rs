@@ -9,9 +9,9 @@ use crate::{Error, Result, process};
 pub(super) const HOW_TO_INSTALL: &str = "install Rust from https://rustup.rs";
 
 /// With one unit of code generation a crate is one module. Without `link-dead-code`, a small public function is
-/// left for its callers to compile.
+/// left for its callers to compile. Cargo reads some of rustc's warnings, so they must not be turned off.
 pub(super) const IR_FLAGS: [&str; 4] =
-    ["--emit=llvm-ir", "-Ccodegen-units=1", "-Clink-dead-code", "--cap-lints=allow"];
+    ["--emit=llvm-ir", "-Ccodegen-units=1", "-Clink-dead-code", "--cap-lints=warn"];
 
 #[derive(Hash)]
 pub(super) struct Toolchain {

@@ -238,3 +238,19 @@ fn fetched_dependencies_are_linked_but_not_owned() {
     assert_eq!((opened.own_units(), opened.result("answer")), (vec!["a.c"], Some(7)));
     assert!(opened.project.owns("build/../a.c") && !opened.project.owns("/usr/include/stdio.h"));
 }
+
+#[test]
+#[ignore = "needs clang"]
+fn the_root_is_where_the_sources_are() {
+    let fixture = Fixture::with(&[
+        ("lib/a.c", CALLER),
+        ("programs/b.c", ""),
+        ("port/cmake/CMakeLists.txt", ""),
+    ]);
+    let entry = |file| json!({"directory": fixture.path(""), "file": file, "arguments": ["cc"]});
+    let entries = json!([entry("lib/a.c"), entry("programs/b.c")]);
+    fixture.write("port/cmake/build/compile_commands.json", &entries.to_string());
+    for folder in ["port/cmake", "port/cmake/build"] {
+        assert_eq!(fixture.open(folder).own_units(), ["lib/a.c", "programs/b.c"]);
+    }
+}

@@ -1,11 +1,13 @@
-//! The rows of `attrs`, `ranges`, `explain` and `diff` on a project. Each holds of all instances of its source.
+//! The rows of `attrs`, `ranges`, `explain`, `suggest` and `diff` on a project. Each holds of all instances of its source.
 
 use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::fields::is_false;
-use crate::source::{Definition, Location, Program, SourceChange, SourceExplanation, Subject};
+use crate::source::{
+    Definition, Location, Program, SourceChange, SourceExplanation, Subject, Suggestion,
+};
 use crate::{Attribute, AttributeSet, Function, Name, Result, Snapshot};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -93,6 +95,26 @@ pub fn attributes(
         }
     }
     Ok(row)
+}
+
+/// A line of `suggest --json`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct SuggestionRow {
+    #[serde(flatten)]
+    heading: Heading,
+    suggest: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parameter: Option<String>,
+}
+
+/// One of the [suggestions](Program::suggestions) for a source function.
+pub fn suggestion(
+    db: &Snapshot,
+    definition: &Definition,
+    suggestion: &Suggestion,
+) -> Result<SuggestionRow> {
+    let (suggest, parameter) = (suggestion.kind.keyword(), suggestion.parameter.clone());
+    Ok(SuggestionRow { heading: Heading::new(db, definition, None)?, suggest, parameter })
 }
 
 /// A line of `ranges --json`.
