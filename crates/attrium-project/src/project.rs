@@ -96,7 +96,7 @@ impl Project {
         };
         cache.trim();
         let mut build = build?;
-        build.ownership.set(cache.folder(), false);
+        cache.parts().iter().for_each(|part| build.ownership.set(part, false));
         Ok(build)
     }
 

@@ -18,6 +18,7 @@ use crate::build::Ir;
 use crate::ownership::resolved;
 use crate::{Error, Observer, Options, Progress, Result};
 
+const PARTS: [&str; 4] = ["units", "builds", "locks", "scratch"];
 const LOCK_POLL: Duration = Duration::from_millis(50);
 
 pub(crate) struct Cache {
@@ -47,7 +48,7 @@ impl Cache {
         let folder = options.cache_folder.clone().or_else(default).ok_or_else(|| {
             Error::Io("there is no cache folder; set ATTRIUM_CACHE_DIR to one".into())
         })?;
-        for part in ["units", "builds", "locks", "scratch"] {
+        for part in PARTS {
             fs::create_dir_all(folder.join(part)).map_err(|error| unwritable(&folder, error))?;
         }
         Ok(Self {
@@ -58,8 +59,13 @@ impl Cache {
         })
     }
 
-    pub fn folder(&self) -> &Path {
+    pub(super) fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    /// The folders that are ours. The one around them is the user's choice, and may hold a project too.
+    pub fn parts(&self) -> [PathBuf; 4] {
+        PARTS.map(|part| self.folder.join(part))
     }
 
     pub fn error(&self, error: io::Error) -> Error {

@@ -38,7 +38,7 @@ pub(crate) fn build_cargo(context: &Context, manifest: &Path) -> Result<Build> {
     let key = Digest::of_value(&(root, toolchain, profile, context.options.form));
     let folder = context.cache.build_folder(key, context.observer)?;
     let unwritable = |error| context.cache.error(error);
-    let mut ledger = Ledger::open(&folder.path).map_err(unwritable)?;
+    let mut ledger = Ledger::open(&folder.path, context.options.cache_limit).map_err(unwritable)?;
     let mut build = loop {
         let start = settled_time();
         let run = run_without_writing(context, &workspace, &folder.path)?;
@@ -135,7 +135,7 @@ fn collect(
         None => path.to_owned(),
     };
     let package_folder = |it: &Artifact| real(it.manifest_path.with_file_name("").as_std_path());
-    let mut ownership = workspace.ownership.clone();
+    let (mut ownership, cached) = (workspace.ownership.clone(), context.cache.parts());
     for artifact in &run.artifacts {
         let (id, folder) = (&artifact.package_id, package_folder(artifact));
         if !is_editable(id) {
@@ -150,7 +150,10 @@ fn collect(
         }
         // What a build script generates follows from that script's own inputs.
         let files = files.iter().map(|file| real(file));
-        ledger.watch(package_name(id), files.filter(|it| !it.starts_with(context.cache.folder())));
+        ledger.watch(
+            package_name(id),
+            files.filter(|it| !cached.iter().any(|part| it.starts_with(part))),
+        );
     }
 
     // What runs on the host has no IR.

@@ -7,7 +7,7 @@ use std::{env, fs};
 use serde::{Deserialize, Serialize};
 
 use super::standard;
-use super::toolchain::{HOW_TO_INSTALL, IR_FLAGS, Toolchain};
+use super::toolchain::{HOW_TO_INSTALL, IR_FLAGS, Toolchain, debug_flag};
 use crate::build::{BuiltUnit, Ir};
 use crate::cache::{Digest, Inputs, Survey, settled_time};
 use crate::context::Context;
@@ -66,10 +66,9 @@ fn compile(
 ) -> Result<std::result::Result<Ir, String>> {
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     let name = stem.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
-    let form = match context.options.form {
-        Form::Unoptimized => ["-Copt-level=0", "-Cdebuginfo=2"],
-        Form::Optimized => ["-Copt-level=3", "-Cdebuginfo=line-tables-only"],
-    };
+    let level =
+        if context.options.form == Form::Optimized { "-Copt-level=3" } else { "-Copt-level=0" };
+    let form = [level, debug_flag(context.options.form)];
     let (scratch, start) = (context.cache.scratch()?, settled_time());
     let mut first_message = None;
     for edition in EDITIONS {

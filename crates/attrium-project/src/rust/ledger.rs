@@ -13,6 +13,10 @@ use walkdir::WalkDir;
 
 use crate::cache::{Digest, Survey, has_changed_since};
 
+/// Cargo never removes what other features, flags or versions left. A folder past the cache's limit starts again once
+/// it has grown by this factor, so a project that is simply large is not rebuilt each time.
+const MOST_GROWTH: u64 = 3;
+
 /// A file's contents and its time of modification.
 type State = (Digest, SystemTime);
 
@@ -25,6 +29,8 @@ pub(super) struct Ledger {
     /// When the last build ended, and all that the target folder then held. `None` while one runs, so also after
     /// one was killed.
     seal: Option<(SystemTime, Digest)>,
+    /// The size of the target folder after its first build.
+    first_bytes: Option<u64>,
 }
 
 pub(super) fn target_folder(build_folder: &Path) -> PathBuf {
@@ -33,12 +39,16 @@ pub(super) fn target_folder(build_folder: &Path) -> PathBuf {
 
 impl Ledger {
     /// Readies `folder` for a build.
-    pub fn open(folder: &Path) -> io::Result<Self> {
+    pub fn open(folder: &Path, limit: u64) -> io::Result<Self> {
         let target = target_folder(folder);
         let read = fs::read(folder.join("ledger.json")).ok();
         let ledger = read.and_then(|json| serde_json::from_slice::<Self>(&json).ok());
-        let is_whole = |it: &Self| it.seal.is_none_or(|(_, digest)| digest == listing(&target));
-        let mut ledger = match ledger.filter(is_whole) {
+        let (contents, bytes) = listing(&target);
+        let is_whole = |it: &Self| it.seal.is_none_or(|(_, sealed)| sealed == contents);
+        let is_lean = |it: &Self| {
+            it.first_bytes.is_none_or(|first| bytes <= limit.max(first.saturating_mul(MOST_GROWTH)))
+        };
+        let mut ledger = match ledger.filter(is_whole).filter(is_lean) {
             Some(ledger) => ledger,
             None => Self::start_again(folder)?,
         };
@@ -96,7 +106,9 @@ impl Ledger {
                 *known = state(file, &survey).filter(|_| !has_changed_since(file, start));
             }
         }
-        self.seal = Some((SystemTime::now(), listing(&target_folder(folder))));
+        let (contents, bytes) = listing(&target_folder(folder));
+        self.seal = Some((SystemTime::now(), contents));
+        self.first_bytes.get_or_insert(bytes);
         self.save(folder)
     }
 
@@ -121,13 +133,15 @@ fn state(file: &Path, survey: &Survey) -> Option<State> {
     Some((survey.digest(file)?, file.metadata().ok()?.modified().ok()?))
 }
 
-fn listing(target: &Path) -> Digest {
+/// The names, sizes and times of the files, and their size in all.
+fn listing(target: &Path) -> (Digest, u64) {
     let entries = WalkDir::new(target).sort_by_file_name().into_iter().flatten();
     let files = entries.filter(|entry| entry.file_type().is_file()).map(|file| {
         let metadata = file.metadata().ok().map(|it| (it.len(), it.modified().ok()));
         (file.into_path(), metadata)
     });
-    Digest::of_value(&Vec::from_iter(files))
+    let files = Vec::from_iter(files);
+    (Digest::of_value(&files), files.iter().flat_map(|(_, metadata)| metadata).map(|it| it.0).sum())
 }
 
 /// Removes the fingerprints of some packages, so that Cargo builds them again. False if there are none at all, as

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::context::Context;
-use crate::{Error, Result, process};
+use crate::{Error, Form, Result, process};
 
 pub(super) const HOW_TO_INSTALL: &str = "install Rust from https://rustup.rs";
 
@@ -12,6 +12,13 @@ pub(super) const HOW_TO_INSTALL: &str = "install Rust from https://rustup.rs";
 /// left for its callers to compile. Cargo reads some of rustc's warnings, so they must not be turned off.
 pub(super) const IR_FLAGS: [&str; 4] =
     ["--emit=llvm-ir", "-Ccodegen-units=1", "-Clink-dead-code", "--cap-lints=warn"];
+
+pub(super) fn debug_flag(form: Form) -> &'static str {
+    match form {
+        Form::Unoptimized => "-Cdebuginfo=2",
+        Form::Optimized => "-Cdebuginfo=line-tables-only",
+    }
+}
 
 #[derive(Hash)]
 pub(super) struct Toolchain {

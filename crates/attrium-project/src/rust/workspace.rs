@@ -6,7 +6,7 @@ use std::process::Command;
 
 use cargo_metadata::{Metadata, Package};
 
-use super::toolchain::{HOW_TO_INSTALL, IR_FLAGS, Toolchain};
+use super::toolchain::{HOW_TO_INSTALL, IR_FLAGS, Toolchain, debug_flag};
 use crate::context::Context;
 use crate::ownership::{Ownership, resolved};
 use crate::{Error, Form, Result, process};
@@ -56,6 +56,10 @@ impl Workspace {
         let toolchain = Toolchain::new(context, &rustc, targets.first().map(String::as_str))?;
         let theirs = settings.rustflags(toolchain.target.as_str()).map_err(invalid)?;
         let mut rustflags = without_remapping(theirs.unwrap_or_default().flags);
+        // The user's flag would win over the profile, and without debug information no code is theirs.
+        if rustflags.iter().any(|flag| flag.contains("debuginfo=")) {
+            rustflags.push(debug_flag(context.options.form).into());
+        }
         rustflags.extend(IR_FLAGS.map(String::from));
 
         let mut ownership = ownership(context, &metadata);

@@ -98,7 +98,7 @@ fn options_and_settings_choose_the_code() {
         }";
     let mut fixture = Fixture::with(&[
         ("Cargo.toml", "[workspace]\nmembers = ['a', 'b']\nresolver = '2'"),
-        (".cargo/config.toml", "build.rustflags = ['--cfg', 'mine']"),
+        (".cargo/config.toml", "build.rustflags = ['--cfg', 'mine', '-Cdebuginfo=0']"),
         ("a/Cargo.toml", &manifest("a", "[features]\nmore = []")),
         ("a/src/lib.rs", library),
         ("b/Cargo.toml", &manifest("b", "")),
@@ -110,6 +110,8 @@ fn options_and_settings_choose_the_code() {
     let [problem] = &opened.report.problems[..] else { panic!("{:?}", opened.report) };
     assert!(problem.output.contains("cannot find value `missing`") && !opened.report.is_complete());
     assert_eq!(opened.result("chosen"), Some(mine));
+    let function = opened.db.functions(opened.project.own_modules()[0]).unwrap()[0];
+    assert!(opened.db.source_signature(function).unwrap().is_some());
 
     fixture.options.form = Form::Optimized;
     fixture.options.cargo.packages = vec!["a".into()];
@@ -121,6 +123,17 @@ fn options_and_settings_choose_the_code() {
     fixture.options.cargo.features = vec!["less".into()];
     let refusal = Project::open(fixture.path(""), fixture.options.clone()).unwrap().build(&());
     assert!(matches!(refusal, Err(Error::Invalid(message)) if message.contains("less")));
+}
+
+#[test]
+fn a_build_that_has_outgrown_the_cache_starts_again() {
+    let mut fixture = app();
+    fixture.options.cache_limit = 0;
+    let mut opened = fixture.open("app");
+    assert_eq!(opened.refresh(), 0);
+    let large = format!("{APP}\npub static LARGE: [u8; 1 << 20] = [1; 1 << 20];");
+    fixture.write("app/src/lib.rs", &large);
+    assert_eq!([(); 3].map(|()| opened.refresh()), [1, 2, 0]);
 }
 
 #[test]
