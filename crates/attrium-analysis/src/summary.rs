@@ -1,12 +1,16 @@
 //! All that a caller may rely on about a function, whether it was written or deduced.
 
-use attrium_domain::{Access, Contents, Int, Location, MemoryEffects, PointerUsage, Usage};
+use attrium_domain::{
+    Access, Alignment, Contents, Int, Location, MemoryEffects, PointerUsage, Usage,
+};
 use attrium_ir::{
     FunctionAttrs, FunctionFlags, FunctionHeader, SymbolId, Type, ValueAttrs, ValueFlags,
 };
 use smallvec::SmallVec;
 
+use crate::initialized::Initialized;
 use crate::nullness::is_written_nonnull;
+use crate::value_facts::ValueFacts;
 
 bitflags::bitflags! {
     /// Promises about a call's control flow. Intersection loses information.
@@ -51,6 +55,12 @@ pub struct ParamFacts {
     pub rejects_null: bool,
     /// Passing a pointer to fewer bytes is undefined behaviour.
     pub dereferenceable: u32,
+    /// The same, unless it is null.
+    pub dereferenceable_or_null: u32,
+    /// Passing `undef` or poison is undefined behaviour.
+    pub rejects_undef: bool,
+    /// Passing a pointer that is less aligned is undefined behaviour.
+    pub align: Alignment,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +71,9 @@ pub struct ResultFacts {
     pub returned: Option<u32>,
     pub constant: Option<Int>,
     pub dereferenceable: u32,
+    pub value: ValueFacts,
+    /// What is written can turn it into poison in a way that `value` does not show.
+    pub has_unseen_limit: bool,
     /// `ARGUMENT` stands for the arguments whose provenance may be returned.
     pub origins: ObjectKinds,
     /// The body makes a choice, so two calls on the same inputs may give different results.
@@ -76,13 +89,26 @@ pub struct Summary {
     /// `None` if the function never returns.
     pub result: Option<ResultFacts>,
     pub params: Box<[ParamFacts]>,
+    pub initialized: Initialized,
 }
 
 impl ParamFacts {
-    pub(crate) const UNUSED: Self =
-        Self { usage: PointerUsage::UNUSED, rejects_null: false, dereferenceable: 0 };
-    const OPTIMISTIC: Self =
-        Self { usage: PointerUsage::UNUSED, rejects_null: true, dereferenceable: u32::MAX };
+    pub(crate) const UNUSED: Self = Self {
+        usage: PointerUsage::UNUSED,
+        rejects_null: false,
+        dereferenceable: 0,
+        dereferenceable_or_null: 0,
+        rejects_undef: false,
+        align: Alignment::ONE,
+    };
+    const OPTIMISTIC: Self = Self {
+        usage: PointerUsage::UNUSED,
+        rejects_null: true,
+        dereferenceable: u32::MAX,
+        dereferenceable_or_null: u32::MAX,
+        rejects_undef: true,
+        align: Alignment::ANY,
+    };
 
     /// What `attrs` promise of an argument to a call with these function attributes.
     pub(crate) fn written(attrs: &ValueAttrs, ty: &Type, function: FunctionAttrs) -> Self {
@@ -110,6 +136,9 @@ impl ParamFacts {
             usage: PointerUsage::opaque(own),
             rejects_null: is_poison_if_null && is_noundef,
             dereferenceable: attrs.dereferenceable,
+            dereferenceable_or_null: attrs.dereferenceable_or_null,
+            rejects_undef: is_noundef,
+            align: if is_noundef { attrs.align } else { Alignment::ONE },
         }
     }
 
@@ -118,6 +147,11 @@ impl ParamFacts {
             usage: self.usage | other.usage,
             rejects_null: self.rejects_null && other.rejects_null,
             dereferenceable: self.dereferenceable.min(other.dereferenceable),
+            dereferenceable_or_null: self
+                .dereferenceable_or_null
+                .min(other.dereferenceable_or_null),
+            rejects_undef: self.rejects_undef && other.rejects_undef,
+            align: self.align.min(other.align),
         }
     }
 
@@ -129,6 +163,20 @@ impl ParamFacts {
         }
         self.rejects_null |= promised.rejects_null;
         self.dereferenceable = self.dereferenceable.max(promised.dereferenceable);
+        self.dereferenceable_or_null =
+            self.dereferenceable_or_null.max(promised.dereferenceable_or_null);
+        self.rejects_undef |= promised.rejects_undef;
+        self.align = self.align.max(promised.align);
+    }
+
+    /// What holds of the argument in every call that is defined.
+    pub fn value(&self) -> ValueFacts {
+        ValueFacts {
+            is_defined: self.rejects_undef,
+            align: self.align,
+            dereferenceable_or_null: self.dereferenceable_or_null,
+            ..ValueFacts::UNKNOWN
+        }
     }
 }
 
@@ -139,6 +187,8 @@ impl ResultFacts {
         returned: None,
         constant: None,
         dereferenceable: 0,
+        value: ValueFacts::UNKNOWN,
+        has_unseen_limit: false,
         origins: ObjectKinds::UNKNOWN,
         varies: false,
     };
@@ -155,6 +205,8 @@ impl ResultFacts {
             returned: self.returned.filter(|_| self.returned == other.returned),
             constant: self.constant.clone().filter(|_| self.constant == other.constant),
             dereferenceable: self.dereferenceable.min(other.dereferenceable),
+            value: self.value.join(&other.value),
+            has_unseen_limit: self.has_unseen_limit || other.has_unseen_limit,
             origins: self.origins | other.origins,
             varies: self.varies || other.varies,
         }
@@ -168,6 +220,12 @@ impl ResultFacts {
     }
 
     pub(crate) fn strengthen(&mut self, promised: &Self) {
+        // A promise that the result may break turns it into poison.
+        let keeps_promise = !promised.has_unseen_limit
+            && self.value.is_within(&promised.value)
+            && (self.is_nonnull() || !promised.is_nonnull());
+        let own = self.value.clone();
+        self.value = if keeps_promise { own } else { own.or_poison() }.meet(&promised.value);
         if promised.is_nonnull() {
             self.nonnull_given = Some(ParamSet::new());
         }
@@ -196,6 +254,10 @@ impl ResultFacts {
             returned: returned.map(|index| index as u32),
             constant: None,
             dereferenceable: result.dereferenceable,
+            value: ValueFacts::written(result),
+            has_unseen_limit: result
+                .flags
+                .intersects(ValueFlags::UNSEEN_LIMIT | ValueFlags::UNKNOWN),
             origins: if allocates { ObjectKinds::FRESH } else { ObjectKinds::UNKNOWN },
             varies: false,
         })
@@ -276,6 +338,7 @@ impl Summary {
             unknown_accesses: Usage::empty(),
             result: None,
             params: vec![ParamFacts::OPTIMISTIC; header.params.len()].into(),
+            initialized: Initialized::NONE,
         }
     }
 
@@ -292,6 +355,7 @@ impl Summary {
             unknown_accesses: written_unknown_accesses(attrs),
             result: ResultFacts::written(attrs, &header.result, &header.ty.result, &header.params),
             params: params.collect(),
+            initialized: Initialized::written(if is_known { &header.params } else { &[] }),
         }
     }
 
@@ -305,15 +369,22 @@ impl Summary {
         summary
     }
 
-    /// Keeps only what `other` promises too. Returns whether anything was lost.
+    /// Keeps only what `other` promises too. Returns whether anything changed.
+    ///
+    /// No function of a cycle reads another's range or the bytes that it initializes. Those are no guesses, and
+    /// `other` has the latest.
     pub fn weaken(&mut self, other: &Self) -> bool {
-        let joined = Self {
+        let mut joined = Self {
             behavior: self.behavior & other.behavior,
             memory: self.memory | other.memory,
             unknown_accesses: self.unknown_accesses | other.unknown_accesses,
             result: ResultFacts::join_optional(self.result.clone(), other.result.as_ref()),
             params: self.params.iter().zip(&other.params).map(|(a, b)| a.join(*b)).collect(),
+            initialized: other.initialized.clone(),
         };
+        if let Some((result, latest)) = joined.result.as_mut().zip(other.result.as_ref()) {
+            result.value.range.clone_from(&latest.value.range);
+        }
         let changed = joined != *self;
         *self = joined;
         changed
@@ -347,6 +418,7 @@ impl Summary {
         self.behavior |= promised.behavior;
         self.memory = self.memory & promised.memory;
         self.unknown_accesses &= promised.unknown_accesses;
+        self.initialized.strengthen(&promised.initialized);
         match (&mut self.result, &promised.result) {
             (Some(result), Some(promised)) => result.strengthen(promised),
             _ => self.result = None,

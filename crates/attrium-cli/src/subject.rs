@@ -71,12 +71,11 @@ impl Topic {
                 );
                 if is_whole { Ok(Self::Attribute(kind)) } else { Err(Failure::new(advice)) }
             }
-            ("range", _) => Ok(Self::Range),
             ("equivalence", _) => Ok(Self::Equivalence),
             _ => {
                 let known: Vec<_> = AttributeKind::ALL.iter().map(|kind| kind.keyword()).collect();
                 Err(Failure::new(format_args!(
-                    "`{word}` is not a %value, `ret`, `range`, `equivalence`, or one of {}",
+                    "`{word}` is not a %value, `ret`, `equivalence`, or one of {}",
                     known.join(", ")
                 )))
             }
@@ -99,6 +98,12 @@ impl Subject {
             };
         }
         subject.topic = words.next().map(|word| Topic::parse(word)).transpose()?;
+        // A value has ranges at each point. Only a result or a declared parameter has nothing but the attribute.
+        if subject.topic.is_some_and(Topic::is_range)
+            && matches!(subject.positions[0], Position::Function(_) | Position::Value(_))
+        {
+            subject.topic = Some(Topic::Range);
+        }
         match words.next() {
             Some(extra) => {
                 Err(Failure::new(format_args!("unexpected `{extra}` after the attribute")))
@@ -168,7 +173,9 @@ fn parameter_named(db: &Snapshot, function: Function, name: &str) -> Result<Posi
 
 fn hint(wanted: AttributeKind, position: Position) -> &'static str {
     match (wanted, position) {
-        (AttributeKind::NoAlias, _) => "; it is deduced for a pointer result, named `ret`",
+        (AttributeKind::NoAlias, _) => {
+            "; it is deduced for a pointer %parameter, or a pointer result, named `ret`"
+        }
         (_, Position::Function(_)) => "; name a %parameter or `ret` before it",
         _ => "",
     }

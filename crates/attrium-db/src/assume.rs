@@ -13,7 +13,7 @@ use crate::state::{ModuleData, ModuleId};
 /// The attributes that [`merge`] takes.
 const PROMISES: &str = "nofree nounwind noreturn willreturn nosync norecurse nocallback mustprogress memory \
     readnone readonly writeonly argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly captures nocapture \
-    nonnull noundef noalias returned dereferenceable dereferenceable_or_null range";
+    nonnull noundef noalias returned dereferenceable dereferenceable_or_null range align nofpclass initializes";
 
 impl RootDatabase {
     /// Takes one `declare`, whose attributes are to hold of the module's function of that name.
@@ -82,7 +82,10 @@ fn check(
     let (syntax, assumed) = parsed.ok_or(refusal(0, "this declaration cannot be read".into()))?;
     let lists = [&syntax.result].into_iter().chain(&syntax.params).chain([&syntax.function]);
     for &range in lists.flat_map(|list| &list.attrs) {
-        let keyword = code[range].split('(').next().unwrap_or_default().trim_end();
+        let keyword = code[range]
+            .split(|it: char| it == '(' || it.is_whitespace())
+            .next()
+            .unwrap_or_default();
         if !PROMISES.split(' ').any(|promise| promise == keyword) {
             let message = format!("{} is not a promise that can be assumed", Quoted(keyword));
             return Err(refusal(range.start().into(), message));

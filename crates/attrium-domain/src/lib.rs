@@ -1,7 +1,10 @@
-//! The values that Attrium computes with: integers of any width, wrapped ranges, known bits, linear inequalities, and the
-//! capture, memory and usage lattices. Nothing here knows about IR.
+//! The values that Attrium computes with: integers of any width, wrapped ranges, known bits, linear inequalities,
+//! alignments, runs of bytes, classes of floats, and the capture, memory and usage lattices. Nothing here knows about IR.
 
+mod alignment;
+mod byte_ranges;
 mod captures;
+mod float_classes;
 mod int;
 mod int_ops;
 mod known_bits;
@@ -11,7 +14,10 @@ mod predicate;
 mod range;
 mod usage;
 
+pub use alignment::Alignment;
+pub use byte_ranges::ByteRanges;
 pub use captures::{CaptureParts, Captures};
+pub use float_classes::FloatClasses;
 pub use int::Int;
 pub use known_bits::KnownBits;
 pub use linear::{Inequalities, Linear};

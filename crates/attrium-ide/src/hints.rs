@@ -4,12 +4,16 @@ use std::ops::Range;
 
 use attrium::syntax::{Token, TokenKind};
 use attrium::{
-    AttributeSet, Constraint, ConstraintKind, EquivalenceReason, Function, Leader, Module, Operand,
-    Point, Result, Snapshot, Value,
+    AttributeKind, AttributeSet, Constraint, ConstraintKind, EquivalenceReason, Function, Leader,
+    Module, Operand, Point, Result, Snapshot, Value,
 };
 
 use crate::markup::shortened;
 use crate::shape;
+
+/// These hold of most values, and a reader does nothing with them. The hover has them.
+const FOR_OPTIMISERS: [AttributeKind; 3] =
+    [AttributeKind::NoUndef, AttributeKind::Align, AttributeKind::NoFpClass];
 
 /// Which hints to give. By default that is every kind, without the obvious ones.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +27,7 @@ pub struct HintOptions {
     pub equivalences: bool,
     /// Also what the instruction itself tells: the range of an extension, of a pointer or of a
     /// redundant value, a range that only trims the ends of its type, and what a load from a stack slot reads back.
+    /// Also `noundef`, `align` and `nofpclass`.
     pub obvious: bool,
     /// A longer label is cut to this many characters.
     pub max_length: usize,
@@ -58,7 +63,7 @@ pub struct InlayHint {
     pub kind: HintKind,
     /// One line.
     pub label: String,
-    /// The reason for an equivalence, or the whole of a label that was cut.
+    /// The reason for an equivalence, or the whole of a label that was cut or leaves attributes out.
     pub tooltip: Option<String>,
 }
 
@@ -122,17 +127,23 @@ impl Hints<'_> {
 
     fn attributes(&mut self, function: Function, header: &shape::Header) -> Result<()> {
         let new = self.db.deduce_attrs(function)?.beyond(&self.db.written_attrs(function)?);
-        let mut add = |offset, is_prefix, set: &AttributeSet| {
-            if !set.is_empty() {
-                self.add(offset, is_prefix, HintKind::Attributes, set.to_string(), None);
+        let left_out = if self.options.obvious { &[][..] } else { &FOR_OPTIMISERS };
+        let shows_ranges = self.options.ranges && !self.options.obvious;
+        let mut add = |offset, is_prefix, set: &AttributeSet, has_range_hint: bool| {
+            let kinds =
+                left_out.iter().copied().chain(has_range_hint.then_some(AttributeKind::Range));
+            let shown = kinds.fold(*set, AttributeSet::without);
+            if !shown.is_empty() {
+                let whole = (shown != *set).then(|| set.to_string());
+                self.add(offset, is_prefix, HintKind::Attributes, shown.to_string(), whole);
             }
         };
-        add(header.result_type_start, true, new.result());
+        add(header.result_type_start, true, new.result(), false);
         for (parameter, set) in header.parameters.iter().zip(new.parameters()) {
             let name_start = parameter.name.as_ref().map(|(_, start)| *start);
-            add(name_start.unwrap_or(parameter.range.end), name_start.is_some(), set);
+            add(name_start.unwrap_or(parameter.range.end), name_start.is_some(), set, shows_ranges);
         }
-        add(header.parameters_end, false, new.function());
+        add(header.parameters_end, false, new.function(), false);
         Ok(())
     }
 

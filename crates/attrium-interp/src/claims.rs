@@ -66,12 +66,15 @@ pub struct Attrs {
 
 pub type ValueClaim = (Value, Fact);
 
-/// Each but `Unreached` holds trivially of poison.
+/// Each but `Defined` and `Unreached` holds trivially of poison.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fact {
     Within(Interval),
     Compares(Predicate, Operand, bool),
     Dereferenceable(u32),
+    DereferenceableOrNull(u32),
+    Aligned(u64),
+    Defined,
     /// The operand could replace the value.
     Equals(Operand),
     EqualsUnlessPoison(Operand),
@@ -148,7 +151,9 @@ impl Claim {
             Self::Attribute { name, .. } => name,
             Self::Value { claim: (_, fact), .. } => match fact {
                 Fact::Within(_) | Fact::Compares(..) => "constraint",
-                Fact::Dereferenceable(_) => "dereferenceable",
+                Fact::Dereferenceable(_) | Fact::DereferenceableOrNull(_) => "dereferenceable",
+                Fact::Aligned(_) => "align",
+                Fact::Defined => "noundef",
                 Fact::Equals(_) | Fact::EqualsUnlessPoison(_) => "equivalence",
                 Fact::Unreached => "unreachable",
             },

@@ -40,8 +40,8 @@ pub mod syntax;
 pub use aliases::FunctionAlias;
 pub use annotate::{LlvmGeneration, TextEdit};
 pub use attributes::{
-    Access, Attribute, AttributeKind, AttributeSet, CapturePart, Captures, FunctionAttributes,
-    MemoryEffects, MemoryLocation, Position,
+    Access, Attribute, AttributeKind, AttributeSet, CapturePart, Captures, FloatClasses,
+    FunctionAttributes, InitializedBytes, IntegerRange, MemoryEffects, MemoryLocation, Position,
 };
 pub use body::{Block, Instruction, Value};
 pub use changed::{ChangedFunctions, Revision};

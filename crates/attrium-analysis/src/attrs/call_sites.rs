@@ -6,19 +6,27 @@
 
 use std::cell::LazyCell;
 
-use attrium_ir::{CallId, Op, SymbolId, TailKind, ValueAttrs};
+use attrium_ir::{Op, SymbolId, ValueFlags};
 use rustc_hash::FxHashMap;
 
+use super::argument::{Argument, PASSED_SPECIALLY};
 use super::certain::certain_accesses;
+use super::exclusive::Exclusive;
 use super::permanent::permanent_bytes;
+use super::values::Values;
 use crate::calls::Calls;
-use crate::ids::{InstId, Value};
+use crate::ids::{Body, Value};
 use crate::liveness::{LiveBody, Liveness};
 use crate::nullness::Nullness;
 use crate::pointers::StoredValues;
+use crate::poison::may_make_poison;
 use crate::prepare::prepared::Prepared;
 use crate::proofs::Proofs;
 use crate::summary::{ParamSet, WrittenOnly, param_set};
+use crate::value_facts::ValueFacts;
+
+/// How many of a caller's parameters are remembered as handed on for one argument.
+const MAX_FORWARDED: usize = 4;
 
 /// What holds of one argument at all of a caller's calls to one callee.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,40 +34,86 @@ pub struct Passed {
     /// It is not null whenever these parameters of the caller are not.
     pub nonnull_given: Option<ParamSet>,
     pub dereferenceable: u32,
+    /// Of the arguments that are not `forwarded`; `None` if there is none.
+    pub computed: Option<ValueFacts>,
+    /// The caller's parameters that it hands on as they are, each with what its own body shows at those calls.
+    pub forwarded: Vec<(u32, ValueFacts)>,
+    /// It is the only way to its object whenever these parameters of the caller are.
+    pub exclusive_given: Option<ParamSet>,
+    /// That also needs the callee not to keep it.
+    pub is_repeated: bool,
+}
+
+fn union(
+    ours: Option<ParamSet>,
+    theirs: Option<impl IntoIterator<Item = u32>>,
+) -> Option<ParamSet> {
+    Some(param_set(ours?.into_iter().chain(theirs?)))
 }
 
 impl Passed {
-    fn join(&mut self, other: Self) {
-        let both = self.nonnull_given.take().zip(other.nonnull_given);
-        self.nonnull_given = both.map(|(ours, theirs)| param_set(ours.into_iter().chain(theirs)));
-        self.dereferenceable = self.dereferenceable.min(other.dereferenceable);
+    /// What holds of no call at all.
+    fn anything() -> Self {
+        Self {
+            nonnull_given: Some(ParamSet::new()),
+            dereferenceable: u32::MAX,
+            computed: None,
+            forwarded: Vec::new(),
+            exclusive_given: Some(ParamSet::new()),
+            is_repeated: false,
+        }
     }
-}
 
-fn passed(
-    nullness: Nullness<'_>,
-    inst: InstId,
-    call: CallId,
-    index: usize,
-    param: &ValueAttrs,
-) -> Passed {
-    let LiveBody { prepared, body, calls, .. } = nullness.live;
-    let (site, value) = (&body.calls[call], body.arguments(inst)[index]);
-    if !body.type_of(value).is_pointer() {
-        return Passed { nonnull_given: None, dereferenceable: 0 };
+    fn add_pointer(&mut self, nullness: Nullness<'_>, argument: Argument<'_>) {
+        let LiveBody { prepared, body, calls, .. } = nullness.live;
+        let Argument { inst, call, index, value, .. } = argument;
+        if !body.type_of(value).is_pointer() {
+            (self.nonnull_given, self.dereferenceable) = (None, 0);
+        }
+        if self.nonnull_given.is_some() && !calls.arguments(call)[index].rejects_null {
+            let needed = nullness.nonnull_given([(value, inst)]).ok();
+            self.nonnull_given = union(self.nonnull_given.take(), needed);
+        }
+        if self.dereferenceable > 0 {
+            // `align` alone can make an argument poison.
+            let is_readable = argument.is_in_reach(body) && !argument.flags().may_make_poison();
+            let bytes = if is_readable { permanent_bytes(prepared, value) } else { 0 };
+            self.dereferenceable = self.dereferenceable.min(bytes);
+        }
     }
-    let nonnull_given = match calls.arguments(call)[index].rejects_null {
-        true => Some(ParamSet::new()),
-        false => nullness.nonnull_given([(value, inst)]).ok(),
-    };
-    // A tail callee must not touch its caller's slots, and `align` alone can make an argument poison.
-    let is_out_of_reach = matches!(site.tail, TailKind::Tail | TailKind::MustTail)
-        && !matches!(value, Value::Const(_));
-    let written = body.argument_attrs(site)[index].flags | param.flags;
-    let is_readable = !is_out_of_reach && !written.may_make_poison();
-    Passed {
-        nonnull_given,
-        dereferenceable: if is_readable { permanent_bytes(prepared, value) } else { 0 },
+
+    fn add_value(&mut self, values: Values<'_>, nullness: Nullness<'_>, argument: Argument<'_>) {
+        if self.computed == Some(ValueFacts::UNKNOWN) {
+            return;
+        }
+        let facts = argument.facts(values, nullness, self.computed.as_ref());
+        let is_unchanged = !argument.flags().intersects(PASSED_SPECIALLY)
+            && argument.attrs.iter().all(|it| !may_make_poison(it));
+        let known = match argument.value {
+            Value::Param(own) if is_unchanged => {
+                match self.forwarded.iter().position(|it| it.0 == own) {
+                    Some(place) => Some(&mut self.forwarded[place].1),
+                    None if self.forwarded.len() < MAX_FORWARDED => {
+                        return self.forwarded.push((own, facts));
+                    }
+                    None => None,
+                }
+            }
+            _ => None,
+        };
+        let known = known.unwrap_or_else(|| self.computed.get_or_insert_with(|| facts.clone()));
+        *known = known.join(&facts);
+    }
+
+    fn add_exclusivity(&mut self, exclusive: &Exclusive<'_>, body: &Body, argument: Argument<'_>) {
+        let is_open = self.exclusive_given.is_some()
+            && body.type_of(argument.value).is_pointer()
+            && !argument.flags().intersects(PASSED_SPECIALLY)
+            && !argument.attrs[1].flags.contains(ValueFlags::NOALIAS);
+        let found = is_open.then(|| exclusive.argument(argument.inst, argument.index as u32).ok());
+        let found = found.flatten();
+        self.is_repeated |= found.is_some_and(|it| it.is_repeated);
+        self.exclusive_given = union(self.exclusive_given.take(), found.map(|it| it.param));
     }
 }
 
@@ -79,6 +133,8 @@ impl PassedArguments {
         let live = LiveBody::new(prepared, &calls, &liveness);
         let nullness = Nullness { live, stored: &StoredValues::default() };
         let own_params = LazyCell::new(|| certain_accesses(live, false));
+        let own_param = |index| own_params[index as usize];
+        let (values, exclusive) = (Values::new(nullness, &own_param), Exclusive::new(live));
         let mut all = Self::default();
         for inst in live.insts() {
             let (Op::Call(call) | Op::Invoke(call) | Op::CallBr(call)) = body.insts[inst].op else {
@@ -97,17 +153,18 @@ impl PassedArguments {
                 continue;
             }
             let params = &target.function.header.params;
-            let Some(known) = all.0.entry(symbol).or_insert_with(|| {
-                let anything =
-                    Passed { nonnull_given: Some(ParamSet::new()), dereferenceable: u32::MAX };
-                Some(vec![anything; params.len()].into())
-            }) else {
+            let Some(known) = all
+                .0
+                .entry(symbol)
+                .or_insert_with(|| Some(vec![Passed::anything(); params.len()].into()))
+            else {
                 continue;
             };
             for (index, known) in known.iter_mut().enumerate() {
-                if known.nonnull_given.is_some() || known.dereferenceable > 0 {
-                    known.join(passed(nullness, inst, call, index, &params[index]));
-                }
+                let argument = Argument::new(body, (inst, call), index, &params[index]);
+                known.add_pointer(nullness, argument);
+                known.add_value(values, nullness, argument);
+                known.add_exclusivity(&exclusive, body, argument);
             }
         }
         let passed = all.0.values_mut().flatten().flat_map(|arguments| arguments.iter_mut());

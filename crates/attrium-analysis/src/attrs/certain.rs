@@ -1,8 +1,8 @@
-//! `nonnull` and `dereferenceable` parameters, from accesses that are certain to run: if the argument
-//! were anything less, the call would already be undefined.
+//! `nonnull`, `dereferenceable`, `noundef` and `align` on parameters, from uses that are certain to run: if the
+//! argument were anything less, the call would already be undefined.
 
-use attrium_domain::{Access, Location};
-use attrium_ir::{BlockId, ValueFlags};
+use attrium_domain::{Access, Alignment, Location, Predicate};
+use attrium_ir::{BlockId, Const, Op, Type, ValueAttrs, ValueFlags};
 use la_arena::ArenaMap;
 use smallvec::SmallVec;
 
@@ -21,7 +21,7 @@ type Demands = Option<SmallVec<[Demand; 4]>>;
 fn add(demands: &mut Demands, new: Demand) {
     let (Some(demands), Value::Param(_)) = (demands, new.base) else { return };
     if let Some(old) = demands.iter_mut().find(|old| old.base == new.base) {
-        (old.nonnull, old.bytes) = (old.nonnull || new.nonnull, old.bytes.max(new.bytes));
+        *old = old.and(new);
     } else if demands.len() < MAX_PARAMS {
         demands.push(new);
     }
@@ -31,7 +31,7 @@ fn common(first: Demands, second: Demands) -> Demands {
     let (Some(first), Some(second)) = (&first, &second) else { return first.or(second) };
     let both = first.iter().filter_map(|a| {
         let b = second.iter().find(|b| b.base == a.base)?;
-        Some(Demand { base: a.base, nonnull: a.nonnull && b.nonnull, bytes: a.bytes.min(b.bytes) })
+        Some(a.or(*b))
     });
     Some(both.collect())
 }
@@ -40,17 +40,24 @@ fn common(first: Demands, second: Demands) -> Demands {
 pub fn certain_accesses(live: LiveBody<'_>, loops_end: bool) -> Box<[ParamFacts]> {
     let header = &live.body.header;
     let mut params: Box<[_]> = vec![ParamFacts::UNUSED; header.params.len()].into();
-    if header.ty.params.iter().any(|ty| ty.is_pointer()) {
-        for Demand { base, nonnull, bytes } in
-            demands_on_entry(live, loops_end).into_iter().flatten()
-        {
+    let is_open = |(ty, attrs): (&Type, &ValueAttrs)| {
+        ty.is_pointer() || !attrs.flags.contains(ValueFlags::NOUNDEF)
+    };
+    if header.ty.params.iter().zip(&header.params).any(is_open) {
+        for demand in demands_on_entry(live, loops_end).into_iter().flatten() {
             // A `byval` parameter is a copy, which says nothing of the argument.
-            if let Value::Param(index) = base
-                && !header.params[index as usize].flags.contains(ValueFlags::BYVAL)
+            if let Value::Param(index) = demand.base
+                && let attrs = &header.params[index as usize]
+                && !attrs.flags.contains(ValueFlags::BYVAL)
             {
+                // A pointer that is less aligned than is written is poison.
+                let written = if demand.defined { attrs.align } else { Alignment::ONE };
                 params[index as usize] = ParamFacts {
-                    rejects_null: nonnull,
-                    dereferenceable: bytes,
+                    rejects_null: demand.nonnull,
+                    dereferenceable: demand.bytes,
+                    dereferenceable_or_null: demand.bytes_or_null,
+                    rejects_undef: demand.defined,
+                    align: demand.align.max(written),
                     ..ParamFacts::UNUSED
                 };
             }
@@ -68,6 +75,26 @@ pub fn call_that_may_map(live: LiveBody<'_>) -> Option<InstId> {
                 && !live.prepared.call(call).sole_target().is_some_and(|it| it.function.is_known)
         })
     })
+}
+
+fn may_demand(op: Op) -> bool {
+    !op.only_computes() || matches!(op, Op::Branch)
+}
+
+/// A pointer that is null whenever this edge is taken. Were it partly undefined, so would the branch be.
+fn null_on_edge(live: LiveBody<'_>, from: BlockId, to: BlockId) -> Option<Value> {
+    let (body, branch) = (live.body, live.body.terminator(from));
+    let (Op::Branch, &[yes, no]) = (body.insts[branch].op, body.targets(branch)) else {
+        return None;
+    };
+    let (Op::ICmp(predicate), &[pointer, other]) = body.definition(body.operands(branch)[0])?
+    else {
+        return None;
+    };
+    let holding = if to == yes { predicate } else { predicate.inverse() };
+    let is_null =
+        body.as_const(other) == Some(&Const::Null) && *body.type_of(other) == Type::Ptr(0);
+    (yes != no && holding == Predicate::Eq && is_null).then_some(pointer)
 }
 
 fn demands_on_entry(live: LiveBody<'_>, loops_end: bool) -> Demands {
@@ -99,10 +126,13 @@ fn demands_on_entry(live: LiveBody<'_>, loops_end: bool) -> Demands {
             nonnull_on_edge(prepared, block, next, &mut |base| {
                 add(&mut later, Demand::nonnull(base))
             });
+            if let Some(base) = null_on_edge(live, block, next) {
+                add(&mut later, Demand::null(base));
+            }
             demands = common(demands, later);
         }
         let insts = live.insts_in(block).take_while(|&inst| stop.is_none_or(|stop| inst <= stop));
-        for inst in insts.filter(|&inst| !body.insts[inst].op.only_computes()) {
+        for inst in insts.filter(|&inst| may_demand(body.insts[inst].op)) {
             demands_of(prepared, calls, inst, &mut |demand| add(&mut demands, demand));
         }
         places.insert(block, on_entry.len() as u32);

@@ -1,6 +1,7 @@
 //! Attribute deduction: a module for each kind of fact.
 
 pub mod allocations;
+mod argument;
 pub mod call_sites;
 pub mod callers;
 mod certain;
@@ -9,12 +10,16 @@ mod control;
 pub mod doubts;
 mod effects;
 pub mod exclusions;
+mod exclusive;
 pub mod explain;
 pub mod global_accesses;
 mod guards;
+mod initializes;
 pub mod inside;
 mod permanent;
+pub mod received;
 mod results;
 pub mod stages;
 pub mod summarize;
 mod termination;
+mod values;

@@ -1,4 +1,4 @@
-//! What a function returns: `noreturn`, `returned`, and `nonnull`, `noalias` or `dereferenceable`.
+//! What a function returns: `noreturn`, `returned`, and the attributes of its result.
 
 use attrium_domain::Usage;
 use attrium_ir::{Atomicity, CastOp, Const, Index, InstFlags, Op, Type, ValueFlags};
@@ -6,10 +6,11 @@ use rustc_hash::FxHashSet;
 
 use super::permanent::permanent_bytes;
 use super::stages::Stages;
+use super::values::Values;
 use crate::ids::{Address, InstId, Value};
 use crate::liveness::LiveBody;
 use crate::poison::is_never_undef_or_poison;
-use crate::summary::{ObjectKinds, ResultFacts};
+use crate::summary::{ObjectKinds, ParamFacts, ResultFacts};
 
 pub fn live_returns(live: LiveBody<'_>) -> impl Iterator<Item = InstId> {
     let LiveBody { prepared, body, .. } = live;
@@ -35,8 +36,8 @@ pub fn returned_values(live: LiveBody<'_>) -> Option<Vec<(Value, InstId)>> {
     live_returns(live).map(|inst| Some((*value(inst)?, inst))).collect()
 }
 
-/// `None` if the function never returns.
-pub fn result_facts(stages: Stages<'_>) -> Option<ResultFacts> {
+/// `None` if the function never returns. `params` are what its certain uses demand.
+pub fn result_facts(stages: Stages<'_>, params: &[ParamFacts]) -> Option<ResultFacts> {
     let live @ LiveBody { prepared, body, .. } = stages.live;
     live_returns(live).next()?;
     let mut facts = ResultFacts { varies: makes_choices(stages), ..ResultFacts::UNKNOWN };
@@ -46,6 +47,7 @@ pub fn result_facts(stages: Stages<'_>) -> Option<ResultFacts> {
     let mut constants = values.clone().map(|value| live.constant(value));
     let first = constants.next().flatten();
     facts.constant = first.filter(|_| constants.all(|other| other == first)).cloned();
+    facts.value = Values::new(stages.nullness(), &|index| params[index as usize]).facts(&returned);
     if ty.may_hold_pointer() {
         facts.origins =
             values.clone().map(|value| stages.origins.of(prepared, value).kinds).collect();
@@ -57,6 +59,9 @@ pub fn result_facts(stages: Stages<'_>) -> Option<ResultFacts> {
         let is_defined = |value| {
             permanent_bytes(prepared, value) > 0 || is_never_undef_or_poison(prepared, value)
         };
+        if facts.origins.contains(ObjectKinds::STACK) {
+            facts.value.dereferenceable_or_null = 0;
+        }
         let may_be_poisoned = body.header.result.flags.may_make_poison();
         if !facts.origins.contains(ObjectKinds::STACK)
             && !may_be_poisoned

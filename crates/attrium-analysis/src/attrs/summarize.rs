@@ -7,6 +7,7 @@ use attrium_ir::{Type, ValueFlags};
 
 use super::certain::{call_that_may_map, certain_accesses};
 use super::control;
+use super::initializes::initialized;
 use super::results::result_facts;
 use super::stages::{Deduction, Stages};
 use crate::calls::{Calls, without_means_to_keep};
@@ -36,18 +37,22 @@ pub fn summarize(prepared: &Prepared, summaries: &dyn Summaries, proofs: &Proofs
     if header.ty.variadic {
         memory |= MemoryEffects::only(Location::Argument, unknown_accesses.memory_access());
     }
-    let mut summary =
-        Summary { behavior, memory, unknown_accesses, result: result_facts(stages), params };
+    let (result, initialized) = (result_facts(stages, &params), initialized(stages));
+    let mut summary = Summary { behavior, memory, unknown_accesses, result, params, initialized };
     summary.strengthen(&Summary { behavior, ..written }, true);
 
     // LLVM 22 takes `dereferenceable` to hold for the whole call, so nothing may free or map the memory.
     let stays_allocated = summary.behavior.contains(Behavior::NOFREE | Behavior::NOSYNC)
-        && (summary.params.iter().all(|param| param.dereferenceable == 0)
+        && (summary
+            .params
+            .iter()
+            .all(|param| param.dereferenceable.max(param.dereferenceable_or_null) == 0)
             || call_that_may_map(stages.live).is_none());
     for (param, attrs) in summary.params.iter_mut().zip(&header.params) {
         // `writable` has that many bytes stored to on entry.
         if !stays_allocated || attrs.flags.contains(ValueFlags::WRITABLE) {
             param.dereferenceable = attrs.dereferenceable;
+            param.dereferenceable_or_null = attrs.dereferenceable_or_null;
         }
         if header.ty.result == Type::Void {
             param.usage = without_means_to_keep(param.usage, summary.behavior, summary.memory);

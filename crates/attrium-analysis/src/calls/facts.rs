@@ -3,6 +3,7 @@
 use attrium_domain::{Access, Location, MemoryEffects, PointerUsage, Usage};
 
 use crate::ids::{Body, InstId};
+use crate::initialized::Initialized;
 use crate::nullness::is_null_invalid;
 use crate::prepare::prepared::Prepared;
 use crate::summary::{Behavior, ResultFacts};
@@ -15,6 +16,8 @@ pub struct CallFacts {
     pub unknown_accesses: Usage,
     /// `None` if the call never returns.
     pub result: Option<ResultFacts>,
+    /// For each argument, if the call returns.
+    pub initialized: Initialized,
     /// The result is what one of the call's known targets returns.
     pub has_targets_result: bool,
     /// It is recursive, and comes back if its caller is bound to make progress and makes none.
@@ -31,6 +34,7 @@ impl CallFacts {
         memory: MemoryEffects::ALL,
         unknown_accesses: Usage::ACCESSES,
         result: Some(ResultFacts::UNKNOWN),
+        initialized: Initialized::NONE,
         has_targets_result: false,
         ends_if_caller_must: false,
         is_recursive: false,
@@ -61,6 +65,7 @@ impl CallFacts {
             memory: self.memory | other.memory,
             unknown_accesses: self.unknown_accesses | other.unknown_accesses,
             result: ResultFacts::join_optional(self.result, other.result.as_ref()),
+            initialized: self.initialized.join(&other.initialized),
             ends_if_caller_must: self.ends_if_caller_must && other.ends_if_caller_must,
             is_recursive: self.is_recursive || other.is_recursive,
             caveat: self.caveat.or(other.caveat),

@@ -64,7 +64,8 @@ impl CallRoles {
                 if own.intersects(Usage::WRITE | Usage::FREE) {
                     own |= Usage::WRITE | Usage::FREE;
                 }
-                (argument.usage, argument.dereferenceable) = (PointerUsage::opaque(own), 0);
+                let (usage, rejects_null) = (PointerUsage::opaque(own), argument.rejects_null);
+                *argument = ParamFacts { usage, rejects_null, ..ParamFacts::UNUSED };
             }
         }
         Self { calls, roles }

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use super::bundles::{bundle_access, bundles_keep_callee, bundles_may_trap};
 use super::facts::{CallFacts, without_means_to_keep};
 use crate::ids::{InstId, Value};
+use crate::initialized::Initialized;
 use crate::nullness::is_null_invalid;
 use crate::prepare::prepared::Prepared;
 use crate::prepare::targets::Target;
@@ -51,6 +52,11 @@ impl<'a> Callee<'a> {
         self.target.function.header.attrs.flags
     }
 
+    /// `None` for a variadic argument.
+    fn written(&self, index: usize) -> Option<&ValueAttrs> {
+        self.target.function.header.params.get(index)
+    }
+
     fn facts(&self) -> CallFacts {
         let mut behavior = self.summary().behavior;
         let must_progress = self.flags().contains(FunctionFlags::MUSTPROGRESS);
@@ -64,6 +70,12 @@ impl<'a> Callee<'a> {
         if behavior.contains(Behavior::NORECURSE) {
             behavior |= Behavior::NOCALLBACK;
         }
+        // A range could grow for ever round a cycle, and a write is something that happens.
+        let certain = if self.is_in_cycle { self.target.declared() } else { self.summary() };
+        let mut result = self.summary().result.clone();
+        if let Some(result) = result.as_mut().filter(|_| self.is_in_cycle) {
+            result.value.range = certain.result.as_ref().and_then(|it| it.value.range.clone());
+        }
         CallFacts {
             caveat: self.strengthened.as_ref().map(|_| {
                 "the callee is in another module, which divides accessible from inaccessible memory differently"
@@ -72,7 +84,8 @@ impl<'a> Callee<'a> {
             behavior,
             memory: self.summary().memory,
             unknown_accesses: self.summary().unknown_accesses,
-            result: self.summary().result.clone(),
+            result,
+            initialized: certain.initialized.clone(),
             ends_if_caller_must: ends_if_caller_must || behavior.contains(Behavior::WILLRETURN),
             is_recursive: self.is_in_cycle && !behavior.contains(Behavior::NORECURSE),
         }
@@ -85,7 +98,7 @@ impl<'a> Callee<'a> {
         let mut facts = ParamFacts { usage: facts.usage, ..certain };
         if self.flags().contains(FunctionFlags::NULL_POINTER_IS_VALID) {
             // For the caller, `dereferenceable` would also mean "not null".
-            facts.dereferenceable = 0;
+            (facts.dereferenceable, facts.dereferenceable_or_null) = (0, 0);
             facts.usage.own.set(Usage::EVEN_IF_NULL, facts.usage.own.intersects(Usage::ACCESSES));
         }
         facts
@@ -151,7 +164,10 @@ impl<'a> Site<'a> {
         let passed = passed.map(|(index, &argument)| {
             let ty = body.type_of(argument);
             if !ty.may_hold_pointer() {
-                return ParamFacts::UNUSED;
+                return ParamFacts {
+                    rejects_undef: self.rejects_undef(index),
+                    ..ParamFacts::UNUSED
+                };
             }
             let param = self.argument(index, ty, &facts);
             if param.usage.own.contains(Usage::EVEN_IF_NULL)
@@ -240,7 +256,7 @@ impl<'a> Site<'a> {
             facts.result.iter_mut().for_each(|result| {
                 *result = ResultFacts { varies: result.varies, ..ResultFacts::UNKNOWN }
             });
-            facts.has_targets_result = false;
+            (facts.has_targets_result, facts.initialized) = (false, Initialized::NONE);
             facts.caveat = Some("an operand bundle adds effects beyond the callee's");
         }
         // The second result comes from elsewhere than the callee's `ret`.
@@ -265,6 +281,18 @@ impl<'a> Site<'a> {
         }
         let result = body.written_attrs(Value::Inst(self.inst)).unwrap_or(&ValueAttrs::NONE);
         let (ty, passed) = (&body.insts[self.inst].ty, body.argument_attrs(self.call));
+        facts.initialized.strengthen(&Initialized::written(passed));
+        // The callee of an argument that is passed in memory writes to a copy.
+        let is_direct = |&(index, _): &(u32, _)| {
+            let declared = self.callees.iter().filter_map(|it| it.written(index as usize));
+            !declared
+                .chain(passed.get(index as usize))
+                .any(|it| it.flags.intersects(PASSED_IN_MEMORY))
+        };
+        if !facts.initialized.entries().iter().all(is_direct) {
+            facts.initialized =
+                facts.initialized.entries().iter().copied().filter(is_direct).collect();
+        }
         match (&mut facts.result, ResultFacts::written(self.attrs, result, ty, passed)) {
             (Some(result), Some(promised)) => {
                 result.strengthen(&promised);
@@ -291,6 +319,16 @@ impl<'a> Site<'a> {
             _ => facts.result = None,
         }
         facts
+    }
+
+    /// For an argument that holds no pointer.
+    fn rejects_undef(&self, index: usize) -> bool {
+        let written = &self.prepared.body.argument_attrs(self.call)[index];
+        written.flags.contains(ValueFlags::NOUNDEF)
+            || index < self.call.fixed_args as usize
+                && !self.callees.is_empty()
+                && self.callees.iter().all(|callee| callee.param(index).rejects_undef)
+                && !bundles_may_trap(self.prepared, self.id)
     }
 
     fn argument(&self, index: usize, ty: &Type, call: &CallFacts) -> ParamFacts {
@@ -340,6 +378,10 @@ impl<'a> Site<'a> {
             callees.iter().map(|callee| callee.target.function.header.params[index].flags);
         let certain = written.flags | everywhere.reduce(|a, b| a & b).unwrap_or_default();
         facts.rejects_null |= certain.contains(ValueFlags::NONNULL | ValueFlags::NOUNDEF);
+        // The site makes a pointer poison that is less aligned than it says.
+        if facts.rejects_undef {
+            facts.align = facts.align.max(written.align);
+        }
         if call.behavior.contains(Behavior::NOFREE) {
             facts.usage.own -= Usage::FREE;
         }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use attrium_domain::Alignment;
 use attrium_ir::{
     Block, BlockId, Cfg, Const, ConstId, Index, Inst, InstFlags, ListRange, Op, Type, ValueAttrs,
     ValueFlags, retyped,
@@ -196,6 +197,7 @@ pub(super) fn apply(prepared: &mut Prepared, forwarding: &Forwarding) {
             insts.alloc(Inst {
                 op: Op::Phi,
                 flags: InstFlags::empty(),
+                align: Alignment::ONE,
                 ty: phi.ty.clone(),
                 block: phi.block,
                 operands: ListRange::push(&mut operands, incoming.iter().map(|&(_, value)| value)),

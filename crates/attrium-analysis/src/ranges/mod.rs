@@ -36,6 +36,7 @@ mod transfer;
 
 pub use self::arguments::{PassedRanges, argument_ranges};
 pub use self::explain::{Reason, Source};
+pub(crate) use self::intrinsics::intrinsic_range;
 pub use self::lemmas::{Premise, Relation};
 pub use self::refine::{solve, solve_roughly};
 pub use self::report::Row;

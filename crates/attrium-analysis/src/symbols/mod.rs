@@ -1,6 +1,7 @@
 //! What a global name promises without a look at any body: its written attributes, the intrinsic and
 //! library tables, and whether its definition is the one that will run.
 
+pub mod floats;
 pub mod intrinsics;
 mod library;
 mod platforms;
@@ -8,13 +9,14 @@ mod signature;
 
 use std::sync::Arc;
 
-use attrium_domain::{PointerUsage, Usage};
+use attrium_domain::{Alignment, PointerUsage, Usage};
 use attrium_ir::{
     DataLayout, FunctionAttrs, FunctionFlags, FunctionHeader, FunctionType, Initializer, Linkage,
     SymbolHeader, SymbolId, SymbolKind, ValueAttrs,
 };
 use smol_str::SmolStr;
 
+use self::floats::FloatOperation;
 use self::intrinsics::Intrinsic;
 use crate::summary::{Behavior, Summary};
 
@@ -78,6 +80,7 @@ pub struct ObjectFacts {
     pub is_variable: bool,
     /// How many bytes it is certain to have.
     pub size: u32,
+    pub align: Alignment,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -101,6 +104,7 @@ pub struct FunctionFacts {
     pub is_local: bool,
     pub returns_twice: bool,
     pub(crate) is_named_calloc: bool,
+    pub(crate) float_operation: Option<FloatOperation>,
     /// As a personality, it can run handlers after a hardware fault.
     pub catches_faults: bool,
     pub(crate) starts_coroutine: bool,
@@ -170,6 +174,10 @@ impl SymbolFacts {
                 facts.object.is_distinct = is_final && !header.unnamed_addr;
                 let size = variable.size.filter(|_| header.linkage != Linkage::ExternWeak);
                 facts.object.size = size.map_or(0, |size| size.try_into().unwrap_or(u32::MAX));
+                // A target may limit the alignment of thread-local storage.
+                if !variable.thread_local {
+                    facts.object.align = variable.align;
+                }
             }
             SymbolKind::Alias(alias) => {
                 facts.forwards_to = alias.target.filter(|_| is_exact);
@@ -250,6 +258,7 @@ impl FunctionFacts {
             returns_twice: header.attrs.flags.contains(FunctionFlags::RETURNS_TWICE)
                 || library::returns_twice(name),
             is_named_calloc: name == "calloc",
+            float_operation: FloatOperation::of(name, &header.ty).filter(|_| is_known),
             catches_faults: traits.has_asynchronous_exceptions || library::catches_faults(name),
             starts_coroutine: name.starts_with("llvm.coro.id"),
         }

@@ -83,7 +83,7 @@ impl Family {
         let params: Box<[_]> = usages
             .map(|usage| if may_free { usage } else { usage - Usage::FREE })
             .map(PointerUsage::opaque)
-            .map(|usage| ParamFacts { usage, rejects_null: false, dereferenceable: 0 })
+            .map(|usage| ParamFacts { usage, ..ParamFacts::UNUSED })
             .collect();
         let mut through_arguments = if variadic { Access::all() } else { Access::empty() };
         through_arguments.extend(params.iter().map(|param| param.usage.own.access()));
@@ -105,6 +105,7 @@ impl Family {
             unknown_accesses,
             result: self.returns.then_some(result),
             params,
+            initialized: Default::default(),
         }
     }
 }

@@ -121,7 +121,7 @@ fn listing(db: &Snapshot, function: Function) -> attrium::Result<String> {
 
 fn table(counts: &[CountRow], definitions: usize, is_as_written: bool) -> String {
     let line = |columns: [&dyn Display; 4]| {
-        format!("{:<11}{:<22}{:>8}{:>9}", columns[0], columns[1], columns[2], columns[3])
+        format!("{:<11}{:<30}{:>8}{:>9}", columns[0], columns[1], columns[2], columns[3])
     };
     let mut text = format!(
         "{}{}\n{}\n",

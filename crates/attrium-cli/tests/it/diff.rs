@@ -24,9 +24,10 @@ fn facts_gained_and_lost_reach_callers() {
         @reset
           function  + memory(argmem: write)  was memory(argmem: readwrite)
           %p        + writeonly
+          %p        + initializes((0, 4))
         @obsolete  (removed)
         --- stderr
-        note: 2 facts gained, 4 lost
+        note: 3 facts gained, 4 lost
     "#]]
     .assert_eq(&versions().run("diff old.ll new.ll").to_string());
     expect![[r#"
@@ -37,30 +38,34 @@ fn facts_gained_and_lost_reach_callers() {
         {"attribute":"captures(none)","change":"lost","changed_callees":["get"],"function":"twice","index":0,"parameter":"p","position":"parameter"}
         {"attribute":"memory(argmem: write)","change":"gained","changed_callees":[],"function":"reset","position":"function","was":"memory(argmem: readwrite)"}
         {"attribute":"writeonly","change":"gained","changed_callees":[],"function":"reset","index":0,"parameter":"p","position":"parameter"}
+        {"attribute":"initializes((0, 4))","change":"gained","changed_callees":[],"function":"reset","index":0,"parameter":"p","position":"parameter"}
         {"change":"removed","function":"obsolete"}
         --- stderr
-        note: 2 facts gained, 4 lost
+        note: 3 facts gained, 4 lost
     "#]]
         .assert_eq(&versions().run("diff old.ll new.ll --json --fail-on-loss").to_string());
 }
 
 #[test]
 fn a_stronger_fact_or_a_removed_function_is_no_loss() {
-    let old = "define i8 @f(ptr %p, i1 %c) { br i1 %c, label %a, label %b a: %v = load i8, ptr %p ret i8 %v b: ret i8 0 }
+    let old = "define i8 @f(ptr %p, i1 noundef %c) { br i1 %c, label %a, label %b a: %v = load i8, ptr %p ret i8 %v b: ret i8 0 }
                define void @gone() { ret void }";
-    let new = "define i8 @\"f\"(i1 %c, i1 %extra, ptr %p) { ret i8 0 }
+    let new = "define i8 @\"f\"(i1 noundef %c, i1 %extra, ptr %p) { ret i8 0 }
                define void @new() { ret void }";
     let run =
         Sandbox::with(&[("old.ll", old), ("new.ll", new)]).run("diff old.ll new.ll --fail-on-loss");
     expect![[r#"
-        exit 0
+        exit 1
         @"f"
           function  + memory(none)  was memory(argmem: read)
+          result    + noundef
+          result    + range(i8 0, 1)
+          %c        - noundef
           %p        + readnone
         @new  (added)
         @gone  (removed)
         --- stderr
-        note: 2 facts gained, 0 lost
+        note: 4 facts gained, 1 lost
     "#]]
     .assert_eq(&run.to_string());
 }

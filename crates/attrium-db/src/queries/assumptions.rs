@@ -24,6 +24,7 @@ const VALUE_PROMISES: ValueFlags = ValueFlags::NOFREE
     .union(ValueFlags::NONNULL)
     .union(ValueFlags::NOUNDEF)
     .union(ValueFlags::NOALIAS)
+    .union(ValueFlags::INITIALIZES)
     .union(ValueFlags::RETURNED);
 
 /// The declaration's header with its assumption, if it has one that is in force.
@@ -80,6 +81,17 @@ fn merge_value(own: &mut ValueAttrs, assumed: &ValueAttrs) -> Result<(), String>
     own.access &= assumed.access;
     own.dereferenceable = own.dereferenceable.max(assumed.dereferenceable);
     own.dereferenceable_or_null = own.dereferenceable_or_null.max(assumed.dereferenceable_or_null);
+    // On an argument that is passed in memory, `align` is part of how it is passed.
+    if !own.flags.intersects(ValueFlags::BYVAL | ValueFlags::BYREF | ValueFlags::IN_PLACE) {
+        own.set_align(own.align.max(assumed.align));
+    }
+    if !assumed.nofpclass.is_empty() {
+        own.set_nofpclass(own.nofpclass | assumed.nofpclass);
+    }
+    if let Some(bytes) = &assumed.initializes {
+        own.initializes =
+            Some(Arc::new(bytes.union(&own.initializes.as_deref().copied().unwrap_or_default())));
+    }
     if let Some(range) = &assumed.range {
         let both = own.range.as_ref().map_or_else(|| (**range).clone(), |own| own.intersect(range));
         if both.is_empty() {

@@ -121,8 +121,8 @@ struct KnownCallers {
 fn known_callers(db: &dyn Db, function: Symbol) -> Option<KnownCallers> {
     let (graph, id) = (CallGraph(db), function.id(db));
     let callers = graph.callers().all(id)?.to_vec();
-    let types = &facts(db, function).function.as_ref()?.header.ty.params;
-    let passed = (0..).zip(types).filter(|(_, ty)| ty.is_pointer()).map(|(index, _)| {
+    let count = facts(db, function).function.as_ref()?.header.params.len();
+    let passed = (0..count as u32).map(|index| {
         let passing = graph.callers().passing(id, index).into_iter().flatten();
         passing.map(|(caller, passed)| (caller, passed.cloned())).collect()
     });

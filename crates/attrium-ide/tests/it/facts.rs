@@ -52,14 +52,14 @@ fn a_function_shows_its_attributes_and_what_defeats_the_rest() {
     check_hover(
         &CALLS.replace("@f", "@$0f"),
         expect![[r#"
-        define @f
-        - function: `nofree norecurse nosync nounwind willreturn memory(write, argmem: read, inaccessiblemem: none)`
-        - `%p`: `nofree readnone`
-        - `%r`: `nofree nonnull readonly captures(none) dereferenceable(1)`
-        Not deduced:
-        - `memory(read)`: it calls @keep [7]
-        - `captures(none)` on `%p`: it is passed to @keep [7]
-    "#]],
+            define @f
+            - function: `nofree norecurse nosync nounwind willreturn memory(write, argmem: read, inaccessiblemem: none)`
+            - `%p`: `nofree readnone`
+            - `%r`: `nofree noundef nonnull readonly captures(none) dereferenceable(1)`
+            Not deduced:
+            - `memory(read)`: it calls @keep [7]
+            - `captures(none)` on `%p`: it is passed to @keep [7]
+        "#]],
     );
     check_hover(
         "declare void @_Z$01gPi(ptr readonly) nounwind",
@@ -250,6 +250,15 @@ fn hints_leave_out_what_is_written_or_obvious() {
           ret ptr @f
         }
         !0 = !{}"#]].assert_eq(&hinted(&it, it.whole(), &HintOptions::default()));
+}
+
+#[test]
+fn hints_leave_to_the_tooltip_what_only_an_optimiser_uses() {
+    let it = Fixture::new("define i8 @f(ptr %p) {\n  store i32 0, ptr %p, align 4\n  ret i8 1\n}");
+    let hints =
+        attrium_ide::inlay_hints(&it.db, it.module, it.whole(), &HintOptions::default()).unwrap();
+    let lines = hints[..2].iter().map(|hint| format!("{}\n  {:?}\n", hint.label, hint.tooltip));
+    expect![[r#""#]].assert_eq(&lines.collect::<String>());
 }
 
 #[test]

@@ -38,6 +38,7 @@ impl Program {
         let linkage = match self.rng.u32(..30) {
             _ if index == 0 => "",
             0..=11 => " internal",
+            14..=21 if self.has(Feature::Fills) => " internal",
             12 => " weak",
             13 => " linkonce_odr",
             _ => "",
@@ -109,7 +110,8 @@ impl Program {
             signature.result_attrs += &self.value_attrs(kind);
         }
         for (kind, attrs) in &mut signature.params {
-            *attrs += &self.value_attrs(*kind);
+            let own = self.value_attrs(*kind);
+            *attrs += if own.contains("align") && attrs.contains("byval") { "" } else { &own };
             *attrs += &self.pointer_attrs(*kind, percent);
         }
     }
@@ -157,8 +159,20 @@ impl Program {
             (_, 0..=3) => attrs += " nonnull",
             (Kind::Node | Kind::Slot, 4) => attrs += " dereferenceable(8)",
             (Kind::Node, 5) => attrs += " dereferenceable_or_null(32)",
+            (_, 6..=8) if self.has(Feature::Alignments) => {
+                attrs += self.one_of(&[" align 4", " align 8", " align 16"])
+            }
             _ => {}
         }
         attrs
+    }
+
+    /// Of an access to a `kind`. Nothing makes sure that the address has it.
+    pub(super) fn alignment(&mut self, kind: Kind) -> u32 {
+        match kind {
+            _ if !self.sometimes(Feature::Alignments, 60) => 1,
+            Kind::Int(bits) => (bits / 8).clamp(1, 4),
+            _ => 8,
+        }
     }
 }

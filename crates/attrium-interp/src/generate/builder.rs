@@ -129,6 +129,8 @@ impl<'a> Builder<'a> {
             Feature::Aggregates => self.through_aggregate(),
             Feature::Addresses => self.inspect_address(),
             Feature::Atomics => self.atomic(),
+            Feature::Fills => self.fill(),
+            Feature::Floats => self.float_call(),
             Feature::Calls => self.direct_call(),
             Feature::IndirectCalls => self.indirect_call(),
             Feature::ExternalCalls => self.external_call(),

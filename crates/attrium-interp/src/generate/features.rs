@@ -30,6 +30,8 @@ pub(super) enum Feature {
     Atomics,
     ExternalCalls,
     Relations,
+    Fills,
+    Floats,
     // The rest are never a statement of their own.
     Volatile,
     Undef,
@@ -41,10 +43,11 @@ pub(super) enum Feature {
     Spills,
     TypeTags,
     Aliases,
+    Alignments,
 }
 
 /// Each feature, the percentage of programs that have it, and its weight among their statements.
-pub(super) const FEATURES: [(Feature, u32, usize); 37] = [
+pub(super) const FEATURES: [(Feature, u32, usize); 40] = [
     (Feature::Arithmetic, 60, 5),
     (Feature::Comparisons, 40, 2),
     (Feature::Intrinsics, 25, 3),
@@ -72,6 +75,9 @@ pub(super) const FEATURES: [(Feature, u32, usize); 37] = [
     (Feature::Atomics, 12, 2),
     (Feature::ExternalCalls, 35, 3),
     (Feature::Relations, 30, 6),
+    (Feature::Fills, 25, 5),
+    (Feature::Floats, 10, 2),
+    (Feature::Alignments, 35, 0),
     (Feature::Volatile, 8, 0),
     (Feature::Undef, 15, 0),
     (Feature::Exceptions, 20, 0),
@@ -85,7 +91,10 @@ pub(super) const FEATURES: [(Feature, u32, usize); 37] = [
 ];
 
 /// What could make two correct implementations print different things.
-pub(super) const OPEN_ONLY: [Feature; 10] = [
+pub(super) const OPEN_ONLY: [Feature; 13] = [
+    Feature::Fills,
+    Feature::Floats,
+    Feature::Alignments,
     Feature::Relations,
     Feature::Addresses,
     Feature::Atomics,

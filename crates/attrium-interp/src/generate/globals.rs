@@ -19,7 +19,9 @@ impl Program {
             _ => ("cell", "i32 3".into()),
         };
         if !self.defines(&format!("@{name}{index}")) {
-            self.need(&format!("@{name}{index} = {linkage}global {contents}"));
+            let is_aligned = self.sometimes(Feature::Alignments, 70);
+            let align = if is_aligned { self.one_of(&[", align 8", ", align 16"]) } else { "" };
+            self.need(&format!("@{name}{index} = {linkage}global {contents}{align}"));
         }
         self.or_alias(format!("@{name}{index}"))
     }

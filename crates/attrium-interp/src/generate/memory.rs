@@ -160,13 +160,18 @@ impl Builder<'_> {
 
     pub fn load(&mut self, kind: Kind, address: &str) -> String {
         let (volatile, tag) = (self.volatile(), self.type_tag(kind, address));
-        let mut text = format!("load{volatile} {kind}, ptr {address}, align 1{tag}");
+        let align = self.alignment(kind);
+        let mut text = format!("load{volatile} {kind}, ptr {address}, align {align}{tag}");
         if self.sometimes(Feature::Attributes, 15) {
             self.need("!0 = !{}\n!1 = !{i32 0, i32 100}");
             text += match kind {
                 I32 => self.one_of(&[", !range !1", ", !range !1, !noundef !0"]),
                 Kind::Int(_) => ", !noundef !0",
-                _ => self.one_of(&[", !nonnull !0", ", !nonnull !0, !noundef !0"]),
+                _ => self.one_of(&[
+                    ", !nonnull !0",
+                    ", !nonnull !0, !noundef !0",
+                    ", !align !{i64 8}",
+                ]),
             };
         }
         self.define(kind, text)
@@ -174,7 +179,10 @@ impl Builder<'_> {
 
     pub fn store(&mut self, kind: Kind, value: &str, address: &str) {
         let (volatile, tag) = (self.volatile(), self.type_tag(kind, address));
-        self.line(format_args!("store{volatile} {kind} {value}, ptr {address}, align 1{tag}"));
+        let align = self.alignment(kind);
+        self.line(format_args!(
+            "store{volatile} {kind} {value}, ptr {address}, align {align}{tag}"
+        ));
         self.repeats.push((kind, format!("load {kind}, ptr {address}, align 1{tag}")));
     }
 

@@ -10,6 +10,8 @@ mod builder;
 mod calls;
 mod control;
 mod features;
+mod fills;
+mod floats;
 mod globals;
 mod kind;
 mod memory;

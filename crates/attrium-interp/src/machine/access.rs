@@ -42,9 +42,17 @@ impl<'a> Machine<'a> {
             _ => return Err(Stop::Unsupported),
         };
         let pointer = self.scalar(frame, address)?;
+        if !self.is_aligned(pointer, inst.align.bytes()) {
+            return Err(Stop::Undefined("misaligned access"));
+        }
         let is_volatile = inst.flags.contains(InstFlags::VOLATILE);
         if is_volatile {
             self.observe_volatile(pointer);
+        }
+        if is_volatile || inst.op.atomicity() != Atomicity::NotAtomic {
+            let (size, writes) =
+                (inst.op.access().and_then(|it| it.1), !matches!(inst.op, Op::Load { .. }));
+            self.observe_special_write(pointer, size.filter(|_| writes).unwrap_or(0).into())?;
         }
         if let Some(tag) = self.program.symbol(frame.function).type_tags.get(&id) {
             let ty = if inst.ty == Type::Void { body.type_of(operands[0]) } else { &inst.ty };

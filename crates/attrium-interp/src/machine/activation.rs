@@ -1,5 +1,8 @@
 //! A call in progress, and its parameters.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use attrium_ir::domain::{Access, CaptureParts};
 use attrium_ir::{FunctionFlags, SymbolId};
 
@@ -53,6 +56,13 @@ pub struct Param {
     pub in_result: CaptureParts,
     /// For a `noalias` parameter, how each object was accessed through it and otherwise.
     pub exclusive: Option<Vec<(u16, [Access; 2])>>,
+    /// For one that is only claimed to be, the same byte for byte: each access, and whether it is through it.
+    pub accesses: Option<Vec<(u16, Range<usize>, Access, bool)>>,
+    pub is_aliased: bool,
+    /// Where it points in its object.
+    pub origin: i64,
+    /// Under `initializes`, for each offset from it that was accessed through it, whether a plain write came first.
+    pub first_accesses: Option<BTreeMap<i64, bool>>,
 }
 
 impl Param {
@@ -69,6 +79,40 @@ impl Param {
             in_memory: nothing,
             in_result: nothing,
             exclusive: is_exclusive.then(Vec::new),
+            accesses: None,
+            is_aliased: false,
+            origin: 0,
+            first_accesses: None,
+        }
+    }
+
+    /// Notes an access through it.
+    pub fn touch(&mut self, bytes: &Range<usize>, is_plain_write: bool) {
+        if let Some(first) = &mut self.first_accesses {
+            for byte in bytes.clone() {
+                first.entry(byte as i64 - self.origin).or_insert(is_plain_write);
+            }
+        }
+    }
+
+    /// Notes any access during the call.
+    pub fn watch(
+        &mut self,
+        object: u16,
+        bytes: &Range<usize>,
+        access: Access,
+        is_through_it: bool,
+    ) {
+        let Some(log) = &mut self.accesses else { return };
+        self.is_aliased |= log.iter().any(|(other, range, earlier, was_through_it)| {
+            *other == object
+                && range.start.max(bytes.start) < range.end.min(bytes.end)
+                && *was_through_it != is_through_it
+                && (*earlier | access).contains(Access::WRITE)
+        });
+        let entry = (object, bytes.clone(), access, is_through_it);
+        if !log.contains(&entry) {
+            log.push(entry);
         }
     }
 }

@@ -101,7 +101,7 @@ impl<'a> Machine<'a> {
         let first_object = self.objects.len();
         let first_tag = self.tags.len();
         self.pass_arguments(&mut site, written, claimed)?;
-        self.enter(symbol, &mut site, written);
+        self.enter(symbol, &mut site, written, claimed);
         let mut outcome =
             self.mark_recursion().and_then(|()| self.dispatch(symbol, &site, written));
         for object in &mut self.objects[first_object..] {
@@ -176,6 +176,8 @@ impl<'a> Machine<'a> {
             if let (1.., Datum::Scalar(source)) = (size, &*argument) {
                 let bytes = self.read(*source, size.into(), true)?;
                 let copy = self.allocate(size.into(), Storage::Stack)?;
+                let align = written.both().map(|it| it.param(index).align.bytes());
+                let copy = self.realign(copy, align.into_iter().fold(8, u64::max))?;
                 self.write(copy, &bytes)?;
                 *argument = copy.into();
             }
@@ -198,7 +200,13 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn enter(&mut self, function: Option<SymbolId>, site: &mut Site<'a>, written: Written<'a>) {
+    fn enter(
+        &mut self,
+        function: Option<SymbolId>,
+        site: &mut Site<'a>,
+        written: Written<'a>,
+        claimed: [Option<Claimed<'a>>; 2],
+    ) {
         self.calls += 1;
         let mut params = Vec::with_capacity(site.arguments.len());
         for (index, (ty, argument)) in site.arguments.iter_mut().enumerate() {
@@ -209,7 +217,18 @@ impl<'a> Machine<'a> {
             let is_write_only =
                 written.both().iter().any(|it| it.param(index).access == Access::WRITE)
                     && written.both().iter().all(may_access);
-            params.push(Param::new(argument.clone(), is_exclusive, is_write_only));
+            let mut param = Param::new(argument.clone(), is_exclusive, is_write_only);
+            for promises in claimed.into_iter().flatten().map(|it| it.2).chain(written.both()) {
+                let attrs = promises.param(index);
+                if attrs.flags.contains(ValueFlags::NOALIAS) && !is_exclusive {
+                    param.accesses = Some(Vec::new());
+                }
+                if let (Some(_), Some(pointer)) = (&attrs.initializes, argument.as_scalar()) {
+                    (param.origin, param.first_accesses) =
+                        (self.offset(pointer) as i64, Some(Default::default()));
+                }
+            }
+            params.push(param);
             if let (Type::Ptr(_), Datum::Scalar(pointer), Ok(param)) =
                 (ty, argument, u8::try_from(index))
             {

@@ -43,7 +43,13 @@ impl<'a> Machine<'a> {
     fn holds(&mut self, frame: &Frame<'a>, value: Value, fact: &Fact) -> Result<bool, Stop> {
         let (actual, ty) = (self.datum(frame, value)?, frame.body.type_of(value));
         Ok(match (fact, actual.as_scalar()) {
+            (Fact::Defined, _) => actual.state() == State::Defined,
             (_, Some(scalar)) if scalar.state == State::Poison => true,
+            (Fact::Aligned(bytes), Some(pointer)) => self.is_aligned(pointer, *bytes),
+            (Fact::DereferenceableOrNull(size), Some(pointer)) => {
+                pointer == Scalar { provenance: pointer.provenance, ..Scalar::new(0) }
+                    || self.place(pointer, (*size).into()).is_ok()
+            }
             (Fact::Within(range), Some(scalar)) => range.admits(scalar),
             (Fact::Dereferenceable(size), Some(pointer)) => {
                 self.place(pointer, (*size).into()).is_ok()

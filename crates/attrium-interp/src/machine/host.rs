@@ -5,6 +5,7 @@ use attrium_ir::{Linkage, SymbolKind, Type};
 use fastrand::Rng;
 
 use super::call::Site;
+use super::float;
 use super::integer::mask;
 use super::memory::width;
 use super::objects::{Byte, Storage, pointer_in};
@@ -40,7 +41,10 @@ impl<'a> Machine<'a> {
                 SymbolKind::Variable(variable) => {
                     let storage =
                         if variable.is_constant { Storage::Constant } else { Storage::Global };
-                    let object = self.allocate(variable.size.unwrap_or(0).into(), storage)?;
+                    let mut object = self.allocate(variable.size.unwrap_or(0).into(), storage)?;
+                    if variable.align.bytes() > 1 {
+                        object = self.realign(object, variable.align.bytes())?;
+                    }
                     if symbol.header.linkage != Linkage::Local {
                         self.visible_globals.push(object.provenance.object);
                     }
@@ -93,6 +97,8 @@ impl<'a> Machine<'a> {
     /// A node on the heap, which points to `next` or to itself.
     pub(super) fn new_node(&mut self, rng: &mut Rng, next: Option<Scalar>) -> Result<Scalar, Stop> {
         let node = self.allocate(NODE_SIZE as u128, Storage::Heap)?;
+        let node =
+            self.realign(node, *rng.choice(&[1, 2, 4, 8, 8, 8, 16, 16]).expect("not empty"))?;
         let handler = rng.choice(self.program.handlers()).filter(|_| rng.bool());
         let code = match handler {
             Some(&symbol) => self.address_of(symbol, 0),
@@ -166,6 +172,10 @@ impl<'a> Machine<'a> {
                     .copied()
                     .filter(|_| rng.u8(..8) != 0)
                     .unwrap_or(Scalar::new(0)),
+                Type::Float(_) => {
+                    let sign = u64::from(rng.bool()) << 63;
+                    Scalar::new((rng.choice(float::SAMPLES).unwrap_or(0.0).to_bits() | sign).into())
+                }
                 // Generated functions recurse only while their last argument is small.
                 Type::Int(32) if index + 1 == header.ty.params.len() && rng.u8(..3) == 0 => {
                     Scalar::new(rng.u128(..4))

@@ -5,6 +5,7 @@ use attrium_ir::{
     BinaryOp, CastOp, Const, ConstId, Gep, InstFlags, InstId, Op, SymbolId, Type, Value,
 };
 
+use super::float;
 use super::frame::Frame;
 use super::integer::{self, mask, signed};
 use super::memory::width;
@@ -47,11 +48,10 @@ impl<'a> Machine<'a> {
             Const::Bytes(bytes) => Ok(Datum::Aggregate(
                 bytes.iter().map(|&byte| Scalar::new(byte.into()).into()).collect(),
             )),
-            Const::Float(_)
-            | Const::FromInt(_)
-            | Const::Splat(_)
-            | Const::Opaque
-            | Const::InlineAsm { .. } => Err(Stop::Unsupported),
+            Const::Float(literal) => Ok(float::constant(ty, literal)?.into()),
+            Const::FromInt(_) | Const::Splat(_) | Const::Opaque | Const::InlineAsm { .. } => {
+                Err(Stop::Unsupported)
+            }
         }
     }
 
@@ -85,6 +85,9 @@ impl<'a> Machine<'a> {
     pub(super) fn evaluate(&mut self, frame: &Frame<'a>, id: InstId) -> Result<Datum, Stop> {
         let (inst, operands) = (&frame.body.insts[id], frame.body.operands(id));
         Ok(match inst.op {
+            Op::FNeg | Op::Binary(_) | Op::Cast(_) if float::is_arithmetic(inst) => {
+                self.float_operation(frame, id)?.into()
+            }
             Op::Binary(op) => {
                 let ((left, width), (right, _)) =
                     (self.used(frame, operands[0])?, self.used(frame, operands[1])?);
@@ -143,7 +146,10 @@ impl<'a> Machine<'a> {
                 let path = path.collect::<Result<Vec<_>, _>>()?;
                 inserted(&self.datum(frame, operands[0])?, &path, self.datum(frame, operands[1])?)?
             }
-            Op::Alloca { size: Some(size) } => self.allocate(size.into(), Storage::Stack)?.into(),
+            Op::Alloca { size: Some(size) } => {
+                let slot = self.allocate(size.into(), Storage::Stack)?;
+                self.realign(slot, inst.align.bytes())?.into()
+            }
             Op::LandingPad { .. } => {
                 let selector = Scalar::new(self.any_integer(32));
                 Datum::pair(self.allocate(0, Storage::Global)?, selector)

@@ -3,10 +3,11 @@
 //! The same comparison serves twice. When a written attribute fails it, the run has undefined
 //! behaviour. When a deduced one does, and the run has none, the claim is refuted.
 
-use attrium_ir::domain::{Access, CaptureParts, Location};
+use attrium_ir::domain::{Access, CaptureParts, FloatClasses, Location};
 use attrium_ir::{FunctionAttrs, FunctionFlags, SymbolId, ValueAttrs, ValueFlags};
 
 use super::activation::{Activation, Param};
+use super::float;
 use super::value::{Datum, Scalar, State};
 use super::{Machine, Stop};
 use crate::claims::Interval;
@@ -43,7 +44,15 @@ pub fn param(attrs: &ValueAttrs, param: &Param, outcome: &Result<Datum, Stop>) -
         _ => false,
     };
     let forbids = |access| !attrs.access.contains(access) && param.access.contains(access);
+    // A read that comes first would give poison, and a byte that is never written would become `undef`.
+    let is_spoilt = |offset| {
+        let first = param.first_accesses.as_ref().and_then(|all| all.get(&offset));
+        first.map_or(outcome.is_ok(), |is_plain_write| !is_plain_write)
+    };
+    let mut initialized = attrs.initializes.iter().flat_map(|bytes| bytes.iter()).flatten();
     first_of([
+        (attrs.flags.contains(ValueFlags::NOALIAS) && param.is_aliased, "noalias"),
+        (initialized.by_ref().take(1 << 16).any(is_spoilt), "initializes"),
         (attrs.flags.contains(ValueFlags::NOFREE) && param.is_freed, "nofree"),
         (attrs.flags.contains(ValueFlags::RETURNED) && returns_other, "returned"),
         (forbids(Access::READ), "no read"),
@@ -65,22 +74,25 @@ pub fn can_replace(value: Scalar, other: Scalar, is_integer: bool) -> bool {
     !value.is_defined() || other.state <= State::Unsettled && is_equal
 }
 
-/// An attribute that would turn `scalar` into poison.
-fn poisons(attrs: &ValueAttrs, scalar: Scalar) -> Broken {
-    let may_be_null = scalar.bits == 0 || scalar.state == State::Undef;
-    let is_outside = |range| Interval::of(range).is_some_and(|range| !range.admits(scalar));
-    first_of([
-        (
-            attrs.flags.contains(ValueFlags::NONNULL)
-                && may_be_null
-                && scalar.state != State::Poison,
-            "nonnull",
-        ),
-        (attrs.range.as_deref().is_some_and(is_outside), "range"),
-    ])
-}
-
 impl Machine<'_> {
+    /// An attribute that would turn `scalar` into poison.
+    fn poisons(&self, attrs: &ValueAttrs, scalar: Scalar) -> Broken {
+        let is_undef = scalar.state == State::Undef;
+        let is_outside = |range| Interval::of(range).is_some_and(|range| !range.admits(scalar));
+        let classes = if is_undef { FloatClasses::all() } else { float::class_of(scalar) };
+        first_of([
+            (
+                attrs.flags.contains(ValueFlags::NONNULL) && (scalar.bits == 0 || is_undef),
+                "nonnull",
+            ),
+            (attrs.range.as_deref().is_some_and(is_outside), "range"),
+            // On `byval` it is that of the copy.
+            (attrs.byval_size == 0 && !self.is_aligned(scalar, attrs.align.bytes()), "align"),
+            (attrs.nofpclass.intersects(classes), "nofpclass"),
+        ])
+        .filter(|_| scalar.state != State::Poison)
+    }
+
     /// An attribute that says something false of `datum`, when written in `function`.
     pub(super) fn judge_value(
         &self,
@@ -93,7 +105,7 @@ impl Machine<'_> {
             header.is_some_and(|it| it.attrs.flags.contains(FunctionFlags::NULL_POINTER_IS_VALID));
         datum
             .as_scalar()
-            .and_then(|scalar| poisons(attrs, scalar))
+            .and_then(|scalar| self.poisons(attrs, scalar))
             .or_else(|| self.forbids(attrs, datum, is_null_valid))
     }
 
@@ -119,7 +131,7 @@ impl Machine<'_> {
 
     /// Passes `datum` through attributes that are written in the text.
     pub(super) fn constrain(&self, attrs: &ValueAttrs, datum: &mut Datum) -> Result<(), Stop> {
-        if datum.as_scalar().is_some_and(|scalar| poisons(attrs, scalar).is_some()) {
+        if datum.as_scalar().is_some_and(|scalar| self.poisons(attrs, scalar).is_some()) {
             *datum = Scalar::POISON.into();
         }
         self.forbids(attrs, datum, false).map_or(Ok(()), |name| Err(Stop::Undefined(name)))

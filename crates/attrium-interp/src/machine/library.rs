@@ -29,7 +29,7 @@ const SIGNATURES: [(&str, &str); 13] = [
 ];
 
 /// The C functions of the fixtures that the machine lacks. Their names promise more than a declaration does.
-const LACKING: [&str; 6] = ["access", "closedir", "flockfile", "fopen", "read", "snprintf"];
+const LACKING: [&str; 7] = ["access", "closedir", "flockfile", "fopen", "read", "rint", "snprintf"];
 
 fn letter(ty: &Type) -> char {
     match ty {
@@ -56,6 +56,9 @@ impl<'a> Machine<'a> {
                 .collect()
         };
         if let Some(name) = name.strip_prefix("llvm.") {
+            if let Some(result) = self.float_intrinsic(name, &arguments()?) {
+                return Ok(Some(result.into()));
+            }
             return self.call_intrinsic(without_types(name), site, arguments()?).map(Some);
         }
         if LACKING.contains(&name) {

@@ -1,7 +1,7 @@
 //! Objects, their bytes, and checked access to them.
 
 use attrium_ir::domain::Access;
-use attrium_ir::{AccessTag, Type};
+use attrium_ir::{AccessTag, FloatKind, Type};
 
 use super::integer::mask;
 use super::objects::{Byte, Object, Place, Storage};
@@ -9,12 +9,13 @@ use super::value::{Datum, Provenance, Scalar, State};
 use super::{Machine, Stop};
 
 const LARGEST_OBJECT: u128 = 4096;
+const LARGEST_ALIGNMENT: u64 = 4096;
 const MOST_OBJECTS: usize = 2000;
 
 pub fn width(ty: &Type) -> Result<u32, Stop> {
     match ty {
         Type::Int(width @ ..=128) => Ok(*width),
-        Type::Ptr(0) => Ok(64),
+        Type::Ptr(0) | Type::Float(FloatKind::Double) => Ok(64),
         _ => Err(Stop::Unsupported),
     }
 }
@@ -39,6 +40,21 @@ impl<'a> Machine<'a> {
             born: self.calls,
         });
         Ok(self.start_of(object))
+    }
+
+    /// Moves a new object to an address that has this alignment and no more.
+    pub(super) fn realign(&mut self, object: Scalar, bytes: u64) -> Result<Scalar, Stop> {
+        if bytes > LARGEST_ALIGNMENT {
+            return Err(Stop::Unsupported);
+        }
+        let address = &mut self.object_mut(object.provenance).address;
+        *address = *address & !(bytes - 1) | bytes;
+        Ok(self.start_of(object.provenance.object))
+    }
+
+    pub(super) fn is_aligned(&self, pointer: Scalar, bytes: u64) -> bool {
+        bytes == 1
+            || pointer.state != State::Undef && self.true_address(pointer).is_multiple_of(bytes)
     }
 
     pub(super) fn start_of(&self, object: u16) -> Scalar {

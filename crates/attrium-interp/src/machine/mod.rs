@@ -8,6 +8,7 @@ mod activation;
 mod call;
 mod check;
 mod external;
+mod float;
 mod frame;
 mod host;
 mod instruction;

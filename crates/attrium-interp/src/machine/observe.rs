@@ -69,6 +69,10 @@ impl Machine<'_> {
                 None => call.other_memory |= access,
             }
             for (index, param) in call.params.iter_mut().enumerate() {
+                param.watch(place.provenance.object, &place.range, access, base == Some(index));
+                if counts && base == Some(index) {
+                    param.touch(&place.range, access == Access::WRITE);
+                }
                 let Some(log) = &mut param.exclusive else { continue };
                 // By whole objects, which loses some defined runs and keeps no undefined one.
                 let found = log.iter().position(|(object, _)| *object == place.provenance.object);
@@ -86,6 +90,17 @@ impl Machine<'_> {
                 }
             }
         }
+        Ok(())
+    }
+
+    /// An atomic or volatile write is about to be made.
+    pub(super) fn observe_special_write(
+        &mut self,
+        pointer: Scalar,
+        size: u128,
+    ) -> Result<(), Stop> {
+        let place = self.place(pointer, size)?;
+        self.each_base(place.provenance, |param| param.touch(&place.range, false));
         Ok(())
     }
 

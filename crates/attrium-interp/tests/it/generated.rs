@@ -74,3 +74,28 @@ fn no_claim_is_refuted() {
         "most runs should be defined"
     );
 }
+
+#[test]
+fn claims_about_values_arise_in_generated_programs() {
+    use attrium::AttributeKind::*;
+    let mut counts = std::collections::BTreeMap::<_, u32>::new();
+    for seed in 0..600 {
+        let mut db = attrium::Database::new();
+        let module = db.add_module("program.ll", generate::open_program(seed)).unwrap();
+        for function in db.functions(module).unwrap() {
+            let new =
+                db.deduce_attrs(function).unwrap().beyond(&db.written_attrs(function).unwrap());
+            let parameters = new.parameters().iter().map(|set| ("parameter", set));
+            for (place, set) in parameters.chain([("result", new.result())]) {
+                set.iter().for_each(|it| *counts.entry((place, it.kind())).or_default() += 1);
+            }
+        }
+    }
+    println!("{counts:?}");
+    let anywhere = [NoUndef, Align, Range, NoFpClass, DereferenceableOrNull];
+    let of_parameters =
+        anywhere.into_iter().chain([Initializes, NoAlias]).map(|it| ("parameter", it));
+    for wanted in of_parameters.chain(anywhere.map(|it| ("result", it))) {
+        assert!(counts.contains_key(&wanted), "no {wanted:?} in {counts:?}");
+    }
+}

@@ -81,6 +81,53 @@ fn each_attribute_is_refuted_when_false_and_not_when_true() {
         ("i8 @f(ptr [nonnull] %p)", null_test, load),
         ("i8 @f(ptr [dereferenceable(1)] %p)", nothing, store),
         ("ptr @f(ptr [returned] %p)", "%v = freeze ptr %p; ret ptr %v", "ret ptr %p"),
+        ("i8 @f(ptr [noundef] %p)", nothing, load),
+        (
+            "[noundef] i8 @f(i8 noundef %x)",
+            "%v = add nsw i8 %x, 1; ret i8 %v",
+            "%v = add i8 %x, 1; ret i8 %v",
+        ),
+        (
+            "i8 @f(ptr [align 4] %p)",
+            "store i8 1, ptr %p, align 2; ret i8 0",
+            "store i8 1, ptr %p, align 4; ret i8 0",
+        ),
+        (
+            "[align 8] ptr @f()",
+            "%s = alloca i8, align 4; ret ptr %s",
+            "%s = alloca i8, align 8; ret ptr %s",
+        ),
+        (
+            "[range(i8 0, 16)] i8 @f(i8 %x)",
+            "%v = and i8 %x, 31; ret i8 %v",
+            "%v = and i8 %x, 15; ret i8 %v",
+        ),
+        (
+            "[nofpclass(nzero)] double @f(i8 %x)",
+            "%r = uitofp i8 %x to double; %v = fneg double %r; ret double %v",
+            "%v = sitofp i8 %x to double; ret double %v",
+        ),
+        (
+            "[dereferenceable_or_null(8)] ptr @f()",
+            "%v = getelementptr i8, ptr @g, i64 1; ret ptr %v",
+            "ret ptr null",
+        ),
+        ("i8 @f(ptr [initializes((0, 2))] %p)", store, "store i16 1, ptr %p, align 1; ret i8 0"),
+        (
+            "i8 @f(ptr [initializes((0, 1))] %p)",
+            "%v = load i8, ptr %p; store i8 1, ptr %p; ret i8 %v",
+            &format!("store i8 1, ptr %p; {load}"),
+        ),
+        (
+            "i8 @f(ptr [initializes((0, 1))] %p)",
+            &format!("store atomic i8 1, ptr %p unordered, align 1; {store}"),
+            &format!("call void @may_hang(ptr null); {store}"),
+        ),
+        (
+            "i8 @f(ptr [noalias] %p, ptr %q)",
+            &format!("store i8 1, ptr %q; {load}"),
+            &format!("%r = getelementptr i8, ptr %q, i64 1; store i8 1, ptr %r; {load}"),
+        ),
         ("[nonnull] ptr @f(ptr %p)", "ret ptr %p", "ret ptr @g"),
         (
             "[noalias] ptr @f(ptr %p)",

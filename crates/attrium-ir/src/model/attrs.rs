@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use attrium_domain::{Access, Captures, MemoryEffects, WrappedRange};
+use attrium_domain::{
+    Access, Alignment, ByteRanges, Captures, FloatClasses, MemoryEffects, WrappedRange,
+};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -39,6 +41,10 @@ bitflags::bitflags! {
         const NO_IPA = 1 << 22;
         /// Only in an attribute group: it states memory effects, so they replace earlier ones even if they allow all.
         const STATES_MEMORY = 1 << 23;
+        /// `sanitize_memory`, under which `noundef` changes how a value is passed.
+        const SANITIZE_MEMORY = 1 << 24;
+        /// `nocreateundeforpoison`: the result is well defined if the arguments are.
+        const NO_NEW_POISON = 1 << 25;
     }
 }
 
@@ -58,7 +64,7 @@ impl Default for FunctionAttrs {
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct ValueFlags: u16 {
+    pub struct ValueFlags: u32 {
         const NOFREE = 1 << 0;
         const NONNULL = 1 << 1;
         const NOUNDEF = 1 << 2;
@@ -70,7 +76,7 @@ bitflags::bitflags! {
         const SRET = 1 << 7;
         const WRITABLE = 1 << 8;
         const SWIFTERROR = 1 << 9;
-        /// `align` above 1 or `nofpclass`, which can turn the value into poison.
+        /// `align` above 1, `nofpclass` or an unseen limit, which can turn the value into poison.
         const MAY_POISON = 1 << 10;
         const INITIALIZES = 1 << 11;
         /// `dead_on_unwind` or `dead_on_return`: the pointee may become poison.
@@ -81,11 +87,16 @@ bitflags::bitflags! {
         const ELEMENT_TYPE = 1 << 14;
         /// `sret` of a type that may have no bytes.
         const NO_BYTES = 1 << 15;
+        const BYREF = 1 << 16;
+        /// Some values that the other fields allow become poison too, as under the `range` of a vector.
+        const UNSEEN_LIMIT = 1 << 17;
+        /// `initializes` names more bytes than are kept.
+        const INITIALIZES_MORE = 1 << 18;
     }
 }
 
 /// The attributes of a parameter, an argument or a result. A load's `!nonnull`, `!noundef`, `!align`,
-/// `!range` and `!dereferenceable` mean the same, and are held in the same form.
+/// `!range`, `!nofpclass` and `!dereferenceable` mean the same, and are held in the same form.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ValueAttrs {
     pub flags: ValueFlags,
@@ -98,6 +109,10 @@ pub struct ValueAttrs {
     /// The size of a `byval` type.
     pub byval_size: u32,
     pub range: Option<Arc<WrappedRange>>,
+    pub align: Alignment,
+    /// The classes that `nofpclass` rules out.
+    pub nofpclass: FloatClasses,
+    pub initializes: Option<Arc<ByteRanges>>,
 }
 
 impl ValueFlags {
@@ -116,7 +131,27 @@ impl ValueAttrs {
         dereferenceable_or_null: 0,
         byval_size: 0,
         range: None,
+        align: Alignment::ONE,
+        nofpclass: FloatClasses::empty(),
+        initializes: None,
     };
+
+    #[inline]
+    pub fn set_align(&mut self, align: Alignment) {
+        self.align = align;
+        if align > Alignment::ONE {
+            self.flags |= ValueFlags::MAY_POISON;
+        }
+    }
+
+    pub fn set_nofpclass(&mut self, classes: FloatClasses) {
+        self.nofpclass = classes;
+        self.flags |= ValueFlags::MAY_POISON;
+    }
+
+    pub(crate) fn add_unseen_limit(&mut self) {
+        self.flags |= ValueFlags::MAY_POISON | ValueFlags::UNSEEN_LIMIT;
+    }
 }
 
 impl Default for ValueAttrs {

@@ -1,6 +1,6 @@
 //! Instructions and blocks. Each variant of [`Op`] lists its operands in order.
 
-use attrium_domain::{KnownBits, NoWrap, Predicate};
+use attrium_domain::{Alignment, KnownBits, NoWrap, Predicate};
 use la_arena::{Idx, IdxRange};
 use smallvec::SmallVec;
 
@@ -11,6 +11,8 @@ use crate::{FunctionAttrs, ListRange, Type};
 pub struct Inst {
     pub op: Op,
     pub flags: InstFlags,
+    /// Of the address that it accesses, or of the slot that it allocates.
+    pub align: Alignment,
     /// The type of the result; `Void` if there is none.
     pub ty: Type,
     pub block: BlockId,
@@ -259,6 +261,18 @@ pub enum Gep {
     },
     /// Over vectors, or scalable or unsized types. Every index is an operand.
     Opaque,
+}
+
+impl Gep {
+    /// The most alignment that the result and the base are certain to share.
+    pub fn kept_alignment(&self) -> Alignment {
+        match self {
+            Self::Bytes { offset, scales, .. } => {
+                Alignment::of_offset(scales.iter().fold(*offset, |bits, scale| bits | scale))
+            }
+            Self::Opaque => Alignment::ONE,
+        }
+    }
 }
 
 /// `bytes` as a signed number of `index_bits`, which is from 1 to 64.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use attrium_domain::Alignment;
+
 use crate::{FunctionAttrs, FunctionType, ValueAttrs};
 
 /// A global name in one module. The [`Resolver`](crate::Resolver) hands these out.
@@ -72,6 +74,8 @@ pub struct GlobalVariable {
     pub externally_initialized: bool,
     /// The allocation size of its type.
     pub size: Option<u64>,
+    /// Where none is written, the target may pick any.
+    pub align: Alignment,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use attrium_domain::{Access, CaptureParts, Captures, WrappedRange};
+use attrium_domain::{
+    Access, Alignment, ByteRanges, CaptureParts, Captures, FloatClasses, WrappedRange,
+};
 use attrium_syntax::{Token, TokenKind};
 
 use super::constants::is_constant_word;
@@ -100,10 +102,9 @@ impl<'a> Parser<'a> {
     fn value_attr_with_arguments(&mut self, attrs: &mut ValueAttrs) -> Parsed {
         let keyword = self.bump();
         match keyword.text(self.text) {
-            "align" => attrs.flags.set(
-                ValueFlags::MAY_POISON,
-                self.alignment()? > 1 || attrs.flags.contains(ValueFlags::MAY_POISON),
-            ),
+            "align" => attrs.set_align(self.alignment()?),
+            "nofpclass" => self.nofpclass(attrs)?,
+            "initializes" => self.initializes(attrs)?,
             "dereferenceable" => {
                 attrs.dereferenceable = saturate(self.parenthesized(Self::unsigned)?)
             }
@@ -114,7 +115,7 @@ impl<'a> Parser<'a> {
             "range" => {
                 attrs.range = self.parenthesized(Self::range)?.map(Arc::new);
                 if attrs.range.is_none() {
-                    attrs.flags |= ValueFlags::MAY_POISON;
+                    attrs.add_unseen_limit();
                 }
             }
             "byval" => {
@@ -131,13 +132,11 @@ impl<'a> Parser<'a> {
                     "sret" => ValueFlags::SRET,
                     "inalloca" | "preallocated" => ValueFlags::IN_PLACE,
                     "elementtype" => ValueFlags::ELEMENT_TYPE,
-                    _ => ValueFlags::empty(),
+                    _ => ValueFlags::BYREF,
                 };
             }
             word => {
                 attrs.flags |= match word {
-                    "nofpclass" => ValueFlags::MAY_POISON,
-                    "initializes" => ValueFlags::INITIALIZES,
                     "dead_on_return" => ValueFlags::DEAD_AFTER_CALL,
                     "alignstack" => ValueFlags::empty(),
                     _ if function_flag(word).is_some() || word == "memory" => {
@@ -161,7 +160,7 @@ impl<'a> Parser<'a> {
     pub fn fit_attrs(&mut self, attrs: &mut ValueAttrs, ty: &Type, first: Token) -> Parsed {
         if attrs.range.as_ref().is_some_and(|range| *ty != Type::Int(range.bits())) {
             attrs.range = None;
-            attrs.flags |= ValueFlags::MAY_POISON;
+            attrs.add_unseen_limit();
         }
         if matches!(ty.scalar(), Type::Ptr(_) | Type::Opaque) {
             return Ok(());
@@ -181,7 +180,7 @@ impl<'a> Parser<'a> {
     }
 
     /// What follows `align`: `8`, `(8)` or, in a group, `=8`.
-    pub fn alignment(&mut self) -> Parsed<u64> {
+    pub fn alignment(&mut self) -> Parsed<Alignment> {
         let first = self.token;
         self.eat(TokenKind::Equal);
         let bytes: u64 = if self.at(TokenKind::LeftParen) {
@@ -192,7 +191,47 @@ impl<'a> Parser<'a> {
         if !bytes.is_power_of_two() {
             return Err(self.error(self.range_from(first), "an alignment must be a power of two"));
         }
-        Ok(bytes)
+        Ok(Alignment::of_bytes(bytes))
+    }
+
+    /// `(nan ninf)`, or the same as a number.
+    fn nofpclass(&mut self, attrs: &mut ValueAttrs) -> Parsed {
+        let mut classes = FloatClasses::empty();
+        self.expect(TokenKind::LeftParen)?;
+        while classes.is_empty() || !self.at(TokenKind::RightParen) {
+            let first = self.token;
+            let read = match self.eat(TokenKind::Word) {
+                true => FloatClasses::from_keyword(first.text(self.text)),
+                false => FloatClasses::from_bits(self.unsigned()?).filter(|it| !it.is_empty()),
+            };
+            let message = "expected a class of floating-point values, such as `nan` or `inf`";
+            classes |= read.ok_or_else(|| self.error(first.range(), message))?;
+        }
+        self.bump();
+        attrs.set_nofpclass(classes);
+        Ok(())
+    }
+
+    /// `((0, 4), (8, 12))`
+    fn initializes(&mut self, attrs: &mut ValueAttrs) -> Parsed {
+        let mut runs = Vec::new();
+        self.expect(TokenKind::LeftParen)?;
+        self.list(TokenKind::RightParen, |p| {
+            let first = p.expect(TokenKind::LeftParen)?;
+            let start = p.integer(64)?.to_i64();
+            p.expect(TokenKind::Comma)?;
+            let end = p.integer(64)?.to_i64();
+            p.expect(TokenKind::RightParen)?;
+            let run = start.zip(end).map(|(start, end)| start..end).filter(|run| !run.is_empty());
+            let message = "a range of bytes must end after it starts";
+            runs.push(run.ok_or_else(|| p.error(p.range_from(first), message))?);
+            Ok(())
+        })?;
+        let kept: ByteRanges = runs.iter().cloned().collect();
+        attrs.flags |= ValueFlags::INITIALIZES;
+        attrs.flags.set(ValueFlags::INITIALIZES_MORE, !kept.iter().eq(runs));
+        attrs.initializes = Some(Arc::new(kept));
+        Ok(())
     }
 
     fn range(&mut self) -> Parsed<Option<WrappedRange>> {

@@ -228,6 +228,8 @@ pub(super) fn function_flag(word: &str) -> Option<FunctionFlags> {
         "strictfp" => FunctionFlags::STRICTFP,
         "presplitcoroutine" => FunctionFlags::PRESPLIT_COROUTINE,
         "noipa" => FunctionFlags::NO_IPA,
+        "sanitize_memory" => FunctionFlags::SANITIZE_MEMORY,
+        "nocreateundeforpoison" => FunctionFlags::NO_NEW_POISON,
         "alwaysinline"
         | "flatten"
         | "nooutline"
@@ -249,7 +251,6 @@ pub(super) fn function_flag(word: &str) -> Option<FunctionFlags> {
         | "skipprofile"
         | "nocf_check"
         | "nodivergencesource"
-        | "nocreateundeforpoison"
         | "speculatable"
         | "ssp"
         | "sspreq"

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use attrium_syntax::{Token, TokenKind};
+use attrium_domain::Alignment;
+use attrium_syntax::{Lexer, Token, TokenKind};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 use text_size::{TextRange, TextSize};
@@ -230,8 +231,7 @@ impl Parser<'_> {
                     token = self.parenthesized(|p| p.expect(TokenKind::Comdat))?;
                     Some(token)
                 } else {
-                    attrium_syntax::Lexer::new(self.text)
-                        .find(|token| token.kind == TokenKind::Global)
+                    Lexer::new(self.text).find(|token| token.kind == TokenKind::Global)
                 };
                 self.checked.comdat =
                     name.map(|name| (SmolStr::new(self.name(name)), token.range()));
@@ -299,6 +299,7 @@ impl Parser<'_> {
             thread_local,
             externally_initialized,
             size: self.layout().size(&ty),
+            align: written_alignment(&self.text[self.token.start() as usize..]),
         };
         Ok((prefix.finish(space, is_definition, SymbolKind::Variable(variable)), ty))
     }
@@ -324,6 +325,20 @@ impl Parser<'_> {
         }
         Ok(initializer.map(|constant| (ty, constant)))
     }
+}
+
+/// The last `, align N` in what follows a variable's type. No constant has that word, so the initializer need
+/// not be parsed.
+fn written_alignment(rest: &str) -> Alignment {
+    let (mut found, mut previous) = (Alignment::ONE, ["", ""]);
+    for spelling in Lexer::new(rest).map(|token| token.text(rest)) {
+        if previous == [",", "align"] {
+            let bytes = spelling.parse().ok().filter(|bytes: &u64| bytes.is_power_of_two());
+            found = bytes.map_or(Alignment::ONE, Alignment::of_bytes);
+        }
+        previous = [previous[1], spelling];
+    }
+    found
 }
 
 /// `!{i64 callee, i64 argument..., i1 forwards_variadic}`, where an unknown argument is -1.

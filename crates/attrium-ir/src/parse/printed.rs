@@ -2,12 +2,12 @@
 //!
 //! The shortcuts built on this never report anything. Whatever they do not expect is left to the parser.
 
-use attrium_domain::{CaptureParts, Captures};
+use attrium_domain::{Alignment, CaptureParts, Captures};
 use attrium_syntax::{Token, TokenKind, name_end};
 use text_size::TextSize;
 
 use super::value_keywords::apply_value_keyword;
-use crate::{ValueAttrs, ValueFlags};
+use crate::ValueAttrs;
 
 #[derive(Clone, Copy)]
 pub(super) struct Printed<'a> {
@@ -135,7 +135,7 @@ impl<'a> Printed<'a> {
                 let start = after.offset();
                 let bytes = after.number().filter(|bytes| bytes.is_power_of_two())?;
                 after.expect(b" ")?;
-                attrs.flags |= if bytes > 1 { ValueFlags::MAY_POISON } else { ValueFlags::empty() };
+                attrs.set_align(Alignment::of_bytes(bytes.into()));
                 (TokenKind::Integer, start)
             }
             b"dereferenceable" => {

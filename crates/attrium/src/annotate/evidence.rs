@@ -60,11 +60,11 @@ impl Evidence {
 
     fn read_word(&mut self, word: &str, depth: u32) {
         match word {
-            "nocapture" => self.saw_old(LlvmGeneration::Llvm16),
+            "nocapture" => self.saw_old(LlvmGeneration::Llvm19),
             "x86_mmx" => self.saw_old(LlvmGeneration::Llvm14),
-            "memory" | "nneg" | "disjoint" | "samesign" | "nusw" | "range" | "nofpclass" => {
-                self.saw_new(LlvmGeneration::Llvm16);
-            }
+            "memory" => self.saw_new(LlvmGeneration::Llvm16),
+            "nofpclass" | "nneg" | "disjoint" => self.saw_new(LlvmGeneration::Llvm17),
+            "range" | "initializes" | "nusw" | "samesign" => self.saw_new(LlvmGeneration::Llvm19),
             "captures" | "dead_on_return" | "errnomem:" => self.saw_new(LlvmGeneration::Llvm21),
             "ptrtoaddr" | "nocreateundeforpoison" | "target_mem0:" | "target_mem1:" => {
                 self.saw_new(LlvmGeneration::Llvm22);
@@ -95,7 +95,9 @@ impl Evidence {
         // The LLVM that each release of Rust came with.
         let rustc = version_after("rustc version 1.").map(|minor| match minor {
             ..=69 => 15,
-            70..=90 => 16,
+            70..=72 => 16,
+            73..=81 => 17,
+            82..=90 => 19,
             91..=94 => 21,
             95.. => 22,
         });
@@ -105,7 +107,9 @@ impl Evidence {
     }
 
     fn conclusion(&self) -> LlvmGeneration {
-        let guess = self.producer.unwrap_or(LlvmGeneration::Llvm22);
+        // With no compiler named, `nocapture` may be meant for the first LLVM that has `memory(...)`.
+        let unnamed = self.at_most.map_or(LlvmGeneration::Llvm22, |_| LlvmGeneration::Llvm16);
+        let guess = self.producer.unwrap_or(unnamed);
         // Where old and new spellings are mixed, the oldest LLVM that reads them all is meant.
         guess
             .min(self.at_most.unwrap_or(guess))

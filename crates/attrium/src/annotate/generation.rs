@@ -1,7 +1,9 @@
-//! The generations of LLVM, and which memory effects each can spell.
+//! The generations of LLVM, and which attributes and memory effects each can spell.
 
 use attrium_domain::{Access, Location, MemoryEffects};
 use attrium_ir::old_memory_keyword;
+
+use crate::AttributeKind;
 
 /// A run of LLVM releases that spell attributes alike. Each later one reads the earlier spellings too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -9,8 +11,12 @@ use attrium_ir::old_memory_keyword;
 pub enum LlvmGeneration {
     /// LLVM 14 and 15: `nocapture`, and keywords such as `readonly` and `argmemonly` on functions.
     Llvm14,
-    /// LLVM 16 to 20: `nocapture` and `memory(...)`.
+    /// LLVM 16: `nocapture` and `memory(...)`.
     Llvm16,
+    /// LLVM 17 and 18: also `nofpclass`.
+    Llvm17,
+    /// LLVM 19 and 20: also `range` and `initializes`.
+    Llvm19,
     /// LLVM 21: `captures(...)`, and `errnomem` in `memory(...)`.
     Llvm21,
     /// LLVM 22: also `target_mem0` and `target_mem1`.
@@ -24,10 +30,21 @@ impl LlvmGeneration {
     pub fn of_version(major: u32) -> Self {
         match major {
             ..=15 => Self::Llvm14,
-            16..=20 => Self::Llvm16,
+            16 => Self::Llvm16,
+            17..=18 => Self::Llvm17,
+            19..=20 => Self::Llvm19,
             21 => Self::Llvm21,
             22 => Self::Llvm22,
             23.. => Self::Llvm23,
+        }
+    }
+
+    /// Whether it has attributes of this kind, in any spelling.
+    pub(super) fn has(self, kind: AttributeKind) -> bool {
+        match kind {
+            AttributeKind::NoFpClass => self >= Self::Llvm17,
+            AttributeKind::Range | AttributeKind::Initializes => self >= Self::Llvm19,
+            _ => true,
         }
     }
 
@@ -46,7 +63,9 @@ impl LlvmGeneration {
         match self {
             Self::Llvm22 | Self::Llvm23 => effects,
             Self::Llvm21 => with_default(other).with(Location::Errno, get(Location::Errno)),
-            Self::Llvm16 => with_default(other | get(Location::Errno)),
+            Self::Llvm16 | Self::Llvm17 | Self::Llvm19 => {
+                with_default(other | get(Location::Errno))
+            }
             Self::Llvm14 => old_keywords(effects)
                 .filter_map(old_memory_keyword)
                 .fold(MemoryEffects::ALL, |a, b| a & b),

@@ -25,12 +25,10 @@ impl HeaderRewriter<'_> {
         new: &FunctionAttributes,
         groups: &mut Groups,
     ) {
-        let result: Vec<_> = new.result().iter().map(|attribute| attribute.to_string()).collect();
-        self.add(&syntax.result, &result, false);
         let has_returned = self.has_parameter(ValueFlags::RETURNED);
-        for ((list, set), written) in
-            syntax.params.iter().zip(new.parameters()).zip(&self.header.params)
-        {
+        let result = ((&syntax.result, new.result()), &self.header.result);
+        let params = syntax.params.iter().zip(new.parameters()).zip(&self.header.params);
+        for ((list, set), written) in [result].into_iter().chain(params) {
             let spelled: Vec<_> = set
                 .iter()
                 .filter_map(|attribute| self.spell(attribute, written.flags, has_returned))
@@ -44,7 +42,7 @@ impl HeaderRewriter<'_> {
         self.header.params.iter().any(|param| param.flags.contains(flag))
     }
 
-    /// A parameter's attribute, unless the generation lacks it or LLVM's verifier would reject it here.
+    /// A value's attribute, unless the generation lacks it or LLVM's verifier would reject it here.
     fn spell(
         &self,
         attribute: Attribute,
@@ -52,6 +50,10 @@ impl HeaderRewriter<'_> {
         has_returned: bool,
     ) -> Option<String> {
         let is_allowed = match attribute {
+            _ if !self.generation.has(attribute.kind()) => false,
+            // Each would take the place of one that says something which is not kept.
+            Attribute::Range(_) => !written.contains(ValueFlags::UNSEEN_LIMIT),
+            Attribute::Initializes(_) => !written.contains(ValueFlags::INITIALIZES_MORE),
             Attribute::Captures(captures) if self.generation < LlvmGeneration::Llvm21 => {
                 return captures.is_nocapture().then(|| "nocapture".into());
             }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Captures, MemoryEffects};
+use super::{Captures, FloatClasses, InitializedBytes, IntegerRange, MemoryEffects};
 
 /// One attribute. It displays in LLVM 22's spelling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,13 +16,24 @@ pub enum Attribute {
     Dereferenceable(u64),
     /// An attribute that is its keyword and nothing more.
     Keyword(AttributeKind),
+    /// `align N`, in bytes, when that is more than one.
+    Align(u64),
+    /// `dereferenceable_or_null(N)`, when it says more than `dereferenceable` does.
+    DereferenceableOrNull(u64),
+    /// `range(...)`.
+    Range(IntegerRange),
+    /// `nofpclass(...)`.
+    NoFpClass(FloatClasses),
+    /// `initializes(...)`.
+    Initializes(InitializedBytes),
 }
 
 /// An attribute without its arguments. It displays as LLVM's keyword.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum AttributeKind {
-    /// The result is fresh memory that nothing else points to.
+    /// The result is fresh memory that nothing else points to. On a parameter, the call reaches no memory both
+    /// through it and in another way, unless that memory stays as it is.
     NoAlias,
     /// Nothing that existed before the call is freed; on a pointer, it is not freed.
     NoFree,
@@ -52,6 +63,18 @@ pub enum AttributeKind {
     Dereferenceable,
     /// What is done to each kind of memory.
     Memory,
+    /// The value is neither `undef` nor poison, in any bit.
+    NoUndef,
+    /// The address is a multiple of so many bytes.
+    Align,
+    /// The pointer is null, or so many bytes can be read behind it.
+    DereferenceableOrNull,
+    /// The integer lies between two bounds.
+    Range,
+    /// The floating-point value is in none of some classes.
+    NoFpClass,
+    /// Some bytes behind the pointer are written before they are read, and before the function returns.
+    Initializes,
 }
 
 impl AttributeKind {
@@ -64,13 +87,19 @@ impl AttributeKind {
         Self::NoSync,
         Self::NoUnwind,
         Self::WillReturn,
+        Self::NoUndef,
         Self::NonNull,
         Self::ReadNone,
         Self::ReadOnly,
         Self::WriteOnly,
         Self::Returned,
+        Self::Align,
         Self::Captures,
         Self::Dereferenceable,
+        Self::DereferenceableOrNull,
+        Self::NoFpClass,
+        Self::Range,
+        Self::Initializes,
         Self::Memory,
     ];
 
@@ -92,6 +121,12 @@ impl AttributeKind {
             Self::Captures => "captures",
             Self::Dereferenceable => "dereferenceable",
             Self::Memory => "memory",
+            Self::NoUndef => "noundef",
+            Self::Align => "align",
+            Self::DereferenceableOrNull => "dereferenceable_or_null",
+            Self::Range => "range",
+            Self::NoFpClass => "nofpclass",
+            Self::Initializes => "initializes",
         }
     }
 
@@ -115,6 +150,11 @@ impl Attribute {
             Self::Memory(_) => AttributeKind::Memory,
             Self::Dereferenceable(_) => AttributeKind::Dereferenceable,
             Self::Keyword(kind) => kind,
+            Self::Align(_) => AttributeKind::Align,
+            Self::DereferenceableOrNull(_) => AttributeKind::DereferenceableOrNull,
+            Self::Range(_) => AttributeKind::Range,
+            Self::NoFpClass(_) => AttributeKind::NoFpClass,
+            Self::Initializes(_) => AttributeKind::Initializes,
         }
     }
 }
@@ -132,6 +172,11 @@ impl fmt::Display for Attribute {
             Self::Memory(memory) => memory.fmt(f),
             Self::Dereferenceable(bytes) => write!(f, "dereferenceable({bytes})"),
             Self::Keyword(kind) => kind.fmt(f),
+            Self::Align(bytes) => write!(f, "align {bytes}"),
+            Self::DereferenceableOrNull(bytes) => write!(f, "dereferenceable_or_null({bytes})"),
+            Self::Range(range) => range.fmt(f),
+            Self::NoFpClass(classes) => classes.fmt(f),
+            Self::Initializes(bytes) => bytes.fmt(f),
         }
     }
 }

@@ -47,14 +47,15 @@ pub(crate) fn function_attributes(db: &dyn Db, function: Symbol) -> FunctionAttr
     let (header, written) = (&facts.header, convert::of_header(&facts.header));
     let found = match deduced_summary(db, function) {
         Some((definition, summary)) if definition != function => {
-            convert::of_summary(&summary.across_modules(), header)
+            convert::of_summary(&summary.across_modules(), &[], header)
         }
         Some((_, summary)) => {
-            let summary = CallGraph(db).callers().strengthen(function.id(db), header, summary);
-            convert::of_summary(&summary, header)
+            let (graph, id) = (CallGraph(db), function.id(db));
+            let received = graph.callers().received(id, header, summary);
+            convert::of_summary(&graph.callers().strengthen(id, header, summary), &received, header)
         }
         None if facts.is_definition => written.clone(),
-        None => convert::of_summary(facts.promised(), header),
+        None => convert::of_summary(facts.promised(), &[], header),
     };
     found.combine(&written, AttributeSet::with)
 }

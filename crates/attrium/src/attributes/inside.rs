@@ -38,15 +38,21 @@ pub(super) fn body_attributes(db: &dyn Db, function: Symbol) -> ArenaMap<InstId,
             let written = body.written_attrs(Value::Inst(inst));
             defined = written.map(convert::of_written_value).unwrap_or_default();
             defined.add_if(AttributeKind::NonNull, pointer.rejects_null);
-            defined.dereferenceable = defined.dereferenceable.max(pointer.dereferenceable);
+            defined =
+                convert::of_value(&pointer.value(), pointer.dereferenceable, ty).with(&defined);
         }
         if let Some((call, passed)) = call {
             let result = call.result.as_ref();
             defined = defined.with(&convert::of_result(result, ty));
             let passed = (0..).zip(passed.iter().zip(body.arguments(inst)));
-            let arguments = passed.map(|(index, (facts, &argument))| {
+            let arguments = passed.map(|(index, ((facts, value), &argument))| {
                 let is_returned = result.is_some_and(|result| result.returned == Some(index));
-                convert::of_argument(facts, body.type_of(argument), is_returned)
+                convert::of_argument(
+                    (facts, value),
+                    call.initialized.of(index),
+                    body.type_of(argument),
+                    is_returned,
+                )
             });
             own.call = Some(Box::new(CallAttributes {
                 whole: convert::of_callable(call.behavior, call.memory, result.is_some()),

@@ -1,5 +1,6 @@
 //! Deduced attributes, for each position.
 
+mod arguments;
 mod attribute;
 mod convert;
 mod deduce;
@@ -8,6 +9,7 @@ mod lattices;
 mod position;
 mod set;
 
+pub use self::arguments::{FloatClasses, InitializedBytes, IntegerRange};
 pub use self::attribute::{Attribute, AttributeKind};
 pub(crate) use self::convert::BEHAVIORS;
 pub(crate) use self::deduce::{

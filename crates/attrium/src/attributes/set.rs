@@ -5,7 +5,10 @@ use std::sync::Arc;
 
 use attrium_domain as domain;
 
-use super::{Access, Attribute, AttributeKind, Captures, MemoryEffects};
+use super::{
+    Access, Attribute, AttributeKind, Captures, FloatClasses, InitializedBytes, IntegerRange,
+    MemoryEffects,
+};
 
 /// The attributes that hold at one position. It displays as they would be written there.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -16,6 +19,12 @@ pub struct AttributeSet {
     pub(crate) access: domain::Access,
     pub(crate) memory: domain::MemoryEffects,
     pub(crate) dereferenceable: u32,
+    /// Zero unless it is more than `dereferenceable`.
+    dereferenceable_or_null: u32,
+    pub(crate) align: domain::Alignment,
+    pub(crate) range: Option<IntegerRange>,
+    pub(crate) nofpclass: domain::FloatClasses,
+    pub(crate) initializes: domain::ByteRanges,
 }
 
 impl Default for AttributeSet {
@@ -26,6 +35,11 @@ impl Default for AttributeSet {
             access: domain::Access::all(),
             memory: domain::MemoryEffects::ALL,
             dereferenceable: 0,
+            dereferenceable_or_null: 0,
+            align: domain::Alignment::ONE,
+            range: None,
+            nofpclass: domain::FloatClasses::empty(),
+            initializes: domain::ByteRanges::NONE,
         }
     }
 }
@@ -33,6 +47,11 @@ impl Default for AttributeSet {
 impl AttributeSet {
     pub(crate) fn add_if(&mut self, kind: AttributeKind, holds: bool) {
         self.keywords |= u32::from(holds) << kind as u32;
+    }
+
+    pub(crate) fn set_dereferenceable(&mut self, bytes: u32, bytes_or_null: u32) {
+        self.dereferenceable = bytes;
+        self.dereferenceable_or_null = if bytes_or_null > bytes { bytes_or_null } else { 0 };
     }
 
     /// The attribute of this kind that would be written. A pointer that is `readnone` has no separate
@@ -46,6 +65,17 @@ impl AttributeSet {
                 .then(|| Attribute::Memory(self.memory())),
             AttributeKind::Dereferenceable => (self.dereferenceable > 0)
                 .then(|| Attribute::Dereferenceable(self.dereferenceable_bytes())),
+            AttributeKind::DereferenceableOrNull => (self.dereferenceable_or_null > 0)
+                .then(|| Attribute::DereferenceableOrNull(self.dereferenceable_or_null_bytes())),
+            AttributeKind::Align => {
+                (self.alignment() > 1).then(|| Attribute::Align(self.alignment()))
+            }
+            AttributeKind::Range => self.range.map(Attribute::Range),
+            AttributeKind::NoFpClass => {
+                (!self.nofpclass.is_empty()).then(|| Attribute::NoFpClass(self.excluded_classes()))
+            }
+            AttributeKind::Initializes => (!self.initializes.is_empty())
+                .then(|| Attribute::Initializes(self.initialized_bytes())),
             AttributeKind::ReadNone => keyword_if(self.access.is_empty()),
             AttributeKind::ReadOnly => keyword_if(self.access == domain::Access::READ),
             AttributeKind::WriteOnly => keyword_if(self.access == domain::Access::WRITE),
@@ -63,6 +93,7 @@ impl AttributeSet {
             AttributeKind::ReadNone => access.is_empty(),
             AttributeKind::ReadOnly => !access.contains(domain::Access::WRITE),
             AttributeKind::WriteOnly => !access.contains(domain::Access::READ),
+            AttributeKind::DereferenceableOrNull => self.dereferenceable_or_null_bytes() > 0,
             _ => self.get(kind).is_some(),
         }
     }
@@ -108,11 +139,55 @@ impl AttributeSet {
         self.dereferenceable.into()
     }
 
+    /// The same, unless the pointer is null.
+    pub fn dereferenceable_or_null_bytes(&self) -> u64 {
+        self.dereferenceable.max(self.dereferenceable_or_null).into()
+    }
+
+    /// The power of two that a pointer's address is a multiple of; 1 if none is known.
+    pub fn alignment(&self) -> u64 {
+        self.align.bytes()
+    }
+
+    /// What an integer can be, unless it is poison.
+    pub fn range(&self) -> Option<IntegerRange> {
+        self.range
+    }
+
+    /// What a floating-point value cannot be.
+    pub fn excluded_classes(&self) -> FloatClasses {
+        FloatClasses(self.nofpclass)
+    }
+
+    /// The bytes behind a pointer that are written before they are read, and before the function returns.
+    pub fn initialized_bytes(&self) -> InitializedBytes {
+        InitializedBytes(self.initializes)
+    }
+
     /// The attributes of this set that promise something which `other` does not.
     #[must_use]
     pub fn beyond(&self, other: &Self) -> Self {
         let nothing = Self::default();
+        let is_implied = |ours: &IntegerRange| {
+            let (ours, theirs) = (ours.wrapped(), other.range.map(IntegerRange::wrapped));
+            theirs.is_some_and(|it| it.bits() == ours.bits() && ours.contains_range(&it))
+        };
+        let adds_or_null =
+            u64::from(self.dereferenceable_or_null) > other.dereferenceable_or_null_bytes();
         Self {
+            dereferenceable_or_null: if adds_or_null { self.dereferenceable_or_null } else { 0 },
+            align: if self.align > other.align { self.align } else { nothing.align },
+            range: self.range.filter(|range| !is_implied(range)),
+            nofpclass: if other.nofpclass.contains(self.nofpclass) {
+                nothing.nofpclass
+            } else {
+                self.nofpclass
+            },
+            initializes: if other.initializes.contains(&self.initializes) {
+                nothing.initializes
+            } else {
+                self.initializes
+            },
             keywords: self.keywords & !other.keywords,
             captures: if self.captures | other.captures == self.captures {
                 nothing.captures
@@ -129,21 +204,66 @@ impl AttributeSet {
         }
     }
 
+    /// The same set without the attribute of one kind.
+    #[must_use]
+    pub fn without(mut self, kind: AttributeKind) -> Self {
+        let nothing = Self::default();
+        match kind {
+            _ if self.get(kind).is_none() => {}
+            AttributeKind::Captures => self.captures = nothing.captures,
+            AttributeKind::Memory => self.memory = nothing.memory,
+            AttributeKind::Dereferenceable => self.dereferenceable = 0,
+            AttributeKind::DereferenceableOrNull => self.dereferenceable_or_null = 0,
+            AttributeKind::Align => self.align = nothing.align,
+            AttributeKind::Range => self.range = None,
+            AttributeKind::NoFpClass => self.nofpclass = nothing.nofpclass,
+            AttributeKind::Initializes => self.initializes = nothing.initializes,
+            AttributeKind::ReadNone | AttributeKind::ReadOnly | AttributeKind::WriteOnly => {
+                self.access = nothing.access
+            }
+            _ => self.keywords &= !(1 << kind as u32),
+        }
+        self
+    }
+
     /// What either set promises. `readonly` and `writeonly` do not add up, since a read through the second gives
-    /// poison and one through `readnone` is undefined; `other` then has its way.
+    /// poison and one through `readnone` is undefined; `other` then has its way. So it does where one `range`
+    /// or `initializes` cannot say all of both.
     pub(crate) fn with(self, other: &Self) -> Self {
         let are_halves = matches!(
             (self.access, other.access),
             (domain::Access::READ, domain::Access::WRITE)
                 | (domain::Access::WRITE, domain::Access::READ)
         );
-        Self {
+        let range = match self.range.zip(other.range).map(|(a, b)| (a.wrapped(), b.wrapped())) {
+            Some((ours, theirs)) if ours.bits() == theirs.bits() => {
+                let both = ours.intersect(&theirs);
+                IntegerRange::new(&both).filter(|_| theirs.contains_range(&both)).or(other.range)
+            }
+            _ => other.range.or(self.range),
+        };
+        let initializes = match other.initializes.is_empty() {
+            true => self.initializes,
+            false => Some(self.initializes.union(&other.initializes))
+                .filter(|both| both.contains(&other.initializes))
+                .unwrap_or(other.initializes),
+        };
+        let mut both = Self {
             keywords: self.keywords | other.keywords,
             captures: self.captures & other.captures,
             access: if are_halves { other.access } else { self.access & other.access },
             memory: self.memory & other.memory,
-            dereferenceable: self.dereferenceable.max(other.dereferenceable),
-        }
+            align: self.align.max(other.align),
+            range,
+            nofpclass: self.nofpclass | other.nofpclass,
+            initializes,
+            ..self
+        };
+        both.set_dereferenceable(
+            self.dereferenceable.max(other.dereferenceable),
+            self.dereferenceable_or_null.max(other.dereferenceable_or_null),
+        );
+        both
     }
 }
 

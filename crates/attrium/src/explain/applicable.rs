@@ -27,10 +27,32 @@ const OF_POINTER_PARAMETERS: &[Kind] = &[
     Kind::NonNull,
     Kind::Dereferenceable,
     Kind::Returned,
+    Kind::Initializes,
+    Kind::NoAlias,
+    Kind::DereferenceableOrNull,
+    Kind::Align,
+    Kind::NoUndef,
 ];
 const OF_POINTERS: &[Kind] =
     &[Kind::Captures, Kind::NoFree, Kind::ReadOnly, Kind::WriteOnly, Kind::ReadNone];
-const OF_RESULTS: &[Kind] = &[Kind::NonNull, Kind::NoAlias];
+const OF_POINTER_RESULTS: &[Kind] =
+    &[Kind::NonNull, Kind::NoAlias, Kind::DereferenceableOrNull, Kind::Align, Kind::NoUndef];
+
+/// For a parameter that is no pointer and has the result's type. Any other has all but the first.
+fn of_plain_value(ty: &Type) -> &'static [Kind] {
+    match ty {
+        Type::Void | Type::Opaque | Type::Token | Type::Metadata | Type::Label => &[Kind::Returned],
+        Type::Int(_) => &[Kind::Returned, Kind::Range, Kind::NoUndef],
+        _ if matches!(ty.scalar(), Type::Float(_)) => {
+            &[Kind::Returned, Kind::NoFpClass, Kind::NoUndef]
+        }
+        _ => &[Kind::Returned, Kind::NoUndef],
+    }
+}
+
+fn of_result(ty: &Type) -> &'static [Kind] {
+    if ty.is_pointer() { OF_POINTER_RESULTS } else { &of_plain_value(ty)[1..] }
+}
 
 impl Snapshot {
     /// The attributes that can be explained at a position, the most useful first.
@@ -45,14 +67,14 @@ impl Snapshot {
             };
             match Place::of(position) {
                 Place::Function => Some(OF_FUNCTIONS),
-                Place::Result => if_pointer(&ty.result, OF_RESULTS),
+                Place::Result => Some(of_result(&ty.result)),
                 Place::Parameter(index) => {
                     let param = ty.params.get(index as usize)?;
                     if_pointer(param, OF_POINTER_PARAMETERS)
-                        .or((*param == ty.result).then_some(&[Kind::Returned]))
+                        .or(Some(&of_plain_value(param)[usize::from(*param != ty.result)..]))
                 }
                 Place::Call(inst) => call(inst).map(|_| OF_FUNCTIONS),
-                Place::CallResult(inst) => if_pointer(&call(inst)?.insts[inst].ty, OF_RESULTS),
+                Place::CallResult(inst) => Some(of_result(&call(inst)?.insts[inst].ty)),
                 Place::CallArgument(inst, index) => {
                     let body = call(inst)?;
                     if_pointer(

@@ -8,8 +8,8 @@ use attrium_ir::{InstId, SymbolId};
 
 use super::question::{Question, remedy};
 use super::wording;
-use crate::AttributeKind;
 use crate::attributes::{Place, written_attributes};
+use crate::{Attribute, AttributeKind};
 
 /// An explanation as it is memoised: it holds no handles, which an edit would outdate.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -49,7 +49,14 @@ impl Explainer<'_> {
             Place::Parameter(index) => written.parameters().get(index as usize),
             _ => None,
         };
-        if in_header.is_some_and(|written| written.holds(question.attribute)) {
+        // A size, a range or a set of bytes that says more than the header does rests on something else.
+        let says_more = |written| {
+            let new = question.known.beyond(written).get(question.attribute);
+            new.is_some_and(|it| {
+                !matches!(it, Attribute::Keyword(_) | Attribute::Dereferenceable(_))
+            })
+        };
+        if in_header.is_some_and(|it| it.holds(question.attribute) && !says_more(it)) {
             return self.header_only(function, "it is written in the header".to_owned());
         }
         let analysed = if in_header.is_some() {
@@ -71,7 +78,9 @@ impl Explainer<'_> {
         let (found, fallback) = if holds {
             (self.supports(function, question, defect, call), "nothing in the body could defeat it")
         } else {
-            (self.chain(function, defect, call), "nothing in the code that can run proves it")
+            let mut found = self.chain(function, defect, call).unwrap_or_default();
+            found.steps.extend(self.doubtful_callers(function, defect));
+            (Some(found), "nothing in the code that can run proves it")
         };
         found
             .filter(|found| !found.steps.is_empty())

@@ -115,7 +115,11 @@ impl Snapshot {
             AttributeKind::Captures | AttributeKind::Memory => format!("{attribute}(none)"),
             _ => attribute.to_string(),
         };
+        use AttributeKind::{Align, Initializes, NoFpClass, Range};
+        let is_noun = matches!(attribute, Align | Initializes | NoFpClass | Range);
         Ok(match (holds, self.attributes(position)?.get(attribute)) {
+            (true, Some(known)) if is_noun => format!("{subject} has {known}"),
+            (false, _) if is_noun => format!("{subject} is not known to have {wanted}"),
             (true, Some(known)) => format!("{subject} is {known}"),
             (true, None) => format!("{subject} is {wanted}"),
             (false, Some(known)) => format!("{subject} is {known}, and not known to be {wanted}"),

@@ -2,6 +2,7 @@
 
 mod applicable;
 mod blockers;
+mod callers;
 mod cause_graph;
 mod chain;
 mod contradictions;

@@ -1,11 +1,20 @@
 //! Which defect would defeat an attribute, and which attribute would rule a defect out.
 
 use attrium_analysis::ids::Value;
-use attrium_analysis::{Behavior, Defect, Prepared};
+use attrium_analysis::{Behavior, Defect, Prepared, Quality};
 use attrium_domain::{Access, Location, MemoryEffects, Usage};
 
 use crate::attributes::{BEHAVIORS, Place};
 use crate::{AttributeKind as Kind, AttributeSet};
+
+/// The kinds that each tell one thing about a value.
+const QUALITIES: [(Kind, Quality); 5] = [
+    (Kind::NoUndef, Quality::Defined),
+    (Kind::Align, Quality::Aligned),
+    (Kind::Range, Quality::Range),
+    (Kind::NoFpClass, Quality::FloatClasses),
+    (Kind::DereferenceableOrNull, Quality::DereferenceableOrNull),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Question {
@@ -18,7 +27,14 @@ pub(super) struct Question {
 impl Question {
     /// The defect of the function, or for a call's own positions that of its callee.
     pub fn defect(&self, prepared: &Prepared) -> Option<Defect> {
+        let quality = QUALITIES.iter().find(|it| it.0 == self.attribute).map(|it| it.1);
         Some(match (self.place, self.attribute) {
+            (Place::Result | Place::CallResult(_), _) if let Some(it) = quality => {
+                Defect::ResultLacks(it)
+            }
+            (Place::Parameter(index), _) if let Some(it) = quality => Defect::ParamLacks(index, it),
+            (Place::Parameter(index), Kind::Initializes) => Defect::Uninitialized(index),
+            (Place::Parameter(index), Kind::NoAlias) => Defect::SharedParam(index),
             (Place::Function | Place::Call(_), Kind::NoReturn) => Defect::Returns,
             (Place::Function | Place::Call(_), kind) => {
                 match BEHAVIORS.iter().find(|(other, ..)| *other == kind) {
@@ -110,6 +126,9 @@ pub(super) fn remedy(defect: Defect) -> Option<(Place, Kind)> {
         Defect::Returns => (Place::Function, Kind::NoReturn),
         Defect::NullResult => (Place::Result, Kind::NonNull),
         Defect::SharedResult => (Place::Result, Kind::NoAlias),
+        Defect::ResultLacks(quality) => {
+            (Place::Result, QUALITIES.iter().find(|it| it.1 == quality)?.0)
+        }
         _ => return None,
     })
 }

@@ -80,6 +80,23 @@ impl Explainer<'_> {
             {
                 index
             }
+            (Place::Parameter(index), AttributeKind::NoUndef) if !own(index).rejects_undef => index,
+            (Place::Parameter(index), AttributeKind::Align)
+                if own(index).align < question.known.align =>
+            {
+                index
+            }
+            (Place::Parameter(index), AttributeKind::DereferenceableOrNull)
+                if u64::from(
+                    own(index).dereferenceable.max(own(index).dereferenceable_or_null),
+                ) < question.known.dereferenceable_or_null_bytes() =>
+            {
+                index
+            }
+            (
+                Place::Parameter(index),
+                AttributeKind::NoAlias | AttributeKind::Range | AttributeKind::NoFpClass,
+            ) => index,
             _ => return None,
         };
         let mut callers =

@@ -82,6 +82,9 @@ pub(super) fn of_opaque_callee(db: &dyn Db, callee: Symbol, defect: Defect) -> S
         (_, Some((_, Kind::NoReturn))) => "return",
         (_, Some((_, Kind::NonNull))) => "return null",
         (_, Some((_, Kind::NoAlias))) => "return memory that something else points to",
+        (_, Some((_, Kind::NoUndef))) => "return `undef` or poison",
+        (_, Some((_, Kind::Align | Kind::DereferenceableOrNull))) => "return any address",
+        (_, Some((_, Kind::Range | Kind::NoFpClass))) => "return any value",
         _ => "access memory",
     };
     let name = name(db, callee);
@@ -113,6 +116,10 @@ pub(super) fn promise(
         (_, Place::Function, Kind::WriteOnly) => "memory(write, argmem: readwrite)",
         (_, _, Kind::Memory) => "memory(argmem: readwrite)",
         (_, _, Kind::Captures) => "captures(none)",
+        (_, _, Kind::Align) => "align N",
+        (_, _, Kind::Range) => "range(...)",
+        (_, _, Kind::NoFpClass) => "nofpclass(...)",
+        (_, _, Kind::DereferenceableOrNull) => "dereferenceable_or_null(N)",
         _ => kind.keyword(),
     };
     Some((place, attribute))

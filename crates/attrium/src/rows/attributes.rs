@@ -100,9 +100,8 @@ fn counted_as(attribute: Attribute, set: &AttributeSet) -> String {
         kind @ (AttributeKind::Captures | AttributeKind::Memory) if set.holds(kind) => {
             format!("{kind}(none)")
         }
-        kind @ (AttributeKind::Captures
-        | AttributeKind::Memory
-        | AttributeKind::Dereferenceable) => format!("{kind}(...)"),
-        kind => kind.to_string(),
+        AttributeKind::Align => "align N".to_owned(),
+        kind if matches!(attribute, Attribute::Keyword(_)) => kind.to_string(),
+        kind => format!("{kind}(...)"),
     }
 }

@@ -41,13 +41,13 @@ fn each_generation_has_its_spelling() {
             .collect::<String>()
     };
     expect![[r#"
-        14: define i1 @f(ptr nofree nonnull readnone nocapture dereferenceable(1) %p, ptr nofree readnone %q) readnone #0 {
+        14: define i1 @f(ptr nofree noundef nonnull readnone nocapture dereferenceable(1) %p, ptr nofree readnone %q) readnone #0 {
         14: define void @h() writeonly #0 {
-        16: define i1 @f(ptr nofree nonnull readnone nocapture dereferenceable(1) %p, ptr nofree readnone %q) memory(none) #0 {
+        16: define i1 @f(ptr nofree noundef nonnull readnone nocapture dereferenceable(1) %p, ptr nofree readnone %q) memory(none) #0 {
         16: define void @h() memory(write, argmem: none, inaccessiblemem: none) #0 {
-        21: define i1 @f(ptr nofree nonnull readnone captures(none) dereferenceable(1) %p, ptr nofree readnone captures(address_is_null) %q) memory(none) #0 {
+        21: define i1 @f(ptr nofree noundef nonnull readnone captures(none) dereferenceable(1) %p, ptr nofree readnone captures(address_is_null) %q) memory(none) #0 {
         21: define void @h() memory(write, argmem: none, inaccessiblemem: none) #0 {
-        22: define i1 @f(ptr nofree nonnull readnone captures(none) dereferenceable(1) %p, ptr nofree readnone captures(address_is_null) %q) memory(none) #0 {
+        22: define i1 @f(ptr nofree noundef nonnull readnone captures(none) dereferenceable(1) %p, ptr nofree readnone captures(address_is_null) %q) memory(none) #0 {
         22: define void @h() memory(write, argmem: none, inaccessiblemem: none) #0 {
     "#]].assert_eq(&[14, 16, 21, 22].map(headers).concat());
 }
@@ -71,7 +71,10 @@ fn the_generation_is_read_from_the_text() {
         ("declare void @f(b8)", Llvm23),
         ("@g = global float +inf", Llvm23),
         ("@g = global double 0x7ff0000000000000", Llvm22),
-        ("!0 = !{!\"rustc version 1.80.0\"}", Llvm16),
+        ("!0 = !{!\"rustc version 1.80.0\"}", Llvm17),
+        ("declare void @f(ptr nocapture) !0 = !{!\"clang version 20.1.0\"}", Llvm19),
+        ("declare void @f(ptr nocapture, float nofpclass(nan))", Llvm17),
+        ("declare void @f(ptr nocapture initializes((0, 1)))", Llvm19),
         ("declare void @f(ptr captures(none)) !0 = !{!\"clang version 14.0.6\"}", Llvm21),
     ] {
         let mut db = Database::new();
@@ -113,7 +116,7 @@ fn a_stronger_attribute_replaces_a_weaker_one_and_never_the_reverse() {
         None,
         expect![[r#"
             define void @f(ptr nofree readnone captures(none) %p) memory(none) #0 { ret void }
-            define void @g(ptr nofree nonnull writeonly captures(none) dereferenceable(4) %p, ptr dereferenceable(64) nofree nonnull writeonly captures(none) %q) memory(argmem: write) #0 { store i32 0, ptr %p store i8 0, ptr %q ret void }
+            define void @g(ptr nofree noundef nonnull writeonly align 4 captures(none) dereferenceable(4) initializes((0, 4)) %p, ptr dereferenceable(64) nofree noundef nonnull writeonly captures(none) initializes((0, 1)) %q) memory(argmem: write) #0 { store i32 0, ptr %p store i8 0, ptr %q ret void }
             attributes #0 = { nofree norecurse nosync nounwind willreturn }
         "#]],
     );
@@ -186,8 +189,8 @@ fn facts_that_follow_from_written_ones_are_written_too() {
         None,
         expect![[r#"
             @g = global i8 0
-            define internal i1 @is_null(ptr nofree nonnull readnone captures(address_is_null) dereferenceable(1) %p) memory(none) #0 { %c = icmp eq ptr %p, null br i1 %c, label %a, label %b a: store i8 0, ptr @g br label %b b: ret i1 %c }
-            define i1 @f() memory(none) #0 { %c = call i1 @is_null(ptr @g) ret i1 %c }
+            define internal noundef range(i1 0, -1) i1 @is_null(ptr nofree noundef nonnull readnone captures(address_is_null) dereferenceable(1) %p) memory(none) #0 { %c = icmp eq ptr %p, null br i1 %c, label %a, label %b a: store i8 0, ptr @g br label %b b: ret i1 %c }
+            define noundef range(i1 0, -1) i1 @f() memory(none) #0 { %c = call i1 @is_null(ptr @g) ret i1 %c }
             attributes #0 = { nofree norecurse nosync nounwind willreturn }
         "#]],
     );

@@ -23,13 +23,13 @@ fn the_bundled_list() {
     check(
         include_str!("../../../../test-fixtures/list.ll"),
         expect![[r#"
-        @value (nofree nonnull readonly captures(none) dereferenceable(4)) nofree norecurse nosync nounwind willreturn memory(argmem: read)
-        @sum (nofree readonly captures(address_is_null)) nofree nosync nounwind memory(read, inaccessiblemem: none)
-        @bucket (nofree nonnull readonly captures(none) dereferenceable(4)) nofree norecurse nosync nounwind willreturn memory(argmem: read)
-        @recycle () norecurse nounwind willreturn
-        @trace ()
-        @checked_sum ()
-    "#]],
+            @value (nofree noundef nonnull readonly align 4 captures(none) dereferenceable(4)) nofree norecurse nosync nounwind willreturn memory(argmem: read)
+            @sum (nofree noundef readonly align 8 captures(address_is_null) dereferenceable_or_null(16)) nofree nosync nounwind memory(read, inaccessiblemem: none)
+            @bucket range(i32 0, 31) (nofree noundef nonnull readonly align 4 captures(none) dereferenceable(4)) nofree norecurse nosync nounwind willreturn memory(argmem: read)
+            @recycle () norecurse nounwind willreturn
+            @trace ()
+            @checked_sum ()
+        "#]],
     );
 }
 

@@ -26,6 +26,13 @@ fn is_fact(set: &AttributeSet, fact: &str) -> bool {
         "no-write-inaccessiblemem" => !access_to(MemoryLocation::Inaccessible).may_write(),
         "no-read-other" => !access_to(MemoryLocation::Other).may_read(),
         "no-write-other" => !access_to(MemoryLocation::Other).may_write(),
+        "unaliased" => set.holds(AttributeKind::NoAlias),
+        _ if let Some(bytes) = fact.strip_prefix("align-") => {
+            set.alignment() >= bytes.parse().unwrap()
+        }
+        _ if let Some(bytes) = fact.strip_prefix("dereferenceable-") => {
+            set.dereferenceable_bytes() >= bytes.parse().unwrap()
+        }
         _ => set
             .holds(AttributeKind::from_keyword(fact).unwrap_or_else(|| panic!("no fact `{fact}`"))),
     }

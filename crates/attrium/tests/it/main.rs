@@ -24,3 +24,4 @@ mod set_function;
 mod source;
 mod support;
 mod typing;
+mod value_attributes;

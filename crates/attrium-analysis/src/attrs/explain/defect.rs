@@ -5,6 +5,7 @@ use attrium_ir::SymbolId;
 
 use crate::ids::{InstId, Value};
 use crate::summary::{Behavior, Summary};
+use crate::value_facts::Quality;
 
 /// Something that a function may do, and that defeats an attribute.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,6 +29,14 @@ pub enum Defect {
     OtherResult(u32),
     /// The call can be defined although this parameter is null or points to nothing.
     Unaccessed(u32),
+    /// The result may lack this.
+    ResultLacks(Quality),
+    /// The call can be defined although this parameter lacks this.
+    ParamLacks(u32, Quality),
+    /// No bytes behind this parameter are certain to be written first.
+    Uninitialized(u32),
+    /// Another pointer may lead to the memory behind this parameter.
+    SharedParam(u32),
 }
 
 /// Code that the deductions cannot see through.
@@ -84,6 +93,8 @@ impl Defect {
             Self::Returns => result.is_some(),
             Self::NullResult => result.is_some_and(|result| !result.is_nonnull()),
             Self::SharedResult => result.is_some_and(|result| !result.noalias),
+            Self::ResultLacks(quality) => result.is_some_and(|result| !result.value.has(quality)),
+            Self::ParamLacks(..) | Self::Uninitialized(_) | Self::SharedParam(_) => false,
             Self::Argument(..) | Self::OtherResult(_) | Self::Unaccessed(_) => false,
         }
     }

@@ -5,6 +5,7 @@ pub mod defect;
 mod pointers;
 mod search;
 pub mod supports;
+pub mod values;
 mod whole_function;
 
 use self::defect::{Cause, Defect};
@@ -41,6 +42,10 @@ impl Deduction {
             Defect::SharedResult => search.shared_result(),
             Defect::OtherResult(index) => search.other_result(index),
             Defect::Unaccessed(index) => search.unaccessed(index),
+            Defect::ResultLacks(quality) => search.result_lacks(quality),
+            Defect::ParamLacks(index, quality) => search.param_lacks(index, quality),
+            Defect::Uninitialized(index) => search.uninitialized(index),
+            Defect::SharedParam(_) => {}
         }
         search.found
     }

@@ -5,6 +5,7 @@ use attrium_ir::{Op, SymbolId};
 use rustc_hash::FxHashSet;
 
 use super::defect::Defect;
+use super::values::{demanding_uses, first_writes};
 use crate::attrs::effects::effects_of;
 use crate::attrs::results::{live_returns, returned_values, sources};
 use crate::attrs::stages::Stages;
@@ -26,7 +27,7 @@ pub struct Support {
 }
 
 impl Support {
-    fn new(inst: InstId, text: &'static str) -> Self {
+    pub(super) fn new(inst: InstId, text: &'static str) -> Self {
         Self { inst, text, callee: None }
     }
 }
@@ -50,7 +51,7 @@ pub(super) fn supports(stages: Stages<'_>, defect: Defect) -> Vec<Support> {
                 |&inst: &InstId| live.call(inst).is_some_and(|call| call.result.is_none());
             live.insts().filter(never_returns).flat_map(at_call).collect()
         }
-        Defect::NullResult | Defect::SharedResult => {
+        Defect::NullResult | Defect::SharedResult | Defect::ResultLacks(_) => {
             let returned = returned_values(live).into_iter().flatten().map(|(value, _)| value);
             let calls =
                 sources(stages, returned, true).into_iter().flat_map(|source| match source {
@@ -61,6 +62,9 @@ pub(super) fn supports(stages: Stages<'_>, defect: Defect) -> Vec<Support> {
         }
         Defect::OtherResult(_) => returns.collect(),
         Defect::Unaccessed(index) => first_accesses(live, index),
+        Defect::ParamLacks(index, quality) => demanding_uses(live, index, quality),
+        Defect::Uninitialized(index) => first_writes(stages, index),
+        Defect::SharedParam(_) => Vec::new(),
     }
 }
 

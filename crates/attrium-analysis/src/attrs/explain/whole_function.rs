@@ -114,7 +114,7 @@ impl Search<'_> {
         live_returns(self.live).for_each(|inst| self.end_at(inst, "it can return here"));
     }
 
-    fn returned_values(&mut self) -> Vec<(Value, InstId)> {
+    pub(super) fn returned_values(&mut self) -> Vec<(Value, InstId)> {
         let returned = returned_values(self.live).unwrap_or_default();
         if returned.is_empty() {
             self.end_at_header("it has no `ret` of a value that can run");

@@ -1,8 +1,13 @@
 //! The attributes of functions, calls and values.
 
+use std::sync::Arc;
+
 use attrium::{AttributeKind, AttributeSet, CapturePart, MemoryLocation, Position, Result};
 use attrium_interp::claims::{Attrs, Fact};
-use attrium_ir::domain::{Access, CaptureParts, Captures, Location, MemoryEffects};
+use attrium_ir::domain::{
+    Access, Alignment, CaptureParts, Captures, FloatClasses, Int, Location, MemoryEffects,
+    WrappedRange,
+};
 use attrium_ir::{FunctionAttrs, FunctionFlags, Index, ValueAttrs, ValueFlags};
 
 use super::{Asker, NOT_NULL};
@@ -26,6 +31,15 @@ impl Asker<'_> {
             let set = db.attributes(Position::Value(value))?;
             if set.holds(AttributeKind::NonNull) {
                 self.claims.at_definition(id, Fact::Within(NOT_NULL));
+            }
+            if set.holds(AttributeKind::NoUndef) {
+                self.claims.at_definition(id, Fact::Defined);
+            }
+            if let bytes @ 2.. = set.alignment() {
+                self.claims.at_definition(id, Fact::Aligned(bytes));
+            }
+            if let size @ 1.. = set.dereferenceable_or_null_bytes() {
+                self.claims.at_definition(id, Fact::DereferenceableOrNull(size as u32));
             }
             if let size @ 1.. = set.dereferenceable_bytes() {
                 self.claims.at_definition(id, Fact::Dereferenceable(size as u32));
@@ -64,6 +78,7 @@ fn value_attrs(set: &AttributeSet) -> ValueAttrs {
     let flags = [
         (AttributeKind::NoAlias, ValueFlags::NOALIAS),
         (AttributeKind::NoFree, ValueFlags::NOFREE),
+        (AttributeKind::NoUndef, ValueFlags::NOUNDEF),
         (AttributeKind::NonNull, ValueFlags::NONNULL),
         (AttributeKind::Returned, ValueFlags::RETURNED),
     ];
@@ -77,11 +92,22 @@ fn value_attrs(set: &AttributeSet) -> ValueAttrs {
         selected(parts, |part| set.captures().may_capture_outside_result(part)),
         selected(parts, |part| set.captures().may_capture(part)),
     );
+    let int = |it: attrium::Integer| Int::new(it.bits(), it.to_u128().expect("at most 128 bits"));
+    let range = set.range().map(|it| WrappedRange::half_open(int(it.lower()), int(it.upper())));
     ValueAttrs {
         flags: selected(flags, |kind| set.holds(kind)),
         captures,
         access: access(set.access()),
         dereferenceable: set.dereferenceable_bytes() as u32,
+        dereferenceable_or_null: match set.get(AttributeKind::DereferenceableOrNull) {
+            Some(_) => set.dereferenceable_or_null_bytes() as u32,
+            None => 0,
+        },
+        align: Alignment::of_bytes(set.alignment()),
+        range: range.map(Arc::new),
+        nofpclass: FloatClasses::from_bits_retain(set.excluded_classes().mask() as u16),
+        initializes: (set.holds(AttributeKind::Initializes))
+            .then(|| Arc::new(set.initialized_bytes().iter().collect())),
         ..ValueAttrs::NONE
     }
 }

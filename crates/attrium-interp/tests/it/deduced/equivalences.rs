@@ -59,6 +59,10 @@ impl Asker<'_> {
             "true" => Operand::Bits(1),
             "poison" => Operand::Poison,
             _ if let Some(name) = text.strip_prefix('@') => return address(name, 0),
+            _ if matches!(ty, Type::Float(_)) => Operand::Bits(match text.strip_prefix("0x") {
+                Some(digits) => u128::from_str_radix(digits, 16).ok()?,
+                None => text.parse::<f64>().ok()?.to_bits().into(),
+            }),
             _ => Operand::Bits(
                 text.parse::<i128>().ok()? as u128
                     & u128::MAX >> 128u32.checked_sub(ty.int_bits()?)?,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use attrium_domain::{Int, WrappedRange};
+use attrium_domain::{Alignment, FloatClasses, Int, WrappedRange};
 use attrium_syntax::TokenKind;
 use text_size::TextRange;
 
@@ -91,16 +91,13 @@ impl<'a> Builder<'a> {
                     || attrs.range.is_some()
                     || node.is_some_and(|node| node.operands.len() > 2)
                 {
-                    attrs.flags |= ValueFlags::MAY_POISON;
+                    attrs.add_unseen_limit();
                 }
                 attrs.range = attrs.range.take().or(hull.map(Arc::new));
                 return Ok(());
             }
             ("!dereferenceable" | "!dereferenceable_or_null", _) if is_load && ty.is_pointer() => {
-                let node = self.p.attached_node()?;
-                let bytes = node
-                    .and_then(|node| integer(node.operands.first()?)?.to_u64())
-                    .map_or(0, saturate);
+                let bytes = self.attached_number()?.map_or(0, saturate);
                 *(if name == "!dereferenceable" {
                     &mut self.result_attrs.dereferenceable
                 } else {
@@ -121,8 +118,20 @@ impl<'a> Builder<'a> {
                 self.result_attrs.flags |= ValueFlags::NONNULL
             }
             ("!noundef", _) if is_load => self.result_attrs.flags |= ValueFlags::NOUNDEF,
-            ("!align" | "!nofpclass", _) if is_load => {
-                self.result_attrs.flags |= ValueFlags::MAY_POISON
+            ("!align", _) if is_load => {
+                match self.attached_number()?.filter(|bytes| bytes.is_power_of_two()) {
+                    Some(bytes) => self.result_attrs.set_align(Alignment::of_bytes(bytes)),
+                    None => self.result_attrs.add_unseen_limit(),
+                }
+                return Ok(());
+            }
+            ("!nofpclass", _) if is_load => {
+                let mask = self.attached_number()?.and_then(|mask| mask.try_into().ok());
+                match mask.and_then(FloatClasses::from_bits) {
+                    Some(classes) => self.result_attrs.set_nofpclass(classes),
+                    None => self.result_attrs.add_unseen_limit(),
+                }
+                return Ok(());
             }
             ("!invariant.load", _) if is_load => self.flags |= InstFlags::INVARIANT_LOAD,
             ("!invariant.group", None) => self.flags |= InstFlags::INVARIANT_GROUP,
@@ -130,6 +139,11 @@ impl<'a> Builder<'a> {
             _ => {}
         }
         self.p.skip_metadata()
+    }
+
+    /// The `N` of `!{i64 N}`.
+    fn attached_number(&mut self) -> Parsed<Option<u64>> {
+        Ok(self.p.attached_node()?.and_then(|node| integer(node.operands.first()?)?.to_u64()))
     }
 
     fn short_node(&mut self) -> Parsed<Option<Arc<MetadataNode>>> {

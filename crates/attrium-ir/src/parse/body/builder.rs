@@ -1,5 +1,6 @@
 //! The state of a body that is being read.
 
+use attrium_domain::Alignment;
 use attrium_syntax::Token;
 use text_size::TextRange;
 
@@ -26,8 +27,9 @@ pub(super) struct Builder<'a> {
     pub open_block: Option<InstId>,
     /// Blocks whose successors are not known because of an error, in order.
     pub damaged_blocks: Vec<BlockId>,
-    /// The flags and result attributes of the instruction being read.
+    /// The flags, alignment and result attributes of the instruction being read.
     pub flags: InstFlags,
+    pub align: Alignment,
     pub result_attrs: ValueAttrs,
     pub tbaa: Vec<(InstId, u32)>,
     pub scopes: Vec<crate::ScopeList>,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use attrium_domain::Alignment;
 use attrium_syntax::{Token, TokenKind};
 use smallvec::SmallVec;
 
@@ -53,9 +54,14 @@ impl Builder<'_> {
     fn optional_alignment(&mut self) -> Parsed {
         if self.list_goes_on() {
             self.p.expect_word("align")?;
-            self.p.alignment()?;
+            self.align = self.p.alignment()?;
         }
         Ok(())
+    }
+
+    /// What a load, a store or a slot has if it names no alignment.
+    fn align_as(&mut self, ty: &Type) {
+        self.align = self.p.layout().alignment(ty).map_or(Alignment::ONE, Alignment::of_bytes);
     }
 
     pub fn gep(&mut self, keyword: Token) -> Parsed<(Op, Type)> {
@@ -93,10 +99,11 @@ impl Builder<'_> {
             self.flags |= InstFlags::SPECIAL_SLOT;
         }
         let ty = self.p.ty()?;
+        self.align_as(&ty);
         let (mut count, mut space, mut may_have_count) = (Some(1), 0, true);
         while self.list_goes_on() {
             if self.p.eat_word("align") {
-                self.p.alignment()?;
+                self.align = self.p.alignment()?;
             } else if let Some(written) = self.p.address_space()? {
                 space = written;
             } else if may_have_count {
@@ -175,6 +182,7 @@ impl Builder<'_> {
         let ty = self.p.ty()?;
         self.comma()?;
         self.pointer_operand()?;
+        self.align_as(&ty);
         let atomicity = self.access_suffix(is_atomic, Atomicity::Release)?;
         Ok((Op::Load { size: self.access_size(&ty), atomicity }, ty))
     }
@@ -185,6 +193,7 @@ impl Builder<'_> {
         let (ty, _) = self.typed_operand()?;
         self.comma()?;
         self.pointer_operand()?;
+        self.align_as(&ty);
         let atomicity = self.access_suffix(is_atomic, Atomicity::Acquire)?;
         Ok((Op::Store { size: self.access_size(&ty), atomicity }, Type::Void))
     }

@@ -13,6 +13,7 @@ mod values;
 
 use std::sync::Arc;
 
+use attrium_domain::Alignment;
 use attrium_syntax::{EMPTY_NAME, Token, TokenKind};
 use la_arena::IdxRange;
 use text_size::TextRange;
@@ -113,6 +114,7 @@ impl<'a> Builder<'a> {
             open_block: None,
             damaged_blocks: Vec::new(),
             flags: InstFlags::empty(),
+            align: Alignment::ONE,
             result_attrs: ValueAttrs::NONE,
             tbaa,
             scopes: Vec::new(),
@@ -262,7 +264,7 @@ impl<'a> Builder<'a> {
             self.start_block(None);
         }
         let (first, mark) = (self.p.token, self.mark());
-        self.flags = InstFlags::empty();
+        (self.flags, self.align) = (InstFlags::empty(), Alignment::ONE);
         let printed = if self.p.takes_shortcuts { self.printed_operation(mark) } else { None };
         let parsed = match printed {
             Some(operation) => self.finish_instruction(operation, first, mark),
@@ -359,6 +361,7 @@ impl<'a> Builder<'a> {
         self.body.insts.alloc(Inst {
             op,
             flags: self.flags,
+            align: std::mem::take(&mut self.align),
             ty,
             block: self.current_block(),
             operands: ListRange { start: mark.operands as u32, end: operands_end as u32 },

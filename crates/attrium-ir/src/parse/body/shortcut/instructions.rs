@@ -1,6 +1,6 @@
 //! The forms that are read. Each asks what the parser asks, in the same order.
 
-use attrium_domain::{Int, Predicate};
+use attrium_domain::{Alignment, Int, Predicate};
 use attrium_syntax::{Token, TokenKind};
 use smallvec::SmallVec;
 use text_size::TextRange;
@@ -78,7 +78,9 @@ impl<'a> Shortcut<'_, 'a> {
     #[inline(always)]
     fn alignment(&mut self) -> Option<()> {
         self.text.expect(b", align ")?;
-        self.text.number()?.is_power_of_two().then_some(())
+        let bytes = self.text.number().filter(|bytes| bytes.is_power_of_two())?;
+        self.builder.align = Alignment::of_bytes(bytes.into());
+        Some(())
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ mod operands;
 #[cfg(test)]
 mod tests;
 
+use attrium_domain::Alignment;
 use attrium_syntax::{Token, TokenKind};
 
 use super::{Builder, Mark, Operation};
@@ -39,7 +40,7 @@ impl Builder<'_> {
             return Some(Operation { name, op, ty, is_terminator });
         }
         self.rewind(mark);
-        self.flags = InstFlags::empty();
+        (self.flags, self.align) = (InstFlags::empty(), Alignment::ONE);
         self.p.checked.diagnostics.truncate(diagnostics);
         self.p.unknown_types = unknown_types;
         self.p.previous = previous;
