@@ -22,6 +22,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 mod value_facts;
+mod variadic;
 
 pub use attrs::allocations::Allocation;
 pub use attrs::call_sites::{Passed, PassedArguments};
@@ -41,8 +42,8 @@ pub use calls::{CallRoles, Calls};
 pub use initialized::Initialized;
 pub use memory::{AccessTags, Alias, Inputs};
 pub use pointers::flows;
-pub use prepare::prepare;
 pub use prepare::prepared::Prepared;
+pub use prepare::{prepare, supplies};
 pub use proofs::Proofs;
 pub use summary::{Behavior, ParamFacts, ResultFacts, Summaries, Summary};
 pub use symbols::{FunctionFacts, ModuleTraits, ObjectFacts, SymbolFacts, Symbols};

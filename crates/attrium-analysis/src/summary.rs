@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use crate::initialized::Initialized;
 use crate::nullness::is_written_nonnull;
 use crate::value_facts::ValueFacts;
+use crate::variadic::Variadic;
 
 bitflags::bitflags! {
     /// Promises about a call's control flow. Intersection loses information.
@@ -44,6 +45,9 @@ bitflags::bitflags! {
         const UNKNOWN = 1 << 5;
     }
 }
+
+/// The memory behind such a parameter is the caller's or a copy, and the callee may take it to be there throughout.
+const OUTLIVES_THE_CALL: ValueFlags = ValueFlags::SRET.union(ValueFlags::BYVAL);
 
 /// Parameter positions, in ascending order.
 pub type ParamSet = SmallVec<[u32; 4]>;
@@ -90,6 +94,8 @@ pub struct Summary {
     pub result: Option<ResultFacts>,
     pub params: Box<[ParamFacts]>,
     pub initialized: Initialized,
+    /// `None` if nothing is known of any variadic arguments.
+    pub variadic: Option<Variadic>,
 }
 
 impl ParamFacts {
@@ -126,7 +132,8 @@ impl ParamFacts {
         let mut own = Usage::from_captures(attrs.captures) | Usage::from_access(access);
         // Freeing is a write.
         let is_nofree = attrs.flags.contains(ValueFlags::NOFREE)
-            || function.flags.contains(FunctionFlags::NOFREE);
+            || function.flags.contains(FunctionFlags::NOFREE)
+            || attrs.flags.intersects(OUTLIVES_THE_CALL);
         if access.contains(Access::WRITE) && !is_nofree {
             own |= Usage::FREE;
         }
@@ -339,6 +346,7 @@ impl Summary {
             result: None,
             params: vec![ParamFacts::OPTIMISTIC; header.params.len()].into(),
             initialized: Initialized::NONE,
+            variadic: None,
         }
     }
 
@@ -356,6 +364,7 @@ impl Summary {
             result: ResultFacts::written(attrs, &header.result, &header.ty.result, &header.params),
             params: params.collect(),
             initialized: Initialized::written(if is_known { &header.params } else { &[] }),
+            variadic: None,
         }
     }
 
@@ -381,6 +390,8 @@ impl Summary {
             result: ResultFacts::join_optional(self.result.clone(), other.result.as_ref()),
             params: self.params.iter().zip(&other.params).map(|(a, b)| a.join(*b)).collect(),
             initialized: other.initialized.clone(),
+            // No function of a cycle reads another's, so this is no guess.
+            variadic: other.variadic,
         };
         if let Some((result, latest)) = joined.result.as_mut().zip(other.result.as_ref()) {
             result.value.range.clone_from(&latest.value.range);

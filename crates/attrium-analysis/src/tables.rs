@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use attrium_ir::{Const, Constant, Gep, InstFlags, Op, SymbolId, Type};
+use attrium_ir::{Const, Constant, DataLayout, Gep, Initializer, InstFlags, Op, SymbolId, Type};
 use smallvec::SmallVec;
 
 use crate::ids::{Address, InstId, Value};
@@ -11,7 +11,7 @@ use crate::symbols::Symbols;
 
 /// A load from a constant global with known contents, at `start` plus each index times its scale.
 pub struct TableLoad<'a> {
-    symbol: SymbolId,
+    pub symbol: SymbolId,
     ty: &'a Type,
     pub start: i64,
     pub indices: SmallVec<[(Value, i64); 2]>,
@@ -26,11 +26,22 @@ fn greatest_common_divisor(a: u64, b: u64) -> u64 {
 
 impl<'a> TableLoad<'a> {
     pub fn of(prepared: &'a Prepared, load: InstId) -> Option<Self> {
+        Self::from_global(prepared, load, true)
+    }
+
+    /// Unless it `must_be_constant`, the global may also be a variable, of which the caller knows the contents.
+    pub fn from_global(
+        prepared: &'a Prepared,
+        load: InstId,
+        must_be_constant: bool,
+    ) -> Option<Self> {
         let (body, mut pointer) = (&prepared.body, prepared.body.operands(load)[0]);
         let base = body.as_const(Address::of(body, pointer).base)?;
         let &Const::Address { symbol, offset: start, .. } = base else { return None };
         let (data, object) = (&body.insts[load], prepared.object(symbol));
-        if data.flags.contains(InstFlags::VOLATILE) || !object.has_known_contents {
+        if data.flags.contains(InstFlags::VOLATILE)
+            || must_be_constant && !object.has_known_contents
+        {
             return None;
         }
         let (indices, may_wrap) = (SmallVec::new(), !(0..=object.size.into()).contains(&start));
@@ -58,7 +69,16 @@ impl<'a> TableLoad<'a> {
         symbols: &'a dyn Symbols,
         offsets: RangeInclusive<u64>,
     ) -> Option<impl ExactSizeIterator<Item = Option<Const>> + use<'a>> {
-        let (initializer, layout) = (symbols.initializer(self.symbol)?, symbols.data_layout());
+        self.entries_of(symbols.initializer(self.symbol)?, symbols.data_layout(), offsets)
+    }
+
+    /// The same, while the global holds `initializer`.
+    pub fn entries_of(
+        &self,
+        initializer: &'a Initializer,
+        layout: &'a DataLayout,
+        offsets: RangeInclusive<u64>,
+    ) -> Option<impl ExactSizeIterator<Item = Option<Const>> + use<'a>> {
         let (table, ty) = (Constant::of(initializer), self.ty);
         let last = layout.size(&table.parts[table.id].0)?.checked_sub(layout.store_size(ty)?)?;
         // A product that wraps keeps only its factors of two.

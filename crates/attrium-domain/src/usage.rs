@@ -13,8 +13,10 @@ bitflags::bitflags! {
         /// A copy that we cannot follow may be read through.
         const READABLE_COPY = 0b0100;
         /// A copy that we cannot follow may be read, written or freed through.
-        const WRITABLE_COPY = 0b1100;
-        const ESCAPES = 0b1111;
+        const WRITABLE_COPY = 0b1100 | Self::EXPOSED.bits();
+        /// It becomes an integer, which counts as a capture even if no pointer is ever made of that.
+        const EXPOSED = 1 << 13;
+        const ESCAPES = Self::ADDRESS_LEAKS.bits() | Self::WRITABLE_COPY.bits();
         const NULLNESS_RETURNED = 0b0001 << 4;
         const ADDRESS_RETURNED = 0b0011 << 4;
         const PROVENANCE_RETURNED = 0b1100 << 4;
@@ -36,7 +38,12 @@ bitflags::bitflags! {
 impl Usage {
     pub fn from_captures(captures: Captures) -> Self {
         let (other, result) = (captures.other().bits(), captures.result().bits());
-        Self::from_bits_retain(u16::from(other | result << 4))
+        Self::from_bits_retain(u16::from(other | result << 4)).closed()
+    }
+
+    /// A copy that is out of sight may become an integer.
+    fn closed(self) -> Self {
+        if self.contains(Self::WRITABLE_COPY - Self::EXPOSED) { self | Self::EXPOSED } else { self }
     }
 
     pub fn from_access(access: Access) -> Self {
@@ -45,7 +52,14 @@ impl Usage {
 
     pub fn captures(self) -> Captures {
         let parts = |bits: u16| CaptureParts::from_bits_retain(bits as u8 & 0b1111);
-        Captures::new(parts(self.bits()), parts(self.bits() >> 4))
+        let all = if self.contains(Self::EXPOSED) { self | Self::ESCAPES } else { self };
+        Captures::new(parts(all.bits()), parts(all.bits() >> 4))
+    }
+
+    /// What went elsewhere can also come back in the result.
+    #[must_use]
+    pub fn with_results(self) -> Self {
+        self | Self::from_captures((self - Self::EXPOSED).captures())
     }
 
     pub fn access(self) -> Access {
@@ -63,7 +77,10 @@ impl Usage {
     #[must_use]
     pub fn narrowed(self, promised: Self, is_seen: bool) -> Self {
         let (known, allowed) = (self.access(), promised.access());
-        let narrowed = self & (promised | Self::QUALIFIERS);
+        // A promise that rules out a part of the capture leaves the rest of it.
+        let is_limited = self.contains(Self::EXPOSED) && !promised.contains(Self::EXPOSED);
+        let all = if is_limited { self | Self::ESCAPES } else { self };
+        let narrowed = all & (promised | Self::QUALIFIERS);
         let may_read = match allowed {
             Access::READ => !known.is_empty(),
             Access::WRITE => known == Access::READ || is_seen && known.contains(Access::READ),
@@ -89,7 +106,7 @@ impl Usage {
     #[must_use]
     pub fn through_call(self, result: Self) -> Self {
         let handed_back = (self & Self::RETURNED).bits();
-        let mut reachable = Self::from_bits_retain(handed_back | handed_back >> 4);
+        let mut reachable = Self::from_bits_retain(handed_back | handed_back >> 4).closed();
         if self.intersects(Self::PROVENANCE_RETURNED) {
             reachable |= Self::READ | Self::QUALIFIERS;
         }

@@ -6,6 +6,7 @@
 
 use std::cell::LazyCell;
 
+use attrium_domain::Usage;
 use attrium_ir::{Op, SymbolId, ValueFlags};
 use rustc_hash::FxHashMap;
 
@@ -13,6 +14,7 @@ use super::argument::{Argument, PASSED_SPECIALLY};
 use super::certain::certain_accesses;
 use super::exclusive::Exclusive;
 use super::permanent::permanent_bytes;
+use super::protected::{Protection, plain_harm};
 use super::values::Values;
 use crate::calls::Calls;
 use crate::ids::{Body, Value};
@@ -42,6 +44,7 @@ pub struct Passed {
     pub exclusive_given: Option<ParamSet>,
     /// That also needs the callee not to keep it.
     pub is_repeated: bool,
+    pub(super) protection: Protection,
 }
 
 fn union(
@@ -61,6 +64,7 @@ impl Passed {
             forwarded: Vec::new(),
             exclusive_given: Some(ParamSet::new()),
             is_repeated: false,
+            protection: Protection::full(),
         }
     }
 
@@ -119,7 +123,7 @@ impl Passed {
 
 /// The entry is `None` for a callee that some call passes other arguments than it takes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct PassedArguments(FxHashMap<SymbolId, Option<Box<[Passed]>>>);
+pub struct PassedArguments(FxHashMap<SymbolId, Option<Box<[Passed]>>>, Box<[Usage]>);
 
 impl PassedArguments {
     /// `None` if the body may make calls that it does not show.
@@ -135,7 +139,7 @@ impl PassedArguments {
         let own_params = LazyCell::new(|| certain_accesses(live, false));
         let own_param = |index| own_params[index as usize];
         let (values, exclusive) = (Values::new(nullness, &own_param), Exclusive::new(live));
-        let mut all = Self::default();
+        let mut all = Self(FxHashMap::default(), plain_harm(live));
         for inst in live.insts() {
             let (Op::Call(call) | Op::Invoke(call) | Op::CallBr(call)) = body.insts[inst].op else {
                 continue;
@@ -162,6 +166,7 @@ impl PassedArguments {
             };
             for (index, known) in known.iter_mut().enumerate() {
                 let argument = Argument::new(body, (inst, call), index, &params[index]);
+                known.protection.add(live, argument.value);
                 known.add_pointer(nullness, argument);
                 known.add_value(values, nullness, argument);
                 known.add_exclusivity(&exclusive, body, argument);
@@ -172,6 +177,11 @@ impl PassedArguments {
             needed.retain(|index| !own_params[*index as usize].rejects_null);
         }
         Some(all)
+    }
+
+    /// What the body plainly does to one of its own parameters.
+    pub(super) fn plain_harm(&self, index: u32) -> Usage {
+        self.1[index as usize]
     }
 
     pub fn to(&self, callee: SymbolId) -> CallsTo<'_> {

@@ -10,9 +10,9 @@ use crate::symbols::FunctionFacts;
 
 /// How many callers or parameters up the call graph one question may visit. It bounds what an answer
 /// depends on, and keeps a long chain of calls linear.
-const MAX_VISITED: usize = 128;
+pub(super) const MAX_VISITED: usize = 128;
 /// The same for the calls to those callers, since many functions can share one that is called often.
-const MAX_INDIRECT_CALLS: usize = 1024;
+pub(super) const MAX_INDIRECT_CALLS: usize = 1024;
 
 /// The call graph, seen from the callees.
 pub trait Callers {
@@ -58,6 +58,7 @@ impl dyn Callers + '_ {
             if !summary.behavior.contains(Behavior::NORECURSE) && self.are_norecurse(function) {
                 summary.behavior |= Behavior::NORECURSE;
             }
+            self.protect(function, header, &mut summary);
             for (index, (param, attrs)) in (0..).zip(summary.params.iter_mut().zip(&header.params))
             {
                 // A `byval` parameter is a copy, not the pointer that was passed.

@@ -10,6 +10,7 @@ use crate::liveness::LiveBody;
 use crate::pointers::{Origins, is_real_read};
 use crate::poison::holds_throughout;
 use crate::summary::{Behavior, ObjectKinds, other_memory};
+use crate::symbols::intrinsics::Intrinsic;
 
 /// What other threads may do, while a function synchronises, with the pointers that it has let out.
 const BY_OTHER_THREADS: Usage = Usage::READ.union(Usage::WRITE);
@@ -150,6 +151,10 @@ fn effects_of_call(
 ) {
     let LiveBody { prepared, body, calls, .. } = live;
     let (facts, data, operands) = (calls.facts(call), &body.calls[call], body.operands(inst));
+    // LLVM gives these an effect only to keep them in their place. Nothing can observe it.
+    if matches!(prepared.call(call).intrinsic, Some(Intrinsic::Assume | Intrinsic::ScopeStart)) {
+        return;
+    }
     let is_unlisted =
         || prepared.call(call).targets.iter().any(|it| it.function.is_unlisted_intrinsic);
     for (index, (argument, &value)) in (0..).zip(calls.arguments(call).iter().zip(operands)) {

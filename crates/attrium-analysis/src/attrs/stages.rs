@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use attrium_domain::Usage;
 
+use super::copies::through_copies;
 use super::effects::Effects;
 use crate::calls::Calls;
 use crate::ids::Value;
@@ -22,6 +23,7 @@ pub struct Deduction {
     stored: StoredValues,
     origins: Origins,
     effects: Effects,
+    through_copies: Box<[Usage]>,
 }
 
 /// A deduction beside its body.
@@ -32,6 +34,7 @@ pub(crate) struct Stages<'a> {
     pub stored: &'a StoredValues,
     pub origins: &'a Origins,
     pub effects: Effects,
+    through_copies: &'a [Usage],
 }
 
 impl Deduction {
@@ -55,17 +58,19 @@ impl Deduction {
         let live = LiveBody::new(prepared, &calls, &liveness);
         let origins = Origins::new(live, &stored);
         let effects = Effects::new(live, &origins);
-        Self { calls, liveness, uses, stored, origins, effects }
+        let through_copies = through_copies(live, &uses, &origins, effects.unknown_accesses);
+        Self { calls, liveness, uses, stored, origins, effects, through_copies }
     }
 
     pub(crate) fn stages<'a>(&'a self, prepared: &'a Prepared) -> Stages<'a> {
-        let Self { calls, liveness, uses, stored, origins, effects } = self;
+        let Self { calls, liveness, uses, stored, origins, effects, through_copies } = self;
         Stages {
             live: LiveBody::new(prepared, calls, liveness),
             uses,
             stored,
             origins,
             effects: *effects,
+            through_copies,
         }
     }
 }
@@ -82,6 +87,14 @@ impl<'a> Stages<'a> {
         if self.live.prepared.forwarded_read(value).is_some() {
             own |= Usage::READ;
         }
-        own.with_copies(self.effects.unknown_accesses)
+        own.with_copies(self.through_copies(value))
+    }
+
+    /// What may be done through a copy of `value` that has escaped.
+    pub fn through_copies(&self, value: Value) -> Usage {
+        match value {
+            Value::Param(index) if let Some(&own) = self.through_copies.get(index as usize) => own,
+            _ => self.effects.unknown_accesses,
+        }
     }
 }

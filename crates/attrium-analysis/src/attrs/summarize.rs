@@ -10,6 +10,7 @@ use super::control;
 use super::initializes::initialized;
 use super::results::result_facts;
 use super::stages::{Deduction, Stages};
+use super::va_lists::variadic_facts;
 use crate::calls::{Calls, without_means_to_keep};
 use crate::ids::Value;
 use crate::prepare::prepared::Prepared;
@@ -38,7 +39,9 @@ pub fn summarize(prepared: &Prepared, summaries: &dyn Summaries, proofs: &Proofs
         memory |= MemoryEffects::only(Location::Argument, unknown_accesses.memory_access());
     }
     let (result, initialized) = (result_facts(stages, &params), initialized(stages));
-    let mut summary = Summary { behavior, memory, unknown_accesses, result, params, initialized };
+    let variadic = variadic_facts(stages);
+    let mut summary =
+        Summary { behavior, memory, unknown_accesses, result, params, initialized, variadic };
     summary.strengthen(&Summary { behavior, ..written }, true);
 
     // LLVM 22 takes `dereferenceable` to hold for the whole call, so nothing may free or map the memory.
@@ -66,9 +69,7 @@ pub(crate) fn param_usage(stages: Stages<'_>, index: usize) -> PointerUsage {
     if flags.contains(ValueFlags::UNKNOWN) {
         return PointerUsage::opaque(Usage::all());
     }
-    let mut own = stages.usage(Value::Param(index as u32));
-    // What went elsewhere can also come back in the result.
-    own |= Usage::from_captures(own.captures());
+    let mut own = stages.usage(Value::Param(index as u32)).with_results();
     if flags.contains(ValueFlags::IN_PLACE) {
         own |= Usage::READ | Usage::WRITE;
     }

@@ -7,6 +7,7 @@ use crate::initialized::Initialized;
 use crate::nullness::is_null_invalid;
 use crate::prepare::prepared::Prepared;
 use crate::summary::{Behavior, ResultFacts};
+use crate::variadic::Variadic;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CallFacts {
@@ -24,6 +25,8 @@ pub struct CallFacts {
     pub ends_if_caller_must: bool,
     /// It may run a function of the caller's own call cycle that is not marked `norecurse`.
     pub is_recursive: bool,
+    /// Of its sole target.
+    pub variadic: Option<Variadic>,
     /// Why the call may do more than its targets do.
     pub caveat: Option<&'static str>,
 }
@@ -38,6 +41,7 @@ impl CallFacts {
         has_targets_result: false,
         ends_if_caller_must: false,
         is_recursive: false,
+        variadic: None,
         caveat: None,
     };
 
@@ -68,6 +72,7 @@ impl CallFacts {
             initialized: self.initialized.join(&other.initialized),
             ends_if_caller_must: self.ends_if_caller_must && other.ends_if_caller_must,
             is_recursive: self.is_recursive || other.is_recursive,
+            variadic: None,
             caveat: self.caveat.or(other.caveat),
             ..self
         }

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::bundles::{bundle_access, bundles_keep_callee, bundles_may_trap};
 use super::facts::{CallFacts, without_means_to_keep};
+use super::variadic::variadic_usage;
 use crate::ids::{InstId, Value};
 use crate::initialized::Initialized;
 use crate::nullness::is_null_invalid;
@@ -81,6 +82,7 @@ impl<'a> Callee<'a> {
                 "the callee is in another module, which divides accessible from inaccessible memory differently"
             }),
             has_targets_result: true,
+            variadic: self.summary().variadic.filter(|_| !self.is_in_cycle),
             behavior,
             memory: self.summary().memory,
             unknown_accesses: self.summary().unknown_accesses,
@@ -140,8 +142,12 @@ impl<'a> Site<'a> {
             attrs.flags |= FunctionFlags::CONVERGENT;
         }
         // That one call makes no callback does not stop an outer call of the same callee from making one.
-        if asm.is_none() {
+        if asm.is_none() && !prepared.call(id).never_calls_back {
             attrs.flags -= FunctionFlags::NOCALLBACK;
+        }
+        // A call that is on no cycle cannot lead back to its caller.
+        if attrs.flags.contains(FunctionFlags::NORECURSE) {
+            attrs.flags |= FunctionFlags::NOCALLBACK;
         }
         let callees = targets.iter().map(|target| Callee::new(target, summaries)).collect();
         Self {
@@ -356,6 +362,11 @@ impl<'a> Site<'a> {
             facts = ParamFacts { usage: facts.usage, ..ParamFacts::UNUSED };
         }
         facts.rejects_null &= facts.dereferenceable == 0 || is_null_invalid(ty, self.attrs);
+        if !is_fixed && let Some(usage) = variadic_usage(self.prepared, self.inst, call, index) {
+            facts.usage = PointerUsage::opaque(
+                facts.usage.own.narrowed(usage, false) | usage & Usage::QUALIFIERS,
+            );
+        }
         if let Some(usage) = self.usage_by_callback(index) {
             facts.usage.own &= usage;
         }

@@ -5,10 +5,9 @@ use attrium_ir::order::{ENTRY, Position};
 use attrium_ir::{CastOp, Op};
 use rustc_hash::FxHashMap;
 
-use crate::ids::{Order, Use, Value};
+use crate::ids::{Order, Value};
 use crate::liveness::LiveBody;
 use crate::pointers::{Object, Origins};
-use crate::prepare::prepared::Prepared;
 
 pub struct Escapes(FxHashMap<Value, Position>);
 
@@ -34,7 +33,7 @@ impl Escapes {
                         operand == 1
                             || *unread_slots
                                 .entry(holder)
-                                .or_insert_with(|| is_unread_slot(prepared, holder))
+                                .or_insert_with(|| prepared.is_unread_slot(holder))
                     }
                     Op::CmpXchg { .. } | Op::AtomicRmw { .. } => operand == 0,
                     Op::Call(_) | Op::Invoke(_) => {
@@ -66,13 +65,4 @@ impl Escapes {
     pub fn has_escaped(&self, local: Value, position: Position) -> bool {
         self.0.get(&local).is_some_and(|&escape| escape <= position)
     }
-}
-
-/// Whether `pointer` is a stack slot that is only stored to, as when all its loads were forwarded.
-fn is_unread_slot(prepared: &Prepared, pointer: Value) -> bool {
-    let only_writes = |it: &Use| {
-        matches!(prepared.body.insts[it.user].op, Op::Store { .. }) && it.operand == 1
-            || prepared.is_lifetime_marker(it.user)
-    };
-    prepared.as_slot(pointer).is_some() && prepared.uses.of(pointer).iter().all(only_writes)
 }

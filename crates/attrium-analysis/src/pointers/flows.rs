@@ -3,9 +3,9 @@
 //! Bodies keep no struct names, so a field is known by its offset alone.
 
 use attrium_ir::{CastOp, Const, Constant, DataLayout, Gep, Initializer, Op, SymbolId, Type};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ids::{Address, InstId, Value};
+use crate::ids::{Address, Value};
 use crate::prepare::prepared::Prepared;
 
 /// How many values the search for the sources of one visits.
@@ -32,9 +32,14 @@ pub fn flows(prepared: &Prepared, function: SymbolId) -> Vec<(Holder, Holder)> {
             found.extend(holders(prepared, function, value).into_iter().map(|from| (to, from)));
         }
     };
+    let mut is_unread = FxHashMap::default();
     for (inst, data) in body.insts.iter() {
         match (data.op, body.operands(inst)) {
-            (Op::Store { .. }, &[value, pointer]) if !is_forwarded_slot(prepared, pointer) => {
+            (Op::Store { .. }, &[value, pointer])
+                if !*is_unread
+                    .entry(pointer)
+                    .or_insert_with(|| prepared.is_unread_slot(pointer)) =>
+            {
                 add(place(prepared, pointer), value)
             }
             (Op::Ret, &[value]) => add(Holder::Result(function), value),
@@ -73,20 +78,6 @@ pub fn holders(prepared: &Prepared, function: SymbolId, value: Value) -> Vec<Hol
         }
     }
     found
-}
-
-fn is_forwarded_slot(prepared: &Prepared, pointer: Value) -> bool {
-    let only_fills = |user: InstId, operand| {
-        matches!(prepared.body.insts[user].op, Op::Store { .. }) && operand == 1
-            || prepared.is_lifetime_marker(user)
-    };
-    prepared.as_slot(pointer).is_some()
-        && prepared
-            .uses
-            .of(pointer)
-            .iter()
-            .take(MAX_VISITED)
-            .all(|it| only_fills(it.user, it.operand))
 }
 
 fn place(prepared: &Prepared, pointer: Value) -> Holder {

@@ -7,10 +7,13 @@ use attrium_domain::{Contents, PointerUsage, Span, Usage};
 use attrium_ir::{Atomicity, CallId, CastOp, Const, Index, InstFlags, Lists, Op, Type};
 use la_arena::ArenaMap;
 
+use super::integers::usage_as_integer;
+use super::objects::are_in_one_object;
+use super::stored::StoredValues;
 use crate::calls::bundle_operand_usage;
 use crate::ids::{Address, InstId, Use, Value, ValueMap};
 use crate::liveness::LiveBody;
-use crate::nullness::shares_nullness;
+use crate::nullness::{Nullness, shares_nullness};
 use crate::prepare::prepared::Prepared;
 use crate::prepare::targets::ResolvedCall;
 use crate::symbols::intrinsics::Intrinsic;
@@ -89,6 +92,13 @@ pub fn is_real_read(prepared: &Prepared, load: InstId) -> bool {
         // Under `writeonly` it would give poison, which these promises make undefined.
         || prepared.body.written_attrs(Value::Inst(load)).is_some()
         || data.op.atomicity() > Atomicity::Unordered
+}
+
+/// Every defined run has the same outcome of such a test.
+fn is_only_assumed(live: LiveBody<'_>, test: InstId) -> bool {
+    live.uses(Value::Inst(test))
+        .all(|it| live.prepared.intrinsic(it.user) == Some(Intrinsic::Assume))
+        && !live.prepared.uses.of(Value::Inst(test)).is_empty()
 }
 
 impl PointerUses {
@@ -190,7 +200,13 @@ impl PointerUses {
                 let other = body.as_const(operands[1 - operand as usize]);
                 let is_null_test = predicate.is_equality() && other == Some(&Const::Null);
                 let leak = if is_null_test { Usage::NULLNESS_LEAKS } else { Usage::ADDRESS_LEAKS };
-                (PointerUsage::plain(leak), Compared)
+                let tells_nothing = is_only_assumed(live, user)
+                    || !predicate.is_signed()
+                        && are_in_one_object(live, [operands[0], operands[1]], user);
+                (
+                    if tells_nothing { PointerUsage::UNUSED } else { PointerUsage::plain(leak) },
+                    Compared,
+                )
             }
             Op::Cast(CastOp::PtrToAddr) => {
                 (PointerUsage::plain(Usage::ADDRESS_LEAKS), Other("its address becomes an integer"))
@@ -226,6 +242,15 @@ impl PointerUses {
             Op::CmpXchg { .. } | Op::AtomicRmw { .. } => {
                 (PointerUsage::ESCAPES, Other("it is the value of an atomic operation"))
             }
+            Op::Cast(CastOp::PtrToInt)
+                if let usage = usage_as_integer(live, user)
+                    && usage != Usage::ESCAPES =>
+            {
+                (
+                    PointerUsage::plain(usage),
+                    Other("it becomes an integer, which counts as a capture"),
+                )
+            }
             Op::Cast(_) => (
                 PointerUsage::ESCAPES,
                 Other("it becomes an integer, from which it can be made again"),
@@ -255,6 +280,15 @@ impl PointerUses {
         }
     }
 
+    /// Whether a callee's null test of an argument has one outcome. It is asked only of a parameter that could gain.
+    fn is_known_not_null(&self, live: LiveBody<'_>, call: InstId, operand: usize) -> bool {
+        let argument = live.body.operands(call)[operand];
+        let base = Address::of(live.body, argument).base;
+        matches!(base, Value::Param(_))
+            && !self.of(base).own.contains(Usage::ADDRESS_LEAKS)
+            && Nullness { live, stored: &StoredValues::default() }.is_nonnull(argument, call)
+    }
+
     fn by_call(
         &self,
         live: LiveBody<'_>,
@@ -278,10 +312,23 @@ impl PointerUses {
             };
             return (usage, UseKind::Other(text));
         };
-        let PointerUsage { own, contents } = argument.usage;
+        let PointerUsage { mut own, contents } = argument.usage;
+        if own & Usage::ESCAPES == Usage::NULLNESS_LEAKS
+            && self.is_known_not_null(live, inst, operand)
+        {
+            own -= Usage::NULLNESS_LEAKS;
+        }
         let result = match &body.insts[inst].ty {
             _ if prepared.uses.of(Value::Inst(inst)).is_empty() => PointerUsage::UNUSED,
             ty if *ty != Type::Opaque && ty.may_hold_pointer() => self.of(Value::Inst(inst)),
+            // What is lost already cannot be lost again.
+            Type::Int(_)
+                if [own, contents.at(Span::ANY)].iter().any(|it| {
+                    it.intersects(Usage::PROVENANCE_RETURNED) && !it.contains(Usage::WRITABLE_COPY)
+                }) =>
+            {
+                PointerUsage::plain(usage_as_integer(live, inst))
+            }
             _ => PointerUsage::ESCAPES,
         };
         let mut usage = PointerUsage {

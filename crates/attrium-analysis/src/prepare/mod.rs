@@ -1,12 +1,15 @@
 //! All that can be worked out about a body without a look at any other body. Every analysis starts here.
 
+mod addresses;
 mod fields;
+mod formats;
 pub mod prepared;
 mod promote;
 mod resolve;
 mod rewrite;
 mod sites;
 mod slots;
+pub mod supplies;
 pub mod targets;
 
 use std::sync::Arc;
@@ -37,12 +40,15 @@ pub fn prepare(
     let sites =
         CallSites::new(body, &uses, |inst| resolve::direct_call(body, inst, symbols, &objects));
     let (mut has_slots, mut has_unknown_insts) = (false, false);
-    let mut converts = body.consts.values().any(|(_, it)| matches!(it, Const::FromInt(_)));
+    let mut converts = body.header.ty.variadic
+        || body.consts.values().any(|(_, it)| matches!(it, Const::FromInt(_)));
     for inst in body.insts.values() {
         has_slots |= matches!(inst.op, Op::Alloca { .. });
         has_unknown_insts |= matches!(inst.op, Op::Unknown);
-        converts |=
-            matches!(inst.op, Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr | CastOp::IntToPtr));
+        converts |= matches!(
+            inst.op,
+            Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr | CastOp::IntToPtr) | Op::VaArg
+        );
     }
     let mut prepared = Prepared {
         body: Arc::clone(body),
@@ -76,6 +82,7 @@ pub fn prepare(
     if follows_addresses {
         resolve::indirect_calls(&mut prepared, symbols);
     }
+    formats::read_formats(&mut prepared, symbols);
     prepared.constant_loads = constant_loads(&prepared, symbols);
 
     let mut callees: Vec<_> = prepared.targets().filter_map(|target| target.definition).collect();

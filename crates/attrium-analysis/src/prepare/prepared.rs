@@ -11,7 +11,7 @@ use la_arena::{ArenaMap, Idx};
 use super::resolve::has_signature;
 use super::sites::CallSites;
 use super::targets::{ResolvedCall, Target};
-use crate::ids::{Body, InstId, Order, UseLists, Value};
+use crate::ids::{Body, InstId, Order, Use, UseLists, Value};
 use crate::symbols::intrinsics::Intrinsic;
 use crate::symbols::{ObjectFacts, Symbols};
 
@@ -31,7 +31,7 @@ pub struct Prepared {
     /// It is a coroutine that may not be split yet, and so returns and resumes where its text does not say.
     pub is_coroutine: bool,
     /// The width of a pointer in address space 0, if all of it is address. So that an edit to the layout reaches
-    /// few bodies, it is `None` for one that converts no pointer to or from an integer.
+    /// few bodies, it is `None` for one that converts no pointer to or from an integer, and takes no variadic argument.
     pub address_bits: Option<u32>,
     pub has_slots: bool,
     /// It has an instruction that we do not know, and so may make calls that it does not show.
@@ -222,6 +222,15 @@ impl Prepared {
     pub fn dominates(&self, earlier: InstId, later: InstId) -> bool {
         let (above, below) = (self.body.insts[earlier].block, self.body.insts[later].block);
         if above == below { earlier < later } else { self.dominators.dominates(above, below) }
+    }
+
+    /// Whether `pointer` is a stack slot that is only stored to, as when all its loads were forwarded.
+    pub(crate) fn is_unread_slot(&self, pointer: Value) -> bool {
+        let only_writes = |it: &Use| {
+            matches!(self.body.insts[it.user].op, Op::Store { .. }) && it.operand == 1
+                || self.is_lifetime_marker(it.user)
+        };
+        self.as_slot(pointer).is_some() && self.uses.of(pointer).iter().all(only_writes)
     }
 
     /// The `alloca` that `value` is.

@@ -2,18 +2,16 @@
 
 use std::sync::Arc;
 
-use attrium_ir::{Call, CastOp, Const, FunctionFlags, FunctionHeader, FunctionType, Op, SymbolId};
-use rustc_hash::FxHashSet;
+use attrium_ir::{Call, FunctionFlags, FunctionHeader, FunctionType, SymbolId};
 
+use super::addresses::possible_symbols;
 use super::prepared::Prepared;
 use super::targets::{Callback, ResolvedCall, Target};
 use crate::ids::{Body, InstId, Value};
-use crate::nullness::is_null_invalid;
+use crate::summary::Behavior;
 use crate::symbols::intrinsics::Intrinsic;
 use crate::symbols::{FunctionFacts, SymbolFacts, Symbols};
-use crate::tables::TableLoad;
 
-const MAX_TARGETS: usize = 256;
 /// Also what ends a cycle of aliases.
 const MAX_FORWARDING: usize = 16;
 
@@ -107,6 +105,11 @@ pub(super) fn direct_call(
         let flag = target.function.volatile_flag.and_then(|index| body.arguments(inst).get(index));
         resolved.is_volatile =
             flag.is_some_and(|&flag| !body.as_int(flag).is_some_and(|flag| flag.is_zero()));
+        resolved.never_calls_back = call.attrs.flags.contains(FunctionFlags::NOCALLBACK)
+            && !target.function.is_definition
+            && !target.declared().behavior.contains(Behavior::NOCALLBACK)
+            && target.symbol == symbol
+            && symbols.never_calls_back(symbol);
         resolved.targets.push(target);
     }
     resolved
@@ -138,49 +141,6 @@ pub(super) fn indirect_calls(prepared: &mut Prepared, symbols: &dyn Symbols) {
             prepared.sites.all[site].resolved.callbacks = callbacks;
         }
     }
-}
-
-/// The symbols that `values` may be, if all are known. Calling null or poison is undefined.
-fn possible_symbols(
-    prepared: &Prepared,
-    symbols: &dyn Symbols,
-    values: &[Value],
-) -> Option<Vec<SymbolId>> {
-    let body = &prepared.body;
-    let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), values.to_vec());
-    while let Some(value) = pending.pop() {
-        if seen.len() + pending.len() > MAX_TARGETS {
-            return None;
-        }
-        if !seen.insert(value) {
-            continue;
-        }
-        let may_skip_null = is_null_invalid(body.type_of(value), body.header.attrs);
-        match (value, body.definition(value)) {
-            (_, Some((Op::Phi | Op::Copy | Op::Cast(CastOp::BitCast), operands))) => {
-                pending.extend(operands);
-            }
-            (_, Some((Op::Select, operands))) => pending.extend(&operands[1..]),
-            (Value::Inst(load), Some((Op::Load { .. }, _))) => {
-                let table = TableLoad::of(prepared, load)?;
-                let entries = table.entries(symbols, 0..=u64::MAX)?;
-                for entry in Some(entries).filter(|entries| entries.len() <= MAX_TARGETS)? {
-                    match entry? {
-                        Const::Null if may_skip_null => {}
-                        entry => found.push(entry.as_symbol()?),
-                    }
-                }
-            }
-            _ => match body.as_const(value)? {
-                Const::Poison => {}
-                Const::Null if may_skip_null => {}
-                _ => found.push(body.as_symbol(value)?),
-            },
-        }
-    }
-    let mut listed = FxHashSet::default();
-    found.retain(|&symbol| listed.insert(symbol));
-    (!found.is_empty()).then_some(found)
 }
 
 fn callbacks(

@@ -52,10 +52,13 @@ impl CallSites {
     }
 }
 
-/// A broker's callbacks and an intrinsic's volatile flag are among the arguments.
+/// A broker's callbacks, an intrinsic's volatile flag and a format are among the arguments.
 fn ignores_argument_values(call: &ResolvedCall) -> bool {
     call.sole_target().is_some_and(|target| {
-        target.function.header.callbacks.is_empty() && target.function.volatile_flag.is_none()
+        target.function.header.callbacks.is_empty()
+            && target.function.volatile_flag.is_none()
+            && !target.function.header.ty.variadic
+            && target.declared().variadic.is_none()
     })
 }
 

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use crate::summary::Summary;
 use crate::symbols::FunctionFacts;
 use crate::symbols::intrinsics::Intrinsic;
+use crate::variadic::Conversion;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Target {
@@ -50,6 +51,10 @@ pub struct ResolvedCall {
     pub intrinsic: Option<Intrinsic>,
     pub is_volatile: bool,
     pub returns_twice: bool,
+    /// The argument before the variadic ones, or before a library function's `va_list`, as a `printf` format.
+    pub format: Option<Box<[Conversion]>>,
+    /// It is marked `nocallback`, and so is every other call of the same declaration.
+    pub never_calls_back: bool,
 }
 
 impl ResolvedCall {

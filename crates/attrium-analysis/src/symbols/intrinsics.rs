@@ -89,6 +89,27 @@ impl Intrinsic {
     }
 }
 
+/// The intrinsics that work on a `va_list`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ListOperation {
+    Start,
+    /// `(destination, source)`.
+    Copy,
+    End,
+}
+
+impl ListOperation {
+    /// `name` comes without `llvm.`.
+    pub(super) fn named(name: &str) -> Option<Self> {
+        Some(match base_name(name.strip_prefix("va_")?) {
+            "start" => Self::Start,
+            "copy" => Self::Copy,
+            "end" => Self::End,
+            _ => return None,
+        })
+    }
+}
+
 const MARKER: Family = Family::SIMPLE.touching(Location::Inaccessible, Access::all());
 /// It keeps to itself, but LLVM does not say which memory it touches.
 const STACK_CONTROL: Family = Family::anywhere(Behavior::all());

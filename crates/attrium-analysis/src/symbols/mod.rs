@@ -4,7 +4,6 @@
 pub mod floats;
 pub mod intrinsics;
 mod library;
-mod platforms;
 mod signature;
 
 use std::sync::Arc;
@@ -17,7 +16,9 @@ use attrium_ir::{
 use smol_str::SmolStr;
 
 use self::floats::FloatOperation;
-use self::intrinsics::Intrinsic;
+use self::intrinsics::{Intrinsic, ListOperation};
+use self::library::LibraryFunction;
+use crate::prepare::supplies::{Held, Pointers};
 use crate::summary::{Behavior, Summary};
 
 /// The module-wide settings that decide what a symbol promises.
@@ -54,6 +55,21 @@ pub trait Symbols {
     fn facts(&self, symbol: SymbolId) -> &SymbolFacts;
     fn initializer(&self, symbol: SymbolId) -> Option<&Initializer>;
     fn data_layout(&self) -> &DataLayout;
+
+    /// All that a variable is ever given, if that is in sight and includes an address that leads to code.
+    fn held(&self, _variable: SymbolId) -> Option<&Held> {
+        None
+    }
+
+    /// The function that is being prepared and what the others pass it, on the same terms.
+    fn passed(&self) -> Option<(SymbolId, &[Pointers])> {
+        None
+    }
+
+    /// Whether the module only calls a declaration, and marks each of the calls `nocallback`.
+    fn never_calls_back(&self, _declaration: SymbolId) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,12 +109,13 @@ pub struct FunctionFacts {
     pub intrinsic: Option<Intrinsic>,
     /// The argument that says whether an intrinsic's access is volatile.
     pub volatile_flag: Option<usize>,
+    pub(crate) list_operation: Option<ListOperation>,
     pub is_definition: bool,
     /// Its body is the code that will run, so what is deduced from it holds for its callers.
     pub is_exact: bool,
     /// The linker may pick another body.
     pub is_replaceable: bool,
-    /// It is in the table of intrinsics or of library functions.
+    /// It is in the table of intrinsics or of library functions, and maps no memory.
     pub is_known: bool,
     pub is_unlisted_intrinsic: bool,
     pub is_local: bool,
@@ -235,12 +252,12 @@ impl FunctionFacts {
                     .result
                     .iter_mut()
                     .for_each(|result| result.varies = intrinsics::varies(name));
-            } else if let Some(mut known) =
+            } else if let Some(LibraryFunction { summary: mut known, may_map }) =
                 library::look_up(name, header, &traits.triple, traits.pointer_bits)
             {
                 known.strengthen(&declared, false);
                 builtin = Some(known);
-                is_known = !header.attrs.flags.contains(FunctionFlags::NOBUILTIN);
+                is_known = !header.attrs.flags.contains(FunctionFlags::NOBUILTIN) && !may_map;
             }
         }
         Self {
@@ -249,6 +266,10 @@ impl FunctionFacts {
             builtin,
             intrinsic,
             volatile_flag: name.strip_prefix("llvm.").and_then(intrinsics::volatile_flag),
+            list_operation: name
+                .strip_prefix("llvm.")
+                .filter(|_| is_known)
+                .and_then(ListOperation::named),
             is_definition: symbol.is_definition,
             is_exact: is_exact && body_is_all_that_runs(header),
             is_replaceable: symbol.is_definition && !is_exact,

@@ -12,12 +12,16 @@
 //! | `N`, `R`, `W`, `X` | pointer | The same, but captured by the result |
 //! | `k` | pointer | Only read, but kept |
 //! | `f` | pointer | Freed, and not captured |
+//! | `c` | pointer | Only read, and compared |
+//! | `%`, `$` | pointer | The format of `printf` or of `scanf`, for the arguments that follow |
+//! | `*` | `va_list` | Those arguments |
 //! | `.` | | Variadic |
 
 use attrium_domain::{Access, Location, MemoryEffects, PointerUsage, Usage};
 use attrium_ir::{FloatKind, FunctionType, Type};
 
 use crate::summary::{Behavior, ObjectKinds, ParamFacts, ResultFacts, Summary};
+use crate::variadic::Variadic;
 
 /// What a family of functions does besides using its arguments.
 #[derive(Clone, Copy)]
@@ -25,12 +29,17 @@ pub(super) struct Family {
     pub behavior: Behavior,
     pub memory: MemoryEffects,
     pub returns: bool,
+    pub may_map: bool,
 }
 
 impl Family {
     /// It touches nothing but its arguments.
-    pub const SIMPLE: Self =
-        Self { behavior: Behavior::all(), memory: MemoryEffects::NONE, returns: true };
+    pub const SIMPLE: Self = Self {
+        behavior: Behavior::all(),
+        memory: MemoryEffects::NONE,
+        returns: true,
+        may_map: false,
+    };
 
     pub const fn touching(mut self, location: Location, access: Access) -> Self {
         self.memory = self.memory.with(location, access);
@@ -43,7 +52,11 @@ impl Family {
     }
 
     pub const fn anywhere(behavior: Behavior) -> Self {
-        Self { behavior, memory: MemoryEffects::ALL, returns: true }
+        Self { behavior, memory: MemoryEffects::ALL, ..Self::SIMPLE }
+    }
+
+    pub const fn mapping(self) -> Self {
+        Self { may_map: true, ..self }
     }
 
     pub const fn never_returning(self) -> Self {
@@ -70,7 +83,17 @@ impl Family {
             && params.ends_with('.') == ty.variadic
             && letters.len() == ty.params.len()
             && letters.chars().zip(&ty.params).all(|(letter, ty)| fits(letter, ty));
-        matches.then(|| self.summary_of(result, letters.chars().map(usage_of), ty.variadic))
+        let list = letters.find('*').map(|index| index as u32);
+        let variadic = match letters.trim_end_matches('*').chars().last() {
+            Some('%') => Some(Variadic { list, is_printed: true, ..Variadic::UNUSED }),
+            Some('$') => {
+                Some(Variadic { list, usage: Usage::READ | Usage::WRITE, ..Variadic::UNUSED })
+            }
+            _ => None,
+        };
+        let summary =
+            matches.then(|| self.summary_of(result, letters.chars().map(usage_of), ty.variadic))?;
+        Some(Summary { variadic, ..summary })
     }
 
     pub fn summary_of(
@@ -106,15 +129,17 @@ impl Family {
             result: self.returns.then_some(result),
             params,
             initialized: Default::default(),
+            variadic: None,
         }
     }
 }
 
 fn usage_of(letter: char) -> Usage {
     let own = match letter.to_ascii_lowercase() {
-        'r' => Usage::READ,
+        'r' | '%' | '$' => Usage::READ,
+        'c' => Usage::READ | Usage::ADDRESS_LEAKS,
         'w' => Usage::WRITE,
-        'x' => Usage::READ | Usage::WRITE,
+        'x' | '*' => Usage::READ | Usage::WRITE,
         'k' => Usage::READ | Usage::ESCAPES | Usage::RETURNED,
         'f' => Usage::ACCESSES,
         'p' => Usage::all(),

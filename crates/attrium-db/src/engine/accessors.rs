@@ -176,6 +176,26 @@ impl Symbol {
         mentions
     }
 
+    /// The functions that mention it, in name order; `None` if anything else does. A bottom-up analysis may read
+    /// this and their bodies, as from now on an edit to one of them unsettles all that mention this symbol.
+    pub(crate) fn users(self, db: &dyn Db) -> Option<Vec<SymbolId>> {
+        db.store().inputs.symbol(self.id(db)).are_users_read.store(true, Ordering::Relaxed);
+        let mentions = self.mentions(db);
+        (!mentions.is_outside_functions).then_some(mentions.functions)
+    }
+
+    /// Whether it seems to be handed any address that leads to code.
+    pub(crate) fn is_supplied(self, db: &dyn Db) -> bool {
+        self.watch_supplies(db);
+        !self.node(db).supplies.is_empty()
+    }
+
+    /// Whether the call graph leads from it to an address that it is handed.
+    pub(crate) fn is_supplied_with(self, db: &dyn Db, address: SymbolId) -> bool {
+        self.watch_supplies(db);
+        self.node(db).supplies.binary_search(&address).is_ok()
+    }
+
     /// A key that stands for its module, or for all modules if they are linked.
     pub(crate) fn program(self, db: &dyn Db) -> Self {
         let module = if is_linked(db) { ModuleId(0) } else { self.module(db) };

@@ -29,6 +29,8 @@ pub struct Symbol {
     pub(super) watch_callees: (),
     #[default]
     pub(super) watch_mentions: (),
+    #[default]
+    pub(super) watch_supplies: (),
 }
 
 /// The key of every query about a type name, an attribute group, a metadata node or a target line.

@@ -42,6 +42,7 @@ impl Invalidation {
                 Signal::FollowsAddresses => symbol.set_watch_follows_addresses(db).to(()),
                 Signal::Cycle => symbol.set_watch_cycle(db).to(()),
                 Signal::Mentions => symbol.set_watch_mentions(db).to(()),
+                Signal::Supplies => symbol.set_watch_supplies(db).to(()),
             }
         }
     }
@@ -70,13 +71,17 @@ impl Store {
                 ..self.invalidate_all(&changes)
             };
         }
+        let mut readers = self.with_readers(changes.affected.clone());
+        let through_users = self.with_readers(self.with_read_users(&readers, &changes));
+        readers.extend(&through_users);
+        changes.affected.extend(through_users);
         let signalled = changes.signals.iter().map(|&(symbol, _)| symbol);
         let touched = signalled.chain(changes.affected.iter().copied());
         match changes.affects_all_cycles {
             true => self.inputs.journal.record_everything(),
             false => self.inputs.journal.record(touched, self.state.symbol_limit()),
         }
-        let (symbols, unsettled) = (self.symbol_signals(&changes), self.unsettle(changes.affected));
+        let (symbols, unsettled) = (self.symbol_signals(&changes), self.unsettle(readers));
         Invalidation { symbols, unsettled, link_names, debug_info, ..Invalidation::default() }
     }
 
@@ -129,9 +134,19 @@ impl Store {
         changed
     }
 
-    /// Empties the slots of `changed`, of their readers, and of all that can reach those.
-    fn unsettle(&self, changed: Vec<SymbolId>) -> Vec<Symbol> {
-        let (mut unsettled, mut pending) = (Vec::new(), self.with_readers(changed));
+    /// The symbols whose [users](Symbol::users) have been read, and may have changed or be among `changed`.
+    fn with_read_users(&self, changed: &[SymbolId], changes: &Changes) -> Vec<SymbolId> {
+        let scans = changed.iter().map(|&symbol| &self.state.node(symbol).scan);
+        let mentioned = scans.flat_map(|scan| scan.called.iter().chain(&scan.addressed));
+        let all = mentioned.chain(changed).chain(changes.signals.iter().map(|(symbol, _)| symbol));
+        all.copied()
+            .filter(|&it| self.inputs.symbol(it).are_users_read.load(Ordering::Relaxed))
+            .collect()
+    }
+
+    /// Empties the slots of `pending`, and of all that can reach those.
+    fn unsettle(&self, mut pending: Vec<SymbolId>) -> Vec<Symbol> {
+        let mut unsettled = Vec::new();
         while let Some(symbol) = pending.pop() {
             // Whatever reaches an unsettled symbol is unsettled too, so this undoes no more than
             // queries have done.

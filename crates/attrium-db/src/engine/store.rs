@@ -58,6 +58,8 @@ pub(super) struct SymbolInputs {
     /// A symbol without one has never been read.
     pub key: OnceLock<Symbol>,
     pub slots: Slots<FactKey>,
+    /// A query under a bottom-up analysis has read the bodies of those that mention it.
+    pub are_users_read: AtomicBool,
 }
 
 /// A bottom-up analysis, without its type.

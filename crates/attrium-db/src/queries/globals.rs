@@ -35,7 +35,7 @@ pub fn global_uses(db: &dyn Db, function: Symbol) -> BTreeMap<SymbolId, GlobalUs
 
 /// Whether only its own module's text can get at it. A linker can lead any code to a named section.
 #[salsa::tracked(returns(copy))]
-fn is_local_variable(db: &dyn Db, symbol: Symbol) -> bool {
+pub(super) fn is_local_variable(db: &dyn Db, symbol: Symbol) -> bool {
     let Some((header, item)) = header(db, symbol).zip(symbol.item(db)) else { return false };
     let may_be_placed = |token: Token| match token.kind {
         TokenKind::Word | TokenKind::String => {

@@ -23,6 +23,7 @@ mod ranges;
 mod release;
 pub(crate) mod stamps;
 mod summaries;
+mod supplies;
 mod symbols;
 mod tags;
 mod values;

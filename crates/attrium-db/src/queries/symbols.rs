@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use attrium_analysis::supplies::{Held, Pointers};
 use attrium_analysis::{SymbolFacts, Symbols};
 use attrium_ir::{DataLayout, Initializer, SymbolId};
 use attrium_syntax::ItemKind;
@@ -9,14 +10,15 @@ use attrium_syntax::ItemKind;
 use super::assumptions::assumed_header;
 use super::items::{ModuleResolver, header};
 use super::link::{self, Link, link};
+use super::supplies::{held, never_calls_back, passed_pointers};
 use crate::engine::{Db, Symbol};
 
 /// The rest of a module, as the analyses see it.
-pub(crate) struct ModuleSymbols<'db>(ModuleResolver<'db>);
+pub(crate) struct ModuleSymbols<'db>(ModuleResolver<'db>, Symbol);
 
 impl<'db> ModuleSymbols<'db> {
     pub fn around(db: &'db dyn Db, symbol: Symbol) -> Self {
-        Self(ModuleResolver::around(db, symbol))
+        Self(ModuleResolver::around(db, symbol), symbol)
     }
 }
 
@@ -31,6 +33,18 @@ impl Symbols for ModuleSymbols<'_> {
 
     fn data_layout(&self) -> &DataLayout {
         self.0.layout()
+    }
+
+    fn held(&self, variable: SymbolId) -> Option<&Held> {
+        held(self.0.db, Symbol::of(self.0.db, variable))
+    }
+
+    fn passed(&self) -> Option<(SymbolId, &[Pointers])> {
+        Some((self.1.id(self.0.db), passed_pointers(self.0.db, self.1)?))
+    }
+
+    fn never_calls_back(&self, declaration: SymbolId) -> bool {
+        never_calls_back(self.0.db, Symbol::of(self.0.db, declaration))
     }
 }
 

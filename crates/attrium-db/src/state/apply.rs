@@ -167,7 +167,7 @@ impl State {
 
     /// Brings the scans of the edited symbols up to date, and with them the call graph.
     fn rescan(&mut self, module: ModuleId, edited: &[SymbolId], changes: &mut Changes) {
-        let mut mentions = MentionChanges::default();
+        let (mut mentions, mut holders) = (MentionChanges::default(), Vec::new());
         changes.affected.extend(edited);
         for (&symbol, new) in edited.iter().zip(self.scan_all(module, edited)) {
             let node = &mut self.nodes[symbol.0 as usize];
@@ -196,11 +196,13 @@ impl State {
                 }
             }
             mentions.note(symbol, &old.mentioned(), &new.mentioned());
+            self.note_supplier(symbol, &old, &mut holders);
             if self.is_linked {
                 self.relink(symbol, &old, changes);
             }
         }
         mentions.apply(self);
+        self.update_supplies(holders, changes);
         edited.iter().for_each(|&symbol| self.note_use(symbol));
         let affected = sorted_set(std::mem::take(&mut changes.affected));
         self.update_edges(&affected, changes);

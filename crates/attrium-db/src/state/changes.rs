@@ -12,6 +12,7 @@ pub(crate) enum Signal {
     FollowsAddresses,
     Cycle,
     Mentions,
+    Supplies,
 }
 
 #[derive(Default)]

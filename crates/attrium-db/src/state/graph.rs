@@ -32,11 +32,13 @@ impl State {
             Some(ItemKind::Define) if self.follows_addresses(symbol) => {
                 let mut successors = node.scan.mentioned();
                 successors.extend(node.scan.has_callees_metadata.then_some(non_symbol_node));
+                successors.extend(&node.supplies);
                 sorted_set(successors)
             }
             Some(ItemKind::Define) => node.scan.called.clone(),
             Some(ItemKind::Declare) => Vec::from_iter(self.sole_definition(&node.name)),
             Some(ItemKind::Global) if !node.scan.is_mutable => node.scan.mentioned(),
+            Some(ItemKind::Global) => node.supplies.clone(),
             _ => Vec::new(),
         }
     }

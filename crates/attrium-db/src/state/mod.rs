@@ -13,6 +13,7 @@ mod linking;
 mod module;
 mod node;
 mod scan;
+mod supplies;
 mod sweep;
 
 pub(crate) use changes::{Changes, Signal};

@@ -24,6 +24,8 @@ pub struct Node {
     pub(crate) scan: Scan,
     /// Every symbol through which an analysis of this one may reach a summary. Sorted.
     pub(crate) successors: Vec<SymbolId>,
+    /// The addresses that lead to code, and that its users seem to store in it or pass to it. Sorted.
+    pub(crate) supplies: Vec<SymbolId>,
     /// A set, because thousands of modules may each bring one and take it away again.
     pub(crate) predecessors: FxHashSet<SymbolId>,
 }
@@ -39,6 +41,7 @@ impl Node {
             mentioned_by: Vec::new(),
             scan: Scan::default(),
             successors: Vec::new(),
+            supplies: Vec::new(),
             predecessors: FxHashSet::default(),
         }
     }

@@ -9,6 +9,14 @@ use crate::text::{Item, Key};
 /// The mentions of names that have no id yet, each with whether it is a call.
 pub(super) type NewNames = Vec<(String, bool)>;
 
+/// An address may be handed to this many of the names after it, as a `select` of two is stored by the third.
+const HANDING_DISTANCE: usize = 3;
+
+/// What stands for a name among the [`NewNames`] until it has an id.
+fn placeholder(index: usize) -> SymbolId {
+    SymbolId(u32::MAX - index as u32)
+}
+
 /// Any doubt is settled in favour of more edges.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Scan {
@@ -18,7 +26,11 @@ pub(crate) struct Scan {
     pub called: Vec<SymbolId>,
     /// Mentioned other than as a direct callee, if only by a word of assembly. Sorted, each once.
     pub addressed: Vec<SymbolId>,
+    /// Each address that a body mentions, after each symbol that it may be handed to. Sorted, each once.
+    pub handed: Vec<(SymbolId, SymbolId)>,
     pub calls_indirectly: bool,
+    /// Its linkage is `internal` or `private`.
+    pub is_local: bool,
     pub has_callees_metadata: bool,
     /// It is a definition that another module may link to.
     pub may_export: bool,
@@ -44,14 +56,28 @@ impl Scan {
             let (flags, mentions) = Scan::of_item(item);
             let Scan { called, addressed, may_export, .. } = scan;
             scan = Scan { called, addressed, may_export: may_export || flags.may_export, ..flags };
+            let (mut callee, mut recent) = (None, [None; HANDING_DISTANCE]);
             for mention in
                 mentions.iter().filter(|mention| Some(mention.range) != item.name_range())
             {
                 let is_called = mention.is_called && item.kind == ItemKind::Define;
                 let name = mention.name(item.text());
-                match module.symbol(&name) {
+                let known = module.symbol(&name);
+                let id = known.unwrap_or(placeholder(new_names.len()));
+                match known {
                     Some(id) => scan.mention(id, is_called),
                     None => new_names.push((name.into_owned(), is_called)),
+                }
+                if item.kind != ItemKind::Define {
+                    continue;
+                }
+                scan.handed.extend(recent.iter().flatten().map(|&address| (id, address)));
+                if is_called {
+                    (callee, recent) = (Some(id), [None; HANDING_DISTANCE]);
+                } else {
+                    scan.handed.extend(callee.map(|callee| (callee, id)));
+                    recent.rotate_right(1);
+                    recent[0] = Some(id);
                 }
             }
             let may_hold_assembly = item.kind == ItemKind::ModuleAsm || scan.calls_indirectly;
@@ -77,7 +103,11 @@ impl Scan {
         if new_names.is_empty() {
             return self;
         }
-        new_names.iter().for_each(|(name, is_called)| self.mention(intern(name), *is_called));
+        let ids: Vec<_> = new_names.iter().map(|(name, _)| intern(name)).collect();
+        ids.iter().zip(&new_names).for_each(|(&id, (_, is_called))| self.mention(id, *is_called));
+        for id in self.handed.iter_mut().flat_map(|(holder, address)| [holder, address]) {
+            *id = ids.get((placeholder(0).0 - id.0) as usize).copied().unwrap_or(*id);
+        }
         self.sorted()
     }
 
@@ -85,7 +115,9 @@ impl Scan {
         if is_called { &mut self.called } else { &mut self.addressed }.push(symbol);
     }
 
-    fn sorted(self) -> Self {
+    fn sorted(mut self) -> Self {
+        self.handed.sort_unstable();
+        self.handed.dedup();
         Self { called: sorted_set(self.called), addressed: sorted_set(self.addressed), ..self }
     }
 
@@ -109,6 +141,7 @@ impl Scan {
                 scan.calls_indirectly = references.calls_indirectly;
                 let linkage = words.nth(1).unwrap_or_default();
                 (scan.may_export, scan.is_weak) = (!is_hidden(linkage), is_weak(linkage));
+                scan.is_local = matches!(linkage, "internal" | "private");
             }
             ItemKind::Global => {
                 let linkage = words.peek().copied().unwrap_or_default();
@@ -118,6 +151,7 @@ impl Scan {
                 let is_declaration = is_variable && matches!(linkage, "external" | "extern_weak");
                 scan.may_export = !is_hidden(linkage) && !is_declaration;
                 scan.is_weak = is_weak(linkage);
+                scan.is_local = matches!(linkage, "internal" | "private");
                 scan.is_mutable = keyword == Some("global");
             }
             _ => {}

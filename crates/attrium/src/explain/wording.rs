@@ -67,6 +67,7 @@ pub(super) fn without_body(db: &dyn Db, function: Symbol, holds: bool) -> String
 pub(super) fn of_opaque_callee(db: &dyn Db, callee: Symbol, defect: Defect) -> String {
     let deed = match (defect, remedy(defect)) {
         (Defect::Stored(..), _) => "read the pointer from that memory and keep it",
+        (Defect::Variadic(_), _) => "read and write through its variadic arguments",
         (Defect::Breaks(Behavior::NOCALLBACK), _) => "call back into the module",
         (_, Some((Place::Parameter(_), Kind::Captures))) => "capture it",
         (_, Some((Place::Parameter(_), Kind::NoFree))) => "free it",

@@ -13,6 +13,7 @@ mod equivalences;
 mod explanations;
 mod find;
 mod held_snapshots;
+mod hooks;
 mod linking;
 mod memory;
 mod random_edits;

@@ -18,6 +18,8 @@ pub enum Defect {
     Stored(Value, Span, Usage),
     /// Any of these is done by one call with one argument.
     Argument(InstId, u32, Usage),
+    /// Any of these is done with a pointer among the variadic arguments.
+    Variadic(Usage),
     /// Any of these effects.
     Memory(MemoryEffects),
     /// One promise is broken.
@@ -85,6 +87,7 @@ impl Defect {
             Self::Stored(value, span, usage) => {
                 param(value).is_some_and(|facts| facts.usage.contents.at(span).intersects(usage))
             }
+            Self::Variadic(usage) => summary.variadic.is_some_and(|it| it.usage.intersects(usage)),
             Self::Memory(effects) => summary.memory & effects != MemoryEffects::NONE,
             Self::Breaks(Behavior::NOCALLBACK) => {
                 !summary.behavior.intersects(Behavior::NOCALLBACK | Behavior::NORECURSE)

@@ -6,6 +6,7 @@ mod pointers;
 mod search;
 pub mod supports;
 pub mod values;
+mod variadic;
 mod whole_function;
 
 use self::defect::{Cause, Defect};
@@ -34,6 +35,7 @@ impl Deduction {
             Defect::Direct(value, usage) => search.direct(value, usage),
             Defect::Stored(value, span, usage) => search.stored(value, span, usage),
             Defect::Argument(call, index, usage) => search.argument(call, index, usage),
+            Defect::Variadic(usage) => search.variadic(usage),
             Defect::Memory(effects) => search.memory(effects),
             Defect::Breaks(Behavior::NOFREE) => search.frees(),
             Defect::Breaks(promise) => search.breaks(promise),

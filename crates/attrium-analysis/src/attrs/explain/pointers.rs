@@ -2,7 +2,7 @@
 
 use attrium_domain::{Span, Usage};
 
-use super::defect::{Cause, Defect, Next, Obstacle};
+use super::defect::{Cause, Defect, Next};
 use super::search::Search;
 use crate::ids::{InstId, Use, Value};
 use crate::pointers::{SlotTarget, UseKind};
@@ -24,13 +24,13 @@ impl Search<'_> {
             self.end_at(load, "memory is read through it");
         }
         self.direct(value, usage);
-        let copies = (own & Usage::WRITABLE_COPY).with_copies(self.stages.effects.unknown_accesses);
+        let copies = (own & Usage::WRITABLE_COPY).with_copies(self.stages.through_copies(value));
         if copies.intersects(usage & Usage::ACCESSES) {
             let text = "a copy escapes, and the function may use it when it goes through a pointer of unknown origin";
             self.found.push(Cause {
                 inst: None,
                 text,
-                next: Next::Here(Defect::Direct(value, Usage::WRITABLE_COPY)),
+                next: Next::Here(Defect::Direct(value, Usage::WRITABLE_COPY - Usage::EXPOSED)),
             });
         }
         if !own.intersects(usage) && usage.intersects(Usage::RETURNED) {
@@ -70,10 +70,7 @@ impl Search<'_> {
     }
 
     pub(super) fn argument(&mut self, inst: InstId, index: u32, usage: Usage) {
-        let body = self.live.body;
         let Some(facts) = self.live.arguments(inst).get(index as usize) else { return };
-        let is_fixed =
-            body.insts[inst].op.call().is_some_and(|call| index < body.calls[call].fixed_args);
         let is_callees_doing = (facts.usage.own - Usage::RETURNED).intersects(usage);
         let is_done_later =
             self.stages.uses.of(Value::Inst(inst)).own.intersects(before_displacing(usage));
@@ -83,7 +80,7 @@ impl Search<'_> {
                 return;
             }
         }
-        if is_fixed {
+        if !self.is_variadic(inst, index) {
             let usage =
                 if (usage - Usage::RETURNED).is_empty() { usage } else { usage - Usage::RETURNED };
             self.blame_callees(
@@ -92,8 +89,7 @@ impl Search<'_> {
                 Defect::Pointer(Value::Param(index), usage),
             );
         } else {
-            let text = "it is a variadic argument, of which no callee promises anything";
-            self.give_up_at(inst, text, Obstacle::VariadicArgument);
+            self.variadic_argument(inst, index, usage);
         }
     }
 
@@ -129,6 +125,10 @@ impl Search<'_> {
                     let next = Defect::Stored(Value::Inst(target.slot), Span::ANY, usage);
                     self.continue_at(user, "it is copied to another stack slot", next);
                 }
+                UseKind::Argument if self.is_variadic(user, operand) => self.end_at(
+                    user,
+                    "the memory that holds it is a variadic argument, which the callee may read",
+                ),
                 UseKind::Argument => {
                     let in_callee =
                         self.live.arguments(user)[operand as usize].usage.contents.at(span);

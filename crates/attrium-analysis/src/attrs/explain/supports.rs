@@ -45,6 +45,7 @@ pub(super) fn supports(stages: Stages<'_>, defect: Defect) -> Vec<Support> {
         Defect::Argument(call, index, usage) => {
             supports_at_call(live.prepared, call, Defect::Pointer(Value::Param(index), usage))
         }
+        Defect::Variadic(_) => Vec::new(),
         Defect::Memory(_) | Defect::Breaks(_) => harmless_instructions(stages, defect),
         Defect::Returns => {
             let never_returns =
@@ -74,6 +75,11 @@ pub(super) fn supports_at_call(prepared: &Prepared, inst: InstId, defect: Defect
     let targets = &prepared.call(id).targets;
     if targets.is_empty() {
         return vec![Support::new(inst, "the attributes of the call itself rule it out")];
+    }
+    if matches!(defect, Defect::Pointer(Value::Param(index), _) if index >= prepared.body.calls[id].fixed_args)
+    {
+        let text = "it is a variadic argument, which is followed to all that the callee and its format do with it";
+        return vec![Support::new(inst, text)];
     }
     let text =
         if matches!(defect, Defect::Pointer(..)) { "it is passed to {}" } else { "it calls {}" };

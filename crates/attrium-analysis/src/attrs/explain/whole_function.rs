@@ -32,6 +32,9 @@ impl Search<'_> {
                 Blame::Instruction(text) if self.found.len() == before => self.end_at(inst, text),
                 Blame::Instruction(_) => {}
                 Blame::Callee(text) => self.blame_callees(inst, text, in_callee),
+                Blame::Argument(index) if self.is_variadic(inst, index) => {
+                    self.variadic_argument(inst, index, through_argument)
+                }
                 Blame::Argument(index) => {
                     let defect = Defect::Pointer(Value::Param(index), through_argument);
                     self.blame_callees(inst, "it passes a pointer to {}", defect)

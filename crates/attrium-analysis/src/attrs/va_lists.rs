@@ -1,0 +1,254 @@
+//! Follows a `va_list` to the arguments that are taken from it.
+//!
+//! On every target a list holds offsets and pointers to *areas*, and the areas hold the arguments. Front ends spell
+//! `va_arg` out as loads from both, or pass an area for the list. So the arguments lie a level deeper than the walk
+//! over uses looks.
+
+use attrium_domain::{Span, Usage};
+use attrium_ir::{Const, InstFlags, Op, TailKind, Type};
+use smallvec::{SmallVec, smallvec};
+
+use super::stages::Stages;
+use crate::calls::listed_usage;
+use crate::ids::{Address, InstId, Use, Value};
+use crate::liveness::LiveBody;
+use crate::pointers::{UseKind, usage_as_integer};
+use crate::symbols::intrinsics::{Intrinsic, ListOperation};
+use crate::variadic::Variadic;
+
+/// How many pointers to lists, and to areas, are followed.
+const MAX_POINTERS: usize = 256;
+
+/// How an instruction gets at the arguments.
+#[derive(Clone, Copy)]
+pub enum Taking {
+    /// Its result is one, as a pointer.
+    Pointer,
+    Integer,
+    /// It passes the list to a callee, which uses them as given.
+    Callee(Usage),
+    /// It passes the list on, with the function's own format.
+    Printed,
+    /// It does something else with an area.
+    Other,
+}
+
+/// All that takes arguments from one function's list, each with what is then done to them.
+#[derive(Default)]
+pub struct Takings {
+    pub all: Vec<(InstId, Taking, Usage)>,
+    opens_list: bool,
+}
+
+fn operation(live: LiveBody<'_>, inst: InstId) -> Option<ListOperation> {
+    let call =
+        live.body.insts[inst].op.call().filter(|&call| live.body.calls[call].bundles.is_empty())?;
+    live.prepared.call(call).sole_target()?.function.list_operation
+}
+
+/// `None` unless the function is variadic or has a `va_list` parameter, and all of that is followed.
+pub fn variadic_facts(stages: Stages<'_>) -> Option<Variadic> {
+    let (list, takings) = takings(stages)?;
+    let usage: Usage = takings.all.iter().map(|it| it.2).collect();
+    let mut usage = usage.with_copies(stages.effects.unknown_accesses).with_results();
+    if usage.contains(Usage::FREE) {
+        usage |= Usage::WRITE;
+    }
+    let is_printed = takings.all.iter().any(|it| matches!(it.1, Taking::Printed));
+    Some(Variadic { list, usage, is_printed, opens_list: takings.opens_list })
+}
+
+/// With the `va_list` parameter, if they are not from the function's own `...`.
+pub fn takings(stages: Stages<'_>) -> Option<(Option<u32>, Takings)> {
+    let live @ LiveBody { prepared, body, .. } = stages.live;
+    let count = body.header.params.len() as u32;
+    if prepared.has_unknown_insts || prepared.is_coroutine {
+        return None;
+    }
+    if !body.header.ty.variadic {
+        // By convention it comes last, after any format.
+        let last =
+            count.checked_sub(1).filter(|&it| body.type_of(Value::Param(it)).is_pointer())?;
+        let is_read =
+            stages.uses.of(Value::Param(last)).own & (Usage::ESCAPES | Usage::READ) == Usage::READ;
+        let walk = is_read.then(|| Walk::new(stages, smallvec![Value::Param(last)], last))?;
+        return Some((Some(last), walk.run(true)?));
+    }
+    let mut lists = SmallVec::new();
+    for inst in live.insts() {
+        // A thunk forwards the arguments unseen, and assembly may find them in their registers.
+        if let Some(call) = body.insts[inst].op.call()
+            && (body.calls[call].tail == TailKind::MustTail
+                || body
+                    .operands(inst)
+                    .last()
+                    .and_then(|&it| body.as_const(it))
+                    .is_some_and(|it| matches!(it, Const::InlineAsm { .. })))
+        {
+            return None;
+        }
+        if operation(live, inst) == Some(ListOperation::Start) {
+            let slot =
+                Value::Inst(prepared.as_slot(Address::of(body, body.operands(inst)[0]).base)?);
+            lists.extend((!lists.contains(&slot)).then_some(slot));
+        }
+    }
+    Some((None, Walk::new(stages, lists, count).run(false)?))
+}
+
+struct Walk<'a> {
+    stages: Stages<'a>,
+    lists: SmallVec<[Value; 8]>,
+    areas: SmallVec<[Value; 8]>,
+    /// The place of the list among the function's parameters.
+    place: u32,
+    /// The size of a pointer to an area.
+    pointer_size: Option<u32>,
+    /// Something shows that it is a `va_list`.
+    is_list: bool,
+    takings: Takings,
+}
+
+fn add(pointers: &mut SmallVec<[Value; 8]>, pointer: Value) -> Option<()> {
+    pointers.extend((!pointers.contains(&pointer)).then_some(pointer));
+    (pointers.len() <= MAX_POINTERS).then_some(())
+}
+
+impl<'a> Walk<'a> {
+    fn new(stages: Stages<'a>, lists: SmallVec<[Value; 8]>, place: u32) -> Self {
+        let (areas, pointer_size, is_list, takings) = Default::default();
+        Self { stages, lists, areas, place, pointer_size, is_list, takings }
+    }
+
+    /// A parameter `needs_evidence`, so that little time goes into those that are no lists.
+    fn run(mut self, needs_evidence: bool) -> Option<Takings> {
+        let (live, mut next) = (self.stages.live, 0);
+        while let Some(&list) = self.lists.get(next) {
+            next += 1;
+            live.uses(list).try_for_each(|used| self.use_of_list(used))?;
+        }
+        if needs_evidence && !self.is_list {
+            return None;
+        }
+        next = 0;
+        while let Some(&area) = self.areas.get(next) {
+            next += 1;
+            live.uses(area).try_for_each(|used| self.use_of_area(used))?;
+        }
+        Some(self.takings)
+    }
+
+    fn use_of_list(&mut self, used @ Use { user, operand }: Use) -> Option<()> {
+        let live @ LiveBody { prepared, body, .. } = self.stages.live;
+        let (data, operands) = (&body.insts[user], body.operands(user));
+        let is_copy = operation(live, user) == Some(ListOperation::Copy)
+            || prepared.intrinsic(user) == Some(Intrinsic::MemCopy)
+                && !prepared.is_volatile_intrinsic(user);
+        match data.op {
+            _ if data.flags.contains(InstFlags::VOLATILE) => return None,
+            Op::Load { size, .. } if data.ty.is_pointer() => {
+                (self.pointer_size, self.takings.opens_list) = (size, true);
+                add(&mut self.areas, Value::Inst(user))?
+            }
+            // An offset. Where a pointer is as narrow, the list is nothing but one.
+            Op::Load { .. }
+                if data.ty == Type::Int(32) && self.is_past_narrow_list(operands[0]) => {}
+            Op::Store { .. } if operand == 1 => {
+                let stored = body.definition(Address::of(body, operands[0]).base);
+                self.is_list |=
+                    matches!(stored, Some((Op::Load { .. }, from)) if from[0] == operands[1])
+            }
+            Op::VaArg => {
+                (self.is_list, self.takings.opens_list) = (true, true);
+                let bits = data.ty.int_bits().zip(prepared.address_bits);
+                self.take(user, bits.is_some_and(|(own, pointer)| own < pointer))?
+            }
+            _ if is_copy && operand == 1 => {
+                let slot = prepared.as_slot(Address::of(body, operands[0]).base)?;
+                self.takings.opens_list = true;
+                add(&mut self.lists, Value::Inst(slot))?
+            }
+            _ if is_copy
+                || operation(live, user).is_some()
+                || prepared.is_lifetime_marker(user) => {}
+            _ if Address::step(body, user).is_some() => add(&mut self.lists, Value::Inst(user))?,
+            _ => self.hand_on(used, true)?,
+        }
+        Some(())
+    }
+
+    /// Whether a 32-bit load from `pointer` is no load of a whole pointer.
+    fn is_past_narrow_list(&self, pointer: Value) -> bool {
+        let LiveBody { prepared, body, .. } = self.stages.live;
+        let base = Address::of(body, pointer).base;
+        let loads_wide_pointer = |&list: &Value| {
+            prepared.uses.of(list).iter().any(|it| {
+                let data = &body.insts[it.user];
+                data.ty.is_pointer() && matches!(data.op, Op::Load { size: Some(8..), .. })
+            })
+        };
+        let fields =
+            prepared.uses.of(base).iter().take(MAX_POINTERS).map(|it| Value::Inst(it.user));
+        prepared.address_bits.is_some_and(|bits| bits > 32)
+            || fields.clone().any(|it| loads_wide_pointer(&it))
+    }
+
+    fn use_of_area(&mut self, used @ Use { user, operand }: Use) -> Option<()> {
+        let live @ LiveBody { body, .. } = self.stages.live;
+        let (data, operands) = (&body.insts[user], body.operands(user));
+        let (usage, kind) = self.stages.uses.by(live, used);
+        match (data.op, kind) {
+            (_, UseKind::Derived { .. }) if data.ty.is_pointer() => {
+                add(&mut self.areas, Value::Inst(user))?
+            }
+            (Op::Store { .. }, _) if operand == 0 && self.lists.contains(&operands[1]) => {}
+            (Op::Load { size, .. }, UseKind::Read { .. }) => self.take(
+                user,
+                size.zip(self.pointer_size).is_some_and(|(own, pointer)| own < pointer),
+            )?,
+            _ if self.hand_on(used, false).is_some() => {}
+            _ => self.takings.all.push((
+                user,
+                Taking::Other,
+                usage.contents.at(Span::ANY).displaced(),
+            )),
+        }
+        Some(())
+    }
+
+    /// An argument is read as what it was passed as, unless that is an integer of its width.
+    fn take(&mut self, inst: InstId, is_narrow: bool) -> Option<()> {
+        let taking = match self.stages.live.body.insts[inst].ty {
+            Type::Ptr(_) => (inst, Taking::Pointer, self.stages.uses.of(Value::Inst(inst)).own),
+            Type::Float(_) => return Some(()),
+            Type::Int(_) if is_narrow => return Some(()),
+            Type::Int(_) => (inst, Taking::Integer, usage_as_integer(self.stages.live, inst)),
+            _ => return None,
+        };
+        self.takings.all.push(taking);
+        Some(())
+    }
+
+    /// `None` unless the use passes a list, or an area in its place, to a callee that takes it for one.
+    fn hand_on(&mut self, Use { user, operand }: Use, is_list: bool) -> Option<()> {
+        let live @ LiveBody { prepared, body, .. } = self.stages.live;
+        let facts = live.call(user).filter(|it| it.has_targets_result)?;
+        let mut variadic =
+            facts.variadic.filter(|it| it.list == Some(operand) && (is_list || !it.opens_list))?;
+        let own_format = self.place.checked_sub(1).map(Value::Param);
+        if variadic.is_printed && Some(body.operands(user)[operand as usize - 1]) == own_format {
+            self.takings.all.push((user, Taking::Printed, Usage::empty()));
+            variadic.is_printed = false;
+        }
+        let in_callee = listed_usage(prepared, user, variadic);
+        let result = match body.insts[user].ty {
+            _ if prepared.uses.of(Value::Inst(user)).is_empty() => Usage::empty(),
+            Type::Ptr(_) => self.stages.uses.of(Value::Inst(user)).own.displaced(),
+            _ => Usage::ESCAPES,
+        };
+        self.takings.all.push((user, Taking::Callee(in_callee), in_callee.through_call(result)));
+        (self.is_list, self.takings.opens_list) =
+            (true, self.takings.opens_list || variadic.opens_list);
+        Some(())
+    }
+}
