@@ -17,6 +17,7 @@ const BOOKKEEPING: &[&str] = &[
     "body_stamp",
     "call_effects",
     "cycle_guard",
+    "cycle_member",
     "data_layout",
     "debug_body",
     "definitions",

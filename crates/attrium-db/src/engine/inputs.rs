@@ -28,6 +28,8 @@ pub struct Symbol {
     #[default]
     pub(super) watch_callees: (),
     #[default]
+    pub(super) watch_references: (),
+    #[default]
     pub(super) watch_mentions: (),
     #[default]
     pub(super) watch_supplies: (),

@@ -18,6 +18,7 @@ use crate::text::Key;
 pub(super) struct Invalidation {
     symbols: Vec<(Symbol, Signal)>,
     unsettled: Vec<Symbol>,
+    readers: Vec<Symbol>,
     link_names: Vec<LinkName>,
     entries: Vec<Entry>,
     debug_info: Option<Entry>,
@@ -35,6 +36,7 @@ impl Invalidation {
             .for_each(|entry| entry.set_watch_text(db).to(()));
         self.link_names.into_iter().for_each(|name| name.set_watch_exporters(db).to(()));
         self.unsettled.into_iter().for_each(|symbol| symbol.set_watch_callees(db).to(()));
+        self.readers.into_iter().for_each(|symbol| symbol.set_watch_references(db).to(()));
         for (symbol, signal) in self.symbols {
             match signal {
                 Signal::Text => symbol.set_watch_text(db).to(()),
@@ -81,8 +83,19 @@ impl Store {
             true => self.inputs.journal.record_everything(),
             false => self.inputs.journal.record(touched, self.state.symbol_limit()),
         }
+        let is_watched = |&&symbol: &&SymbolId| {
+            self.inputs.symbol(symbol).are_references_watched.swap(false, Ordering::Relaxed)
+        };
+        let watched = readers.iter().filter(is_watched).filter_map(|&it| self.key_of(it)).collect();
         let (symbols, unsettled) = (self.symbol_signals(&changes), self.unsettle(readers));
-        Invalidation { symbols, unsettled, link_names, debug_info, ..Invalidation::default() }
+        Invalidation {
+            symbols,
+            unsettled,
+            readers: watched,
+            link_names,
+            debug_info,
+            ..Invalidation::default()
+        }
     }
 
     fn debug_info(&mut self, module: ModuleId) -> Option<Entry> {

@@ -22,6 +22,7 @@ pub use accessors::{Mentions, debug_nodes, revision};
 pub(crate) use accessors::{
     ignores_tbaa, is_as_written, is_linked, symbol_named, trusts_odr, type_definitions,
 };
+pub(crate) use bottom_up::apart_from_cycle;
 pub use bottom_up::{BottomUp, Stage};
 pub use events::Execution;
 pub use inputs::Symbol;

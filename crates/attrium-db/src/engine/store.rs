@@ -60,6 +60,8 @@ pub(super) struct SymbolInputs {
     pub slots: Slots<FactKey>,
     /// A query under a bottom-up analysis has read the bodies of those that mention it.
     pub are_users_read: AtomicBool,
+    /// Whether `watch_references` has been read since it was last fired.
+    pub are_references_watched: AtomicBool,
 }
 
 /// A bottom-up analysis, without its type.

@@ -14,8 +14,8 @@ use super::bodies::body;
 use super::prepare::{is_exact, summarised_body};
 use super::proofs::{find_proofs, or_none};
 use super::symbols::facts;
-use super::worklist::{self, Provisional};
-use crate::engine::{BottomUp, Db, Stage, Symbol};
+use super::worklist::{self, Member};
+use crate::engine::{BottomUp, Db, Stage, Symbol, apart_from_cycle};
 
 /// Salsa's nested fixpoints take time far beyond linear in the size of a cycle.
 const LARGEST_SALSA_CYCLE: usize = 8;
@@ -36,7 +36,10 @@ impl BottomUp for FunctionSummaries {
     const SOLVES_CYCLES: bool = true;
 
     fn analyse(db: &dyn Db, function: Symbol) -> Option<Arc<Summary>> {
-        summary(db, function).clone()
+        match function.cycle(db) {
+            Some(members) if members.len() > LARGEST_SALSA_CYCLE => solved(db, function),
+            _ => summary(db, function).clone(),
+        }
     }
 }
 
@@ -69,16 +72,28 @@ impl Summaries for CalleeSummaries<'_> {
     }
 }
 
+/// The final summaries outside the caller's cycle, and salsa's current guesses inside it.
+struct Provisional<'db>(CalleeSummaries<'db>);
+
+impl Summaries for Provisional<'_> {
+    fn summary(&self, callee: SymbolId) -> Option<&Summary> {
+        match self.is_in_cycle(callee) {
+            true => summary(self.0.db, Symbol::of(self.0.db, callee)).as_deref(),
+            false => self.0.summary(callee),
+        }
+    }
+
+    fn is_in_cycle(&self, callee: SymbolId) -> bool {
+        self.0.is_in_cycle(callee)
+    }
+}
+
 #[salsa::tracked(cycle_initial = assume_the_best, cycle_fn = next_guess)]
 fn summary(db: &dyn Db, function: Symbol) -> Option<Arc<Summary>> {
     if let Some(members) = function.cycle(db) {
-        if members.len() > LARGEST_SALSA_CYCLE {
-            return solved(db, function);
-        }
         cycle_guard(db, Symbol::of(db, members[0]));
     }
-    let guess = |callee| summary(db, Symbol::of(db, callee)).as_deref();
-    let callees = Provisional::<FunctionSummaries>::new(db, function, &guess);
+    let callees = Provisional(CalleeSummaries::new(db, function));
     Some(Arc::new(summarize(
         summarised_body(db, function)?,
         &callees,
@@ -126,7 +141,14 @@ fn solved(db: &dyn Db, function: Symbol) -> Option<Arc<Summary>> {
 /// The summaries of the cycle led by `first`.
 #[salsa::tracked]
 fn solve_cycle(db: &dyn Db, first: Symbol) -> FxHashMap<SymbolId, Arc<Summary>> {
-    worklist::solve::<FunctionSummaries>(db, first, |db, function| or_none(proofs(db, function)))
+    worklist::solve(db, first, cycle_member)
+}
+
+#[salsa::tracked(returns(as_ref))]
+fn cycle_member(db: &dyn Db, function: Symbol) -> Option<Member> {
+    apart_from_cycle(db, function, |db| {
+        Member::new::<FunctionSummaries>(db, function, |db, it| or_none(proofs(db, it)))
+    })
 }
 
 /// Counts as changed whenever anything that the cycle led by `first` reads from outside has changed.

@@ -5,11 +5,10 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::marker::PhantomData;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use attrium_analysis::{Prepared, Proofs, Summaries, Summary, summarize};
-use attrium_ir::SymbolId;
+use attrium_analysis::{Proofs, Summaries, Summary, summarize};
+use attrium_ir::{Lists, SymbolId};
 use rustc_hash::FxHashMap;
 
 use super::prepare::{prepared, summarised_body};
@@ -21,43 +20,91 @@ const MOST_TRANSFERS_KEPT: usize = 32;
 /// quadratic time. This bounds the changes to a summary, times its number of parameters.
 const WORK_BEFORE_WIDENING: usize = 1_000_000;
 
-/// One call of [`summarize`], which is a pure function of the prepared body, its proofs and these summaries.
+/// One call of [`summarize`], which is a pure function of the prepared body, its [`Context`] and these summaries.
 struct Transfer {
-    /// One for each of [`Prepared::callees`].
-    callees: Vec<Option<Arc<Summary>>>,
-    found: Arc<Summary>,
+    /// One for each of [`Member::inside`].
+    callees: Box<[Option<Arc<Summary>>]>,
+    found: Summary,
+    /// The member's own guess, and that guess weakened by what was found. Handing out the same allocation again lets
+    /// the next solution compare most summaries by their addresses.
+    guesses: [Arc<Summary>; 2],
 }
 
-#[derive(Default)]
-pub(super) struct Transfers(Mutex<(Proofs, Vec<Transfer>)>);
+/// What all the transfers of one member have in common, besides its body.
+#[derive(Default, PartialEq, Eq)]
+struct Context {
+    proofs: Proofs,
+    /// The callees outside the cycle, sorted.
+    outside: Vec<(SymbolId, Option<Arc<Summary>>)>,
+}
+
+/// The transfers of the last solution of one body.
+pub(super) struct Transfers {
+    seed: Arc<Summary>,
+    earlier: Mutex<(Arc<Context>, Vec<Transfer>)>,
+}
 
 impl Transfers {
-    fn lock(&self) -> MutexGuard<'_, (Proofs, Vec<Transfer>)> {
-        self.0.lock().expect("no panic under the lock")
+    fn lock(&self) -> MutexGuard<'_, (Arc<Context>, Vec<Transfer>)> {
+        self.earlier.lock().expect("no panic under the lock")
     }
 }
 
-/// Where a function's transfers are kept from one solution to the next. Salsa replaces it with an
-/// empty one when the function or its cycle changes.
-#[salsa::tracked(no_eq)]
-pub(super) fn transfers(db: &dyn Db, function: Symbol) -> Transfers {
-    if prepared(db, function).is_some() {
-        function.cycle(db);
+/// A body has one list for as long as it stays the same.
+impl PartialEq for Transfers {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
     }
-    Transfers::default()
 }
 
-struct Member<'db> {
-    symbol: Symbol,
-    prepared: &'db Prepared,
-    proofs: &'db Proofs,
-    /// Places in the list of members.
-    callers: Vec<usize>,
+/// Salsa replaces it with an empty one when the function or its cycle changes.
+#[salsa::tracked(no_eq, returns(as_ref))]
+pub(super) fn transfers(db: &dyn Db, function: Symbol) -> Option<Arc<Transfers>> {
+    let seed = Arc::new(Summary::optimistic(&prepared(db, function)?.body.header));
+    function.cycle(db);
+    Some(Arc::new(Transfers { seed, earlier: Mutex::default() }))
+}
+
+/// All that a solution needs of a member until it has to summarise it anew.
+#[derive(PartialEq)]
+pub(super) struct Member {
+    transfers: Arc<Transfers>,
+    context: Arc<Context>,
+    /// The callees inside the cycle, sorted.
+    inside: Box<[SymbolId]>,
+    size_class: u32,
+}
+
+impl Member {
+    pub fn new<A: BottomUp<Fact = Summary>>(
+        db: &dyn Db,
+        function: Symbol,
+        proofs: fn(&dyn Db, Symbol) -> &Proofs,
+    ) -> Option<Self> {
+        let prepared = summarised_body(db, function)?;
+        let (inside, outside): (Vec<_>, Vec<_>) =
+            prepared.callees().iter().partition(|&&callee| function.is_in_cycle_with(db, callee));
+        let outside = outside.into_iter().map(|it| (it, A::shared(db, Symbol::of(db, it))));
+        let context = Context { proofs: proofs(db, function).clone(), outside: outside.collect() };
+        Some(Self {
+            transfers: Arc::clone(transfers(db, function)?),
+            context: Arc::new(context),
+            inside: inside.into(),
+            size_class: prepared.body.insts.len().max(1).ilog(4),
+        })
+    }
+}
+
+/// A member during one solution.
+struct Progress<'db> {
+    symbol: SymbolId,
+    member: &'db Member,
     guess: Arc<Summary>,
     changes: usize,
     is_pending: bool,
-    earlier_transfers: Vec<Transfer>,
+    /// The first `taken` are those of this solution, and the rest those of the last.
     transfers: Vec<Transfer>,
+    taken: usize,
 }
 
 /// The members that wait to be summarised again. They go in turn, except that much smaller ones go
@@ -70,44 +117,128 @@ struct Pending {
 }
 
 impl Pending {
-    fn push(&mut self, place: usize, member: &mut Member) {
-        if !std::mem::replace(&mut member.is_pending, true) {
-            let size_class = member.prepared.body.insts.len().max(1).ilog(4);
+    fn push(&mut self, place: usize, progress: &mut Progress) {
+        if !std::mem::replace(&mut progress.is_pending, true) {
             self.arrivals += 1;
-            self.queue.push(Reverse((size_class, self.arrivals, place)));
+            self.queue.push(Reverse((progress.member.size_class, self.arrivals, place)));
         }
     }
 
-    fn pop(&mut self, members: &mut [Member]) -> Option<usize> {
+    fn pop(&mut self, members: &mut [Progress]) -> Option<usize> {
         let Reverse((.., place)) = self.queue.pop()?;
         members[place].is_pending = false;
         Some(place)
     }
 }
 
-/// The final summaries of `A` outside the caller's cycle, and the current guesses inside it.
-pub(super) struct Provisional<'a, A> {
+/// The summaries of the cycle led by `first`.
+pub(super) fn solve(
+    db: &dyn Db,
+    first: Symbol,
+    member: fn(&dyn Db, Symbol) -> Option<&Member>,
+) -> FxHashMap<SymbolId, Arc<Summary>> {
+    let start = |&id| Some(Progress::new(id, member(db, Symbol::of(db, id))?));
+    let mut members: Vec<_> =
+        first.cycle(db).unwrap_or_default().iter().filter_map(start).collect();
+    let places: FxHashMap<SymbolId, usize> = members.iter().map(|it| it.symbol).zip(0..).collect();
+    let mut calls = Vec::new();
+    for (caller, progress) in (0..).zip(&members) {
+        calls.extend(progress.member.inside.iter().map(|id| (caller, places.get(id).copied())));
+    }
+    let callees = Lists::grouped(members.len(), &calls);
+    let calls =
+        calls.iter().filter_map(|&(caller, callee)| Some((callee? as u32, caller as usize)));
+    let callers = Lists::grouped(members.len(), &calls.collect::<Vec<_>>());
+
+    let mut pending = Pending::default();
+    callees_first(members.len(), &callers, |place| pending.push(place, &mut members[place]));
+    while let Some(place) = pending.pop(&mut members) {
+        if step(db, &mut members, place, callees.get(place)) {
+            callers
+                .get(place)
+                .iter()
+                .for_each(|&caller| pending.push(caller, &mut members[caller]));
+        }
+    }
+    members.into_iter().map(Progress::finish).collect()
+}
+
+/// Visits the members in an order in which callees tend to come first, which saves rounds.
+fn callees_first(count: usize, callers: &Lists<usize>, mut visit: impl FnMut(usize)) {
+    // Symbol ids depend on the history of edits, and places do not.
+    let mut calls = Vec::new();
+    for callee in 0..count {
+        calls.extend(callers.get(callee).iter().map(|&caller| (caller as u32, callee)));
+    }
+    let callees = Lists::grouped(count, &calls);
+    let edges = |caller| callees.get(caller).iter().copied();
+    strongly_connected(0..count, edges, |found| found.iter().rev().copied().for_each(&mut visit));
+}
+
+/// Summarises the member at `place` under the current guesses, and says whether that weakened its own.
+fn step(db: &dyn Db, members: &mut [Progress], place: usize, callees: &[Option<usize>]) -> bool {
+    let current = callees.iter().map(|&callee| Some(&members[callee?].guess));
+    let Progress { symbol, member, ref guess, ref transfers, taken, .. } = members[place];
+    let is_same = |it: &Transfer| {
+        it.callees.iter().zip(current.clone()).all(|(old, new)| old.as_ref() == new)
+    };
+    let at = match transfers[taken..].iter().position(is_same) {
+        Some(same) => taken + same,
+        None => {
+            db.unwind_if_revision_cancelled();
+            let caller = Symbol::of(db, symbol);
+            let prepared = prepared(db, caller).expect("a member has a body");
+            let callees: Box<[_]> = current.map(Option::<&_>::cloned).collect();
+            let found = summarize(
+                prepared,
+                &Guesses { db, caller, member, inside: &callees },
+                &member.context.proofs,
+            );
+            let guesses = weakened(guess, &found);
+            members[place].transfers.push(Transfer { callees, found, guesses });
+            members[place].transfers.len() - 1
+        }
+    };
+    let progress = &mut members[place];
+    let transfer = &mut progress.transfers[at];
+    if transfer.guesses[0] != progress.guess {
+        transfer.guesses = weakened(&progress.guess, &transfer.found);
+    }
+    let has_changed = !Arc::ptr_eq(&transfer.guesses[0], &transfer.guesses[1]);
+    progress.guess = Arc::clone(&transfer.guesses[1]);
+    progress.changes += usize::from(has_changed);
+    if has_changed && progress.changes * progress.guess.params.len() > WORK_BEFORE_WIDENING {
+        Arc::make_mut(&mut progress.guess).widen();
+    }
+    if taken < MOST_TRANSFERS_KEPT {
+        progress.transfers.swap(taken, at);
+        progress.taken += 1;
+    } else {
+        progress.transfers.swap_remove(at);
+    }
+    has_changed
+}
+
+/// `guess` before and after; the same allocation twice if it is as weak as `found` already.
+fn weakened(guess: &Arc<Summary>, found: &Summary) -> [Arc<Summary>; 2] {
+    let mut weaker = Summary::clone(guess);
+    [Arc::clone(guess), if weaker.weaken(found) { Arc::new(weaker) } else { Arc::clone(guess) }]
+}
+
+/// The summaries of one member's callees, for one transfer.
+struct Guesses<'a> {
     db: &'a dyn Db,
     caller: Symbol,
-    guess: &'a dyn Fn(SymbolId) -> Option<&'a Summary>,
-    analysis: PhantomData<A>,
+    member: &'a Member,
+    inside: &'a [Option<Arc<Summary>>],
 }
 
-impl<'a, A> Provisional<'a, A> {
-    pub fn new(
-        db: &'a dyn Db,
-        caller: Symbol,
-        guess: &'a dyn Fn(SymbolId) -> Option<&'a Summary>,
-    ) -> Self {
-        Self { db, caller, guess, analysis: PhantomData }
-    }
-}
-
-impl<A: BottomUp<Fact = Summary>> Summaries for Provisional<'_, A> {
+impl Summaries for Guesses<'_> {
     fn summary(&self, callee: SymbolId) -> Option<&Summary> {
-        match self.is_in_cycle(callee) {
-            true => (self.guess)(callee),
-            false => A::of(self.db, Symbol::of(self.db, callee)),
+        let outside = &self.member.context.outside;
+        match self.member.inside.binary_search(&callee) {
+            Ok(index) => self.inside[index].as_deref(),
+            Err(_) => outside[outside.binary_search_by_key(&callee, |it| it.0).ok()?].1.as_deref(),
         }
     }
 
@@ -116,102 +247,20 @@ impl<A: BottomUp<Fact = Summary>> Summaries for Provisional<'_, A> {
     }
 }
 
-/// The summaries of the cycle led by `first`. Those outside it come from `A`.
-pub(super) fn solve<A: BottomUp<Fact = Summary>>(
-    db: &dyn Db,
-    first: Symbol,
-    proofs: fn(&dyn Db, Symbol) -> &Proofs,
-) -> FxHashMap<SymbolId, Arc<Summary>> {
-    let symbols = first.cycle(db).unwrap_or_default().iter().map(|&id| Symbol::of(db, id));
-    let mut members: Vec<Member> =
-        symbols.filter_map(|symbol| Member::new(db, symbol, proofs)).collect();
-    let places: FxHashMap<SymbolId, usize> =
-        members.iter().map(|member| member.symbol.id(db)).zip(0..).collect();
-    let mut callees = Vec::new();
-    for caller in 0..members.len() {
-        let inside = members[caller].prepared.callees().iter().filter_map(|id| places.get(id));
-        let mut inside: Vec<usize> = inside.copied().collect();
-        // Symbol ids depend on the history of edits, and places do not.
-        inside.sort_unstable();
-        inside.iter().for_each(|&callee| members[callee].callers.push(caller));
-        callees.push(inside);
-    }
-
-    // Callees tend to come first in this order, which saves rounds.
-    let mut pending = Pending::default();
-    let edges = |caller: usize| callees[caller].iter().copied();
-    strongly_connected(0..members.len(), edges, |found| {
-        found.iter().rev().for_each(|&place| pending.push(place, &mut members[place]));
-    });
-    while let Some(place) = pending.pop(&mut members) {
-        db.unwind_if_revision_cancelled();
-        let transfer = transfer::<A>(db, &mut members, &places, place);
-        let member = &mut members[place];
-        let mut guess = Summary::clone(&member.guess);
-        let has_changed = guess.weaken(&transfer.found);
-        if member.transfers.len() < MOST_TRANSFERS_KEPT {
-            member.transfers.push(transfer);
+impl<'db> Progress<'db> {
+    fn new(symbol: SymbolId, member: &'db Member) -> Self {
+        let (context, earlier) = &mut *member.transfers.lock();
+        if *context != member.context {
+            earlier.clear();
         }
-        if has_changed {
-            member.changes += 1;
-            if member.changes * guess.params.len() > WORK_BEFORE_WIDENING {
-                guess.widen();
-            }
-            member.guess = Arc::new(guess);
-            for caller in member.callers.clone() {
-                pending.push(caller, &mut members[caller]);
-            }
-        }
+        *context = Arc::clone(&member.context);
+        let (guess, transfers) = (Arc::clone(&member.transfers.seed), std::mem::take(earlier));
+        Self { symbol, member, guess, changes: 0, is_pending: false, transfers, taken: 0 }
     }
 
-    let finish = |member: Member| {
-        *transfers(db, member.symbol).lock() = (member.proofs.clone(), member.transfers);
-        (member.symbol.id(db), member.guess)
-    };
-    members.into_iter().map(finish).collect()
-}
-
-/// Summarises the member at `place` under the current guesses.
-fn transfer<A: BottomUp<Fact = Summary>>(
-    db: &dyn Db,
-    members: &mut [Member],
-    places: &FxHashMap<SymbolId, usize>,
-    place: usize,
-) -> Transfer {
-    let Member { symbol, prepared, proofs, .. } = members[place];
-    let current = |&callee: &SymbolId| match places.get(&callee) {
-        Some(&place) => Some(Arc::clone(&members[place].guess)),
-        None if symbol.is_in_cycle_with(db, callee) => None,
-        None => A::shared(db, Symbol::of(db, callee)),
-    };
-    let callees: Vec<_> = prepared.callees().iter().map(current).collect();
-    let earlier = &mut members[place].earlier_transfers;
-    if let Some(same) = earlier.iter().position(|transfer| transfer.callees == callees) {
-        return earlier.swap_remove(same);
-    }
-    let guess = |callee| Some(&*members[*places.get(&callee)?].guess);
-    let summaries = Provisional::<A>::new(db, symbol, &guess);
-    Transfer { callees, found: Arc::new(summarize(prepared, &summaries, proofs)) }
-}
-
-impl<'db> Member<'db> {
-    fn new(
-        db: &'db dyn Db,
-        symbol: Symbol,
-        proofs: fn(&dyn Db, Symbol) -> &Proofs,
-    ) -> Option<Self> {
-        let (prepared, proofs) = (summarised_body(db, symbol)?, proofs(db, symbol));
-        let (earlier_proofs, earlier) = std::mem::take(&mut *transfers(db, symbol).lock());
-        Some(Self {
-            symbol,
-            prepared,
-            proofs,
-            callers: Vec::new(),
-            guess: Arc::new(Summary::optimistic(&prepared.body.header)),
-            changes: 0,
-            is_pending: false,
-            earlier_transfers: if earlier_proofs == *proofs { earlier } else { Vec::new() },
-            transfers: Vec::new(),
-        })
+    fn finish(mut self) -> (SymbolId, Arc<Summary>) {
+        self.transfers.truncate(self.taken);
+        self.member.transfers.lock().1 = self.transfers;
+        (self.symbol, self.guess)
     }
 }
