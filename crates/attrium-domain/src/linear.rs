@@ -4,26 +4,31 @@ use smallvec::{SmallVec, smallvec};
 
 /// An elimination that leaves more rows than this is given up.
 const MAX_ROWS: usize = 96;
+/// A proof copies its rows many times, so they are of one size and own no memory.
+const MAX_TERMS: usize = 5;
 
-/// A constant plus multiples of variables. An operation that overflows gives `None`.
+/// A constant plus multiples of variables. An operation that overflows, or needs too many terms, gives `None`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Linear {
-    /// Sorted by variable. No factor is zero.
-    terms: SmallVec<[(u32, i64); 3]>,
+    /// Those in use are sorted, and the rest are zero.
+    variables: [u8; MAX_TERMS],
+    /// None in use is zero or `i64::MIN`, and the rest are zero.
+    factors: [i64; MAX_TERMS],
+    count: u8,
     constant: i128,
 }
 
 impl Linear {
     pub fn constant(constant: i128) -> Self {
-        Self { terms: SmallVec::new(), constant }
+        Self { constant, ..Self::default() }
     }
 
     pub fn as_constant(&self) -> Option<i128> {
-        self.terms.is_empty().then_some(self.constant)
+        (self.count == 0).then_some(self.constant)
     }
 
     pub fn offset(&self, amount: i128) -> Option<Self> {
-        Some(Self { terms: self.terms.clone(), constant: self.constant.checked_add(amount)? })
+        Some(Self { constant: self.constant.checked_add(amount)?, ..*self })
     }
 
     pub fn times(&self, factor: i128) -> Option<Self> {
@@ -39,43 +44,70 @@ impl Linear {
     }
 
     pub fn plus_times(&self, other: &Self, factor: i128) -> Option<Self> {
-        let mut sum = self.offset(other.constant.checked_mul(factor)?)?;
-        for &(variable, own) in &other.terms {
-            let added = own.checked_mul(factor.try_into().ok()?).filter(|&it| it != i64::MIN)?;
-            match sum.terms.binary_search_by_key(&variable, |term| term.0) {
-                Ok(at) => {
-                    sum.terms[at].1 =
-                        sum.terms[at].1.checked_add(added).filter(|&it| it != i64::MIN)?
-                }
-                Err(at) => sum.terms.insert(at, (variable, added)),
+        let mut sum = Self::constant(self.constant.checked_add(scaled(other.constant, factor)?)?);
+        let mut own = self.terms().peekable();
+        for (variable, theirs) in other.terms() {
+            while let Some((variable, factor)) = own.next_if(|term| term.0 < variable) {
+                sum.push(variable, factor)?;
             }
+            let ours = own.next_if(|term| term.0 == variable).map_or(0, |term| term.1);
+            sum.push(variable, theirs.checked_mul(factor.try_into().ok()?)?.checked_add(ours)?)?;
         }
-        sum.terms.retain(|term| term.1 != 0);
+        own.try_for_each(|(variable, factor)| sum.push(variable, factor))?;
         Some(sum)
     }
 
-    fn factor_of(&self, variable: u32) -> i64 {
-        self.terms.iter().find(|term| term.0 == variable).map_or(0, |term| term.1)
+    fn terms(&self) -> impl Iterator<Item = (u8, i64)> {
+        self.variables.iter().copied().zip(self.factors.iter().copied()).take(self.count.into())
     }
 
-    fn with_value(&self, variable: u32, value: i128) -> Option<Self> {
-        let mut rest = self.offset(value.checked_mul(self.factor_of(variable).into())?)?;
-        rest.terms.retain(|term| term.0 != variable);
+    /// `variable` is above those that are there.
+    fn push(&mut self, variable: u8, factor: i64) -> Option<()> {
+        if factor != 0 {
+            let at =
+                Some(usize::from(self.count)).filter(|&at| at < MAX_TERMS && factor != i64::MIN)?;
+            (self.variables[at], self.factors[at]) = (variable, factor);
+            self.count += 1;
+        }
+        Some(())
+    }
+
+    fn factor_of(&self, variable: u8) -> i64 {
+        self.terms().find(|term| term.0 == variable).map_or(0, |term| term.1)
+    }
+
+    fn with_value(&self, variable: u8, value: i128) -> Option<Self> {
+        let added = scaled(value, self.factor_of(variable).into())?;
+        let mut rest = Self::constant(self.constant.checked_add(added)?);
+        let mut others = self.terms().filter(|term| term.0 != variable);
+        others.try_for_each(|(variable, factor)| rest.push(variable, factor))?;
         Some(rest)
     }
 
     /// The same row with its factors' common divisor taken out. Rounding down is what makes `2x >= 1` into `x >= 1`.
     fn reduced(mut self) -> Self {
-        let divisor = self.terms.iter().fold(0, |all, term| greatest_divisor(all, term.1.abs()));
+        let divisor = self.terms().fold(0, |all, term| greatest_divisor(all, term.1.abs()));
         if divisor > 1 {
-            self.terms.iter_mut().for_each(|term| term.1 /= divisor);
+            self.factors.iter_mut().for_each(|factor| *factor /= divisor);
             self.constant = self.constant.div_euclid(divisor.into());
         }
         self
     }
 }
 
+/// Nearly every factor is one of these two, and a checked product of 128 bits is slow.
+fn scaled(value: i128, factor: i128) -> Option<i128> {
+    match factor {
+        1 => Some(value),
+        -1 => value.checked_neg(),
+        _ => value.checked_mul(factor),
+    }
+}
+
 fn greatest_divisor(mut a: i64, mut b: i64) -> i64 {
+    if a == 0 || b == 1 {
+        return b;
+    }
     while b != 0 && a != 1 {
         (a, b) = (b, a % b);
     }
@@ -86,23 +118,26 @@ fn greatest_divisor(mut a: i64, mut b: i64) -> i64 {
 #[derive(Clone, Debug, Default)]
 pub struct Inequalities {
     /// The least and the greatest value of each variable.
-    bounds: SmallVec<[[i128; 2]; 8]>,
+    bounds: Vec<[i128; 2]>,
     /// Each has several variables.
     rows: Vec<Linear>,
     is_contradictory: bool,
 }
 
 impl Inequalities {
-    pub fn variable(&mut self, least: i128, greatest: i128) -> Linear {
+    /// `None` if there are too many.
+    pub fn variable(&mut self, least: i128, greatest: i128) -> Option<Linear> {
+        let mut form = Linear::default();
+        form.push(self.bounds.len().try_into().ok()?, 1)?;
         self.bounds.push([least, greatest]);
-        Linear { terms: smallvec![(self.bounds.len() as u32 - 1, 1)], constant: 0 }
+        Some(form)
     }
 
     /// The least or the greatest value that the bounds alone allow.
     fn extreme(&self, form: &Linear, is_greatest: bool) -> Option<i128> {
-        form.terms.iter().try_fold(form.constant, |sum, &(variable, factor)| {
+        form.terms().try_fold(form.constant, |sum, (variable, factor)| {
             let bound = self.bounds[variable as usize][usize::from(is_greatest == (factor > 0))];
-            sum.checked_add(bound.checked_mul(factor.into())?)
+            sum.checked_add(scaled(bound, factor.into())?)
         })
     }
 
@@ -117,44 +152,58 @@ impl Inequalities {
     /// Adds that `row >= 0`.
     pub fn assume(&mut self, row: Linear) {
         let row = row.reduced();
-        match (self.by_bounds(&row), &row.terms[..]) {
-            (Some(holds), _) => self.is_contradictory |= !holds,
-            (None, &[(variable, 1)]) => {
-                self.bounds[variable as usize][0] = row.constant.saturating_neg()
-            }
-            (None, &[(variable, _)]) => self.bounds[variable as usize][1] = row.constant,
-            _ => match self.rows.iter_mut().find(|known| known.terms == row.terms) {
+        let (first, terms) = (usize::from(row.variables[0]), (row.variables, row.factors));
+        match (self.by_bounds(&row), row.count, row.factors[0]) {
+            (Some(holds), ..) => self.is_contradictory |= !holds,
+            (None, 1, 1) => self.bounds[first][0] = row.constant.saturating_neg(),
+            (None, 1, _) => self.bounds[first][1] = row.constant,
+            _ => match self
+                .rows
+                .iter_mut()
+                .find(|it| it.variables == terms.0 && it.factors == terms.1)
+            {
                 Some(known) => known.constant = known.constant.min(row.constant),
                 None => self.rows.push(row),
             },
         }
     }
 
-    /// True is a proof that `row >= 0`.
+    /// True is a proof that `row >= 0`. False may also mean that there is no solution at all.
     pub fn implies(&self, row: &Linear) -> bool {
+        // Unless another row holds one of its variables back, each can go to the bound that makes it least.
+        let is_held = |(variable, factor): (u8, i64)| {
+            self.rows.iter().any(|it| it.factor_of(variable).signum() == factor.signum())
+        };
         self.by_bounds(row).unwrap_or_else(|| {
-            let mut opposite = self.clone();
-            Linear::constant(-1).minus(row).into_iter().for_each(|it| opposite.assume(it));
-            opposite.has_no_solution()
+            row.terms().any(is_held) && {
+                let mut opposite = self.clone();
+                Linear::constant(-1).minus(row).into_iter().for_each(|it| opposite.assume(it));
+                opposite.has_no_solution()
+            }
         })
     }
 
     /// True is a proof. This is Fourier-Motzkin elimination: a row that overflows is dropped, which only allows more.
     pub fn has_no_solution(mut self) -> bool {
+        let mut rows = SmallVec::<[Linear; 8]>::new();
         while !self.is_contradictory
             && self.rows.len() <= MAX_ROWS
             && let Some(variable) = self.cheapest_variable()
         {
-            let rows = self.rows.extract_if(.., |row| row.factor_of(variable) != 0);
-            let rows: SmallVec<[Linear; 6]> = rows.collect();
+            rows.clear();
+            rows.extend(self.rows.extract_if(.., |row| row.factor_of(variable) != 0));
             let bounds = self.bounds[variable as usize];
             for row in &rows {
                 let rise = row.factor_of(variable);
                 let at_best = row.with_value(variable, bounds[usize::from(rise > 0)]);
                 at_best.into_iter().for_each(|it| self.assume(it));
                 for other in rows.iter().filter(|other| rise > 0 && other.factor_of(variable) < 0) {
-                    let scaled = row.times((-other.factor_of(variable)).into());
-                    let sum = scaled.and_then(|it| it.plus_times(other, rise.into()));
+                    let sum = match -other.factor_of(variable) {
+                        1 => row.plus_times(other, rise.into()),
+                        fall => {
+                            row.times(fall.into()).and_then(|it| it.plus_times(other, rise.into()))
+                        }
+                    };
                     sum.into_iter().for_each(|it| self.assume(it));
                 }
             }
@@ -164,15 +213,17 @@ impl Inequalities {
 
     /// The one whose elimination makes the fewest rows. One that is never scaled goes first, since that rounds nothing
     /// away.
-    fn cheapest_variable(&self) -> Option<u32> {
+    fn cheapest_variable(&self) -> Option<u8> {
         let mut counts: SmallVec<[(bool, [u32; 2]); 32]> =
             smallvec![(false, [0; 2]); self.bounds.len()];
-        for &(variable, factor) in self.rows.iter().flat_map(|row| &row.terms) {
+        for (variable, factor) in self.rows.iter().flat_map(Linear::terms) {
             let (is_scaled, by_sign) = &mut counts[variable as usize];
             *is_scaled |= factor.abs() > 1;
             by_sign[usize::from(factor > 0)] += 1;
         }
-        let used = (0..).zip(counts).filter(|(_, (_, by_sign))| *by_sign != [0; 2]);
+        let used = (0..=u8::MAX)
+            .zip(counts.iter().copied())
+            .filter(|(_, (_, by_sign))| *by_sign != [0; 2]);
         used.min_by_key(|&(_, (is_scaled, [falls, rises]))| (is_scaled, falls * rises))
             .map(|it| it.0)
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use attrium_domain::WrappedRange;
+use attrium_domain::{KnownBits, WrappedRange};
 use attrium_ir::{SymbolId, ValueFlags};
 
 use super::solution::{Ranges, tracked_bits};
@@ -20,6 +20,8 @@ const MAX_FOLLOWED: u32 = 24;
 struct PassedRange {
     computed: WrappedRange,
     forwarded: Vec<Forwarded>,
+    /// What the calls that can run have in common; `None` while there are none.
+    bits: Option<KnownBits>,
 }
 
 /// An argument that a caller computes from one of its own parameters.
@@ -39,6 +41,7 @@ pub struct PassedRanges(Vec<Option<PassedRange>>);
 impl PassedRange {
     fn add(&mut self, other: &Self) {
         self.computed = self.computed.union(&other.computed);
+        self.bits = self.bits.iter().chain(&other.bits).cloned().reduce(|all, it| all.join(&it));
         for new in &other.forwarded {
             let has_room = self.forwarded.len() < MAX_FORWARDED;
             let is_same = |it: &&mut Forwarded| {
@@ -62,6 +65,11 @@ impl PassedRanges {
             Some(all).filter(|all| !all.is_unknown())
         };
         first.and_then(|first| callers.try_fold(first, add)).unwrap_or_default()
+    }
+
+    /// The bits that every call passes for a parameter, such as those of flags.
+    pub(super) fn bits(&self, parameter: u32) -> Option<&KnownBits> {
+        self.0.get(parameter as usize)?.as_ref()?.bits.as_ref().filter(|it| !it.is_unknown())
     }
 
     fn is_unknown(&self) -> bool {
@@ -146,14 +154,18 @@ impl Ranges {
             let passed =
                 body.arguments(inst)[..count].iter().zip(attrs).map(|(&argument, attrs)| {
                     let bits = tracked_bits(body.type_of(argument))?;
-                    let mut passed =
-                        PassedRange { computed: WrappedRange::empty(bits), forwarded: Vec::new() };
+                    let mut passed = PassedRange {
+                        computed: WrappedRange::empty(bits),
+                        forwarded: Vec::new(),
+                        bits: None,
+                    };
                     // The callee of a `byval` argument gets the address of a copy.
                     if attrs.flags.contains(ValueFlags::BYVAL) {
                         return None;
                     }
                     if state.is_reachable() {
                         let range = self.lookup(state, argument)?.clone();
+                        passed.bits = Some(KnownBits::of_range(&range));
                         let is_parameter = |it| matches!(it, Value::Param(_));
                         match self.derivation(body, (argument, state), &is_parameter) {
                             Some((Value::Param(parameter), steps)) => {

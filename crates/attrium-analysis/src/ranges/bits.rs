@@ -4,6 +4,7 @@ use attrium_domain::{KnownBits, WrappedRange};
 use attrium_ir::{BinaryOp, Op};
 use rustc_hash::FxHashMap;
 
+use super::arguments::PassedRanges;
 use super::guards::{Guards, Known, Place};
 use super::lemmas::{Basis, Bound, Premise};
 use super::solution::{MAX_BITS, Ranges};
@@ -20,6 +21,7 @@ struct Pass<'a> {
     body: &'a Body,
     ranges: &'a Ranges,
     guards: &'a Guards,
+    passed: &'a PassedRanges,
     /// The bits of each instruction at its definition, where its range does not show them all.
     known: FxHashMap<InstId, KnownBits>,
     /// The guards that the current instruction has used.
@@ -31,10 +33,18 @@ pub(super) fn bounds(
     function: &Prepared,
     ranges: &Ranges,
     guards: &Guards,
+    passed: &PassedRanges,
 ) -> Vec<(InstId, Bound)> {
     let body = &*function.body;
-    let mut pass =
-        Pass { function, body, ranges, guards, known: FxHashMap::default(), premises: Vec::new() };
+    let mut pass = Pass {
+        function,
+        body,
+        ranges,
+        guards,
+        passed,
+        known: FxHashMap::default(),
+        premises: Vec::new(),
+    };
     let insts = function.cfg.reverse_post_order().iter().flat_map(|&block| body.block_insts(block));
     let narrowed = |inst| {
         let range = pass.narrowed(inst)?;
@@ -106,8 +116,18 @@ impl Pass<'_> {
 
     fn has_own_bits(&self, value: Value) -> bool {
         let value = self.ranges.canonical(self.body, value);
-        matches!(value, Value::Inst(inst) if self.known.contains_key(&inst))
-            || self.guards.has_bits_of(value)
+        self.own_bits(value).is_some() || self.guards.has_bits_of(value)
+    }
+
+    fn own_bits(&self, value: Value) -> Option<&KnownBits> {
+        match value {
+            Value::Inst(inst) => self.known.get(&inst),
+            Value::Param(index) => self
+                .passed
+                .bits(index)
+                .filter(|it| Some(it.bits()) == self.body.type_of(value).int_bits()),
+            Value::Const(_) => None,
+        }
     }
 
     fn at(&mut self, value: Value, place: Place) -> Option<KnownBits> {
@@ -116,9 +136,7 @@ impl Pass<'_> {
             KnownBits::of_range(self.ranges.lookup(place.state, value)?),
             self.ranges.canonical(self.body, value),
         );
-        if let Value::Inst(inst) = value
-            && let Some(own) = self.known.get(&inst)
-        {
+        if let Some(own) = self.own_bits(value) {
             bits = bits.meet(own);
         }
         for (_, guard) in

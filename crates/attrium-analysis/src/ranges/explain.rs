@@ -40,6 +40,8 @@ pub enum Source {
     /// The value equals this one, or with `None` a constant or what each edge into a merge brings.
     Equals(Option<Value>),
     KnownBits,
+    /// It is the same on each way that control can have come by.
+    Cases,
     Relations,
     Premise(Premise),
     /// This comparison can go either way. If it is `true`, only an `undef` could make it.
@@ -129,6 +131,7 @@ impl Explainer<'_> {
             lemmas.equal.get(&inst),
         ) {
             (Some(Basis::Bits(_)), _) => Source::KnownBits,
+            (Some(Basis::Cases), _) => Source::Cases,
             (Some(Basis::Relations(_)), _) => Source::Relations,
             (Some(Basis::Equivalence), _) if !self.follows_from_operands(inst) => {
                 Source::Equals(None)
@@ -198,11 +201,11 @@ impl Explainer<'_> {
         else {
             return;
         };
-        let is_down_to_undef = ranges.with_prover(self.function, |mut prover| {
+        let is_down_to_undef = ranges.with_prover(self.function, |prover| {
             let (place, relation) =
                 (prover.guards.before(body, ranges, inst), Relation { subject, predicate, other });
             let is_open = prover.decide(place, relation).is_none();
-            prover.ignores_undef = true;
+            prover.ignores_undef.set(true);
             is_open && prover.decide(place, relation).is_some()
         });
         self.reasons.push(Reason {

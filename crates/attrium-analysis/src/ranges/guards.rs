@@ -21,7 +21,11 @@ use crate::symbols::intrinsics::Intrinsic;
 /// How many of the nearest guards are consulted.
 const MAX_GUARDS: usize = 48;
 /// How deep a condition is taken apart.
-const MAX_DEPTH: u32 = 5;
+const MAX_DEPTH: u32 = 7;
+/// How many guards are taken over from the one edge that control can have come by.
+const MAX_INHERITED: usize = 5;
+/// The widest set whose members are listed.
+const MAX_BIT_TEST: u32 = 128;
 
 #[derive(Clone, Debug)]
 pub(super) enum Known {
@@ -63,6 +67,8 @@ pub(super) struct Guards {
     on_edge: Vec<Chain>,
     /// The values that some guard gives bits of.
     masked: FxHashSet<Value>,
+    /// See [`influenced_by_undef`].
+    undef: ArenaMap<InstId, ()>,
 }
 
 impl Guards {
@@ -71,14 +77,14 @@ impl Guards {
         let is_assumption =
             |inst| matches!(function.intrinsic(inst), Some(Intrinsic::Assume | Intrinsic::Guard));
         let has_assumptions = function.distinct_calls().any(is_assumption);
-        let guards =
-            Self { on_edge: vec![Chain::default(); body.targets.len()], ..Self::default() };
+        let (on_edge, undef) =
+            (vec![Chain::default(); body.targets.len()], influenced_by_undef(function));
+        let guards = Self { on_edge, undef, ..Self::default() };
         let mut reader = Reader {
             function,
             body,
             ranges,
             guards,
-            undef: influenced_by_undef(function),
             chain: Chain::default(),
             site: body.terminator(body.entry()),
         };
@@ -153,6 +159,10 @@ impl Guards {
         Place { inst: body.terminator(from), is_past: true, state, chain }
     }
 
+    pub fn may_see_undef(&self, inst: InstId) -> bool {
+        self.undef.contains_idx(inst)
+    }
+
     pub fn has_bits_of(&self, value: Value) -> bool {
         !self.masked.is_empty() && self.masked.contains(&value)
     }
@@ -164,7 +174,6 @@ struct Reader<'a> {
     body: &'a Body,
     ranges: &'a Ranges,
     guards: Guards,
-    undef: ArenaMap<InstId, ()>,
     chain: Chain,
     site: InstId,
 }
@@ -174,7 +183,7 @@ impl Reader<'_> {
         (self.chain, self.site) = (above, site);
         let condition = self.body.operands(site)[0];
         // People write a branch on `undef` to mean "either way".
-        if !matches!(condition, Value::Inst(inst) if self.undef.contains_idx(inst)) {
+        if !matches!(condition, Value::Inst(inst) if self.guards.may_see_undef(inst)) {
             self.condition(condition, outcome, MAX_DEPTH);
         }
         self.chain
@@ -259,15 +268,12 @@ impl Reader<'_> {
         };
         let (shared, chain) =
             (self.guards.above(self.function, block), self.guards.on_edge[edge.slot as usize]);
-        let on_the_way = self
-            .guards
-            .along(chain)
-            .take_while(|(chain, _)| *chain != shared)
-            .take(MAX_DEPTH as usize);
+        let on_the_way =
+            self.guards.along(chain).take_while(|(chain, _)| *chain != shared).take(MAX_INHERITED);
         let on_the_way: Vec<_> =
             on_the_way.map(|(_, guard)| (guard.known.clone(), guard.premise)).collect();
         on_the_way.into_iter().for_each(|(known, premise)| self.push(known, premise));
-        if !matches!(input, Value::Inst(inst) if self.undef.contains_idx(inst)) {
+        if !matches!(input, Value::Inst(inst) if self.guards.may_see_undef(inst)) {
             self.condition(input, outcome, depth);
         }
     }
@@ -302,6 +308,13 @@ impl Reader<'_> {
             {
                 self.condition(flag, !is_equal, depth);
             }
+            (Op::Binary(BinaryOp::And), &[bit, mask])
+                if !is_equal
+                    && constant.is_zero()
+                    && let Some((index, members)) = self.bit_index(bit).zip(body.as_int(mask)) =>
+            {
+                self.bit_test(index, members, premise, depth);
+            }
             _ if is_equal => self.bits(tested, KnownBits::exactly(constant), premise, depth),
             (Op::Binary(BinaryOp::And), &[_, mask])
                 if let Some(bit) = body.as_int(mask).filter(|it| it.is_power_of_two())
@@ -327,6 +340,25 @@ impl Reader<'_> {
             return;
         };
         let Some(width) = self.body.type_of(source).int_bits() else { return };
+        if let Some(index) = self.bit_index(value) {
+            return self.bit_test(
+                index,
+                &if ones.is_zero() { zeros.not() } else { ones },
+                premise,
+                depth,
+            );
+        }
+        if let (Op::Binary(BinaryOp::LShr), Some(members), &[index]) =
+            (op, self.body.as_int(source), rest)
+            && zeros.bit(0) != ones.bit(0)
+        {
+            return self.bit_test(
+                index,
+                &if ones.bit(0) { members.clone() } else { members.not() },
+                premise,
+                depth,
+            );
+        }
         let both =
             |carry: &dyn Fn(&Int) -> Int| KnownBits { zeros: carry(&zeros), ones: carry(&ones) };
         let known = match (op, rest.first().and_then(|&it| self.body.as_int(it))) {
@@ -334,6 +366,16 @@ impl Reader<'_> {
             (Op::Cast(CastOp::ZExt | CastOp::SExt), _) => both(&|it| it.trunc(width)),
             (Op::Binary(BinaryOp::And), Some(mask)) => both(&|it| it.and(mask)),
             (Op::Binary(BinaryOp::Or), Some(mask)) => both(&|it| it.and(&mask.not())),
+            (Op::Binary(op @ (BinaryOp::And | BinaryOp::Or)), None) => {
+                let none = KnownBits::unknown(width);
+                let shared = if op == BinaryOp::And {
+                    KnownBits { ones, ..none }
+                } else {
+                    KnownBits { zeros, ..none }
+                };
+                self.masked(rest[0], shared.clone(), premise, depth);
+                shared
+            }
             (Op::Binary(BinaryOp::URem), Some(divisor)) if !divisor.is_zero() => {
                 both(&|it| it.and(&Int::low_ones(width, divisor.trailing_zeros())))
             }
@@ -349,6 +391,29 @@ impl Reader<'_> {
             }
             _ => return,
         };
+        self.masked(source, known, premise, depth);
+    }
+
+    /// The `index` of `1 << index`.
+    fn bit_index(&self, value: Value) -> Option<Value> {
+        let (Op::Binary(BinaryOp::Shl), &[one, index]) = self.body.definition(value)? else {
+            return None;
+        };
+        self.body.as_int(one)?.is_one().then_some(index)
+    }
+
+    /// `index` is the place of one of the bits of `members`. Compilers make such tests of small switches and tables.
+    fn bit_test(&mut self, index: Value, members: &Int, premise: Premise, depth: u32) {
+        let places = (0..members.bits())
+            .take_while(|_| members.bits() <= MAX_BIT_TEST)
+            .filter(|&place| members.bit(place));
+        let each = places.map(|place| KnownBits::exactly(&Int::new(members.bits(), place.into())));
+        if let Some(common) = each.reduce(|all, it| all.join(&it)) {
+            self.masked(index, common, premise, depth);
+        }
+    }
+
+    fn masked(&mut self, source: Value, known: KnownBits, premise: Premise, depth: u32) {
         let source = self.ranges.canonical(self.body, source);
         if !known.is_unknown() && !matches!(source, Value::Const(_)) {
             self.guards.masked.insert(source);

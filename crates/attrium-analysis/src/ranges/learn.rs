@@ -11,7 +11,7 @@ use attrium_ir::{BinaryOp, Index, InstFlags, Op};
 use super::lemmas::Relation;
 use super::solution::{Point, is_available};
 use super::solver::{Solver, truth};
-use super::state::State;
+use super::state::{Fact, State};
 use super::transfer::MAX_DEPENDENTS;
 use crate::ids::{InstId, Value};
 use crate::poison::is_never_undef_or_poison;
@@ -61,7 +61,7 @@ impl Solver<'_> {
         let value = self.ranges.root(value);
         let Some(key) = self.ranges.key(value) else { return state };
         self.fuel -= 1;
-        let (mut state, is_news) = self.record(state, key, &narrowed);
+        let (mut state, is_news) = self.record(state, key, &narrowed, true);
         if let Value::Inst(inst) = value {
             state = self.constrain_operands(state, inst, allowed, &narrowed);
             if let Some(leader) = self.ranges.lemmas.leader(inst) {
@@ -77,7 +77,12 @@ impl Solver<'_> {
                 && is_available(self.function, other, self.point)
             {
                 state = self
-                    .record(state, key, &WrappedRange::allowed_by(predicate.swapped(), &narrowed))
+                    .record(
+                        state,
+                        key,
+                        &WrappedRange::allowed_by(predicate.swapped(), &narrowed),
+                        false,
+                    )
                     .0;
             }
         }
@@ -89,14 +94,25 @@ impl Solver<'_> {
     }
 
     /// Intersects the range of a local with `range`, and says whether that narrowed it.
-    fn record(&mut self, state: State, key: usize, range: &WrappedRange) -> (State, bool) {
+    fn record(
+        &mut self,
+        state: State,
+        key: usize,
+        range: &WrappedRange,
+        is_no_poison: bool,
+    ) -> (State, bool) {
         let previous = self.ranges.fact_by_key(state, key);
         let store = &mut self.ranges.store;
         let narrowed = store.fact(previous).range.intersect(range);
         if narrowed == store.fact(previous).range {
             return (state, false);
         }
-        let fact = store.add(narrowed, self.cause, previous);
+        let fact = store.add(Fact {
+            range: narrowed,
+            cause: self.cause,
+            previous,
+            is_no_poison: is_no_poison || store.fact(previous).is_no_poison,
+        });
         (store.set(state, key, fact), true)
     }
 
@@ -137,7 +153,7 @@ impl Solver<'_> {
             };
             let Some(range) = range else { continue };
             let is_news;
-            (state, is_news) = self.record(state, user_key, &range);
+            (state, is_news) = self.record(state, user_key, &range, false);
             if is_news && depth > 1 {
                 self.fuel -= 1;
                 state = self.update_dependents(state, user_key, depth - 1);
@@ -281,8 +297,8 @@ impl Solver<'_> {
             self.ranges.store.work += 1;
             let value = self.ranges.roots[key];
             if is_available(self.function, value, Point::Entry(block)) {
-                let range = self.ranges.store.fact(fact).range.clone();
-                (state, _) = self.record(state, key, &range);
+                let Fact { range, is_no_poison, .. } = self.ranges.store.fact(fact);
+                (state, _) = self.record(state, key, &range.clone(), *is_no_poison);
             }
         }
         state

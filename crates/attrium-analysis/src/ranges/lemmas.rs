@@ -38,10 +38,6 @@ impl Invariants {
         }
     }
 
-    pub fn all(&self) -> impl Iterator<Item = Relation> {
-        self.by_value.values().flatten().copied()
-    }
-
     pub fn insert(&mut self, relation: Relation) {
         for relation in [relation, relation.swapped()] {
             self.by_value.entry(relation.subject).or_default().push(relation);
@@ -68,6 +64,7 @@ pub enum Premise {
 pub(super) enum Basis {
     Equivalence,
     Bits(Vec<Premise>),
+    Cases,
     Relations(Vec<Premise>),
 }
 

@@ -12,7 +12,6 @@ use super::solution::tracked_bits;
 use super::solver::Solver;
 use super::state::{Mark, State};
 use crate::ids::{InstId, Value};
-use crate::poison::{is_never_undef_or_poison, was_relied_on};
 
 /// A function may take this many steps for each instruction and edge, and [`BASE_BUDGET`] more.
 const BUDGET_PER_ITEM: u64 = 64;
@@ -128,9 +127,9 @@ impl Solver<'_> {
         let first = self.body.block_insts(frame.header).start();
         let is_outside =
             !matches!(other, Value::Inst(inst) if !self.function.dominates(inst, first));
-        let is_defined = is_outside
-            && (is_never_undef_or_poison(self.function, other)
-                || was_relied_on(self.function, other, first));
+        let has_run = |user| self.function.dominates(user, first);
+        let is_defined =
+            is_outside && self.ranges.is_no_poison(self.function, (other, frame.entry), &has_run);
         let range = (is_defined && !self.body.type_of(other).is_pointer())
             .then(|| self.ranges.lookup(frame.entry, other))??;
         Some(WrappedRange::allowed_by(predicate, range))

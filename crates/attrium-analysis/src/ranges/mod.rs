@@ -5,14 +5,16 @@
 //! the value is poison, and covers every choice for `undef`.
 //!
 //! ```text
-//! numbering -> lemmas -> solver -> ranges -> guards -> bits, relations
+//! numbering -> lemmas -> solver -> ranges -> guards -> bits, cases, relations
 //!                ^-----------------------------------------/             at most twice, in `refine`
 //! ```
 
 mod arguments;
 mod bits;
 mod calls;
+mod cases;
 mod counters;
+mod defined;
 mod equal;
 mod explain;
 mod guards;
@@ -38,7 +40,7 @@ pub use self::arguments::{PassedRanges, argument_ranges};
 pub use self::explain::{Reason, Source};
 pub(crate) use self::intrinsics::intrinsic_range;
 pub use self::lemmas::{Premise, Relation};
-pub use self::refine::{solve, solve_roughly};
+pub use self::refine::{solve, solve_for_callers, solve_roughly};
 pub use self::report::Row;
 pub use self::returned::has_ranges;
 pub use self::solution::{

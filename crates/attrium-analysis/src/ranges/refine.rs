@@ -3,13 +3,15 @@
 use attrium_domain::WrappedRange;
 use attrium_ir::{Op, SymbolId};
 
-use super::bits;
+use super::arguments::PassedRanges;
+use super::defined::is_branched_on;
 use super::guards::Guards;
 use super::lemmas::{Basis, Bound, Lemmas, Relation};
 use super::relations::Prover;
 use super::solution::{Point, Ranges, block_of, is_available};
 use super::solver::{Premises, Solver, truth};
-use super::state::{Cause, FactId, State};
+use super::state::State;
+use super::{bits, cases};
 use crate::equivalences::Equivalence;
 use crate::ids::{InstId, Value};
 use crate::prepare::prepared::Prepared;
@@ -25,18 +27,25 @@ pub fn solve_roughly(premises: Premises<'_>) -> Ranges {
 
 /// `equivalences` are those of the numbering, which has not looked at ranges.
 pub fn solve(premises: Premises<'_>, equivalences: &[Equivalence]) -> Ranges {
+    solve_for_callers(premises, equivalences, &PassedRanges::default())
+}
+
+/// The same, with the bits that all of the function's callers have `passed`.
+pub fn solve_for_callers(
+    premises: Premises<'_>,
+    equivalences: &[Equivalence],
+    passed: &PassedRanges,
+) -> Ranges {
     let function = premises.function;
     let mut ranges = Solver::solve(premises, |solver| solver.lemmas_of(equivalences));
-    for round in 0..MAX_REFINEMENTS {
+    for _ in 0..MAX_REFINEMENTS {
         if ranges.exceeded_budget || function.may_resume_stale() {
             break;
         }
         let guards = Guards::new(function, &ranges);
-        let mut bounds = bits::bounds(function, &ranges, &guards);
+        let mut bounds = bits::bounds(function, &ranges, &guards, passed);
         let mut prover = Prover::new(function, &ranges, &guards);
-        if round == 0 {
-            prover.find_invariants();
-        }
+        let mut invariants = prover.find_invariants().into_iter();
         bounds.extend(
             function
                 .body
@@ -45,7 +54,7 @@ pub fn solve(premises: Premises<'_>, equivalences: &[Equivalence]) -> Ranges {
                 .filter_map(|(inst, _)| Some((inst, decided(&prover, inst)?))),
         );
         let has_news = bounds.iter().any(|(_, bound)| bound.range.as_constant().is_some())
-            || round == 0 && prover.invariants.all().any(|it| ranges.is_narrowed_by(function, it));
+            || invariants.any(|it| ranges.is_narrowed_by(function, it));
         ranges.lemmas.invariants = prover.invariants;
         if !has_news {
             bounds.iter().for_each(|(inst, bound)| ranges.narrow_definition(*inst, &bound.range));
@@ -69,7 +78,16 @@ fn decided(prover: &Prover<'_>, inst: InstId) -> Option<Bound> {
     let place = || prover.guards.before(body, ranges, inst);
     let (outcome, premises) = match (body.insts[inst].op, body.operands(inst)) {
         (Op::ICmp(predicate), &[subject, other]) if is_open() => {
-            prover.decide(place(), Relation { subject, predicate, other })?
+            if let Some(outcome) = cases::decide(prover.function, ranges, inst) {
+                return Some(Bound { range: truth(outcome), basis: Basis::Cases });
+            }
+            // People write a branch on `undef` to mean "either way".
+            let is_strict =
+                is_branched_on(prover.function, inst) && !prover.guards.may_see_undef(inst);
+            prover.ignores_undef.set(is_strict);
+            let outcome = prover.decide(place(), Relation { subject, predicate, other });
+            prover.ignores_undef.set(false);
+            outcome?
         }
         (Op::Call(_), _) if prover.function.intrinsic(inst)?.checked().is_some() && is_open() => {
             (false, prover.fits(place(), inst)?)
@@ -82,7 +100,7 @@ fn decided(prover: &Prover<'_>, inst: InstId) -> Option<Bound> {
 impl Ranges {
     fn narrow_definition(&mut self, inst: InstId, range: &WrappedRange) {
         let Some(key) = self.key(Value::Inst(inst)) else { return };
-        self.defined[key] = self.store.add(range.clone(), Cause::Definition, FactId::NONE);
+        self.defined[key] = self.store.add_definition(range.clone());
     }
 
     /// Whether an invariant says more of its subject than its range does.

@@ -60,9 +60,8 @@ impl<'a> Solver<'a> {
         let body: &Body = &function.body;
         let (slots, incoming) = number_edges(function);
         let mut store = Store::new(body.local_count());
-        let unknown = std::array::from_fn(|power| {
-            store.add(WrappedRange::full(1 << power), Cause::Definition, FactId::NONE)
-        });
+        let unknown =
+            std::array::from_fn(|power| store.add_definition(WrappedRange::full(1 << power)));
         let params = (0..body.header.params.len() as u32).map(Value::Param);
         let ranges = Ranges {
             lemmas: Lemmas::default(),

@@ -74,7 +74,7 @@ impl Solver<'_> {
         let bits = range.bits();
         let fact = match self.unknown.get(bits.trailing_zeros() as usize) {
             Some(&unknown) if bits.is_power_of_two() && range.is_full() => unknown,
-            _ => self.ranges.store.add(range, Cause::Definition, FactId::NONE),
+            _ => self.ranges.store.add_definition(range),
         };
         match value {
             Value::Const(constant) => self.ranges.constants[constant] = fact,

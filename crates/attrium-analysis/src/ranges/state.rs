@@ -39,6 +39,8 @@ pub(super) struct Fact {
     pub cause: Cause,
     /// What was known before `cause` narrowed it.
     pub previous: FactId,
+    /// The value is not poison either, so a second fact that excludes `range` contradicts this one.
+    pub is_no_poison: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -72,8 +74,8 @@ fn digit(key: usize, level: u32) -> usize {
 
 impl Store {
     pub fn new(key_count: usize) -> Self {
-        let none =
-            Fact { range: WrappedRange::full(1), cause: Cause::Definition, previous: FactId::NONE };
+        let (range, cause) = (WrappedRange::full(1), Cause::Definition);
+        let none = Fact { range, cause, previous: FactId::NONE, is_no_poison: false };
         let levels = key_count.max(1).ilog2() / DIGIT_BITS + 1;
         Self { nodes: vec![[0; FANOUT]], facts: vec![none], levels, work: 0 }
     }
@@ -99,9 +101,18 @@ impl Store {
         self.facts.shrink_to_fit();
     }
 
-    pub fn add(&mut self, range: WrappedRange, cause: Cause, previous: FactId) -> FactId {
-        self.facts.push(Fact { range, cause, previous });
+    pub fn add(&mut self, fact: Fact) -> FactId {
+        self.facts.push(fact);
         FactId(self.facts.len() as u32 - 1)
+    }
+
+    pub fn add_definition(&mut self, range: WrappedRange) -> FactId {
+        self.add(Fact {
+            range,
+            cause: Cause::Definition,
+            previous: FactId::NONE,
+            is_no_poison: false,
+        })
     }
 
     #[inline]
@@ -188,7 +199,8 @@ impl Store {
             older[0]
         } else {
             let range = range.intersect(&self.fact(defined).range);
-            self.add(range, Cause::Merge(right), left)
+            let is_no_poison = self.fact(left).is_no_poison && self.fact(right).is_no_poison;
+            self.add(Fact { range, cause: Cause::Merge(right), previous: left, is_no_poison })
         }
     }
 

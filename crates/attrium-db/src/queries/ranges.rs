@@ -43,12 +43,22 @@ struct Sources<'db> {
     db: &'db dyn Db,
     function: Symbol,
     symbols: ModuleSymbols<'db>,
+    scope: Scope,
+}
+
+/// Whose results a solution may read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scope {
+    OutsideCycle,
+    /// Only for a solution that no result rests on.
+    AllCallees,
 }
 
 impl RangeSources for Sources<'_> {
     fn returned(&self, callee: SymbolId) -> Option<Arc<Returned>> {
         if self.function.is_in_cycle_with(self.db, callee) {
-            return None;
+            return (self.scope == Scope::AllCallees)
+                .then(|| result_range(self.db, Symbol::of(self.db, callee)))?;
         }
         ResultRanges::shared(self.db, Symbol::of(self.db, callee))
     }
@@ -61,9 +71,11 @@ impl RangeSources for Sources<'_> {
 pub(super) fn solve(
     db: &dyn Db,
     symbol: Symbol,
+    scope: Scope,
     solve: impl FnOnce(Premises<'_>) -> Ranges,
 ) -> Option<Ranges> {
-    let sources = &Sources { db, function: symbol, symbols: ModuleSymbols::around(db, symbol) };
+    let sources =
+        &Sources { db, function: symbol, symbols: ModuleSymbols::around(db, symbol), scope };
     let (function, calls) = (prepared(db, symbol)?, &**calls(db, symbol)?);
     Some(solve(Premises {
         function,
@@ -83,7 +95,8 @@ pub(super) struct Exported {
 
 #[salsa::tracked(returns(as_ref), no_eq)]
 pub(super) fn ranges_for_any_arguments(db: &dyn Db, function: Symbol) -> Option<Exported> {
-    let (ranges, prepared) = (solve(db, function, ranges::solve_roughly)?, prepared(db, function)?);
+    let (ranges, prepared) =
+        (solve(db, function, Scope::OutsideCycle, ranges::solve_roughly)?, prepared(db, function)?);
     let returned = ranges.for_callers(prepared, calls(db, function)?).map(Arc::new);
     Some(Exported {
         returned,

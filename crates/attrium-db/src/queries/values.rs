@@ -8,15 +8,17 @@ use super::bodies::body;
 use super::globals::private_globals;
 use super::numbering::numbering;
 use super::prepare::prepared;
-use super::ranges::{argument_ranges, solve};
+use super::ranges::{Scope, argument_ranges, incoming_arguments, solve};
 use crate::engine::{Db, Symbol};
 
 /// `None` for a declaration or a broken function.
 #[salsa::tracked(returns(as_ref), no_eq)]
 pub fn value_ranges(db: &dyn Db, function: Symbol) -> Option<Ranges> {
     let (arguments, globals) = (argument_ranges(db, function), private_globals(db, function));
-    let rows = numbering(db, function);
-    solve(db, function, |premises| ranges::solve(Premises { arguments, globals, ..premises }, rows))
+    let (rows, passed) = (numbering(db, function), incoming_arguments(db, function));
+    solve(db, function, Scope::AllCallees, |premises| {
+        ranges::solve_for_callers(Premises { arguments, globals, ..premises }, rows, passed)
+    })
 }
 
 /// In the order of the text; empty for a declaration or a broken function.

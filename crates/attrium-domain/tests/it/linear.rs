@@ -14,7 +14,8 @@ fn no_system_with_a_solution_is_called_contradictory() {
     for third in [[0, 0, 0, 0], [1, 1, 1, -3], [-2, 1, 3, -7], [1, -3, -2, -4]] {
         for system in rows().flat_map(|first| rows().map(move |second| [first, second, third])) {
             let mut inequalities = Inequalities::default();
-            let variables = [(); 3].map(|()| inequalities.variable(*VALUES.start(), *VALUES.end()));
+            let variables =
+                [(); 3].map(|()| inequalities.variable(*VALUES.start(), *VALUES.end()).unwrap());
             for row in system {
                 let add =
                     |sum: Linear, (variable, factor)| sum.plus_times(variable, factor).unwrap();
@@ -34,10 +35,20 @@ fn no_system_with_a_solution_is_called_contradictory() {
 #[test]
 fn a_scaled_index_stays_below_a_length_of_64_bits() {
     let mut known = Inequalities::default();
-    let [length, groups, index] = [(); 3].map(|()| known.variable(0, u64::MAX.into()));
+    let [length, groups, index] = [(); 3].map(|()| known.variable(0, u64::MAX.into()).unwrap());
     known.assume(length.plus_times(&groups, -4).unwrap());
     known.assume(groups.minus(&index).unwrap().offset(-1).unwrap());
     let room = length.plus_times(&index, -4).unwrap();
     assert!(known.implies(&room.offset(-4).unwrap()));
     assert!(!known.implies(&room.offset(-5).unwrap()));
+}
+
+#[test]
+fn a_sum_of_too_many_variables_is_refused() {
+    let mut known = Inequalities::default();
+    let variables: Vec<_> = std::iter::from_fn(|| known.variable(0, 1)).collect();
+    let sum =
+        |count| variables[..count].iter().try_fold(Linear::constant(0), |sum, it| sum.plus(it));
+    assert!(known.implies(&Linear::constant(5).minus(&sum(5).unwrap()).unwrap()));
+    assert_eq!(sum(variables.len()), None);
 }

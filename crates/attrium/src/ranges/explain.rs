@@ -225,6 +225,7 @@ impl Wording<'_> {
             }
             (Source::Equals(None), _) => by(" and its equivalence"),
             (Source::KnownBits, _) => by(" and the bits that are known"),
+            (Source::Cases, _) => by(", on each path that the tests before it leave open"),
             (Source::Relations, _) => by(" and how its operands are related"),
             (Source::Premise(premise), _) => self.premise(premise),
             (Source::Undecided(inst, is_down_to_undef), _) => {

@@ -199,6 +199,17 @@ impl Problem<'_> {
             Xor if constant?.is_all_ones() => {
                 Linear::constant(if signed { -1 } else { (1 << bits) - 1 }).minus(&first)?
             }
+            And if let Some((shift, keeps_low)) = self.split_by(left, constant) => {
+                let multiple = self.shared_quotient(&first, 1 << shift)?.times(1 << shift)?;
+                let part = if keeps_low { first.minus(&multiple)? } else { multiple };
+                self.equal(own, &part);
+                return Some(());
+            }
+            URem if let Some(divisor @ 1..) = constant.and_then(|it| number(it, false)) => {
+                let multiple = self.shared_quotient(&first, divisor)?.times(divisor)?;
+                self.equal(own, &first.minus(&multiple)?);
+                return Some(());
+            }
             LShr | AShr if let Some(divisor) = power => {
                 return self.quotient(own, &first, divisor, false, data.flags);
             }
@@ -209,6 +220,27 @@ impl Problem<'_> {
         };
         self.fit(own, &exact, limits(bits, signed), is_promised);
         Some(())
+    }
+
+    /// Where a mask cuts `value` in two, and whether it keeps the low part or the high one.
+    fn split_by(&self, value: Value, mask: Option<&Int>) -> Option<(u32, bool)> {
+        let (mask, used) = (mask?, self.range(value)?.unsigned_max().active_bits());
+        let (low, high) = (mask.not().trailing_zeros(), mask.trailing_zeros());
+        if low > 0 && low == mask.active_bits() {
+            return (low < used).then_some((low, true));
+        }
+        (high < used && high + mask.lshr(high).not().trailing_zeros() >= used)
+            .then_some((high, false))
+    }
+
+    /// The variable for `dividend / divisor`, rounded down. The dividend is not negative.
+    fn shared_quotient(&mut self, dividend: &Linear, divisor: i128) -> Option<Linear> {
+        if let Some(known) = self.quotients.iter().find(|it| (&it.0, it.1) == (dividend, divisor)) {
+            return Some(known.2.clone());
+        }
+        let quotient = self.system.variable(0, i128::from(u64::MAX) / divisor)?;
+        self.quotient(&quotient, dividend, divisor, false, InstFlags::empty())?;
+        Some(quotient)
     }
 
     fn quotient(
@@ -228,6 +260,10 @@ impl Problem<'_> {
             self.rule(dividend.times(-1), rest.times(-1), None);
         } else {
             self.system.assume(rest);
+            match self.quotients.iter().find(|it| (&it.0, it.1) == (dividend, divisor)) {
+                Some((.., same)) => self.equal(own, &same.clone()),
+                None => self.quotients.push((dividend.clone(), divisor, own.clone())),
+            }
         }
         Some(())
     }

@@ -40,7 +40,7 @@ impl Problem<'_> {
         let range = Some(self.range(written)?.intersect(&self.range(value)?))
             .filter(|it| !it.is_empty())?;
         let [least, greatest] = bounds(&range, bits.is_none(), signed)?;
-        let form = self.system.variable(least, greatest);
+        let form = self.system.variable(least, greatest)?;
         self.step_over_hole(&form, &range, signed);
         let node = node.unwrap_or_else(|| {
             self.nodes.push(Node { value, forms: [None, None], parts: Default::default() });

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::problem::Prover;
 use crate::ids::{InstId, Value};
 use crate::ranges::guards::Place;
-use crate::ranges::lemmas::Relation;
+use crate::ranges::lemmas::{Invariants, Relation};
 use crate::ranges::solution::{Edge, Point, is_available, sketch_of};
 
 /// The most phis, edges and guesses of one loop that are tried, and the most uses that are looked through for tests.
@@ -34,27 +34,51 @@ fn at_most(signed: bool) -> Predicate {
 }
 
 impl Prover<'_> {
-    /// Outer loops come first, so that inner ones can build on them.
-    pub fn find_invariants(&mut self) {
+    /// Returns the new ones, each both ways round. Outer loops come first, so that inner ones can build on them.
+    pub fn find_invariants(&mut self) -> Vec<Relation> {
+        let mut found = Vec::new();
         for header in self.headers() {
             let mut guesses = self.guesses(&header);
-            guesses.retain(|&guess| {
-                !self.invariants.about(guess.subject).contains(&guess)
-                    && self.holds_on(&header, &header.entries, guess)
+            guesses.retain(|guess| !self.invariants.about(guess.subject).contains(guess));
+            let mut stopped_by_undef =
+                self.keep_inductive(&header, &mut guesses, |it| &mut it.invariants);
+            found.extend(guesses.into_iter().flat_map(|it| [it, it.swapped()]));
+            self.ignores_undef.set(true);
+            self.keep_inductive(&header, &mut stopped_by_undef, |it| {
+                &mut it.invariants_of_one_reading
             });
-            guesses.iter().for_each(|&guess| self.invariants.insert(guess));
-            loop {
-                let failed: Vec<_> = guesses
-                    .extract_if(.., |guess| !self.holds_on(&header, &header.latches, *guess))
-                    .collect();
-                failed.iter().for_each(|&guess| self.invariants.remove(guess));
-                if failed.is_empty() {
-                    break;
-                }
-            }
-            self.invariants.sketch |=
-                guesses.iter().fold(0, |all, it| all | sketch_of(self.body, it.subject));
+            self.ignores_undef.set(false);
         }
+        found
+    }
+
+    /// Leaves the guesses that prove themselves, and enters them in `list`. Returns those that only `undef` stopped.
+    fn keep_inductive(
+        &mut self,
+        header: &Header,
+        guesses: &mut Vec<Relation>,
+        list: fn(&mut Self) -> &mut Invariants,
+    ) -> Vec<Relation> {
+        let mut stopped_by_undef = Vec::new();
+        let mut holds = |prover: &Self, edges, guess| {
+            prover.has_met_undef.set(false);
+            let holds = prover.holds_on(header, edges, guess);
+            stopped_by_undef.extend((!holds && prover.has_met_undef.get()).then_some(guess));
+            holds
+        };
+        guesses.retain(|&guess| holds(self, &header.entries, guess));
+        guesses.iter().for_each(|&guess| list(self).insert(guess));
+        loop {
+            let failed: Vec<_> =
+                guesses.extract_if(.., |it| !holds(self, &header.latches, *it)).collect();
+            failed.iter().for_each(|&guess| list(self).remove(guess));
+            if failed.is_empty() {
+                break;
+            }
+        }
+        list(self).sketch |=
+            guesses.iter().fold(0, |all, it| all | sketch_of(self.body, it.subject));
+        stopped_by_undef
     }
 
     /// The headers of the loops in which one phi moves the same way in every round. It has only so many values.

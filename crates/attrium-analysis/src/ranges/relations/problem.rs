@@ -7,10 +7,10 @@ use attrium_ir::BlockId;
 use smallvec::{SmallVec, smallvec};
 
 use crate::ids::{Body, InstId, Value};
-use crate::poison::{is_never_undef, is_never_undef_or_poison, is_relied_on};
+use crate::poison::is_never_undef;
 use crate::prepare::prepared::Prepared;
 use crate::ranges::guards::{Chain, Guards, Place};
-use crate::ranges::lemmas::{Invariants, Premise};
+use crate::ranges::lemmas::{Invariants, Premise, Relation};
 use crate::ranges::solution::Ranges;
 
 /// A function may take this many refutations, and one more for each instruction.
@@ -23,8 +23,12 @@ pub struct Prover<'a> {
     pub ranges: &'a Ranges,
     pub guards: &'a Guards,
     pub invariants: Invariants,
-    /// Only for explaining a failure.
-    pub ignores_undef: bool,
+    /// Each value is taken to have one reading: see [`Problem::has_one_reading`].
+    pub ignores_undef: Cell<bool>,
+    /// The invariants that hold only then, as when a counter starts from a load that may be `undef`.
+    pub(super) invariants_of_one_reading: Invariants,
+    /// A proof has failed for no other reason since this was last cleared.
+    pub(super) has_met_undef: Cell<bool>,
     pub(super) fuel: Cell<usize>,
 }
 
@@ -43,17 +47,27 @@ impl<'a> Prover<'a> {
             ranges,
             guards,
             invariants,
-            ignores_undef: false,
+            ignores_undef: Cell::new(false),
+            invariants_of_one_reading: Invariants::default(),
+            has_met_undef: Cell::new(false),
             fuel: Cell::new(fuel),
         }
+    }
+
+    pub(super) fn invariants_about(&self, subject: Value) -> impl Iterator<Item = Relation> {
+        let further = if self.ignores_undef.get() {
+            self.invariants_of_one_reading.about(subject)
+        } else {
+            &[]
+        };
+        self.invariants.about(subject).iter().chain(further).copied()
     }
 
     /// Whether an execution that gets to `place` with `value` as poison is undefined.
     pub fn is_no_poison(&self, value: Value, place: Place) -> bool {
         let has_run =
             |user| self.function.dominates(user, place.inst) || place.is_past && user == place.inst;
-        is_never_undef_or_poison(self.function, value)
-            || is_relied_on(self.function, value, has_run)
+        self.ranges.is_no_poison(self.function, (value, place.state), &has_run)
     }
 }
 
@@ -94,6 +108,8 @@ pub(super) struct Problem<'a> {
     pub system: Inequalities,
     pub nodes: Vec<Node>,
     pub rules: Vec<Rule>,
+    /// Each dividend and divisor with its variable, which masks, shifts and remainders of that dividend share.
+    pub quotients: Vec<(Linear, i128, Linear)>,
     pub splits: Vec<Split>,
     /// Of all the nodes: see [`Ranges::sketch`].
     pub sketch: u128,
@@ -113,6 +129,7 @@ impl<'a> Problem<'a> {
             system: Inequalities::default(),
             nodes: Vec::new(),
             rules: Vec::new(),
+            quotients: Vec::new(),
             splits: Vec::new(),
             sketch: 0,
             guards: SmallVec::new(),
@@ -153,7 +170,10 @@ impl<'a> Problem<'a> {
             if !seen.contains(&value) {
                 seen.push(value);
                 pending.extend(self.nodes[node].parts.iter().copied());
-            } else if !self.prover.ignores_undef && !is_never_undef(self.prover.function, value) {
+            } else if !self.prover.ignores_undef.get()
+                && !is_never_undef(self.prover.function, value)
+            {
+                self.prover.has_met_undef.set(true);
                 return false;
             }
         }

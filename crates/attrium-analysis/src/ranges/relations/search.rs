@@ -73,19 +73,35 @@ impl Prover<'_> {
         let [left, right] = values.map(|it| self.ranges.sketch(self.function, it));
         let [first, second] = values.map(|it| self.ranges.canonical(self.body, it));
         let is_pair = left != 0 && right != 0;
+        let is_difference = |value| {
+            matches!(self.body.definition(value), Some((Op::Binary(BinaryOp::Sub), &[a, b]))
+                if self.ranges.sketch(self.function, a) & self.ranges.sketch(self.function, b) != 0)
+        };
+        // The range of such an input has lost how its operands are related.
+        let is_of_two = |&value: &Value| match (value, self.body.definition(value)) {
+            (_, Some((Op::Binary(BinaryOp::Sub), operands))) => {
+                operands.iter().all(|&it| self.body.as_const(it).is_none())
+            }
+            (Value::Inst(call), Some((Op::Call(_), _))) => self.function.arithmetic(call).is_some(),
+            _ => false,
+        };
         let has_cases = |value| match (value, self.body.definition(value)) {
             (Value::Inst(phi), Some((Op::Phi, _))) => {
-                is_pair && self.ranges.is_forward_merge(self.function, self.body.insts[phi].block)
+                self.ranges.is_forward_merge(self.function, self.body.insts[phi].block)
+                    && (is_pair || self.body.operands(phi).iter().any(is_of_two))
             }
-            (_, Some((Op::Select, _))) => is_pair,
+            (_, Some((Op::Select, operands))) => {
+                let sketch = |value| self.ranges.sketch(self.function, value);
+                is_pair
+                    || operands[1..]
+                        .iter()
+                        .any(|arm| is_of_two(arm) || sketch(*arm) & sketch(operands[0]) != 0)
+            }
             (_, Some((Op::Call(call) | Op::Invoke(call), _))) => {
                 is_pair
                     && self.ranges.returned.get(&call).is_some_and(|it| !it.relations.is_empty())
             }
-            (_, Some((Op::Binary(BinaryOp::Sub), &[a, b]))) => {
-                self.ranges.sketch(self.function, a) & self.ranges.sketch(self.function, b) != 0
-            }
-            _ => false,
+            _ => is_difference(value),
         };
         // Whether a pointer is null follows from no order.
         (is_pair || !self.body.type_of(first).is_pointer())
@@ -94,7 +110,10 @@ impl Prover<'_> {
                     .guards
                     .along(place.chain)
                     .any(|(_, guard)| guard.sketch & (left | right) != 0)
-                || (left | right) & self.invariants.sketch != 0 && is_pair
+                || (left | right)
+                    & (self.invariants.sketch | self.invariants_of_one_reading.sketch)
+                    != 0
+                    && is_pair
                 || has_cases(first)
                 || has_cases(second))
     }
@@ -156,12 +175,8 @@ impl Problem<'_> {
             is_available(prover.function, value, Point::Before(place.inst))
                 && prover.is_no_poison(value, place)
         };
-        let mut invariants = self
-            .nodes
-            .iter()
-            .flat_map(|node| prover.invariants.about(node.value))
-            .copied()
-            .filter(is_new);
+        let mut invariants =
+            self.nodes.iter().flat_map(|node| prover.invariants_about(node.value)).filter(is_new);
         invariants.find(|it| {
             self.node(it.other).is_some()
                 || self.places.iter().any(|place| is_at_hand(place, it.other))
@@ -256,8 +271,8 @@ impl Problem<'_> {
         let operands = prover.body.operands(select);
         // With `undef` in the condition, an arm may see other values than the test did.
         if let Some((Op::ICmp(predicate), &[subject, other])) =
-            prover.body.definition(prover.ranges.canonical(prover.body, operands[0]))
-            && is_never_undef(prover.function, operands[0])
+            prover.body.definition(self.deciding_part(operands[0]))
+            && (prover.ignores_undef.get() || is_never_undef(prover.function, operands[0]))
         {
             case.assume(Relation {
                 subject,
@@ -269,6 +284,24 @@ impl Problem<'_> {
             case.choose(node, operands[2 - usize::from(outcome)]);
         }
         case
+    }
+
+    /// The operand that an `and` or an `or` of conditions equals, because the other one is known.
+    fn deciding_part(&self, condition: Value) -> Value {
+        let canonical = |value| self.prover.ranges.canonical(self.prover.body, value);
+        let Some((Op::Binary(op @ (BinaryOp::And | BinaryOp::Or)), &[left, right])) =
+            self.prover.body.definition(canonical(condition))
+        else {
+            return canonical(condition);
+        };
+        let is_neutral = |value| self.range(value) == Some(truth(op == BinaryOp::And));
+        canonical(if is_neutral(left) {
+            right
+        } else if is_neutral(right) {
+            left
+        } else {
+            condition
+        })
     }
 
     /// `None` if the edge brings poison to a phi that is known to be none.
