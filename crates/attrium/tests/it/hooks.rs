@@ -46,11 +46,11 @@ fn an_edit_to_a_function_that_nothing_calls_reaches_the_facts_that_rest_on_it() 
         ("@pure(ptr %p) {", "@pure(ptr %p) { store i8 1, ptr %p"),
     ] {
         assert!(is_clean(&fixture), "before {text}");
-        let before = fixture.db.revision().unwrap();
+        let before = fixture.db.changed_functions(attrium::Revision::default()).unwrap().revision;
         fixture.replace(place, text);
         assert!(!is_clean(&fixture), "{text}");
         let changed = fixture.db.changed_functions(before).unwrap();
-        assert!(changed.changed.contains(&fixture.function("top")), "{text}");
+        assert!(changed.functions.contains(&fixture.function("top")), "{text}");
         fixture.replace(text, place);
     }
 }
