@@ -1,7 +1,7 @@
 //! The edges between blocks, and dominance. Every written edge counts, whether or not it can be taken.
 
 use attrium_db::queries;
-use attrium_ir::{BlockId, Index, VerifiedBody};
+use attrium_ir::{BlockId, Index, Loops, VerifiedBody};
 
 use crate::{Block, Result, Snapshot};
 
@@ -31,6 +31,23 @@ impl Snapshot {
         let body = self.body_around(above)?.and(self.body_around(below)?);
         Ok(above.owner == below.owner
             && body.is_some_and(|body| body.flow.dominators.dominates(above.id, below.id)))
+    }
+
+    /// The headers of the natural loops that hold `block`, the innermost first. A header is in its own loop. A cycle
+    /// with a second entry is no natural loop.
+    pub fn enclosing_loops(&self, block: Block) -> Result<Vec<Block>> {
+        let Some(VerifiedBody { flow, .. }) = self.body_around(block)? else {
+            return Ok(Vec::new());
+        };
+        if !flow.cfg.is_reachable(block.id) {
+            return Ok(Vec::new());
+        }
+        let loops = Loops::new(&flow.cfg, &flow.dominators, |_, _| true);
+        let above = std::iter::successors(Some(block.id), |&it| flow.dominators.parent(it));
+        Ok(above
+            .filter(|&it| loops.contains(it, block.id))
+            .map(|it| block.owner.block(it))
+            .collect())
     }
 
     fn body_around(&self, block: Block) -> Result<Option<&VerifiedBody>> {

@@ -82,6 +82,8 @@ impl Explainer<'_> {
             let call = prepared(self.db, function).zip(cause.inst);
             let is_dead_end = call.is_some_and(|(prepared, call)| prepared.is_dead_end(call));
             found.suggestion = wording::suggestion(self.db, callee, defect, is_dead_end);
+            let promise = wording::promise(self.db, callee, defect, is_dead_end);
+            found.promise = promise.map(|(place, text)| (callee.id(self.db), place, text));
         }
         for SearchStep { function, cause, .. } in
             std::iter::successors(Some(&links[last]), |link| Some(&links[link.previous?]))

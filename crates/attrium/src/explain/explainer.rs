@@ -16,6 +16,7 @@ use crate::{Attribute, AttributeKind};
 pub(super) struct RawExplanation {
     pub steps: Vec<RawStep>,
     pub suggestion: Option<String>,
+    pub promise: Option<(SymbolId, Place, &'static str)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -88,7 +89,7 @@ impl Explainer<'_> {
     }
 
     fn header_only(&self, function: Symbol, message: String) -> RawExplanation {
-        RawExplanation { steps: vec![self.step(function, None, message)], suggestion: None }
+        RawExplanation { steps: vec![self.step(function, None, message)], ..Default::default() }
     }
 
     pub fn step(&self, function: Symbol, inst: Option<ids::InstId>, message: String) -> RawStep {

@@ -23,6 +23,8 @@ pub struct Explanation {
     pub steps: Vec<Step>,
     /// When the chain ends at a declaration, what to write there to settle it, in words.
     pub suggestion: Option<String>,
+    /// The same as the place and the text to write, unless the attribute needs a number that only the user knows.
+    pub suggested_attribute: Option<(Position, String)>,
     /// The declarations whose [assumptions](crate::Database::assume) it takes for what is known of the attribute,
     /// in name order. It is empty if as much is known without any. If the attribute holds, each has a step too.
     pub assumptions: Vec<Function>,
@@ -157,7 +159,12 @@ impl Snapshot {
                 let message = format!("this rests on what is assumed of {name}");
                 steps.push(Step { function, instruction: None, message, depends_on: None });
             }
+            let promise = found.promise.filter(|it| !it.2.contains('N') && !it.2.contains("..."));
+            let suggested_attribute = promise.and_then(|(callee, place, text)| {
+                Some((place.in_header_of(self.function_handle(callee)?)?, text.to_owned()))
+            });
             Ok(Explanation {
+                suggested_attribute,
                 position,
                 attribute,
                 holds,

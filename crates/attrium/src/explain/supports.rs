@@ -25,7 +25,7 @@ impl Explainer<'_> {
         call: Option<InstId>,
     ) -> Option<RawExplanation> {
         if let Some(steps) = self.supporting_callers(function, question) {
-            return Some(RawExplanation { steps, suggestion: None });
+            return Some(RawExplanation { steps, ..Default::default() });
         }
         let supports =
             deduction(self.db, function)?.supports(prepared(self.db, function)?, defect, call);
@@ -44,7 +44,7 @@ impl Explainer<'_> {
         if let more @ 1.. = supports.len() - steps.len() {
             steps.push(self.step(function, None, format!("and {more} more like these")));
         }
-        Some(RawExplanation { steps, suggestion: None })
+        Some(RawExplanation { steps, ..Default::default() })
     }
 
     fn support_step(&self, function: Symbol, support: &Support) -> RawStep {

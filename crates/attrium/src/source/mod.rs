@@ -42,7 +42,7 @@ pub use search::Search;
 pub use steps::SourceStep;
 pub use suggestions::{Suggestion, SuggestionKind};
 pub use types::{SourceType, TypeKind};
-pub use variables::Variable;
+pub use variables::{Variable, VariableRole};
 pub use words::Fact;
 
 /// Empties the memo that grows with a body.

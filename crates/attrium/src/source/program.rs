@@ -23,6 +23,16 @@ pub trait SourceFiles: Sync {
     fn line(&self, file: &str, line: u32) -> Option<String>;
 }
 
+impl<T: SourceFiles + ?Sized> SourceFiles for &T {
+    fn own_name(&self, path: &Path) -> Option<String> {
+        T::own_name(self, path)
+    }
+
+    fn line(&self, file: &str, line: u32) -> Option<String> {
+        T::line(self, file, line)
+    }
+}
+
 /// A place in one of the user's own files. It displays as `file:line:column`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -78,7 +88,7 @@ impl Definition {
 /// It holds handles, and is made anew after an edit. That reads the headers of the modules' functions, and runs no
 /// analysis. Each method takes the snapshot that it was made from, or another of the same text.
 pub struct Program<'files> {
-    pub(super) files: &'files dyn SourceFiles,
+    pub(super) files: Box<dyn SourceFiles + Send + 'files>,
     /// By the directory and the file that debug information gives.
     names: Mutex<FxHashMap<[String; 2], Option<Arc<str>>>>,
     pub(super) modules: FxHashSet<Module>,
@@ -87,8 +97,14 @@ pub struct Program<'files> {
 }
 
 impl<'files> Program<'files> {
-    /// The functions of `modules` that come from the user's own `files`.
-    pub fn new(db: &Snapshot, modules: &[Module], files: &'files dyn SourceFiles) -> Result<Self> {
+    /// The functions of `modules` that come from the user's own `files`. A program that owns those can be kept
+    /// until the next edit.
+    pub fn new(
+        db: &Snapshot,
+        modules: &[Module],
+        files: impl SourceFiles + Send + 'files,
+    ) -> Result<Self> {
+        let files = Box::new(files);
         let (names, definitions, of_instance) = Default::default();
         let modules_set = modules.iter().copied().collect();
         let mut program = Self { files, names, modules: modules_set, definitions, of_instance };

@@ -32,6 +32,25 @@ pub struct Variable {
     pub is_parameter: bool,
 }
 
+impl Variable {
+    fn of(it: &LocalVariable) -> Self {
+        let is_parameter = it.argument.is_some();
+        Self { name: it.name.clone(), ty: it.ty.clone(), line: it.line, is_parameter }
+    }
+}
+
+/// What a value of the IR is to a [`Variable`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum VariableRole {
+    /// The variable is kept there.
+    Address,
+    /// It is loaded from the variable's address. For an aggregate, it may be only the first part.
+    Read,
+    /// The variable, or its first part, is given it.
+    Assigned,
+}
+
 pub(super) type VariableId = Idx<LocalVariable>;
 
 /// Which variable a name means at each place.
@@ -196,12 +215,35 @@ impl Snapshot {
         };
         let (visibility, mut names) = (Visibility::new(debug), FxHashSet::default());
         let variables = visibility.around(place).map(|id| &debug.variables[id]);
-        let variable = |it: &LocalVariable| Variable {
-            name: it.name.clone(),
-            ty: it.ty.clone(),
-            line: it.line,
-            is_parameter: it.argument.is_some(),
-        };
-        Ok(variables.filter(|it| names.insert(&it.name)).map(variable).collect())
+        Ok(variables.filter(|it| names.insert(&it.name)).map(Variable::of).collect())
+    }
+
+    /// The named variables that debug information ties to a value, and how. This runs no analysis.
+    pub fn value_variables(&self, value: crate::Value) -> Result<Vec<(Variable, VariableRole)>> {
+        let found = self.read_body(value.owner, |db, function| {
+            let debug = debug_body(db, function)?;
+            let (body, uses) = (queries::body(db, function)?, queries::use_lists(db, function)?);
+            let loaded_from = match body.definition(value.id) {
+                Some((Op::Load { .. }, &[address])) => Some(address),
+                _ => None,
+            };
+            let stores = uses.of(value.id).iter().filter(|used| {
+                used.operand == 0 && matches!(body.insts[used.user].op, Op::Store { .. })
+            });
+            let stored_to: Vec<_> = stores.map(|used| body.operands(used.user)[1]).collect();
+            let role = |binding: &Binding| match (binding.bound, binding.is_declare) {
+                _ if binding.expression != Expression::Empty => None,
+                (Bound::Local(it), true) if it == value.id => Some(VariableRole::Address),
+                (Bound::Local(it), true) if loaded_from == Some(it) => Some(VariableRole::Read),
+                (Bound::Local(it), true) if stored_to.contains(&it) => Some(VariableRole::Assigned),
+                (Bound::Local(it), false) if it == value.id => Some(VariableRole::Assigned),
+                _ => None,
+            };
+            let named = debug.variables.values().filter(|it| !it.name.is_empty());
+            let tied =
+                |it: &LocalVariable| Some((Variable::of(it), it.bindings.iter().find_map(role)?));
+            Some(named.filter_map(tied).collect())
+        })?;
+        Ok(found.unwrap_or_default())
     }
 }
