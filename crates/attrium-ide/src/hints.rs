@@ -8,7 +8,7 @@ use attrium::{
     Module, Operand, Point, Result, Snapshot, Value,
 };
 
-use crate::markup::shortened;
+use crate::markup::{grouped, shortened};
 use crate::shape;
 
 /// These hold of most values, and a reader does nothing with them. The hover has them.
@@ -55,10 +55,8 @@ pub enum HintKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct InlayHint {
-    /// Where it goes.
+    /// Where it goes: after an instruction, or at the end of the line that opens a body.
     pub offset: usize,
-    /// It goes right before a token, and so needs a space after it instead of before.
-    pub is_prefix: bool,
     /// What it shows.
     pub kind: HintKind,
     /// One line.
@@ -95,9 +93,9 @@ struct Hints<'a> {
 impl Hints<'_> {
     fn function(&mut self, function: Function) -> Result<()> {
         let db = self.db;
-        let Some(header) = shape::header(db, function)? else { return Ok(()) };
-        if self.options.attributes && header.parameters_end >= self.range.start {
-            self.attributes(function, &header)?;
+        let Some(header_end) = shape::header_line_end(db, function)? else { return Ok(()) };
+        if self.options.attributes && self.is_wanted(header_end) {
+            self.attributes(function, header_end)?;
         }
         if !self.options.ranges && !self.options.equivalences {
             return Ok(());
@@ -111,12 +109,8 @@ impl Hints<'_> {
                 let mut first_words = tokens_from(range.start).iter().take(3);
                 let is_extension = first_words.any(|token| matches!(token.text, "zext" | "sext"));
                 (end_of_attachments(tokens_from(range.end)).unwrap_or(range.end), is_extension)
-            } else if let Some(parameter) =
-                value.parameter_index().and_then(|index| header.parameters.get(index))
-            {
-                (parameter.range.end, false)
             } else {
-                continue;
+                (header_end, false)
             };
             if self.is_wanted(offset) {
                 self.value(value, offset, is_extension)?;
@@ -125,39 +119,45 @@ impl Hints<'_> {
         Ok(())
     }
 
-    fn attributes(&mut self, function: Function, header: &shape::Header) -> Result<()> {
+    fn attributes(&mut self, function: Function, offset: usize) -> Result<()> {
         let new = self.db.deduce_attrs(function)?.beyond(&self.db.written_attrs(function)?);
         let left_out = if self.options.obvious { &[][..] } else { &FOR_OPTIMISERS };
         let shows_ranges = self.options.ranges && !self.options.obvious;
-        let mut add = |offset, is_prefix, set: &AttributeSet, has_range_hint: bool| {
+        let names = self.db.parameter_names(function)?.into_iter().map(|name| name.to_string());
+        let mut add = |subject: &str, set: &AttributeSet, has_range_hint: bool| {
             let kinds =
                 left_out.iter().copied().chain(has_range_hint.then_some(AttributeKind::Range));
             let shown = kinds.fold(*set, AttributeSet::without);
             if !shown.is_empty() {
-                let whole = (shown != *set).then(|| set.to_string());
-                self.add(offset, is_prefix, HintKind::Attributes, shown.to_string(), whole);
+                let whole = (shown != *set).then(|| format!("{subject}{set}"));
+                self.add(offset, HintKind::Attributes, format!("{subject}{shown}"), whole);
             }
         };
-        add(header.result_type_start, true, new.result(), false);
-        for (parameter, set) in header.parameters.iter().zip(new.parameters()) {
-            let name_start = parameter.name.as_ref().map(|(_, start)| *start);
-            add(name_start.unwrap_or(parameter.range.end), name_start.is_some(), set, shows_ranges);
+        add("", new.function(), false);
+        add("result: ", new.result(), false);
+        let is_listed = |(set, _): &(&AttributeSet, _)| !set.is_empty();
+        for (set, names) in grouped(new.parameters().iter().zip(names).filter(is_listed)) {
+            add(&format!("{}: ", names.join(", ")), set, shows_ranges);
         }
-        add(header.parameters_end, false, new.function(), false);
         Ok(())
     }
 
     fn value(&mut self, value: Value, offset: usize, is_extension: bool) -> Result<()> {
         let (db, options) = (self.db, self.options);
+        // A parameter's hint is not beside its name.
+        let subject = match value.parameter_index() {
+            Some(_) => format!("{}: ", db.value_name(value)?),
+            None => String::new(),
+        };
         let equivalence = if options.equivalences { db.equivalence(value)? } else { None };
         if let Some(found) = equivalence {
             if found.reason == EquivalenceReason::StackSlot && !options.obvious {
                 return Ok(());
             }
-            let label = format!("= {}", db.leader_text(&found.leader)?);
+            let label = format!("{subject}= {}", db.leader_text(&found.leader)?);
             let unless = if found.leader_may_be_poison { " (unless that is poison)" } else { "" };
             let tooltip = format!("{label}{unless}: {}", found.reason);
-            self.add(offset, false, HintKind::Equivalence, label, Some(tooltip));
+            self.add(offset, HintKind::Equivalence, label, Some(tooltip));
             if !options.obvious || matches!(found.leader, Leader::Existing(Operand::Constant(_))) {
                 return Ok(());
             }
@@ -171,7 +171,7 @@ impl Hints<'_> {
             if !says_nothing && (options.obvious || !is_obvious) {
                 let label =
                     constraint.constant().map_or(constraint.to_string(), |it| format!("= {it}"));
-                self.add(offset, false, HintKind::Range, label, None);
+                self.add(offset, HintKind::Range, subject + &label, None);
             }
         }
         Ok(())
@@ -181,18 +181,11 @@ impl Hints<'_> {
         (self.range.start..=self.range.end).contains(&offset)
     }
 
-    fn add(
-        &mut self,
-        offset: usize,
-        is_prefix: bool,
-        kind: HintKind,
-        text: String,
-        tooltip: Option<String>,
-    ) {
+    fn add(&mut self, offset: usize, kind: HintKind, text: String, tooltip: Option<String>) {
         if self.is_wanted(offset) {
             let label = shortened(&text, self.options.max_length).replace(char::is_control, " ");
             let tooltip = tooltip.or((label != text).then_some(text));
-            self.found.push(InlayHint { offset, is_prefix, kind, label, tooltip });
+            self.found.push(InlayHint { offset, kind, label, tooltip });
         }
     }
 }

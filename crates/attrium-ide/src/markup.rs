@@ -4,6 +4,9 @@ use std::fmt;
 
 use crate::Location;
 
+/// A hover that is longer than this covers the code that it is about.
+const MOST_LINES: usize = 10;
+
 /// Formatted text. It displays as plain text, without its links.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -47,6 +50,11 @@ impl Markup {
 
     pub(crate) fn linked_text(&mut self, message: &str, link: Option<Location>) {
         self.paragraphs.push(Paragraph::Text(spans(message, link)));
+    }
+
+    /// How many more lines a hover has room for.
+    pub(crate) fn room(&self) -> usize {
+        MOST_LINES.saturating_sub(self.paragraphs.len())
     }
 
     pub(crate) fn item(&mut self, depth: usize, message: &str, link: Option<Location>) {
@@ -102,4 +110,29 @@ pub(crate) fn shortened(text: &str, limit: usize) -> String {
         Some(_) => text.chars().take(limit.saturating_sub(1)).chain(['…']).collect(),
         None => text.to_owned(),
     }
+}
+
+/// "a", "a and b", "a, b and c", or "a, b, c and 2 more" if there are more than `most`.
+pub(crate) fn listed(parts: &[String], most: usize) -> String {
+    match parts {
+        _ if parts.len() > most => {
+            format!("{} and {} more", parts[..most].join(", "), parts.len() - most)
+        }
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => parts.concat(),
+    }
+}
+
+/// Equal keys share a group. The groups are in the order of their first members.
+pub(crate) fn grouped<K: PartialEq, T>(
+    members: impl IntoIterator<Item = (K, T)>,
+) -> Vec<(K, Vec<T>)> {
+    let mut groups: Vec<(K, Vec<T>)> = Vec::new();
+    for (key, member) in members {
+        match groups.iter_mut().find(|(known, _)| *known == key) {
+            Some((_, group)) => group.push(member),
+            None => groups.push((key, vec![member])),
+        }
+    }
+    groups
 }

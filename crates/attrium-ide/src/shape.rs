@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use attrium::syntax::{Role, Token, TokenKind};
-use attrium::{Function, Instruction, Module, Result, Snapshot, Value};
+use attrium::{ColumnUnit, Function, Instruction, LineColumn, Module, Result, Snapshot, Value};
 
 use crate::Location;
 
@@ -40,6 +40,38 @@ pub(crate) fn header(db: &Snapshot, function: Function) -> Result<Option<Header>
     }
 }
 
+/// The end of the line on which a valid body opens.
+pub(crate) fn header_line_end(db: &Snapshot, function: Function) -> Result<Option<usize>> {
+    let Some(&entry) = db.blocks(function)?.first() else { return Ok(None) };
+    let Some(entry) = db.block_range(entry)? else { return Ok(None) };
+    let header = tokens_near(db, function, db.function_range(function)?.start..entry.start)?;
+    let Some(brace) = header.iter().rfind(|token| token.text == "{") else { return Ok(None) };
+    Ok(Some(line_around(db, function.module(), brace.range.start)?.end))
+}
+
+/// Without its ending.
+pub(crate) fn line_around(db: &Snapshot, module: Module, offset: usize) -> Result<Range<usize>> {
+    let line = db.line_column(module, offset, ColumnUnit::Utf8)?.line;
+    let at = |column| db.offset(module, LineColumn::new(line, column), ColumnUnit::Utf8);
+    Ok(at(0)?..at(u32::MAX)?)
+}
+
+/// Where the type ends that `tokens` start with. The parameters of a function's type are not counted in.
+pub(crate) fn type_length(tokens: &[Token]) -> usize {
+    let mut depth = 0;
+    let ends = |(index, token): (usize, &Token)| {
+        match token.text {
+            "(" | "[" | "{" | "<" => depth += 1,
+            ")" | "]" | "}" | ">" => depth -= 1,
+            _ => {}
+        }
+        let goes_on = matches!(token.text, "addrspace" | "target")
+            || tokens.get(index + 1).is_some_and(|next| matches!(next.text, "*" | "addrspace"));
+        depth <= 0 && !goes_on
+    };
+    tokens.iter().enumerate().position(ends).map_or(tokens.len(), |last| last + 1)
+}
+
 /// Empty if the header cannot be read.
 pub(crate) fn parameters(db: &Snapshot, function: Function) -> Result<Vec<Entry>> {
     Ok(header(db, function)?.map(|header| header.parameters).unwrap_or_default())
@@ -52,7 +84,11 @@ pub(crate) fn parameter(db: &Snapshot, value: Value) -> Result<Option<Entry>> {
 }
 
 /// The tokens of `range`, whose end may be inside a character, without comments.
-fn tokens_near(db: &Snapshot, function: Function, range: Range<usize>) -> Result<Vec<Token<'_>>> {
+pub(crate) fn tokens_near(
+    db: &Snapshot,
+    function: Function,
+    range: Range<usize>,
+) -> Result<Vec<Token<'_>>> {
     let module = function.module();
     let mut tokens = db.tokens(module, range.start..boundary(db, module, range.end))?;
     tokens.retain(|token| token.kind != TokenKind::Comment);
@@ -64,7 +100,7 @@ pub(crate) fn boundary(db: &Snapshot, module: Module, offset: usize) -> usize {
     (0..=offset).rev().find(|&at| db.text_in(module, at..at).is_ok()).unwrap_or(0)
 }
 
-fn result_type_start(prefix: &[Token]) -> Option<usize> {
+pub(crate) fn result_type_start(prefix: &[Token]) -> Option<usize> {
     let mut depth = 0;
     let starts_type = |token: &&Token| {
         depth += i32::from(token.text == "(") - i32::from(token.text == ")");
@@ -75,7 +111,7 @@ fn result_type_start(prefix: &[Token]) -> Option<usize> {
 }
 
 /// The entries of the list that `tokens` start with, and its end.
-fn list(tokens: &[Token]) -> Option<(Vec<Entry>, usize)> {
+pub(crate) fn list(tokens: &[Token]) -> Option<(Vec<Entry>, usize)> {
     let (mut entries, mut depth, mut first) = (Vec::new(), 0, 1);
     tokens.first().filter(|open| open.text == "(")?;
     for (index, token) in tokens.iter().enumerate().skip(1) {
@@ -144,4 +180,21 @@ pub(crate) fn name_location(db: &Snapshot, function: Function) -> Result<Locatio
 pub(crate) fn instruction_location(db: &Snapshot, instruction: Instruction) -> Result<Location> {
     let module = instruction.function().module();
     Ok(Location { module, range: db.instruction_range(instruction)? })
+}
+
+/// What to call each parameter in a sentence: its name in the IR, and in the source if that is another.
+pub(crate) fn parameter_labels(db: &Snapshot, function: Function) -> Result<Vec<String>> {
+    let signature = db.source_signature(db.linked_definition(function)?.unwrap_or(function))?;
+    let label = |(index, entry): (usize, Entry)| {
+        let source = signature.as_ref().and_then(|it| it.parameter_at(index)?.name.as_deref());
+        match (entry.name, source) {
+            (Some((name, _)), Some(source)) if name[1..].split('.').next() != Some(source) => {
+                format!("`{name}` (`{source}`)")
+            }
+            (Some((name, _)), _) => format!("`{name}`"),
+            (None, Some(source)) => format!("`{source}`"),
+            (None, None) => format!("parameter {}", index + 1),
+        }
+    };
+    Ok(parameters(db, function)?.into_iter().enumerate().map(label).collect())
 }

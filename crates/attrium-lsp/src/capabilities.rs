@@ -9,6 +9,7 @@ pub struct ClientSupport {
     pub unit: ColumnUnit,
     pub encoding_name: &'static str,
     pub reads_markdown: bool,
+    pub takes_label_offsets: bool,
     pub nests_symbols: bool,
     pub prepares_renames: bool,
     pub versions_edits: bool,
@@ -43,6 +44,9 @@ impl ClientSupport {
             reads_markdown: list("/textDocument/hover/contentFormat")
                 .find(|&format| format == "markdown" || format == "plaintext")
                 .is_some_and(|preferred| preferred == "markdown"),
+            takes_label_offsets: is_set(
+                "/textDocument/signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport",
+            ),
             nests_symbols: is_set("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             prepares_renames: is_set("/textDocument/rename/prepareSupport"),
             versions_edits: is_set("/workspace/workspaceEdit/documentChanges"),

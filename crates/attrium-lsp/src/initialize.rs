@@ -38,6 +38,7 @@ fn initialize_result(support: &ClientSupport) -> Value {
         "textDocumentSync": { "openClose": true, "change": INCREMENTAL },
         "hoverProvider": true,
         "inlayHintProvider": true,
+        "signatureHelpProvider": { "triggerCharacters": ["(", ","] },
         "definitionProvider": true,
         "declarationProvider": true,
         "referencesProvider": true,

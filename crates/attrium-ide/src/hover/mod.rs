@@ -1,7 +1,8 @@
 //! What is known about the thing under the cursor.
 
+mod block;
 mod function;
-mod missing;
+pub(crate) mod missing;
 mod parts;
 mod value;
 
@@ -31,16 +32,15 @@ pub fn hover(db: &Snapshot, module: Module, offset: usize) -> Result<Option<Hove
     match token.kind {
         TokenKind::Function => {
             if let Some(function) = db.function(module, token.text)? {
-                function::describe(db, function, &mut markup)?;
-            }
-            if token.role == Role::Call {
+                function::describe(db, function, &token, &mut markup)?;
+            } else if token.role == Role::Call {
                 function::describe_call(db, module, &token, &mut markup)?;
             }
         }
         TokenKind::Parameter | TokenKind::Value => {
             value::describe(db, module, &token, &mut markup)?
         }
-        TokenKind::Block => describe_block(db, module, &token, &mut markup)?,
+        TokenKind::Block => block::describe(db, module, &token, &mut markup)?,
         TokenKind::Keyword => {
             if let Some((_, meaning)) = glossary::look_up(token.text) {
                 markup.code(token.text);
@@ -80,19 +80,6 @@ fn quote_definition(
         markup.code(quote(db, Location { module: place.module, range: item.range })?);
         if let Some(demangled) = item.name.and_then(|(name, _)| name.demangled()) {
             markup.text(&format!("`{demangled}`"));
-        }
-    }
-    Ok(())
-}
-
-fn describe_block(db: &Snapshot, module: Module, token: &Token, markup: &mut Markup) -> Result<()> {
-    // Going by the definition finds the block of a `blockaddress` in its own function.
-    let Some(place) = definitions(db, module, token.range.start)?.pop() else { return Ok(()) };
-    let Some(function) = db.function_at(module, place.range.start)? else { return Ok(()) };
-    if let Some(block) = db.block(function, token.text)? {
-        markup.code(format!("label {}", db.block_name(block)?));
-        if !db.is_reachable(block)? {
-            markup.text("No execution with defined behaviour enters this block.");
         }
     }
     Ok(())

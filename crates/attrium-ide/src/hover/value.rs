@@ -1,19 +1,19 @@
 //! The hover of a parameter or of an instruction's result, at its definition or at a use.
 
+use attrium::source::VariableRole;
 use attrium::syntax::{ItemKind, Role, Token, TokenKind};
 use attrium::{
     AttributeKind as Kind, Instruction, Leader, Module, Operand, Point, Position, Result, Snapshot,
     Value,
 };
 
-use super::missing;
+use super::missing::{self, OF_POINTERS};
 use super::parts::{list_attributes, quote};
+use crate::markup::{grouped, listed};
 use crate::{Location, Markup, shape};
 
-const MOST_REASONS: usize = 5;
-
-/// What one hopes for of a pointer.
-const PROMISES: [Kind; 3] = [Kind::Captures, Kind::ReadOnly, Kind::NoFree];
+const MOST_REASONS: usize = 3;
+const MOST_VARIABLES: usize = 3;
 
 pub(super) fn describe(
     db: &Snapshot,
@@ -26,6 +26,7 @@ pub(super) fn describe(
     if let Some(definition) = definition(db, value)? {
         markup.code(quote(db, definition)?);
     }
+    name_variables(db, value, markup)?;
     if db.is_broken(function)? {
         markup.text("Its function has errors, so nothing is deduced.");
         return Ok(());
@@ -38,13 +39,11 @@ pub(super) fn describe(
     let argument =
         user.zip(arguments.iter().position(|each| each.range.contains(&token.range.start)));
     let position = Position::Value(value);
-    list_attributes(markup, "attributes", &db.attributes(position)?);
+    let own = db.attributes(position)?;
+    list_attributes(markup, "attributes", &own);
     if let Some((call, index)) = argument {
-        list_attributes(
-            markup,
-            "in this call",
-            &db.attributes(Position::CallArgument(call, index))?,
-        );
+        let here = db.attributes(Position::CallArgument(call, index))?;
+        list_attributes(markup, "in this call also", &here.beyond(&own));
     }
     let point =
         user.map_or(Ok(Point::Definition), |user| point_of_use(db, user, &tokens, token))?;
@@ -53,10 +52,10 @@ pub(super) fn describe(
 
     match argument {
         Some((call, index)) => {
-            missing::in_full(db, Position::CallArgument(call, index), &PROMISES, markup)
+            missing::in_full(db, Position::CallArgument(call, index), &OF_POINTERS, markup)
         }
         None if value.parameter_index().is_some() => {
-            missing::in_full(db, position, &PROMISES, markup)
+            missing::in_full(db, position, &OF_POINTERS, markup)
         }
         // Of the other pointers in a body, nobody asks whether they escape.
         None if is_stack_slot(db, value)? => {
@@ -64,6 +63,28 @@ pub(super) fn describe(
         }
         None => Ok(()),
     }
+}
+
+fn name_variables(db: &Snapshot, value: Value, markup: &mut Markup) -> Result<()> {
+    let mut variables = db.value_variables(value)?;
+    variables.dedup_by(|a, b| (&a.0.name, a.1) == (&b.0.name, b.1));
+    let named = |(it, role): (attrium::source::Variable, _)| {
+        (role, format!("`{}: {}`", it.name, it.ty.spelling))
+    };
+    let phrase = |(role, names): (_, Vec<String>)| {
+        let relation = match role {
+            VariableRole::Address => "the address of",
+            VariableRole::Read => "read from",
+            _ if value.parameter_index().is_some() => "passed as",
+            _ => "assigned to",
+        };
+        format!("{relation} {}", listed(&names, MOST_VARIABLES))
+    };
+    let phrases = Vec::from_iter(grouped(variables.into_iter().map(named)).into_iter().map(phrase));
+    if !phrases.is_empty() {
+        markup.text(&format!("In the source: {}", phrases.join("; ")));
+    }
+    Ok(())
 }
 
 fn is_stack_slot(db: &Snapshot, value: Value) -> Result<bool> {

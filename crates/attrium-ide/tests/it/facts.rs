@@ -13,11 +13,12 @@ fn check_hover(text: &str, expected: Expect) {
         return expected.assert_eq("nothing");
     };
     for paragraph in &mut hover.markup.paragraphs {
-        if let Paragraph::Text(spans) | Paragraph::Item(_, spans) = paragraph
-            && let Some(Span::Link(to)) = spans.last()
-        {
-            let place = it.db.line_column(to.module, to.range.start, ColumnUnit::Utf8).unwrap();
-            spans.push(Span::Text(format!(" [{}]", place.line + 1)));
+        if let Paragraph::Text(spans) | Paragraph::Item(_, spans) = paragraph {
+            for span in spans {
+                let Span::Link(to) = span else { continue };
+                let place = it.db.line_column(to.module, to.range.start, ColumnUnit::Utf8).unwrap();
+                *span = Span::Text(format!(" [{}]", place.line + 1));
+            }
         }
     }
     expected.assert_eq(&hover.markup.to_string());
@@ -26,12 +27,7 @@ fn check_hover(text: &str, expected: Expect) {
 fn hinted(it: &Fixture, range: std::ops::Range<usize>, options: &HintOptions) -> String {
     let hints = attrium_ide::inlay_hints(&it.db, it.module, range, options).unwrap();
     let insertion = |hint: attrium_ide::InlayHint| {
-        let text = if hint.is_prefix {
-            format!("«{}» ", hint.label)
-        } else {
-            format!(" «{}»", hint.label)
-        };
-        (it.module, hint.offset..hint.offset, text)
+        (it.module, hint.offset..hint.offset, format!(" «{}»", hint.label))
     };
     it.replaced(hints.into_iter().map(insertion).collect())
 }
@@ -57,21 +53,18 @@ fn a_function_shows_its_attributes_and_what_defeats_the_rest() {
             - `%p`: `nofree readnone`
             - `%r`: `nofree noundef nonnull readonly captures(none) dereferenceable(1)`
             Not deduced:
-            - `memory(read)`: it calls @keep [7]
-            - `captures(none)` on `%p`: it is passed to @keep [7]
+            - `memory(read)`, and `captures(none)` on `%p`: it calls @keep [7]
         "#]],
     );
     check_hover(
         "declare void @_Z$01gPi(ptr readonly) nounwind",
         expect![[r#"
-        declare @_Z1gPi
-        `g(int*)`
-        - function: `nounwind`
-        - parameter 1: `nofree readonly`
-        Not deduced:
-        - `memory(read) nofree nosync willreturn norecurse`: `g(int*)` is only declared, and its attributes do not promise it [1]
-        - `captures(none)` on parameter 1: `g(int*)` is only declared, and its attributes do not promise it [1]
-    "#]],
+            declare g(int*)
+            - function: `nounwind`
+            - parameter 1: `nofree readonly`
+            Not deduced:
+            - `memory(read) nofree nosync willreturn norecurse`, and `captures(none)` on parameter 1: `g(int*)` is only declared, and its attributes do not promise it [1]
+        "#]],
     );
     check_hover(
         "declare void @$0f()\n---\ndefine void @f() { ret void }",
@@ -81,6 +74,103 @@ fn a_function_shows_its_attributes_and_what_defeats_the_rest() {
         - function: `nofree norecurse nosync nounwind willreturn memory(none)`
     "#]],
     );
+}
+
+#[test]
+fn one_cause_is_given_once_with_all_that_it_costs() {
+    check_hover(
+        "declare void @sink(ptr, ptr)
+define void @$0f(ptr %p, ptr %q) {
+  %slot = alloca ptr
+  store ptr %p, ptr %slot
+  %again = load ptr, ptr %slot
+  call void @sink(ptr %again, ptr %q)
+  ret void
+}",
+        expect![[r#"
+            define @f
+            Not deduced:
+            - `memory(read) nofree nosync nounwind willreturn norecurse`, and `captures(none)` on `%p` and `%q`: it calls @sink, which is only declared [6]
+        "#]],
+    );
+}
+
+#[test]
+fn many_causes_and_parameters_fit_in_ten_lines() {
+    let each = |line: &dyn Fn(usize) -> String| (1..=9).map(line).collect::<Vec<_>>();
+    let text = format!(
+        "{}\ndefine void @$0f({}) {{\n{}\nret void\n}}",
+        each(&|n| format!("declare void @g{n}(ptr)")).join("\n"),
+        each(&|n| format!("ptr dereferenceable({n}) %p{n}")).join(", "),
+        each(&|n| format!("call void @g{n}(ptr %p{n})")).join("\n"),
+    );
+    check_hover(&text, expect![[r#"
+        define @f
+        - `%p1`: `noundef nonnull dereferenceable(1)`
+        - `%p2`: `noundef nonnull dereferenceable(2)`
+        - `%p3`, `%p4`, `%p5`, `%p6` and 3 more have attributes too
+        Not deduced:
+        - `memory(read) nofree nosync nounwind willreturn norecurse`, and `captures(none)` on `%p1`: it calls @g1, which is only declared [11]
+        - `captures(none)` on `%p2`: it is passed to @g2, which is only declared, so it may capture it [12]
+        - `captures(none)` on `%p3`: it is passed to @g3, which is only declared, so it may capture it [13]
+        - `captures(none)` on `%p4`: it is passed to @g4, which is only declared, so it may capture it [14]
+        - `captures(none)` on `%p5`, `%p6`, `%p7`, `%p8` and 1 more: 5 other causes
+    "#]]);
+}
+
+#[test]
+fn values_go_by_their_source_variables() {
+    let text = r#"define i32 @f(i32 %0) !dbg !2 {
+  %2 = alloca i32
+  store i32 %0, ptr %2
+    #dbg_declare(ptr %2, !3, !DIExpression(), !5)
+  %3 = load i32, ptr %2, !dbg !5
+  ret i32 %3, !dbg !5
+}
+!1 = !DIFile(filename: "a.c", directory: "/")
+!2 = distinct !DISubprogram(name: "f", file: !1, line: 1)
+!3 = !DILocalVariable(name: "level", arg: 1, scope: !2, file: !1, line: 1, type: !4)
+!4 = !DIBasicType(name: "int", size: 32, encoding: DW_ATE_signed)
+!5 = !DILocation(line: 1, column: 1, scope: !2)"#;
+    let lines = ["%0", "%2", "%3"].map(|name| {
+        let it = Fixture::new(&text.replacen(name, &format!("$0{name}"), 1));
+        let hover = attrium_ide::hover(&it.db, it.module, it.offset).unwrap().unwrap();
+        hover.markup.to_string().lines().nth(1).unwrap().to_owned()
+    });
+    expect![[r#"
+        In the source: passed as `level: int`
+        In the source: the address of `level: int`
+        In the source: read from `level: int`"#]].assert_eq(&lines.join("\n"));
+}
+
+#[test]
+fn a_block_shows_its_predecessors_and_its_loop() {
+    let text = "define void @f(i1 %c) {
+entry:
+  br label %outer
+outer:
+  br label %inner
+inner:
+  br i1 %c, label %inner, label %latch
+latch:
+  br i1 %c, label %outer, label %exit
+exit:
+  ret void
+}";
+    check_hover(&text.replace("inner:", "$0inner:"), expect![[r#"
+        label %inner
+        - predecessors: `%outer` [4], `%inner` [6]
+        - the header of a loop of depth 2, which comes back from: `%inner` [6]
+    "#]]);
+    check_hover(&text.replace("latch:", "$0latch:"), expect![[r#"
+        label %latch
+        - predecessors: `%inner` [6]
+        - in a loop, with the header: `%outer` [4]
+    "#]]);
+    check_hover(&text.replace("exit:", "$0exit:"), expect![[r#"
+        label %exit
+        - predecessors: `%latch` [8]
+    "#]]);
 }
 
 #[test]
@@ -122,25 +212,23 @@ fn a_call_and_its_arguments_have_facts_of_their_own() {
     check_hover(
         &CALLS.replace("call", "$0call"),
         expect![[r#"
-        call
-        Runs a function, and goes on with the next instruction when it returns.
-        At this call:
-        - call: `nofree norecurse nosync nounwind willreturn memory(write, argmem: none, inaccessiblemem: none)`
-        - argument 1: `nofree readnone`
-        Not deduced:
-        - `memory(read)`: calls @keep [7]
-    "#]],
+            call
+            Runs a function, and goes on with the next instruction when it returns.
+            - this call: `nofree norecurse nosync nounwind willreturn memory(write, argmem: none, inaccessiblemem: none)`
+            - argument 1: `nofree readnone`
+            Not deduced:
+            - `memory(read)`: calls @keep [7]
+        "#]],
     );
     check_hover(
         &CALLS.replace("%p)", "%$0p)"),
         expect![[r#"
-        ptr %p
-        - attributes: `nofree readnone`
-        - in this call: `nofree readnone`
-        Not deduced:
-        - `captures(none)`: it is passed to @keep [7]
-          - in `@keep`, it is stored in memory that other code can read [3]
-    "#]],
+            ptr %p
+            - attributes: `nofree readnone`
+            Not deduced:
+            - `captures(none)`: it is passed to @keep [7]
+              - in `@keep`, it is stored in memory that other code can read [3]
+        "#]],
     );
 }
 
@@ -238,7 +326,7 @@ const HINTED: &str = "define ptr @f(ptr readonly %p, i8 %x, ptr) nounwind {
 fn hints_leave_out_what_is_written_or_obvious() {
     let it = Fixture::new(HINTED);
     expect![[r#"
-        define «nonnull» ptr @f(ptr readonly «nofree nonnull readnone captures(none) dereferenceable(1)» %p, i8 %x, ptr «nofree readnone captures(none)») «nofree norecurse nosync willreturn memory(none)» nounwind {
+        define ptr @f(ptr readonly %p, i8 %x, ptr) nounwind { «nofree norecurse nosync willreturn memory(none)» «result: nonnull» «%p: nofree nonnull readnone captures(none) dereferenceable(1)» «%0: nofree readnone captures(none)»
           %slot = alloca i8
           store i8 %x, ptr %slot
           %again = load i8, ptr %slot
@@ -258,7 +346,12 @@ fn hints_leave_to_the_tooltip_what_only_an_optimiser_uses() {
     let hints =
         attrium_ide::inlay_hints(&it.db, it.module, it.whole(), &HintOptions::default()).unwrap();
     let lines = hints[..2].iter().map(|hint| format!("{}\n  {:?}\n", hint.label, hint.tooltip));
-    expect![[r#""#]].assert_eq(&lines.collect::<String>());
+    expect![[r#"
+        nofree norecurse nosync nounwind willreturn memory(argmem: write)
+          None
+        result: range(i8 1, 2)
+          Some("result: noundef range(i8 1, 2)")
+    "#]].assert_eq(&lines.collect::<String>());
 }
 
 #[test]
@@ -287,7 +380,7 @@ fn hints_analyse_only_the_functions_in_range() {
     let text = "define void @f() { ret void }\ndefine void @far() { ret void }";
     let it = Fixture::new(text);
     it.db.log_reruns(true);
-    assert_eq!(hinted(&it, 0..20, &HintOptions::default()).matches('«').count(), 1);
+    assert_eq!(hinted(&it, 0..29, &HintOptions::default()).matches('«').count(), 1);
     let reruns = format!("{:?}", it.db.take_reruns());
     assert!(reruns.contains("summary") && !reruns.contains("far"), "{reruns}");
 }

@@ -1,5 +1,6 @@
 //! Each feature, from IR with a `$0` for the cursor to text.
 
+mod calls;
 mod facts;
 mod fixture;
 mod names;

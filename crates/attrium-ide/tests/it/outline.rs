@@ -134,6 +134,8 @@ fn every_feature_answers_everywhere_in_text_that_is_cut_short() {
             }
             attrium_ide::inlay_hints(&db, module, offset..end, &Default::default()).unwrap();
             attrium_ide::completions(&db, module, offset).unwrap();
+            attrium_ide::signature_help(&db, module, offset).unwrap();
+            attrium_ide::fixes(&db, module, offset).unwrap();
             attrium_ide::outgoing_calls(&db, module, offset).unwrap();
             attrium_ide::source_location(&db, module, offset).unwrap();
             drop(attrium_ide::rename(&db, module, offset, "new").unwrap());

@@ -10,9 +10,10 @@ use super::failure::{Outcome, refusal};
 use crate::context::Context;
 use crate::text::one_line;
 
+const FIX_KIND: &str = "quickfix";
 const FUNCTION_KIND: &str = "refactor.rewrite";
 const FILE_KIND: &str = "source.attrium";
-pub const ACTION_KINDS: [&str; 2] = [FUNCTION_KIND, FILE_KIND];
+pub const ACTION_KINDS: [&str; 3] = [FIX_KIND, FUNCTION_KIND, FILE_KIND];
 /// Carries out an action for an editor that takes only commands.
 pub const ANNOTATE_COMMAND: &str = "attrium.annotate";
 
@@ -48,6 +49,12 @@ pub fn code_actions(context: &Context, params: lsp::CodeActionParams) -> Outcome
     }
 
     let mut actions = Vec::new();
+    if is_wanted(FIX_KIND) && context.support.takes_action_literals {
+        for fix in attrium_ide::fixes(db, module, offset)? {
+            let edit = context.workspace_edit(vec![fix.edit])?;
+            actions.push(json!({ "title": one_line(&fix.title), "kind": FIX_KIND, "edit": edit }));
+        }
+    }
     for (kind, function) in offers {
         let name = function.map(|function| db.function_name(function)).transpose()?;
         let subject = one_line(&name.as_ref().map_or("every function".into(), Name::readable));

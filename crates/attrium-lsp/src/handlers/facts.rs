@@ -1,6 +1,7 @@
-//! Hovers and inlay hints.
+//! Hovers, inlay hints and signature help.
 
 use gen_lsp_types as lsp;
+use serde_json::{Value, json};
 
 use super::failure::Outcome;
 use crate::context::Context;
@@ -27,16 +28,13 @@ pub fn inlay_hints(
     let convert = |hint: attrium_ide::InlayHint| {
         Ok(lsp::InlayHint {
             position: context.position(module, hint.offset)?,
-            label: lsp::Label::String(match hint.kind {
-                attrium_ide::HintKind::Attributes => one_line(&hint.label),
-                // Next to an operand, a bare number would read as part of the instruction.
-                _ => format!("; {}", one_line(&hint.label)),
-            }),
+            // Next to an operand, a bare number would read as part of the instruction.
+            label: lsp::Label::String(format!("; {}", one_line(&hint.label))),
             kind: None,
             text_edits: None,
             tooltip: hint.tooltip.map(|tooltip| lsp::Tooltip::String(printable(&tooltip))),
-            padding_left: Some(!hint.is_prefix),
-            padding_right: Some(hint.is_prefix),
+            padding_left: Some(true),
+            padding_right: None,
             data: None,
         })
     };
@@ -44,4 +42,30 @@ pub fn inlay_hints(
         .into_iter()
         .map(convert)
         .collect()
+}
+
+pub fn signature_help(
+    context: &Context,
+    params: lsp::TextDocumentPositionParams,
+) -> Outcome<Option<Value>> {
+    let (module, offset) = context.place(&params)?;
+    let Some(help) = attrium_ide::signature_help(&context.db, module, offset)? else {
+        return Ok(None);
+    };
+    let label = |range: &std::ops::Range<usize>| match context.support.takes_label_offsets {
+        // These count UTF-16 units, whatever positions count.
+        true => json!(
+            [range.start, range.end].map(|at| one_line(&help.label[..at]).encode_utf16().count())
+        ),
+        false => json!(one_line(&help.label[range.clone()])),
+    };
+    let parameter = |(range, facts): &(_, String)| json!({ "label": label(range), "documentation": printable(facts) });
+    let signature = json!({
+        "label": one_line(&help.label),
+        "documentation": printable(&help.facts),
+        "parameters": Vec::from_iter(help.parameters.iter().map(parameter)),
+    });
+    Ok(Some(
+        json!({ "signatures": [signature], "activeSignature": 0, "activeParameter": help.active }),
+    ))
 }

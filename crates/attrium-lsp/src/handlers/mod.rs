@@ -25,6 +25,7 @@ pub fn handle(context: Context, client: &Client, request: &Request) -> Outcome<V
     match request.method.as_str() {
         "textDocument/hover" => call.to(facts::hover),
         "textDocument/inlayHint" => call.to(facts::inlay_hints),
+        "textDocument/signatureHelp" => call.to(facts::signature_help),
         "textDocument/codeAction" => call.to(actions::code_actions),
         "codeAction/resolve" => call.to(actions::resolve),
         "workspace/executeCommand" => {
