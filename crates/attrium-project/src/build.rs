@@ -1,8 +1,11 @@
 //! What a build gives, before any database has it.
 
+use std::path::PathBuf;
+
 use attrium::Severity;
 
 use crate::cache::Digest;
+use crate::open_files::Texts;
 use crate::ownership::Ownership;
 
 /// A source language.
@@ -62,9 +65,22 @@ pub struct Build {
     pub(crate) units: Vec<BuiltUnit>,
     pub(crate) ownership: Ownership,
     pub(crate) report: Report,
+    pub(crate) inputs: Vec<PathBuf>,
+    /// What the compiler got for each open file.
+    pub(crate) texts: Texts,
 }
 
 impl Build {
+    pub(crate) fn new(units: Vec<BuiltUnit>, ownership: Ownership, report: Report) -> Self {
+        Self { units, ownership, report, inputs: Vec::new(), texts: Texts::new() }
+    }
+
+    /// The files whose change calls for another build, without the system's headers and published packages. What a
+    /// unit that failed has read may be missing.
+    pub fn inputs(&self) -> &[PathBuf] {
+        &self.inputs
+    }
+
     /// How it went.
     pub fn report(&self) -> &Report {
         &self.report
@@ -86,9 +102,12 @@ pub(crate) struct BuiltUnit {
 }
 
 /// The text of one module.
+#[derive(Clone)]
 pub(crate) struct Ir {
     pub digest: Digest,
     pub text: String,
+    /// The database has the text already, so it was not read.
+    pub is_applied: bool,
 }
 
 impl Ir {
@@ -96,6 +115,10 @@ impl Ir {
         // LLVM escapes all but comments, where a file's name may stand.
         let text = String::from_utf8(bytes)
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
-        Self { digest: Digest::of(text.as_bytes()), text }
+        Self { digest: Digest::of(text.as_bytes()), text, is_applied: false }
+    }
+
+    pub fn applied(digest: Digest) -> Self {
+        Self { digest, text: String::new(), is_applied: true }
     }
 }

@@ -1,8 +1,12 @@
 //! What every kind of build works with.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use crate::cache::Cache;
+use rustc_hash::FxHashSet;
+
+use crate::cache::{Cache, Digest};
+use crate::open_files::{Texts, Unsaved};
 use crate::{Error, Options, Result};
 
 /// Follows a build, from any thread. `()` follows nothing.
@@ -12,6 +16,12 @@ pub trait Observer: Sync {
 
     /// Asked often. Once it is true, the compilers are killed and the build gives [`Error::Cancelled`].
     fn is_cancelled(&self) -> bool {
+        false
+    }
+
+    /// Whether a cancellation must also kill what the compilers have started, as Cargo starts rustc. They then run in
+    /// process groups of their own, which a Ctrl-C at the terminal does not reach.
+    fn kills_descendants(&self) -> bool {
         false
     }
 }
@@ -35,6 +45,11 @@ pub(crate) struct Context<'a> {
     pub options: &'a Options,
     pub cache: &'a Cache,
     pub observer: &'a dyn Observer,
+    pub unsaved: &'a Arc<Unsaved>,
+    /// If there are any, only their units are built.
+    pub only: Option<&'a Texts>,
+    /// The IR that the database has.
+    pub applied: &'a FxHashSet<Digest>,
 }
 
 impl Context<'_> {

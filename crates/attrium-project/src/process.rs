@@ -44,6 +44,10 @@ fn stream(
 ) -> Result<Output> {
     let program = command.get_program().display().to_string();
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    #[cfg(unix)]
+    if observer.kills_descendants() {
+        std::os::unix::process::CommandExt::process_group(command, 0);
+    }
     let mut child = command
         .spawn()
         .map_err(|error| Error::MissingTool(format!("cannot run {program}: {error}; {advice}")))?;
@@ -64,6 +68,12 @@ fn stream(
     });
     loop {
         if observer.is_cancelled() {
+            #[cfg(unix)]
+            if observer.kills_descendants() {
+                use rustix::process::{Pid, Signal, kill_process_group};
+                // The child has not been waited for, so its id is still that of its own group.
+                let _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
+            }
             let _ = (child.kill(), child.wait());
             return Err(Error::Cancelled);
         }

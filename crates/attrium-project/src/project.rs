@@ -2,16 +2,20 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use attrium::{Database, Module};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::build::BuiltUnit;
 use crate::cache::{Cache, Digest};
 use crate::context::Context;
 use crate::layout::Layout;
+use crate::open_files::{Texts, Unsaved};
 use crate::ownership::{Ownership, resolved};
-use crate::{Build, Error, Language, Observer, Options, Problem, Report, Result, clang, rust};
+use crate::{
+    Build, Error, Files, Language, Observer, Options, Problem, Report, Result, clang, rust,
+};
 
 /// A C, C++ or Rust project in one [form](crate::Form), and its modules in one database.
 #[derive(Clone, Debug)]
@@ -22,6 +26,11 @@ pub struct Project {
     options: Options,
     ownership: Ownership,
     units: Vec<Unit>,
+    open: Texts,
+    /// What the compiler got for the open files, in the build that was last applied.
+    compiled: Texts,
+    /// Shared with the clones that build.
+    memory: Arc<clang::Memory>,
 }
 
 /// A translation unit or a crate that compiled.
@@ -62,7 +71,8 @@ impl Project {
         };
         let layout = Layout::of(&path).ok_or_else(|| Error::NotAProject(given.into()))?;
         let ownership = Ownership::of(&folder);
-        Ok(Self { layout, folder, options, ownership, units: Vec::new() })
+        let (units, open, compiled, memory) = Default::default();
+        Ok(Self { layout, folder, options, ownership, units, open, compiled, memory })
     }
 
     /// Whether it is a Cargo project or a Rust file, and not C or C++.
@@ -76,6 +86,13 @@ impl Project {
         self.is_rust()
     }
 
+    /// Sets the files that an editor has open, each by its absolute path and with its text there. Later builds compile
+    /// C and C++, headers included, from that text; what they make of unsaved text is kept in memory, and never in the
+    /// cache. Rust is compiled as it is saved. A file that has never been saved is no part of the build.
+    pub fn set_open_files(&mut self, files: impl IntoIterator<Item = (PathBuf, Arc<str>)>) {
+        self.open = files.into_iter().collect();
+    }
+
     /// [Builds](Self::build) the project and [applies](Self::apply) the result.
     pub fn refresh(&mut self, db: &mut Database, observer: &dyn Observer) -> Result<Report> {
         let build = self.build(observer)?;
@@ -85,27 +102,60 @@ impl Project {
     /// Reads the build description again, and compiles the units whose inputs have changed. It needs no database,
     /// so a clone of the project can do it on another thread.
     pub fn build(&self, observer: &dyn Observer) -> Result<Build> {
+        self.build_units(None, observer)
+    }
+
+    /// Builds only the units of the [open files](Self::set_open_files), so that an editor has something to show while
+    /// the rest compiles. `None` if there is no such shortcut: for Rust, for a single file, or if no unit is open.
+    pub fn build_open_files(&self, observer: &dyn Observer) -> Result<Option<Build>> {
+        if !matches!(self.layout, Layout::Commands(_)) {
+            return Ok(None);
+        }
+        Ok(Some(self.build_units(Some(&self.open), observer)?).filter(|it| !it.units.is_empty()))
+    }
+
+    fn build_units(&self, only: Option<&Texts>, observer: &dyn Observer) -> Result<Build> {
         let cache = Cache::open(&self.options)?;
-        let context =
-            Context { root: &self.folder, options: &self.options, cache: &cache, observer };
+        let saved = |path: &PathBuf| {
+            let bytes = Unsaved::default().read(path)?;
+            Some((path.clone(), String::from_utf8_lossy(&bytes).into()))
+        };
+        let (unsaved, texts) = match self.is_rust() {
+            true => (Arc::default(), self.open.keys().filter_map(saved).collect()),
+            false => (Arc::new(Unsaved::among(&self.open)), self.open.clone()),
+        };
+        let applied = &self.units.iter().map(|unit| unit.digest).collect();
+        let (root, options, unsaved) = (&*self.folder, &self.options, &unsaved);
+        let context = Context { root, options, cache: &cache, observer, unsaved, only, applied };
         let build = match &self.layout {
             Layout::Cargo(manifest) => rust::build_cargo(&context, manifest),
-            Layout::Commands(file) => clang::build_commands(&context, file),
+            Layout::Commands(file) => clang::build_commands(&context, &self.memory, file),
             Layout::File(file, Language::Rust) => rust::build_file(&context, file),
-            Layout::File(file, _) => clang::build_file(&context, file),
+            Layout::File(file, _) => clang::build_file(&context, &self.memory, file),
         };
         cache.trim();
-        let mut build = build?;
+        let mut build = Build { texts, ..build? };
         cache.parts().iter().for_each(|part| build.ownership.set(part, false));
+        build.inputs.sort();
+        build.inputs.dedup();
         Ok(build)
     }
 
     /// Makes the modules in `db` those of `build`, links them, and trusts their ODR bodies. Only the functions that
     /// changed are analysed again. A unit that no longer compiles loses its module, since its facts would be stale.
     ///
-    /// `db` must be the same database each time.
+    /// `db` must be the same database each time, and no other build may have been applied since this one began.
     pub fn apply(&mut self, build: Build, db: &mut Database) -> Result<Report> {
-        let Build { units, ownership, mut report } = build;
+        let Build { mut units, ownership, mut report, texts, .. } = build;
+        let applied = FxHashMap::from_iter(self.units.iter().map(|unit| (unit.digest, unit)));
+        for BuiltUnit { name, ir, .. } in units.iter_mut().filter(|unit| unit.ir.is_applied) {
+            let outdated =
+                || Error::Invalid("another build has been applied since this one began".into());
+            let holder = applied.get(&ir.digest).ok_or_else(outdated)?;
+            if holder.name != *name {
+                ir.text = db.text(holder.module)?;
+            }
+        }
         let known: FxHashMap<String, usize> =
             self.units.iter().enumerate().map(|(index, unit)| (unit.name.clone(), index)).collect();
         let mut namesakes = FxHashMap::<String, usize>::default();
@@ -135,7 +185,7 @@ impl Project {
             };
             current.push(unit);
         }
-        let kept = rustc_hash::FxHashSet::from_iter(current.iter().map(|unit| unit.module));
+        let kept = FxHashSet::from_iter(current.iter().map(|unit| unit.module));
         for gone in self.units.iter().filter(|unit| !kept.contains(&unit.module)) {
             match db.remove_module(gone.module) {
                 Ok(()) | Err(attrium::Error::ModuleRemoved) => {}
@@ -144,8 +194,23 @@ impl Project {
         }
         db.set_linked(true);
         db.set_trusts_odr(true);
-        (self.units, self.ownership) = (current, ownership);
+        (self.units, self.ownership, self.compiled) = (current, ownership, texts);
         Ok(report)
+    }
+
+    /// Whether applying `build` would lose a unit because it no longer compiles. An editor then keeps what it has.
+    pub fn would_lose_units(&self, build: &Build) -> bool {
+        let built = FxHashSet::from_iter(build.units.iter().map(|unit| &*unit.name));
+        // The second unit of a name has a number after it.
+        let is_built = |name: &str| {
+            built.contains(name) || name.rsplit_once(" (").is_some_and(|it| built.contains(it.0))
+        };
+        !build.report.is_complete() && !self.units.iter().all(|unit| is_built(&unit.name))
+    }
+
+    /// Its own files and their text, for a [`Program`](attrium::source::Program).
+    pub fn files(&self) -> Files {
+        Files::new(&self.ownership, &self.compiled)
     }
 
     /// The folder to which the project's files are relative. After a build it may be above the one that was

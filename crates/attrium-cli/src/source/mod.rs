@@ -35,7 +35,7 @@ impl<'a> View<'a> {
         let db = &**session.db;
         Ok(Self {
             db,
-            program: progress::show("Reading", || Program::new(db, &session.modules, files))?,
+            program: progress::show("Reading", || Program::new(db, &session.modules, &files.0))?,
         })
     }
 

@@ -65,10 +65,13 @@ fn a_missing_callee_is_declared_with_the_types_of_its_call() {
               declare void @llvm.memset.p1.i64(ptr addrspace(1), i8, i64, i1)
         "#]],
     );
-    check_fixes(&around("%r = call i32 (ptr, ...) @pri$0ntf(ptr null, i8 1)"), expect![[r#"
+    check_fixes(
+        &around("%r = call i32 (ptr, ...) @pri$0ntf(ptr null, i8 1)"),
+        expect![[r#"
         Declare @printf
           declare i32 @printf(ptr, ...)
-    "#]]);
+    "#]],
+    );
     check_fixes(&around("$0call void @f(ptr addrspace(1) %p, <2 x i8> %v)"), expect![""]);
 }
 
@@ -79,13 +82,18 @@ define void @f(ptr %p) {
   call void @log(i8 0, ptr %p)
   ret void
 }";
-    check_fixes(&text.replace("%p) {", "%$0p) {"), expect![[r#"
+    check_fixes(
+        &text.replace("%p) {", "%$0p) {"),
+        expect![[r#"
         Write `captures(none)` on parameter 2 of @log, if that is true of it
           declare void @log(i8, ptr captures(none) writeonly %text) local_unnamed_addr nosync memory(write)
         Write `nofree` on parameter 2 of @log, if that is true of it
           declare void @log(i8, ptr nofree writeonly %text) local_unnamed_addr nosync memory(write)
-    "#]]);
-    check_fixes(&text.replace("call void @log", "call void @$0log"), expect![[r#"
+    "#]],
+    );
+    check_fixes(
+        &text.replace("call void @log", "call void @$0log"),
+        expect![[r#"
         Write `nofree` on @log, if that is true of it
           declare void @log(i8, ptr writeonly %text) local_unnamed_addr nofree nosync memory(write)
         Write `nounwind` on @log, if that is true of it
@@ -94,6 +102,7 @@ define void @f(ptr %p) {
           declare void @log(i8, ptr writeonly %text) local_unnamed_addr willreturn nosync memory(write)
         Write `norecurse` on @log, if that is true of it
           declare void @log(i8, ptr writeonly %text) local_unnamed_addr norecurse nosync memory(write)
-    "#]]);
+    "#]],
+    );
     check_fixes(&text.replace("ret", "$0ret"), expect![""]);
 }

@@ -104,7 +104,9 @@ fn many_causes_and_parameters_fit_in_ten_lines() {
         each(&|n| format!("ptr dereferenceable({n}) %p{n}")).join(", "),
         each(&|n| format!("call void @g{n}(ptr %p{n})")).join("\n"),
     );
-    check_hover(&text, expect![[r#"
+    check_hover(
+        &text,
+        expect![[r#"
         define @f
         - `%p1`: `noundef nonnull dereferenceable(1)`
         - `%p2`: `noundef nonnull dereferenceable(2)`
@@ -115,7 +117,8 @@ fn many_causes_and_parameters_fit_in_ten_lines() {
         - `captures(none)` on `%p3`: it is passed to @g3, which is only declared, so it may capture it [13]
         - `captures(none)` on `%p4`: it is passed to @g4, which is only declared, so it may capture it [14]
         - `captures(none)` on `%p5`, `%p6`, `%p7`, `%p8` and 1 more: 5 other causes
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -140,7 +143,8 @@ fn values_go_by_their_source_variables() {
     expect![[r#"
         In the source: passed as `level: int`
         In the source: the address of `level: int`
-        In the source: read from `level: int`"#]].assert_eq(&lines.join("\n"));
+        In the source: read from `level: int`"#]]
+    .assert_eq(&lines.join("\n"));
 }
 
 #[test]
@@ -157,20 +161,29 @@ latch:
 exit:
   ret void
 }";
-    check_hover(&text.replace("inner:", "$0inner:"), expect![[r#"
+    check_hover(
+        &text.replace("inner:", "$0inner:"),
+        expect![[r#"
         label %inner
         - predecessors: `%outer` [4], `%inner` [6]
         - the header of a loop of depth 2, which comes back from: `%inner` [6]
-    "#]]);
-    check_hover(&text.replace("latch:", "$0latch:"), expect![[r#"
+    "#]],
+    );
+    check_hover(
+        &text.replace("latch:", "$0latch:"),
+        expect![[r#"
         label %latch
         - predecessors: `%inner` [6]
         - in a loop, with the header: `%outer` [4]
-    "#]]);
-    check_hover(&text.replace("exit:", "$0exit:"), expect![[r#"
+    "#]],
+    );
+    check_hover(
+        &text.replace("exit:", "$0exit:"),
+        expect![[r#"
         label %exit
         - predecessors: `%latch` [8]
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -351,7 +364,8 @@ fn hints_leave_to_the_tooltip_what_only_an_optimiser_uses() {
           None
         result: range(i8 1, 2)
           Some("result: noundef range(i8 1, 2)")
-    "#]].assert_eq(&lines.collect::<String>());
+    "#]]
+    .assert_eq(&lines.collect::<String>());
 }
 
 #[test]

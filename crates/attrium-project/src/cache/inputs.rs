@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::Digest;
+use crate::open_files::Unsaved;
 
 /// A file's time comes from a clock that may lag by this much.
 const CLOCK_TICK: Duration = Duration::from_millis(16);
@@ -60,6 +61,11 @@ pub(crate) fn settled_time() -> SystemTime {
     now
 }
 
+/// The same without the wait. A file that has only just changed then counts as changed later.
+pub(crate) fn recent_time() -> SystemTime {
+    SystemTime::now() - CLOCK_TICK
+}
+
 /// Also true if that cannot be told.
 pub(crate) fn has_changed_since(file: &Path, start: SystemTime) -> bool {
     let is_earlier = |metadata: Metadata| {
@@ -87,6 +93,7 @@ fn change_time(metadata: &Metadata) -> Option<SystemTime> {
 /// One look at the file system, which all units share. Each file and folder is read once.
 #[derive(Default)]
 pub(crate) struct Survey {
+    unsaved: Arc<Unsaved>,
     digests: Memo<Option<Digest>>,
     /// In lower case, for file systems that ignore it. `None` for a folder that exists but cannot be listed.
     listings: Memo<Option<Arc<FxHashSet<String>>>>,
@@ -94,9 +101,19 @@ pub(crate) struct Survey {
 }
 
 impl Survey {
+    /// It sees `unsaved` in place of the disk.
+    pub fn with(unsaved: &Arc<Unsaved>) -> Self {
+        Self { unsaved: Arc::clone(unsaved), ..Self::default() }
+    }
+
+    /// Those whose contents have been asked about.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.digests.0.read().expect("no panic under the lock").keys().map(PathBuf::from).collect()
+    }
+
     /// `None` unless it is a regular file that can be read.
     pub fn digest(&self, file: &Path) -> Option<Digest> {
-        self.digests.get(file, || Some(Digest::of(&file.is_file().then(|| fs::read(file).ok())??)))
+        self.digests.get(file, || Some(Digest::of(&self.unsaved.read(file)?)))
     }
 
     fn existing(&self, folders: &[PathBuf], names: &[PathBuf]) -> Vec<PathBuf> {

@@ -13,5 +13,5 @@ mod store;
 mod trim;
 
 pub(crate) use digest::Digest;
-pub(crate) use inputs::{Inputs, Memo, Survey, has_changed_since, settled_time};
+pub(crate) use inputs::{Inputs, Memo, Survey, has_changed_since, recent_time, settled_time};
 pub(crate) use store::Cache;

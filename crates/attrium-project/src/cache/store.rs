@@ -149,6 +149,11 @@ impl Cache {
 }
 
 impl<T> Entry<T> {
+    /// That of its IR.
+    pub fn digest(&self) -> Digest {
+        self.digest
+    }
+
     /// `None` if it is damaged.
     pub fn ir(mut self) -> Option<Ir> {
         let mut bytes = Vec::new();

@@ -17,6 +17,7 @@ const HOW_TO_INSTALL: &str = "install it (`apt install clang`, `dnf install clan
 pub(super) struct Clang(PathBuf);
 
 /// Clang with one set of driver flags.
+#[derive(Clone)]
 pub(super) struct Setup {
     /// Those that it accepts.
     pub flags: Vec<String>,
@@ -52,6 +53,14 @@ impl Clang {
         process::run(&mut command, context.observer, HOW_TO_INSTALL)
     }
 
+    /// It changes when the program is replaced.
+    pub fn stamp(&self) -> Digest {
+        Digest::of_value(&(
+            &self.0,
+            fs::metadata(&self.0).ok().map(|it| (it.len(), it.modified().ok())),
+        ))
+    }
+
     /// Preprocesses nothing, verbosely. The inner error is clang's message.
     pub fn set_up(
         &self,
@@ -62,8 +71,7 @@ impl Clang {
         loop {
             let output = self.run(context, |it| _ = it.args(&flags).args(["-v", "-E", "-"]))?;
             if output.is_success {
-                let file = fs::metadata(&self.0).ok().map(|it| (it.len(), it.modified().ok()));
-                let identity = Digest::of_value(&(&self.0, file, &flags, &output.stderr));
+                let identity = Digest::of_value(&(self.stamp(), &flags, &output.stderr));
                 let folders = searched(&output.stderr).map(|it| context.root.join(it)).collect();
                 return Ok(Ok(Setup { flags, rejected, folders, identity }));
             }

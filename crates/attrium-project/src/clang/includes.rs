@@ -1,13 +1,13 @@
 //! Where the preprocessor may have looked for a header without finding it. Clang lists only what it found.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use memchr::memmem;
 
 use crate::cache::Memo;
+use crate::open_files::Unsaved;
 
 /// The headers about which a file asks with `__has_include` or `__has_embed`. `None` if a macro names one.
 type Questions = Option<Arc<[PathBuf]>>;
@@ -22,6 +22,7 @@ impl Lookups {
         files: &'a [PathBuf],
         searched: impl Iterator<Item = &'a Path>,
         flags: &[String],
+        unsaved: &Unsaved,
     ) -> Option<(Vec<PathBuf>, Vec<PathBuf>)> {
         // A quoted name is first looked for beside the file that has it.
         let folders: BTreeSet<&Path> =
@@ -31,7 +32,7 @@ impl Lookups {
             // Clang spells a header as the folder in which it was found, and then the name that was asked for.
             let around = file.ancestors().skip(1).filter(|folder| folders.contains(folder));
             names.extend(around.flat_map(|folder| file.strip_prefix(folder)).map(PathBuf::from));
-            names.extend(self.0.get(file, || questions(&fs::read(file).ok()?))?.iter().cloned());
+            names.extend(self.0.get(file, || questions(&unsaved.read(file)?))?.iter().cloned());
         }
         Some((folders.into_iter().map(PathBuf::from).collect(), names.into_iter().collect()))
     }

@@ -8,7 +8,10 @@ mod compile;
 mod driver;
 mod flags;
 mod includes;
+mod memory;
 mod program;
 mod units;
+mod unsaved;
 
+pub(crate) use memory::Memory;
 pub(crate) use units::{build_commands, build_file};

@@ -12,11 +12,13 @@ use super::commands::{self, Entry};
 use super::compile::{Job, Round};
 use super::driver::Clang;
 use super::flags::Flags;
+use super::memory::Memory;
+use super::unsaved::Copies;
 use crate::build::{BuiltUnit, Ir};
 use crate::cache::{Digest, Survey};
 use crate::context::Context;
 use crate::layout::language_of;
-use crate::ownership::{Ownership, common_folder};
+use crate::ownership::{Ownership, common_folder, resolved};
 use crate::{Build, Error, Language, Problem, Progress, Report, Result};
 
 /// A unit's IR, or why it has none.
@@ -30,22 +32,23 @@ struct Plan {
     flags: Flags,
 }
 
-pub(crate) fn build_file(context: &Context, file: &Path) -> Result<Build> {
+pub(crate) fn build_file(context: &Context, memory: &Memory, file: &Path) -> Result<Build> {
     let words = match language_of(file) {
         Some(Language::Cpp) => vec!["clang++".into(), "-O2".into(), "-std=gnu++20".into()],
         _ => vec!["clang".into(), "-O2".into()],
     };
     // The paths in the user's own flags start where the user is.
     let directory = std::env::current_dir().unwrap_or_else(|_| context.root.into());
-    build(context, vec![Entry { directory, file: file.into(), words: Ok(words) }])
+    build(context, memory, vec![Entry { directory, file: file.into(), words: Ok(words) }])
 }
 
-pub(crate) fn build_commands(context: &Context, path: &Path) -> Result<Build> {
+pub(crate) fn build_commands(context: &Context, memory: &Memory, path: &Path) -> Result<Build> {
     let entries = commands::read(path)?;
     let root =
         &source_folder(context.root, path.parent().unwrap_or(context.root), &entries).to_owned();
-    let build = build(&Context { root, ..*context }, entries)?;
-    if build.units.is_empty() && build.report.is_complete() {
+    let mut build = build(&Context { root, ..*context }, memory, entries)?;
+    build.inputs.push(path.into());
+    if context.only.is_none() && build.units.is_empty() && build.report.is_complete() {
         return Err(Error::Invalid(format!("{} lists no C or C++ file", path.display())));
     }
     Ok(build)
@@ -75,13 +78,33 @@ fn source_folder<'a>(opened: &'a Path, build: &'a Path, entries: &'a [Entry]) ->
     top.filter(|top| is_top(top)).or(parent).unwrap_or(common)
 }
 
-fn build(context: &Context, entries: Vec<Entry>) -> Result<Build> {
+fn build(context: &Context, memory: &Memory, entries: Vec<Entry>) -> Result<Build> {
     let clang = Clang::find(context.options.clang.as_deref())?;
     let (mut ownership, mut report) = (Ownership::of(context.root), Report::default());
-    let plans = plan(context, entries, &mut ownership, &mut report);
+    let mut plans = plan(context, entries, &mut ownership, &mut report);
+    if let Some(open) = context.only {
+        // A header is most likely included by the source file of its name.
+        let stems = FxHashSet::from_iter(
+            open.keys().filter(|it| language_of(it).is_none()).map(|it| it.file_stem()),
+        );
+        let files = FxHashSet::from_iter(open.keys().map(|it| resolved(it)));
+        plans.retain(|plan| {
+            stems.contains(&plan.file.file_stem()) || files.contains(&resolved(&plan.file))
+        });
+    }
+    let mut counts = FxHashMap::<&Path, usize>::default();
+    plans.iter().for_each(|plan| *counts.entry(&plan.file).or_default() += 1);
+    let (copies, mut inputs) =
+        (Copies::write(context)?, Vec::from_iter(plans.iter().map(|it| it.file.clone())));
     let outcomes = context.in_parallel(|| {
         let distinct = BTreeSet::from_iter(plans.iter().map(|plan| &plan.flags.driver));
-        let set_up = |flags| Ok((flags, clang.set_up(context, Vec::as_slice(flags))?));
+        let set_up = |flags| {
+            let key = Digest::of_value(&(clang.stamp(), context.root, flags));
+            let known = memory.setups.get(key).filter(|_| !context.unsaved.is_empty());
+            let setup = known.map_or_else(|| clang.set_up(context, Vec::as_slice(flags)), Ok)?;
+            memory.setups.set(key, Some(setup.clone()));
+            Ok((flags, setup))
+        };
         let setups = distinct.into_par_iter().map(set_up).collect::<Result<BTreeMap<_, _>>>()?;
         let usable = || setups.values().flatten();
         for flag in BTreeSet::from_iter(usable().flat_map(|setup| &setup.rejected)) {
@@ -94,17 +117,33 @@ fn build(context: &Context, entries: Vec<Entry>) -> Result<Build> {
             }
         }
         let jobs = Vec::from_iter(plans.iter().map(|Plan { file, flags, .. }| {
-            setups[&flags.driver].as_ref().map(|setup| Job { clang: &clang, setup, flags, file })
+            let (clang, copies, has_twin) = (&clang, &copies, counts[file.as_path()] > 1);
+            setups[&flags.driver].as_ref().map(|setup| Job {
+                clang,
+                setup,
+                flags,
+                file,
+                memory,
+                copies,
+                has_twin,
+            })
         }));
-        run(context, &plans, &jobs, &mut report)
+        let (outcomes, read) = run(context, &plans, &jobs, &mut report)?;
+        let system = BTreeSet::from_iter(usable().flat_map(|setup| &setup.folders));
+        inputs
+            .extend(read.into_iter().filter(|file| !system.iter().any(|it| file.starts_with(it))));
+        Ok(outcomes)
     })?;
 
-    let mut counts = FxHashMap::<&Path, usize>::default();
-    plans.iter().for_each(|plan| *counts.entry(&plan.file).or_default() += 1);
+    let meaning = |ir: &Ir| {
+        let known = memory.meanings.get(ir.digest).unwrap_or_else(|| meaning(&ir.text));
+        memory.meanings.set(ir.digest, Some(known));
+        known
+    };
     let (mut units, mut seen) = (Vec::new(), FxHashSet::default());
     for (Plan { file, name, language, .. }, outcome) in plans.iter().zip(outcomes) {
         match outcome {
-            Ok(ir) if counts[file.as_path()] > 1 && !seen.insert((file, meaning(&ir.text))) => {}
+            Ok(ir) if counts[file.as_path()] > 1 && !seen.insert((file, meaning(&ir))) => {}
             Ok(ir) => {
                 let (name, is_own) = (name.clone(), ownership.owns(file));
                 units.push(BuiltUnit { name, language: *language, is_own, ir });
@@ -117,7 +156,7 @@ fn build(context: &Context, entries: Vec<Entry>) -> Result<Build> {
             }
         }
     }
-    Ok(Build { units, ownership, report })
+    Ok(Build { inputs, ..Build::new(units, ownership, report) })
 }
 
 fn plan(
@@ -167,17 +206,18 @@ fn is_header(file: &Path) -> bool {
         || [".h", ".hh", ".hpp", ".hxx"].iter().any(|it| name.ends_with(it))
 }
 
+/// Also gives the files that the units read.
 fn run(
     context: &Context,
     plans: &[Plan],
     jobs: &[std::result::Result<Job, &String>],
     report: &mut Report,
-) -> Result<Vec<Outcome>> {
-    let survey = Survey::default();
+) -> Result<(Vec<Outcome>, Vec<PathBuf>)> {
+    let survey = Survey::with(context.unsaved);
     let look_up = |job: &std::result::Result<Job, &String>| {
         context.check_cancelled()?;
         match job {
-            Ok(job) => Ok(job.cached(context, &survey)?.map(Ok)),
+            Ok(job) => job.cached(context, &survey),
             Err(message) => Ok(Some(Err(message.to_string()))),
         }
     };
@@ -187,12 +227,14 @@ fn run(
         .filter_map(|((outcome, plan), job)| Some((outcome, plan, job.as_ref().ok()?)))
         .collect();
     report.compiled = missing.len();
+    let mut read = survey.files();
     if !missing.is_empty() {
         // A long one that starts last would leave the other cores idle.
         missing.sort_by_cached_key(|(_, plan, _)| {
             Reverse(plan.file.metadata().ok().map(|it| it.len()))
         });
-        let (round, done, total) = (Round::begin(), AtomicUsize::new(0), Some(missing.len()));
+        let (round, done, total) =
+            (Round::begin(context), AtomicUsize::new(0), Some(missing.len()));
         missing.into_iter().par_bridge().try_for_each(|(outcome, plan, job)| {
             let show = |done| context.observer.progress(Progress { unit: &plan.name, done, total });
             context.check_cancelled()?;
@@ -201,8 +243,9 @@ fn run(
             show(done.fetch_add(1, Ordering::Relaxed) + 1);
             Ok::<(), Error>(())
         })?;
+        read.extend(round.survey.files());
     }
-    Ok(outcomes.into_iter().flatten().collect())
+    Ok((outcomes.into_iter().flatten().collect(), read))
 }
 
 /// The same for the static and the shared build of a file. Keeping both would give each function two definitions,

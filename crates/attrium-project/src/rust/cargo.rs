@@ -136,6 +136,11 @@ fn collect(
     };
     let package_folder = |it: &Artifact| real(it.manifest_path.with_file_name("").as_std_path());
     let (mut ownership, cached) = (workspace.ownership.clone(), context.cache.parts());
+    let mut inputs = vec![
+        workspace.manifest.clone(),
+        workspace.root.join("Cargo.toml"),
+        workspace.root.join(LOCK_FILE),
+    ];
     for artifact in &run.artifacts {
         let (id, folder) = (&artifact.package_id, package_folder(artifact));
         if !is_editable(id) {
@@ -149,11 +154,10 @@ fn collect(
             files.extend(scripts.flat_map(|script| artifacts::script_inputs(script, &folder)));
         }
         // What a build script generates follows from that script's own inputs.
-        let files = files.iter().map(|file| real(file));
-        ledger.watch(
-            package_name(id),
-            files.filter(|it| !cached.iter().any(|part| it.starts_with(part))),
-        );
+        let mut files = Vec::from_iter(files.iter().map(|file| real(file)));
+        files.retain(|it| !cached.iter().any(|part| it.starts_with(part)));
+        ledger.watch(package_name(id), files.iter().cloned());
+        inputs.extend(files.into_iter().chain([folder.join("Cargo.toml")]));
     }
 
     // What runs on the host has no IR.
@@ -195,7 +199,7 @@ fn collect(
         }
         _ => {}
     }
-    Ok(Some(Build { units, ownership, report }))
+    Ok(Some(Build { inputs, ..Build::new(units, ownership, report) }))
 }
 
 fn is_editable(package: &PackageId) -> bool {

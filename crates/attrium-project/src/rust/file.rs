@@ -34,7 +34,7 @@ pub(crate) fn build_file(context: &Context, file: &Path) -> Result<Build> {
     let mut ownership = Ownership::of(context.root);
     ownership.set(&toolchain.sysroot, false);
     let name = ownership.relative(file).display().to_string();
-    let mut build = Build { units: Vec::new(), ownership, report: Report::default() };
+    let mut build = Build::new(Vec::new(), ownership, Report::default());
 
     let key = Digest::of_value(&(&toolchain, context.options.form, file));
     let entry = context.cache.entry::<Origin>(key).filter(|entry| {
@@ -49,6 +49,10 @@ pub(crate) fn build_file(context: &Context, file: &Path) -> Result<Build> {
             compile(context, &toolchain, file, key)?
         }
     };
+    let origin = context.cache.entry::<Origin>(key);
+    build.inputs.extend(
+        origin.iter().flat_map(|it| it.about.inputs.files()).chain([file]).map(PathBuf::from),
+    );
     match outcome {
         Ok(ir) => build.units.push(BuiltUnit { name, language: Language::Rust, is_own: true, ir }),
         Err(output) => build.report.problems.push(Problem::failure(&name, output)),

@@ -254,3 +254,66 @@ fn the_root_is_where_the_sources_are() {
         assert_eq!(fixture.open(folder).own_units(), ["lib/a.c", "programs/b.c"]);
     }
 }
+
+#[test]
+#[ignore = "needs clang"]
+fn unsaved_text_is_compiled_and_reaches_neither_the_tree_nor_the_cache() {
+    let fixture = two_units();
+    std::os::unix::fs::symlink("late/n.h", fixture.path("link.h")).unwrap();
+    let mut opened = fixture.open("");
+    let cache = || Vec::from_iter(fixture.cached("units").iter().map(|it| fs::read(it).unwrap()));
+    let (tree, cached) = (fixture.tree(), cache());
+    let mut edit = |files: &[(&str, &str)]| {
+        opened
+            .project
+            .set_open_files(files.iter().map(|(name, text)| (fixture.path(name), (*text).into())));
+        (opened.refresh(), opened.result("answer"))
+    };
+    let caller = ("a.c", "int number(void);\nint answer(void) { return number() + 10; }");
+    assert_eq!(edit(&[("a.c", CALLER), ("never-saved.h", "")]), (0, Some(1)));
+    assert_eq!(edit(&[("late/n.h", "#define N 2\n")]), (1, Some(2)));
+    assert_eq!(edit(&[("late/n.h", "#define N 2\n"), caller]), (1, Some(12)));
+    assert_eq!(edit(&[("link.h", "#define N 3\n"), caller]), (1, Some(13)));
+    assert_eq!(edit(&[]), (0, Some(1)));
+    assert_eq!((fixture.tree(), cache(), fixture.cached("scratch")), (tree, cached, vec![]));
+
+    opened.project.set_open_files([(fixture.path("src/n.c"), "int number(".into())]);
+    let build = opened.project.build(&()).unwrap();
+    assert!(opened.project.would_lose_units(&build));
+    assert!(build.report().problems[0].output.contains("n.c:1:12"), "{build:?}");
+    assert_eq!(&*opened.project.files().text("src/n.c"), NUMBER);
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn open_files_can_be_built_first_and_a_broken_unit_holds_up_no_edit() {
+    let fixture = two_units();
+    fixture.write("src/n.c", "int number(");
+    let mut opened = fixture.open("");
+    let edited = "int answer(void) { return 7; }";
+    opened.project.set_open_files([(fixture.path("a.c"), edited.into())]);
+    let first = opened.project.build_open_files(&()).unwrap().unwrap();
+    assert_eq!((first.report().compiled, first.report().is_complete()), (1, true));
+    assert_eq!(
+        (opened.refresh(), opened.result("answer"), opened.report.is_complete()),
+        (0, Some(7), false)
+    );
+    assert_eq!(&*opened.project.files().text("a.c"), edited);
+
+    opened.project.set_open_files([(fixture.path("src/n.c"), NUMBER.into())]);
+    assert_eq!((opened.refresh(), opened.result("answer")), (1, Some(1)));
+    let inputs = opened.project.build(&()).unwrap().inputs().to_vec();
+    assert!(inputs.iter().any(|it| it.ends_with("late/n.h")), "{inputs:?}");
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn a_file_in_another_encoding_is_compiled_as_it_is_saved() {
+    let fixture = Fixture::with(&[("a.c", "")]);
+    fs::write(fixture.path("a.c"), b"int size(void) { return sizeof \"\xE9\"; }").unwrap();
+    let mut opened = fixture.open("a.c");
+    opened
+        .project
+        .set_open_files([(fixture.path("a.c"), "int size(void) { return sizeof \"é\"; }".into())]);
+    assert_eq!((opened.refresh(), opened.result("size")), (0, Some(2)));
+}

@@ -31,15 +31,15 @@ fn hints_in_a_caller_refresh_when_its_callee_changes() {
     let mut client =
         Client::with(json!({ "workspace": { "inlayHint": { "refreshSupport": true } } }), MODULE);
     expect![[r#"
-        {label="nofree readnone captures(none)" paddingLeft=false paddingRight=true position=3:29}
-        {label="nofree norecurse nosync nounwind willreturn memory(none)" paddingLeft=true paddingRight=false position=3:32}
+        {label="; nofree norecurse nosync nounwind willreturn memory(none)" paddingLeft=true position=3:34}
+        {label="; %q: nofree readnone captures(none)" paddingLeft=true position=3:34}
     "#]].assert_eq(&brief(&hints(&mut client, 3..8)));
     client.incoming("workspace/inlayHint/refresh");
     store_in_leaf(&mut client);
     client.incoming("workspace/inlayHint/refresh");
     expect![[r#"
-        {label="nofree writeonly" paddingLeft=false paddingRight=true position=3:29}
-        {label="nofree norecurse nosync nounwind willreturn memory(write, inaccessiblemem: none)" paddingLeft=true paddingRight=false position=3:32}
+        {label="; nofree norecurse nosync nounwind willreturn memory(write, inaccessiblemem: none)" paddingLeft=true position=3:34}
+        {label="; %q: nofree writeonly" paddingLeft=true position=3:34}
     "#]].assert_eq(&brief(&hints(&mut client, 3..8)));
 }
 
@@ -72,11 +72,8 @@ fn a_hover_is_markdown_with_links_or_plain_text() {
 
         Not deduced:
 
-        - `captures(none)`: it is passed to @leaf ([line 6](untitled:a.ll#L6))
+        - `captures(none) readonly`: it is passed to @leaf ([line 6](untitled:a.ll#L6))
           - in `@leaf`, it is stored in memory that other code can read ([line 2](untitled:a.ll#L2))
-        - `readonly`: it is passed to @leaf ([line 6](untitled:a.ll#L6))
-          - a copy escapes, and the function may use it when it goes through a pointer of unknown origin ([line 1](untitled:a.ll#L1))
-          - it is stored in memory that other code can read ([line 2](untitled:a.ll#L2))
         ======
         ptr %q
 
@@ -84,11 +81,8 @@ fn a_hover_is_markdown_with_links_or_plain_text() {
 
         Not deduced:
 
-        - captures(none): it is passed to @leaf (line 6)
-          - in @leaf, it is stored in memory that other code can read (line 2)
-        - readonly: it is passed to @leaf (line 6)
-          - a copy escapes, and the function may use it when it goes through a pointer of unknown origin (line 1)
-          - it is stored in memory that other code can read (line 2)"#]].assert_eq(&hovers.join("\n======\n"));
+        - captures(none) readonly: it is passed to @leaf (line 6)
+          - in @leaf, it is stored in memory that other code can read (line 2)"#]].assert_eq(&hovers.join("\n======\n"));
 }
 
 #[test]
