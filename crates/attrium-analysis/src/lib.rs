@@ -4,6 +4,8 @@
 mod attrs;
 mod behavior;
 mod calls;
+mod effect;
+pub mod effects;
 pub mod equivalences;
 pub mod globals;
 pub mod ids;

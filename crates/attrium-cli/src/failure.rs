@@ -22,6 +22,8 @@ pub enum Failure {
     Message(String),
     /// A usage error, and what the user may have meant.
     Choice(String, Vec<String>),
+    /// The input has a mistake, which has been printed.
+    Reported,
     /// Whoever reads the output has had enough, which is no error.
     ClosedPipe,
 }
@@ -42,6 +44,7 @@ impl Failure {
                 report::error(&message);
                 report::list(&candidates);
             }
+            Self::Reported => return ExitCode::FAILURE,
             Self::ClosedPipe => return ExitCode::SUCCESS,
         }
         ExitCode::from(2)

@@ -2,7 +2,9 @@
 
 mod blockers;
 mod commands;
+mod contracts;
 mod coverage;
+mod effects;
 mod failure;
 mod json;
 mod output;
@@ -12,6 +14,7 @@ mod report;
 mod session;
 mod source;
 mod subject;
+mod verify;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;

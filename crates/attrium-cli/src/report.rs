@@ -89,22 +89,66 @@ impl<'a> Locator<'a> {
 
 /// Prints `diagnostics`, which are in the order of `text`.
 pub fn diagnostics(name: &str, text: &str, diagnostics: &[Diagnostic]) {
-    let (name, mut locator) = (printable(name), Locator::new(text));
-    for diagnostic in diagnostics {
-        let level =
-            if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-        let (line, column) = locator.line_and_column(diagnostic.range.start);
-        let (excerpt, span) = excerpt(text, diagnostic.range.clone());
-        let place = |column| format!("{name}:{line}:{column}");
-        let place_in_excerpt = place(excerpt[..span.start].chars().count() + 1);
-        let snippet = Snippet::source(excerpt)
-            .path(&*name)
-            .line_start(line)
-            .annotation(AnnotationKind::Primary.span(span));
-        let rendered = render(level.primary_title(printable(&diagnostic.message)).element(snippet));
-        // The renderer counts columns from the start of the excerpt, which may not be that of the line.
-        print(&(rendered.replacen(&place_in_excerpt, &place(column), 1) + "\n"));
+    let mut locator = Locator::new(text);
+    for Diagnostic { severity, range, message, .. } in diagnostics {
+        let level = if *severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let place = locator.line_and_column(range.start);
+        with_excerpts(level, message, &[Excerpt::at(name, text, place, range.clone())], Vec::new());
     }
+}
+
+/// An error at `range` of a file's `text`.
+pub fn error_at(name: &str, text: &str, range: Range<usize>, message: &str) {
+    let place = Locator::new(text).line_and_column(range.start);
+    with_excerpts(Level::ERROR, message, &[Excerpt::at(name, text, place, range)], Vec::new());
+}
+
+/// A marked part of one line of a file.
+pub struct Excerpt {
+    name: String,
+    line: usize,
+    column: usize,
+    code: String,
+    span: Range<usize>,
+    label: Option<String>,
+}
+
+impl Excerpt {
+    /// `range` of `text` starts on the file's `line`.
+    pub fn new(name: &str, text: &str, line: usize, range: Range<usize>) -> Self {
+        let column = text[..range.start].chars().rev().take_while(|&it| it != '\n').count() + 1;
+        Self::at(name, text, (line, column), range)
+    }
+
+    fn at(name: &str, text: &str, (line, column): (usize, usize), range: Range<usize>) -> Self {
+        let (code, span) = excerpt(text, range);
+        Self { name: printable(name).into_owned(), line, column, code, span, label: None }
+    }
+
+    pub fn labelled(self, label: &str) -> Self {
+        Self { label: (!label.is_empty()).then(|| printable(label).into_owned()), ..self }
+    }
+}
+
+/// A message about the first of `excerpts`, with the others as its context. A note may have several lines.
+pub fn with_excerpts(level: Level, title: &str, excerpts: &[Excerpt], notes: Vec<(Level, String)>) {
+    let snippets = excerpts.iter().enumerate().map(|(index, it)| {
+        let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
+        let mark = kind.span(it.span.clone()).label(it.label.as_deref());
+        Snippet::source(&it.code).path(&it.name).line_start(it.line).annotation(mark)
+    });
+    let notes = notes
+        .into_iter()
+        .map(|(level, note)| level.message(Vec::from_iter(note.lines().map(printable)).join("\n")));
+    let group = Group::with_title(level.primary_title(printable(title)));
+    let mut rendered = render(group.elements(snippets).elements(notes));
+    // The renderer counts columns from the start of an excerpt, which may not be that of the line.
+    for Excerpt { name, line, column, code, span, .. } in excerpts {
+        let place = |column| format!("{name}:{line}:{column}");
+        rendered =
+            rendered.replacen(&place(code[..span.start].chars().count() + 1), &place(*column), 1);
+    }
+    print(&(rendered + "\n"));
 }
 
 /// The part of one line around the start of `range`, and where the range lies in it.

@@ -14,7 +14,7 @@ pub mod exclusions;
 mod exclusive;
 pub mod explain;
 pub mod global_accesses;
-mod guards;
+pub mod guards;
 mod initializes;
 pub mod inside;
 mod permanent;

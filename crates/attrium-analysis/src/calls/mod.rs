@@ -7,7 +7,9 @@ mod site;
 mod table;
 mod variadic;
 
-pub use self::bundles::{bundle_operand_usage, bundles_keep_callee, bundles_may_trap};
+pub use self::bundles::{
+    bundle_access, bundle_operand_usage, bundles_keep_callee, bundles_may_trap,
+};
 pub use self::facts::{CallFacts, without_means_to_keep};
 pub use self::roles::{CallRoles, Role};
 pub use self::table::Calls;

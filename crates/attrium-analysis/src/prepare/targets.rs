@@ -19,7 +19,7 @@ pub struct Target {
     pub function: Arc<FunctionFacts>,
     /// The declaration through which the call reaches another module.
     pub declaration: Option<Arc<FunctionFacts>>,
-    pub(super) may_be_builtin: bool,
+    pub(crate) may_be_builtin: bool,
 }
 
 impl Target {

@@ -2,9 +2,10 @@
 //! that is not listed promises only what is written on it.
 
 use attrium_domain::{Access, Checked, Location, MemoryEffects, Usage};
-use attrium_ir::{FunctionHeader, Type};
+use attrium_ir::{FunctionFlags, FunctionHeader, Type};
 
 use super::signature::Family;
+use crate::effect::{Known, SiteKind};
 use crate::summary::{Behavior, Summary};
 
 /// The intrinsics that an analysis treats as more than a call.
@@ -286,6 +287,30 @@ pub(super) fn look_up(name: &str, header: &FunctionHeader) -> Option<(Option<Int
             Some((kind, family.summary(signature, ty, 0)?))
         }
     }
+}
+
+/// `name` comes without `llvm.`. The intrinsic `is_listed` if [`look_up`] knows it.
+pub(crate) fn known_effects(name: &str, header: &FunctionHeader, is_listed: bool) -> Option<Known> {
+    // LLVM writes these on the intrinsics that are single instructions.
+    const PLAIN: FunctionFlags = FunctionFlags::NOCALLBACK
+        .union(FunctionFlags::NOFREE)
+        .union(FunctionFlags::NOSYNC)
+        .union(FunctionFlags::NOUNWIND)
+        .union(FunctionFlags::WILLRETURN);
+    const REGISTERS: &str = "readcyclecounter x86.rdtsc x86.rdtscp x86.xgetbv x86.sse.ldmxcsr x86.sse.stmxcsr \
+        x86.sse.sfence x86.sse2.lfence x86.sse2.mfence x86.avx.vzeroupper x86.avx.vzeroall aarch64.dmb";
+    Some(match base_name(name) {
+        "trap" | "ubsantrap" => Known::panic(&[SiteKind::Trap]),
+        "debugtrap" => Known::of(&[SiteKind::Trap]),
+        // The hints of a loop that spins until another thread acts.
+        "x86.sse2.pause" | "aarch64.hint" | "aarch64.isb" | "arm.hint" | "riscv.pause" => {
+            Known::of(&[SiteKind::Wait])
+        }
+        "experimental.guard" => return None,
+        name if REGISTERS.split_whitespace().any(|it| it == name) => Known::of(&[]),
+        _ if is_listed || header.attrs.flags.contains(PLAIN) => Known::of(&[]),
+        _ => return None,
+    })
 }
 
 /// Whether two calls on equal operands may differ, although neither writes. `name` comes without `llvm.`.

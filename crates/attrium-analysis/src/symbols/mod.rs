@@ -3,7 +3,7 @@
 
 pub mod floats;
 pub mod intrinsics;
-mod library;
+pub(crate) mod library;
 mod signature;
 
 use std::sync::Arc;

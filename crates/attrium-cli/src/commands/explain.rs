@@ -4,19 +4,21 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use attrium::rows::{self, ExplanationRow};
-use attrium::{Function, Point, Snapshot};
+use attrium::{Effect, Function, Point, Snapshot};
 use attrium_io::printable;
 use clap::{Args, ValueHint};
 
+use crate::contracts::ContractFile;
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, FACT, FAINT, HEADING, styled};
 use crate::session::{Mode, Selection, Session, heading};
 use crate::source::{self, Files, View};
 use crate::subject::{Subject, Topic};
-use crate::{blockers, json};
+use crate::{blockers, effects, json};
 
 const EXAMPLES: &str = "\
 Examples:
+  attrium explain . dot panics                      The way to a panic; also `allocates` and `blocks`
   attrium explain . peak voice captures             Whether a function keeps a pointer, and where
   attrium explain . step degree --line 40           Why a variable has its range on a line
   attrium explain module.ll @f                      Every attribute of the function
@@ -35,7 +37,7 @@ pub struct Explain {
     /// The function: a symbol, or the end of a C++ or Rust path; in a project also FILE:NAME or FILE:LINE
     #[arg(value_name = "FUNCTION")]
     function: String,
-    /// A variable, a %value or `result`, and then an attribute, `range` or `equivalence`; both are optional
+    /// An effect; or a variable, a %value or `result`, and then an attribute, `range` or `equivalence`; both are optional
     #[arg(value_name = "WHAT")]
     words: Vec<String>,
     /// Explain the range on entry to this block, not at the value's definition
@@ -47,6 +49,9 @@ pub struct Explain {
     /// Another file to read, for use with --link; may be repeated
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     with: Vec<PathBuf>,
+    /// For an effect, take assumptions from this file [default: the project's attrium.toml]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    config: Option<PathBuf>,
     #[command(flatten)]
     mode: Mode,
     /// Do not trust `!tbaa` when finding equivalences
@@ -62,6 +67,11 @@ impl Explain {
         let mut session =
             Session::open(&[vec![self.file.clone()], self.with.clone()].concat(), &self.mode)?;
         session.db.set_ignores_tbaa(self.ignore_tbaa);
+        if let ([word], None, None) = (&self.words[..], &self.block, self.line)
+            && let Some(effect) = Effect::from_keyword(word)
+        {
+            return self.explain_effect(&session, effect);
+        }
         if let Some(files) = Files::of(&session) {
             if self.block.is_some() {
                 return Err(Failure::new("a project has no named blocks; use `--line` instead"));
@@ -102,6 +112,18 @@ impl Explain {
         output::print_rows(pieces, self.json)?;
         blockers::note_replaceable_bodies(db, &last_steps)?;
         Ok(outcome)
+    }
+
+    fn explain_effect(&self, session: &Session, effect: Effect) -> Result<Outcome, Failure> {
+        let contracts = ContractFile::find(self.config.as_deref(), &self.file, session)?;
+        if let Some(files) = Files::of(session) {
+            let view = View::new(session, &files)?.under(contracts.as_ref())?;
+            source::effects::print_chains(&view, &self.function, effect, self.json)?;
+            return session.check();
+        }
+        let selection = Selection { functions: vec![self.function.clone()] };
+        effects::ir::print_chains(&session.db, &session.select(&selection)?, effect, self.json)?;
+        session.check_selection(&selection)
     }
 
     fn answers(&self, db: &Snapshot, function: Function) -> Result<Vec<ExplanationRow>, Failure> {

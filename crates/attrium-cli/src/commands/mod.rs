@@ -5,6 +5,7 @@ mod attrs;
 mod check;
 mod completions;
 mod diff;
+mod effects;
 mod equivalences;
 mod explain;
 mod graph;
@@ -13,6 +14,7 @@ mod lsp;
 mod ranges;
 mod replay;
 mod suggest;
+mod verify;
 
 use clap::Subcommand;
 
@@ -20,6 +22,8 @@ use crate::failure::{Failure, Outcome};
 
 #[derive(Subcommand)]
 pub enum Command {
+    Effects(effects::Effects),
+    Verify(verify::Verify),
     Attrs(attrs::Attrs),
     Ranges(ranges::Ranges),
     Suggest(suggest::Suggest),
@@ -38,6 +42,8 @@ impl Command {
     /// `interface` describes the whole command line.
     pub fn run(self, interface: fn() -> clap::Command) -> Result<Outcome, Failure> {
         match self {
+            Self::Effects(command) => command.run(),
+            Self::Verify(command) => command.run(),
             Self::Attrs(command) => command.run(),
             Self::Ranges(command) => command.run(),
             Self::Suggest(command) => command.run(),

@@ -2,6 +2,7 @@
 
 pub mod attrs;
 pub mod diff;
+pub mod effects;
 pub mod explain;
 mod files;
 pub mod graph;
@@ -15,6 +16,7 @@ use attrium_io::printable;
 use rayon::prelude::*;
 
 pub use self::files::Files;
+use crate::contracts::ContractFile;
 use crate::failure::Failure;
 use crate::output::{FAINT, HEADING, styled};
 use crate::progress;
@@ -37,6 +39,14 @@ impl<'a> View<'a> {
             db,
             program: progress::show("Reading", || Program::new(db, &session.modules, &files.0))?,
         })
+    }
+
+    /// Has the answers about effects go by the file's assumptions.
+    pub fn under(mut self, file: Option<&ContractFile>) -> Result<Self, Failure> {
+        if let Some(file) = file {
+            self.program.set_contracts(self.db, file.contracts.clone())?;
+        }
+        Ok(self)
     }
 
     /// The definitions with these names. With no name, that is all of them.

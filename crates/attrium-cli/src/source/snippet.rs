@@ -46,6 +46,27 @@ pub fn render(program: &Program, remarks: &[(Option<&Location>, String)]) -> Str
     text
 }
 
+/// A place with its title, and under that its line with `length` bytes marked and a remark.
+pub fn underlined(
+    program: &Program,
+    location: &Location,
+    length: u32,
+    [title, remark]: [&str; 2],
+) -> String {
+    let place = printable(&location.to_string()).into_owned();
+    let mut text = format!("  {}  {}\n", styled(FAINT, place), printable(title));
+    let (mut marks, remark) = (String::new(), printable(remark));
+    if let Some(line) = program.line(location) {
+        let (code, lead) = excerpt(&line, location.column);
+        let start = line.floor_char_boundary(location.column.saturating_sub(1) as usize);
+        let marked = &line[start..line.floor_char_boundary(start + length as usize)];
+        let width = marked.width().min(code.width().saturating_sub(lead)).max(1);
+        marks = format!("{:lead$}{} ", "", styled(FAINT, "^".repeat(width)));
+        let _ = writeln!(text, "     {code}");
+    }
+    text + format!("     {marks}{remark}").trim_end() + "\n"
+}
+
 /// The line without its indentation, cut short if it is long, and the width of that before `column`.
 fn excerpt(line: &str, column: u32) -> (String, usize) {
     let at = line.floor_char_boundary(column.saturating_sub(1) as usize);

@@ -115,6 +115,11 @@ impl Symbol {
         self.node(db).module
     }
 
+    /// Needs no signal, as names do not change.
+    pub(crate) fn sort_by_name(db: &dyn Db, symbols: &mut [SymbolId]) {
+        state(db).sort_by_name(symbols);
+    }
+
     /// Its declaration or definition, unless it has several.
     pub fn item(self, db: &dyn Db) -> Option<&Item> {
         self.watch_text(db);

@@ -9,6 +9,7 @@ pub(crate) mod assumptions;
 mod bodies;
 mod calls;
 mod def_use;
+pub mod effects;
 mod from_callers;
 mod globals;
 mod inside;

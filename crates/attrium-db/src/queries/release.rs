@@ -28,4 +28,5 @@ pub fn release(db: &dyn Db, function: Symbol) {
     access_tags(db, function);
     accesses(db, function);
     equivalences(db, function);
+    super::effects::release(db, function);
 }

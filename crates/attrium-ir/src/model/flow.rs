@@ -13,7 +13,7 @@ pub struct ControlFlow {
 
 impl ControlFlow {
     /// `body` has at least one block.
-    pub(crate) fn new(body: &Body) -> Self {
+    pub fn new(body: &Body) -> Self {
         let cfg = Cfg::new(body);
         Self { dominators: Arc::new(Dominators::new(body, &cfg)), cfg: Arc::new(cfg) }
     }

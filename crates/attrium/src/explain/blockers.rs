@@ -189,7 +189,7 @@ impl Snapshot {
         })
     }
 
-    fn symbols_of(&self, functions: &[Function]) -> Result<Vec<SymbolId>> {
+    pub(crate) fn symbols_of(&self, functions: &[Function]) -> Result<Vec<SymbolId>> {
         functions.iter().map(|&function| self.function_symbol(function)).collect()
     }
 }

@@ -18,6 +18,7 @@ mod attributes;
 mod blockers;
 mod changes;
 mod diagnostics;
+pub mod effects;
 mod equivalences;
 mod explanations;
 mod fields;

@@ -11,7 +11,7 @@ use crate::source::{
 use crate::{Attribute, AttributeSet, Function, Name, Result, Snapshot};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-struct Source {
+pub(super) struct Source {
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<String>,
     file: Arc<str>,
@@ -21,19 +21,23 @@ struct Source {
 }
 
 impl Source {
-    fn at(location: &Location) -> Self {
+    pub(super) fn at(location: &Location) -> Self {
         let (file, line) = (Arc::clone(&location.file), location.line);
         Self { name: None, file, line, column: Some(location.column) }
     }
 
-    fn of(definition: &Definition) -> Self {
+    pub(super) fn named(name: &str, location: &Location) -> Self {
+        Self { name: Some(name.to_owned()), ..Self::at(location) }
+    }
+
+    pub(super) fn of(definition: &Definition) -> Self {
         Self { name: Some(definition.name.clone()), column: None, ..Self::at(&definition.location) }
     }
 }
 
 /// What every row about a whole function starts with.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-struct Heading {
+pub(super) struct Heading {
     function: Option<Name>,
     source: Source,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -43,7 +47,11 @@ struct Heading {
 }
 
 impl Heading {
-    fn new(db: &Snapshot, definition: &Definition, shown: Option<Function>) -> Result<Self> {
+    pub(super) fn new(
+        db: &Snapshot,
+        definition: &Definition,
+        shown: Option<Function>,
+    ) -> Result<Self> {
         let several = definition.instances.iter().filter(|_| definition.instances.len() > 1);
         let function = shown.or(definition.instances.first().copied());
         Ok(Self {
@@ -215,10 +223,7 @@ pub fn explanation(
     found: &SourceExplanation,
 ) -> Result<ExplanationRow> {
     let steps = found.steps.iter().map(|step| StepRow {
-        source: step
-            .location
-            .as_ref()
-            .map(|it| Source { name: Some(step.function.clone()), ..Source::at(it) }),
+        source: step.location.as_ref().map(|it| Source::named(&step.function, it)),
         code: step.location.as_ref().and_then(|it| program.line(it)),
         folded: step.folded.clone(),
         message: step.message.clone(),

@@ -90,7 +90,7 @@ pub(super) fn subprogram_node<'a>(
 }
 
 #[salsa::tracked(returns(as_ref))]
-fn subprogram(db: &dyn Db, function: Symbol) -> Option<SourceFunction> {
+pub(super) fn subprogram(db: &dyn Db, function: Symbol) -> Option<SourceFunction> {
     let nodes = debug_nodes(db, function.module(db));
     SourceFunction::of(&subprogram_node(db, nodes, function)?)
 }

@@ -8,6 +8,7 @@
 mod attributes;
 mod changes;
 mod debug_body;
+mod effects;
 mod explain;
 mod findings;
 mod function;
@@ -30,6 +31,7 @@ mod words;
 
 pub use attributes::{SourceAttributes, Subject, SubjectAttributes};
 pub use changes::{ChangedFact, SourceChange, SourceDiff, compare};
+pub use effects::{EffectExplanation, Fault, SourceSite, Verification, Violation};
 pub use explain::SourceExplanation;
 pub use findings::Finding;
 pub use function::{Frame, Language, SourceFunction};

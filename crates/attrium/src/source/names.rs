@@ -50,6 +50,16 @@ pub(super) fn of_symbol(symbol: &Name) -> String {
     }
 }
 
+/// The whole path that a symbol encodes, without generic arguments or parameters; or else the symbol.
+pub(super) fn path_of_symbol(symbol: &Name) -> String {
+    let options = cpp_demangle::DemangleOptions::new().no_return_type().no_params();
+    match symbol.demangled_with(&options) {
+        Some(path) if path.contains("operator") => path,
+        Some(path) => rust_segments(&path, true).join("::"),
+        None => symbol.as_str().to_owned(),
+    }
+}
+
 /// `Vec::push` for Rust's `alloc::vec::Vec::push`: the modules before each type or trait are dropped.
 pub(super) fn brief(name: &str, language: Language) -> String {
     let is_outside_path = |it: char| !it.is_alphanumeric() && !"_:".contains(it);

@@ -10,6 +10,7 @@ use attrium_db::text::Key;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::debug_body::{PlaceId, debug_body};
+use super::effects::Assumptions;
 use super::{Language, SourceFunction};
 use crate::{Function, Instruction, Module, Result, Snapshot, SourceLocation};
 
@@ -94,6 +95,7 @@ pub struct Program<'files> {
     pub(super) modules: FxHashSet<Module>,
     definitions: Vec<Definition>,
     of_instance: FxHashMap<Function, usize>,
+    pub(super) assumptions: Option<Assumptions>,
 }
 
 impl<'files> Program<'files> {
@@ -105,9 +107,10 @@ impl<'files> Program<'files> {
         files: impl SourceFiles + Send + 'files,
     ) -> Result<Self> {
         let files = Box::new(files);
-        let (names, definitions, of_instance) = Default::default();
+        let (names, definitions, of_instance, assumptions) = Default::default();
         let modules_set = modules.iter().copied().collect();
-        let mut program = Self { files, names, modules: modules_set, definitions, of_instance };
+        let mut program =
+            Self { files, names, modules: modules_set, definitions, of_instance, assumptions };
         let mut functions = Vec::new();
         for &module in modules {
             let has_copies = program.has_inlined_copies(db, module)?;

@@ -1,16 +1,20 @@
 //! The library functions of C, POSIX, the C++ ABI and Rust's allocator, by name and signature.
 
+mod effects;
 mod platforms;
+mod runtimes;
 mod table;
 
 use std::sync::LazyLock;
 
-use attrium_ir::FunctionHeader;
+use attrium_ir::{FunctionFlags, FunctionHeader};
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
 use self::platforms::Standard;
 use self::table::{Row, TABLE};
+use super::FunctionFacts;
+use crate::effect::Known;
 use crate::summary::Summary;
 
 /// Each name's row, and its signature.
@@ -59,6 +63,35 @@ pub fn look_up(
     let is_there = row.standard.is_on(triple);
     let summary = is_there.then(|| row.family.summary(signature, &header.ty, pointer_bits))??;
     Some(LibraryFunction { summary, may_map: row.family.may_map })
+}
+
+/// The effects of a function that is known by its name. It `is_external` if no module of the program defines it.
+pub fn known_effects(
+    name: &str,
+    function: &FunctionFacts,
+    triple: &str,
+    is_external: bool,
+) -> Option<&'static Known> {
+    let name = without_rustc_path(name);
+    if function.header.attrs.flags.contains(FunctionFlags::NORETURN)
+        && let Some(panic) = runtimes::rust_panic(name).or_else(|| runtimes::cxx_panic(name))
+    {
+        return Some(panic);
+    }
+    let Some((row, signature)) = BY_NAME.get(name) else {
+        return runtimes::cxx_compiled(name).filter(|_| is_external);
+    };
+    let is_librarys = is_external
+        && row.standard.is_on(triple)
+        && (signature.is_empty() || function.builtin.is_some());
+    (is_librarys || is_replaceable_allocator(name) && !function.is_local).then_some(row.effects)
+}
+
+/// The language lets a program supply these, and what its own version does is an allocator's work.
+pub fn is_replaceable_allocator(name: &str) -> bool {
+    let name = without_rustc_path(name);
+    ["_Zn", "_Zd", "__rust_"].iter().any(|start| name.starts_with(start))
+        && BY_NAME.contains_key(name)
 }
 
 /// Hand-written declarations often lack the attribute, and assuming it only ever loses facts.

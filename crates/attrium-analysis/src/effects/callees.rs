@@ -1,0 +1,181 @@
+//! What one call leads to: bodies, library functions, or code that we cannot see.
+
+use attrium_ir::{Const, FunctionFlags, Op, SymbolId};
+use smallvec::SmallVec;
+
+use super::steps::Action;
+use crate::calls::{bundle_access, bundles_keep_callee, bundles_may_trap};
+use crate::effect::{EffectSet, Ending, Known, SiteKind};
+use crate::ids::InstId;
+use crate::prepare::prepared::Prepared;
+use crate::prepare::targets::Target;
+use crate::symbols::{FunctionFacts, intrinsics, library};
+
+/// What callers go by before anything is inlined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outline {
+    /// It has no other effect. Value facts may rule out more.
+    pub effects: EffectSet,
+    pub ending: Ending,
+    /// How deep inlining it can go. `None` if it is never inlined.
+    pub height: Option<u8>,
+    /// Inlining it shows a site behind a condition, or an indirect call.
+    pub has_near_site: bool,
+}
+
+impl Outline {
+    pub const UNKNOWN: Self = Self {
+        effects: EffectSet::all(),
+        ending: Ending::MayLeave,
+        height: None,
+        has_near_site: false,
+    };
+}
+
+/// The other functions, as the effects of one see them.
+pub trait Callees {
+    fn name(&self, function: SymbolId) -> &str;
+    /// [`known_effects`] of a function that is no intrinsic.
+    fn known(&self, function: SymbolId) -> Option<Known>;
+    fn outline(&self, definition: SymbolId) -> Outline;
+}
+
+/// What a function does by its name. It `is_external` if no module of the program defines it.
+pub fn known_effects(
+    name: &str,
+    function: &FunctionFacts,
+    triple: &str,
+    is_external: bool,
+) -> Option<Known> {
+    match name.strip_prefix("llvm.") {
+        Some(name) => intrinsics::known_effects(name, &function.header, function.is_known),
+        None => library::known_effects(name, function, triple, is_external).copied(),
+    }
+}
+
+/// All that one instruction may do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Callout {
+    pub actions: SmallVec<[(Action, EffectSet); 1]>,
+    pub ending: Ending,
+    pub catches: bool,
+}
+
+impl Callout {
+    const NOTHING: Self =
+        Self { actions: SmallVec::new_const(), ending: Ending::Returns, catches: false };
+
+    fn site(&mut self, kind: SiteKind, callee: Option<SymbolId>) {
+        let effects = if kind.hides() { EffectSet::all() } else { kind.effect() };
+        self.actions.push((Action::Site(kind, callee), effects));
+    }
+
+    fn hidden(kind: SiteKind, callee: Option<SymbolId>) -> Self {
+        let mut callout = Self { ending: Ending::MayLeave, ..Self::NOTHING };
+        callout.site(kind, callee);
+        callout
+    }
+
+    /// `None` unless `inst` can have an effect or decide how a path ends.
+    pub fn of(prepared: &Prepared, inst: InstId, callees: &dyn Callees) -> Option<Self> {
+        let body = &*prepared.body;
+        if body.insts[inst].op == Op::Unknown {
+            return Some(Self::hidden(SiteKind::Unreadable, None));
+        }
+        let id = body.insts[inst].op.call()?;
+        let resolved = prepared.call(id);
+        let of_target = |target| Self::of_target(prepared, inst, target, callees);
+        let mut callout =
+            resolved.targets.iter().map(of_target).reduce(Self::or).unwrap_or_else(|| {
+                match body.operands(inst).last().and_then(|&callee| body.as_const(callee)) {
+                    Some(Const::InlineAsm { .. }) => Self::hidden(SiteKind::Assembly, None),
+                    Some(&Const::Address { symbol, .. }) => {
+                        Self::hidden(SiteKind::Replaceable, Some(symbol))
+                    }
+                    _ => Self::hidden(SiteKind::IndirectCall, None),
+                }
+            });
+        if body.calls[id].attrs.flags.contains(FunctionFlags::UNKNOWN)
+            || !bundles_keep_callee(prepared, id)
+            || !bundle_access(prepared, id).is_empty()
+        {
+            callout = callout.or(Self::hidden(SiteKind::Unreadable, None));
+        }
+        if bundles_may_trap(prepared, id) {
+            callout.site(SiteKind::Trap, None);
+        }
+        (callout != Self::NOTHING).then_some(callout)
+    }
+
+    fn or(mut self, other: Self) -> Self {
+        self.ending = match (self.ending, other.ending) {
+            (Ending::MayLeave, _) | (_, Ending::MayLeave) => Ending::MayLeave,
+            (Ending::Panics, Ending::Panics) => Ending::Panics,
+            _ => Ending::Returns,
+        };
+        self.catches |= other.catches;
+        self.actions.extend(other.actions);
+        self
+    }
+
+    fn of_target(
+        prepared: &Prepared,
+        inst: InstId,
+        target: &Target,
+        callees: &dyn Callees,
+    ) -> Self {
+        let (symbol, function) = (target.symbol, &*target.function);
+        let known = match function.intrinsic {
+            Some(it) if it != intrinsics::Intrinsic::Guard => return Self::NOTHING,
+            _ if callees.name(symbol).starts_with("llvm.") => {
+                known_effects(callees.name(symbol), function, "", true)
+            }
+            _ => callees.known(symbol),
+        };
+        let Some(known) = known else {
+            let mut callout = Self::of_unlisted(target, callees);
+            let flags = function.header.attrs.flags;
+            let is_own_heap = !function.is_local
+                && ["malloc", "calloc", "realloc", "aligned_alloc", "posix_memalign", "free"]
+                    .contains(&callees.name(symbol));
+            if is_own_heap
+                || flags.intersects(FunctionFlags::ALLOCATES | FunctionFlags::DEALLOCATES)
+            {
+                callout.site(SiteKind::Allocation, Some(symbol));
+            }
+            return callout;
+        };
+        let mut callout = Self { ending: known.ending, catches: known.catches, ..Self::NOTHING };
+        known.sites.iter().for_each(|&kind| callout.site(kind, Some(symbol)));
+        // Under `nobuiltin` the name still suggests what the function may do, but rules nothing out.
+        let is_doubted = function.builtin.is_some()
+            && !target.may_be_builtin
+            && !library::is_replaceable_allocator(callees.name(symbol));
+        if is_doubted && known.ending != Ending::Panics {
+            return callout.or(Self::hidden(SiteKind::External, Some(symbol)));
+        }
+        if known.hides {
+            callout.site(SiteKind::IndirectCall, Some(symbol));
+        }
+        if let Some(argument) = known.callback {
+            let passed = prepared.body.arguments(inst).get(argument);
+            match passed.and_then(|&it| prepared.body.as_symbol(it)) {
+                Some(called) => callout.actions.push((Action::Call(called), EffectSet::all())),
+                None => callout.site(SiteKind::IndirectCall, Some(symbol)),
+            }
+        }
+        callout
+    }
+
+    fn of_unlisted(target: &Target, callees: &dyn Callees) -> Self {
+        if !target.function.is_definition {
+            return Self::hidden(SiteKind::External, Some(target.symbol));
+        }
+        let outline = callees.outline(target.symbol);
+        let mut callout = Self { ending: outline.ending, ..Self::NOTHING };
+        if !outline.effects.is_empty() {
+            callout.actions.push((Action::Call(target.symbol), outline.effects));
+        }
+        callout
+    }
+}

@@ -1,0 +1,14 @@
+//! The effects of the user's functions, over all of their instances, and the lines that they start on.
+
+mod chain;
+mod checks;
+mod frames;
+mod sites;
+mod text;
+mod verdicts;
+mod verify;
+
+pub use chain::EffectExplanation;
+pub use sites::SourceSite;
+pub(super) use verdicts::Assumptions;
+pub use verify::{Fault, Verification, Violation};
