@@ -1,4 +1,4 @@
-//! Editor features for LLVM IR, as plain data.
+//! Editor features for LLVM IR, as plain data. Those for C, C++ and Rust are in [`source`].
 //!
 //! Each feature is a function of a [`Snapshot`](attrium::Snapshot) and a place in a module. Places
 //! are byte offsets, and nothing here knows of any editor or protocol. Every function works on
@@ -35,6 +35,7 @@ mod navigation;
 mod rename;
 mod shape;
 mod signature;
+pub mod source;
 mod symbols;
 
 pub use actions::{annotatable_function, annotate_function, annotate_module};

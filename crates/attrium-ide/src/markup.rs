@@ -37,6 +37,8 @@ pub enum Span {
     Code(String),
     /// The place that the words before it are about.
     Link(Location),
+    /// The same, in a source file.
+    SourceLink(attrium::source::Location),
 }
 
 impl Markup {
@@ -63,7 +65,7 @@ impl Markup {
 }
 
 /// Messages put code between backticks. One inside quotes is part of a name or a string.
-fn spans(message: &str, link: Option<Location>) -> Vec<Span> {
+pub(crate) fn spans(message: &str, link: Option<Location>) -> Vec<Span> {
     let mut is_quoted = false;
     let is_border = |character| {
         is_quoted ^= character == '"';
@@ -100,7 +102,7 @@ fn write_spans(f: &mut fmt::Formatter<'_>, spans: &[Span]) -> fmt::Result {
     spans.iter().try_for_each(|span| match span {
         Span::Text(text) => f.write_str(text),
         Span::Code(code) => write!(f, "`{code}`"),
-        Span::Link(_) => Ok(()),
+        Span::Link(_) | Span::SourceLink(_) => Ok(()),
     })
 }
 

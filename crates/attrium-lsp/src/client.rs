@@ -81,6 +81,11 @@ impl Client {
         self.send(&Frame::notification::<N>(params));
     }
 
+    /// A notification that LSP does not have.
+    pub fn notify_of(&self, method: &str, params: Value) {
+        self.send(&Frame::new(json!({ "method": method, "params": params })));
+    }
+
     /// For the editor's log.
     pub fn log(&self, message: impl ToString) {
         self.tell::<lsp::LogMessageNotification>(lsp::MessageType::Warning, message);
@@ -93,6 +98,10 @@ impl Client {
     /// For the user's eyes.
     pub fn warn(&self, message: impl ToString) {
         self.tell::<lsp::ShowMessageNotification>(lsp::MessageType::Warning, message);
+    }
+
+    pub fn inform(&self, message: impl ToString) {
+        self.tell::<lsp::ShowMessageNotification>(lsp::MessageType::Info, message);
     }
 
     fn tell<N: lsp::Notification>(&self, kind: lsp::MessageType, message: impl ToString) {

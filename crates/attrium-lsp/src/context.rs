@@ -12,12 +12,15 @@ use serde_json::{Value, json};
 use crate::capabilities::ClientSupport;
 use crate::documents::{Document, Documents};
 use crate::settings::Settings;
+use crate::source::View;
 
 pub struct Context {
     pub db: Snapshot,
     pub documents: Arc<Documents>,
     pub settings: Arc<Settings>,
     pub support: ClientSupport,
+    /// For a request about a source file. `db` is then that of its project, and `documents` are not in it.
+    pub source: Option<View>,
 }
 
 impl Context {

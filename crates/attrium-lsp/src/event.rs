@@ -4,6 +4,7 @@ use attrium::Module;
 use lsp_server::{Message, RequestId};
 
 use crate::client::Frame;
+use crate::source::SourceEvent;
 
 pub enum Event {
     Message(Message),
@@ -13,6 +14,7 @@ pub enum Event {
     Check(CheckReport),
     /// The inlay hints that the editor shows may be out of date.
     HintsChanged,
+    Source(SourceEvent),
 }
 
 /// How far the diagnostics of a module have come.

@@ -1,7 +1,7 @@
 //! Renders a hover as Markdown, in which nothing from a module is markup, or as plain text.
 
-use attrium::{Module, Result};
-use attrium_ide::{Location, Markup, Paragraph, Span};
+use attrium::Result;
+use attrium_ide::{Markup, Paragraph, Span};
 use gen_lsp_types as lsp;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
@@ -9,8 +9,13 @@ use crate::context::Context;
 use crate::text::{one_line, printable};
 use crate::uri::file_name;
 
-/// Links to other modules than `here` name their file.
-pub fn render(context: &Context, here: Module, markup: &Markup) -> Result<lsp::MarkupContent> {
+/// `link` finds where a link leads. Those to other documents than `here` name their file.
+pub fn render(
+    context: &Context,
+    here: &lsp::Uri,
+    markup: &Markup,
+    link: impl Fn(&Span) -> Result<Option<lsp::Location>>,
+) -> Result<lsp::MarkupContent> {
     let is_markdown = context.support.reads_markdown;
     let line = |spans: &[Span]| -> Result<String> {
         let span = |span: &Span| match span {
@@ -18,8 +23,7 @@ pub fn render(context: &Context, here: Module, markup: &Markup) -> Result<lsp::M
             Span::Text(text) => Ok(one_line(text)),
             Span::Code(code) if is_markdown => Ok(code_span(code)),
             Span::Code(code) => Ok(one_line(code)),
-            Span::Link(location) => link(context, here, location),
-            _ => Ok(String::new()),
+            _ => Ok(link(span)?.map(|to| spelled(&to, here, is_markdown)).unwrap_or_default()),
         };
         spans.iter().map(span).collect()
     };
@@ -43,24 +47,24 @@ pub fn render(context: &Context, here: Module, markup: &Markup) -> Result<lsp::M
     Ok(lsp::MarkupContent { kind, value })
 }
 
-fn link(context: &Context, here: Module, location: &Location) -> Result<String> {
+fn spelled(
+    lsp::Location { uri, range }: &lsp::Location,
+    here: &lsp::Uri,
+    is_markdown: bool,
+) -> String {
     const ENDS_A_LINK: &AsciiSet =
         &CONTROLS.add(b' ').add(b'(').add(b')').add(b'<').add(b'>').add(b'\\').add(b'`');
-    let uri = &context.document(location.module)?.uri;
-    let line = context.position(location.module, location.range.start)?.line + 1;
-    let label = if location.module == here {
-        format!("line {line}")
-    } else {
-        format!("{}:{line}", file_name(uri))
-    };
-    Ok(match context.support.reads_markdown {
+    let line = range.start.line + 1;
+    let label =
+        if uri == here { format!("line {line}") } else { format!("{}:{line}", file_name(uri)) };
+    match is_markdown {
         true => format!(
             " ([{}]({}#L{line}))",
             escaped(&label),
             utf8_percent_encode(&uri.0, ENDS_A_LINK)
         ),
         false => format!(" ({})", one_line(&label)),
-    })
+    }
 }
 
 /// Terminal editors show the backslashes, so only what could start markup gets one.

@@ -1,4 +1,4 @@
-//! The progress bar of a large file's first analysis.
+//! The progress bar of a large file's first analysis, or of a build.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -40,6 +40,16 @@ impl Progress {
         if self.percentage.is_some_and(|shown| shown < percentage) {
             self.percentage = Some(percentage);
             self.send(json!({ "kind": "report", "percentage": percentage }));
+        }
+    }
+
+    /// Says what is being worked on.
+    pub fn report(&mut self, message: &str, percentage: Option<u32>) {
+        if let Some(shown) = self.percentage {
+            self.percentage = percentage.max(Some(shown));
+            self.send(
+                json!({ "kind": "report", "message": message, "percentage": self.percentage }),
+            );
         }
     }
 

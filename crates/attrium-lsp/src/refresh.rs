@@ -57,7 +57,7 @@ mod tests {
             let (db, documents) = (db.snapshot(), Arc::clone(&documents));
             let (settings, support) =
                 (Arc::default(), ClientSupport::new(&serde_json::Value::Null));
-            hints.catch_up(&Context { db, documents, settings, support }).unwrap()
+            hints.catch_up(&Context { db, documents, settings, support, source: None }).unwrap()
         };
         assert!(is_outdated_by(text));
         assert!(!is_outdated_by(&text.replace("global i8 0", "global i8 1")));

@@ -14,11 +14,13 @@ use serde_json::{Value, from_value, json};
 use crate::capabilities::ClientSupport;
 use crate::checker::Checker;
 use crate::client::{BUG, Client};
+use crate::context::Context;
 use crate::diagnostics::LARGE_MODULE;
 use crate::event::{CheckReport, Event};
 use crate::settings::Settings;
+use crate::source::{self, Sources};
 use crate::text::one_line;
-use crate::uri::{file_name, is_view};
+use crate::uri::{file_name, is_view, path_of};
 use crate::workers::{Pending, Workers};
 use crate::workspace::Workspace;
 
@@ -28,13 +30,14 @@ pub enum Exit {
     WithoutShutdown,
 }
 
-/// Diagnostics wait for this long a pause in the edits, so that typing finds nothing to cancel.
-const PAUSE: Duration = Duration::from_millis(150);
+/// Diagnostics and compilers wait for this long a pause in the edits, so that typing finds nothing to cancel.
+pub const PAUSE: Duration = Duration::from_millis(150);
 
 pub struct Server {
     client: Client,
     support: ClientSupport,
     workspace: Workspace,
+    sources: Sources,
     workers: Workers,
     /// One for each of the workspace's stores.
     checkers: [Checker; 2],
@@ -42,6 +45,7 @@ pub struct Server {
     deadline: Option<Instant>,
     configuration_request: Option<RequestId>,
     is_watching_files: bool,
+    is_watching_sources: bool,
     is_initialized: bool,
     is_shut_down: bool,
 }
@@ -59,6 +63,7 @@ impl Server {
         let threads = [(rayon::current_num_threads() - 1).max(1), 1];
         let mut server = Self {
             workspace: Workspace::new(client.clone(), support, recording),
+            sources: Sources::new(client.clone(), support, events.clone()),
             workers: Workers::new(client.clone(), events.clone()),
             checkers: threads.map(|threads| Checker::new(client.clone(), events.clone(), threads)),
             client,
@@ -66,6 +71,7 @@ impl Server {
             deadline: None,
             configuration_request: None,
             is_watching_files: false,
+            is_watching_sources: false,
             is_initialized: false,
             is_shut_down: false,
         };
@@ -75,12 +81,13 @@ impl Server {
         }
         server.workspace.change_folders(folders.into_iter(), std::iter::empty());
         server.configure(&params["initializationOptions"]);
+        server.configure_sources();
         server
     }
 
     pub fn run(mut self, events: &Receiver<Event>) -> Exit {
         loop {
-            let event = match self.deadline {
+            let event = match self.deadline.into_iter().chain(self.sources.deadline()).min() {
                 // Editors ask for a lot, and that must not put diagnostics off for ever.
                 Some(deadline) if deadline <= Instant::now() => None,
                 Some(deadline) => events.recv_deadline(deadline).ok(),
@@ -88,7 +95,9 @@ impl Server {
             };
             let revision = self.workspace.revision();
             match event {
-                None => self.on_pause(),
+                None if self.deadline.is_some_and(|it| it <= Instant::now()) => self.on_pause(),
+                None => self.sources.start_builds(),
+                Some(Event::Source(event)) => self.sources.handle(event),
                 Some(Event::EndOfInput) => break,
                 Some(Event::Message(Message::Notification(it))) if it.method == "exit" => break,
                 Some(Event::Message(Message::Notification(it))) => self.notification(it),
@@ -106,6 +115,7 @@ impl Server {
             }
         }
         self.finish_requests();
+        self.sources.stop();
         let exit = if self.is_shut_down { Exit::AfterShutdown } else { Exit::WithoutShutdown };
         // Freeing a large database would only keep the editor waiting.
         std::mem::forget(self);
@@ -119,9 +129,14 @@ impl Server {
             _ if self.workers.pending(&request.id).is_some() => "another request has this id",
             "shutdown" => {
                 self.finish_requests();
+                self.sources.stop();
                 self.checkers.iter_mut().for_each(Checker::end_progress);
                 (self.is_shut_down, self.deadline) = (true, None);
                 return self.client.respond(request.id, Ok(Value::Null));
+            }
+            _ if document_of(&request).is_some_and(|it| self.sources.document(&it).is_some()) => {
+                self.sources.prepare_for_request();
+                return self.start(Arc::new(request));
             }
             method => {
                 self.workspace.refresh();
@@ -136,7 +151,13 @@ impl Server {
     }
 
     fn start(&self, request: Arc<Request>) {
-        let store = self.workspace.store(document_of(&request).as_ref());
+        let uri = document_of(&request);
+        let store = self.workspace.store(uri.as_ref());
+        if let Some(document) = uri.and_then(|it| self.sources.document(&it)) {
+            let ((view, db), context) = (self.sources.view(document), store.context());
+            let context = Context { db: db, source: Some(view), ..context };
+            return self.workers.start(request, self.sources.revision, context);
+        }
         self.workers.start(request, store.revision, store.context());
     }
 
@@ -145,8 +166,12 @@ impl Server {
         let Some(Pending { request, revision, .. }) = self.workers.pending(&id) else { return };
         let uri = document_of(&request);
         let store = self.workspace.store(uri.as_ref());
-        let has_changed = |uri| store.documents().get(&uri).is_none_or(|it| it.revision > revision);
-        if revision == store.revision {
+        let source = uri.as_ref().and_then(|it| self.sources.document(it));
+        let edited = |uri| {
+            source.map(|it| it.revision).or(store.documents().get(&uri).map(|it| it.revision))
+        };
+        let has_changed = |uri| edited(uri).is_none_or(|edited| edited > revision);
+        if revision == if source.is_some() { self.sources.revision } else { store.revision } {
             // No edit stopped it, so it was waiting for a query that panicked on another thread.
             self.workers.abandon(id, ErrorCode::InternalError, BUG);
         } else if uri.is_some_and(has_changed) {
@@ -176,10 +201,8 @@ impl Server {
                 self.is_initialized = true;
                 // Some editors tell of a change only if they are asked to.
                 if self.support.registers_configuration {
-                    self.register(
-                        "workspace/didChangeConfiguration",
-                        json!({ "section": "attrium" }),
-                    );
+                    const METHOD: &str = "workspace/didChangeConfiguration";
+                    self.register(METHOD, METHOD, json!({ "section": "attrium" }));
                 }
                 self.watch_files();
                 self.ask_for_configuration();
@@ -194,11 +217,14 @@ impl Server {
             "textDocument/didChange" => {
                 let uri = Uri::deserialize(&params["textDocument"]["uri"])?;
                 let version = i32::deserialize(&params["textDocument"]["version"])?;
-                self.workspace.store_mut(&uri).change(
-                    uri,
-                    version,
-                    from_value(params["contentChanges"].take())?,
-                )?;
+                let changes = from_value(params["contentChanges"].take())?;
+                match self.sources.document(&uri) {
+                    Some(_) => self.sources.change(&uri, changes),
+                    None => self.workspace.store_mut(&uri).change(uri, version, changes)?,
+                }
+            }
+            "textDocument/didSave" => {
+                self.sources.save(&Uri::deserialize(&params["textDocument"]["uri"])?)
             }
             "textDocument/didClose" => {
                 self.close(Uri::deserialize(&params["textDocument"]["uri"])?)
@@ -214,12 +240,22 @@ impl Server {
             }
             "workspace/didChangeWatchedFiles" => {
                 uris(&params["changes"]).for_each(|uri| self.workspace.file_changed(&uri));
+                const CHANGED: u8 = 2;
+                let is_listing = params["changes"]
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .any(|it| it["type"] != CHANGED);
+                let paths =
+                    Vec::from_iter(uris(&params["changes"]).filter_map(|uri| path_of(&uri)));
+                self.sources.files_changed(&paths, is_listing);
             }
             "workspace/didChangeWorkspaceFolders" => {
                 self.workspace.change_folders(
                     uris(&params["event"]["added"]),
                     uris(&params["event"]["removed"]),
                 );
+                self.configure_sources();
             }
             _ => {}
         }
@@ -227,7 +263,14 @@ impl Server {
     }
 
     fn open(&mut self, document: lsp::TextDocumentItem) -> attrium::Result<()> {
-        let lsp::TextDocumentItem { uri, version, text, .. } = document;
+        let lsp::TextDocumentItem { uri, version, text, language_id } = document;
+        let (path, language) = (path_of(&uri), String::from(language_id));
+        if source::is_source(path.as_deref().unwrap_or("".as_ref()), &language) {
+            // Source that is no file, such as an old commit's, is part of no build.
+            path.into_iter().for_each(|path| self.sources.open(uri.clone(), path, text.clone()));
+            self.watch_files();
+            return Ok(());
+        }
         let (is_large, store) = (text.len() >= LARGE_MODULE, self.workspace.store_mut(&uri));
         store.load(uri.clone(), Some(version), text)?;
         let module = store.context().module(&uri)?;
@@ -239,6 +282,7 @@ impl Server {
     }
 
     fn close(&mut self, uri: Uri) {
+        self.sources.close(&uri);
         let Some(module) = self.workspace.store(Some(&uri)).documents().module(&uri) else {
             return;
         };
@@ -260,6 +304,7 @@ impl Server {
             self.configure(&result[0]);
         } else {
             self.checkers.iter_mut().for_each(|checker| checker.begin_progress(&id));
+            self.sources.begin_progress(&id);
         }
     }
 
@@ -272,8 +317,13 @@ impl Server {
             }
             None => return false,
         }
+        self.configure_sources();
         self.watch_files();
         true
+    }
+
+    fn configure_sources(&mut self) {
+        self.sources.configure(self.workspace.store(None).settings(), self.workspace.folders());
     }
 
     fn ask_for_configuration(&mut self) {
@@ -286,19 +336,21 @@ impl Server {
 
     /// Watching costs the editor something, so it waits until closed files matter.
     fn watch_files(&mut self) {
-        if self.is_initialized
-            && self.workspace.is_linked()
-            && self.support.watches_files
-            && !self.is_watching_files
-        {
-            self.is_watching_files = true;
-            let options = json!({ "watchers": [{ "globPattern": "**/*.ll" }] });
-            self.register("workspace/didChangeWatchedFiles", options);
+        const METHOD: &str = "workspace/didChangeWatchedFiles";
+        if !self.is_initialized || !self.support.watches_files {
+            return;
+        }
+        let options = |globs: &[&str]| json!({ "watchers": Vec::from_iter(globs.iter().map(|it| json!({ "globPattern": it }))) });
+        if self.workspace.is_linked() && !std::mem::replace(&mut self.is_watching_files, true) {
+            self.register(METHOD, METHOD, options(&["**/*.ll"]));
+        }
+        if !self.sources.is_empty() && !std::mem::replace(&mut self.is_watching_sources, true) {
+            self.register("sources", METHOD, options(&source::WATCHED));
         }
     }
 
-    fn register(&self, method: &str, options: Value) {
-        let registration = json!({ "id": method, "method": method, "registerOptions": options });
+    fn register(&self, id: &str, method: &str, options: Value) {
+        let registration = json!({ "id": id, "method": method, "registerOptions": options });
         let params = json!({ "registrations": [registration] });
         self.client.request::<lsp::RegistrationRequest>(Some(params));
     }
@@ -327,7 +379,13 @@ impl Server {
 
 /// The document that a request is about.
 fn document_of(request: &Request) -> Option<Uri> {
-    let places = ["/textDocument/uri", "/item/uri", "/data/uri", "/arguments/0/uri"];
+    let places = [
+        "/textDocument/uri",
+        "/item/uri",
+        "/data/uri",
+        "/arguments/0/uri",
+        "/arguments/0/textDocument/uri",
+    ];
     Uri::deserialize(places.into_iter().find_map(|place| request.params.pointer(place))?).ok()
 }
 

@@ -2,16 +2,21 @@
 
 use attrium::Database;
 use attrium_ide::{FindingKind, HintOptions};
+use attrium_project::Options;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-/// Described in `docs/editors.md`.
+/// Described in `docs/settings.md`.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Settings {
     pub link: bool,
     pub as_written: bool,
     pub ignore_tbaa: bool,
+    pub summary: SummaryStyle,
+    target: String,
+    clang: Clang,
+    cargo: Cargo,
     hints: Hints,
     diagnostics: Diagnostics,
 }
@@ -32,9 +37,72 @@ struct Diagnostics {
     contradictions: Option<bool>,
     unreachable_blocks: Option<bool>,
     constant_comparisons: Option<bool>,
+    contracts: Option<bool>,
+    allocates: bool,
+    blocks: bool,
+    panics: bool,
+}
+
+/// How a source function shows its summary.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum SummaryStyle {
+    #[default]
+    Hint,
+    Lens,
+    Off,
+}
+
+/// An empty string means the default.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Clang {
+    path: String,
+    flags: Vec<String>,
+    pub compile_commands: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Cargo {
+    /// The user's consent to running the project's code.
+    pub enable: bool,
+    features: Vec<String>,
+    all_features: bool,
+    no_default_features: bool,
+    profile: String,
+}
+
+/// The settings whose change opens every project again.
+#[derive(PartialEq)]
+pub struct BuildSettings {
+    pub as_written: bool,
+    pub ignore_tbaa: bool,
+    target: String,
+    pub clang: Clang,
+    pub cargo: Cargo,
+}
+
+impl BuildSettings {
+    pub fn options(&self) -> Options {
+        let given = |text: &String| (!text.is_empty()).then(|| text.clone());
+        let mut options = Options::default();
+        options.clang = given(&self.clang.path).map(Into::into).or(options.clang);
+        (options.clang_flags, options.target) = (self.clang.flags.clone(), given(&self.target));
+        let (cargo, ours) = (&mut options.cargo, &self.cargo);
+        (cargo.features, cargo.profile) = (ours.features.clone(), given(&ours.profile));
+        (cargo.all_features, cargo.no_default_features) =
+            (ours.all_features, ours.no_default_features);
+        options
+    }
 }
 
 impl Settings {
+    pub fn build(&self) -> BuildSettings {
+        let Self { as_written, ignore_tbaa, target, clang, cargo, .. } = self.clone();
+        BuildSettings { as_written, ignore_tbaa, target, clang, cargo }
+    }
+
     /// Editors send the settings bare, or under the key `attrium`. `None` if there are none.
     pub fn parse(value: &Value) -> Option<serde_json::Result<Self>> {
         let own = value.get("attrium").unwrap_or(value);

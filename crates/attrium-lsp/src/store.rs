@@ -26,8 +26,8 @@ use crate::uri::module_name;
 /// Without a range, it replaces the whole text.
 #[derive(Deserialize)]
 pub struct Change {
-    range: Option<Range>,
-    text: String,
+    pub range: Option<Range>,
+    pub text: String,
 }
 
 pub struct Store {
@@ -67,7 +67,12 @@ impl Store {
             documents: Arc::clone(&self.documents),
             settings: Arc::clone(&self.settings),
             support: self.support,
+            source: None,
         }
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
     }
 
     pub fn documents(&self) -> &Documents {

@@ -4,7 +4,6 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use attrium_io::{Log, Source, ir_files, is_hidden, is_ir_file};
 use gen_lsp_types::Uri;
@@ -12,6 +11,7 @@ use gen_lsp_types::Uri;
 use crate::capabilities::ClientSupport;
 use crate::client::Client;
 use crate::settings::Settings;
+use crate::stamp::Stamp;
 use crate::store::Store;
 use crate::uri::{is_view, module_name, path_of, uri_of};
 
@@ -31,19 +31,6 @@ struct LinkedFile {
     path: PathBuf,
     /// Of the text that was last read. `None` while the file is missing, or open under any name.
     stamp: Option<Stamp>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct Stamp {
-    modified: Option<SystemTime>,
-    length: u64,
-}
-
-impl Stamp {
-    fn of(path: &Path) -> Option<Self> {
-        let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
-        Some(Self { modified: metadata.modified().ok(), length: metadata.len() })
-    }
 }
 
 impl Workspace {
@@ -75,6 +62,10 @@ impl Workspace {
     /// It grows with every change of text or settings.
     pub fn revision(&self) -> u64 {
         self.files.revision + self.views.revision
+    }
+
+    pub fn folders(&self) -> &[PathBuf] {
+        &self.folders
     }
 
     pub fn is_linked(&self) -> bool {

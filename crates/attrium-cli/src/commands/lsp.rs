@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use attrium_io::Log;
-use clap::Args;
+use attrium_lsp::Languages;
+use clap::{Args, ValueEnum};
 
 use crate::failure::{Failure, Outcome};
 
@@ -15,15 +16,30 @@ pub struct Lsp {
     /// recording moves to FILE.1, FILE.2 and so on
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Announce only the features for IR, or only those for C, C++ and Rust, so that the editor leaves
+    /// navigation and completion there to clangd or rust-analyzer
+    #[arg(long, value_name = "LANGUAGES")]
+    only: Option<Only>,
     /// Some editors add this to every server's command; it is the only transport
     #[arg(long, hide = true)]
     stdio: bool,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Only {
+    Ir,
+    Source,
+}
+
 impl Lsp {
     pub fn run(self) -> Result<Outcome, Failure> {
         let recording = self.record.as_deref().map(create_recording).transpose()?;
-        Ok(match attrium_lsp::serve(recording) {
+        let languages = match self.only {
+            None => Languages::All,
+            Some(Only::Ir) => Languages::Ir,
+            Some(Only::Source) => Languages::Source,
+        };
+        Ok(match attrium_lsp::serve(languages, recording) {
             attrium_lsp::Exit::AfterShutdown => Outcome::Success,
             attrium_lsp::Exit::WithoutShutdown => Outcome::Faulty,
         })

@@ -3,5 +3,6 @@
 mod calls;
 mod facts;
 mod fixture;
+mod lines;
 mod names;
 mod outline;

@@ -25,18 +25,20 @@ struct Target {
     function: Option<String>,
 }
 
+pub fn is_wanted(context: &lsp::CodeActionContext, kind: &str) -> bool {
+    let covers = |wanted: &lsp::CodeActionKind| {
+        format!("{kind}.").starts_with(&format!("{}.", String::from(wanted.clone())))
+    };
+    context.only.as_ref().is_none_or(|only| only.iter().any(covers))
+}
+
 pub fn code_actions(context: &Context, params: lsp::CodeActionParams) -> Outcome<Vec<Value>> {
     let (db, uri) = (&context.db, &params.text_document.uri);
     if !context.support.takes_action_literals && !context.support.applies_edits {
         return Ok(Vec::new());
     }
     let module = context.module(uri)?;
-    let only: Option<Vec<String>> =
-        params.context.only.map(|kinds| kinds.into_iter().map(String::from).collect());
-    let is_wanted = |kind: &str| {
-        let covers = |wanted: &String| format!("{kind}.").starts_with(&format!("{wanted}."));
-        only.as_ref().is_none_or(|only| only.iter().any(covers))
-    };
+    let is_wanted = |kind| is_wanted(&params.context, kind);
     let mut offers = Vec::new();
     let offset = context.offsets(module, params.range)?.start;
     if is_wanted(FUNCTION_KIND)
@@ -91,7 +93,7 @@ pub fn command_edit(context: &Context, params: lsp::ExecuteCommandParams) -> Out
         (ANNOTATE_COMMAND, Some([target])) => target_edit(context, target),
         _ => Err(refusal(
             ErrorCode::InvalidParams,
-            format!("the only command is {ANNOTATE_COMMAND}, with one argument"),
+            format!("the only command on IR is {ANNOTATE_COMMAND}, with one argument"),
         )),
     }
 }

@@ -1,5 +1,6 @@
-//! Hovers, inlay hints and signature help.
+//! Hovers, inlay hints, signature help and the control-flow graph of IR.
 
+use attrium_ide::Span;
 use gen_lsp_types as lsp;
 use serde_json::{Value, json};
 
@@ -14,7 +15,12 @@ pub fn hover(
 ) -> Outcome<Option<lsp::Hover>> {
     let (module, offset) = context.place(&params)?;
     let Some(hover) = attrium_ide::hover(&context.db, module, offset)? else { return Ok(None) };
-    let contents = lsp::Contents::MarkupContent(markdown::render(context, module, &hover.markup)?);
+    let link = |span: &Span| match span {
+        Span::Link(to) => context.location(to.module, &to.range).map(Some),
+        _ => Ok(None),
+    };
+    let contents = markdown::render(context, &context.document(module)?.uri, &hover.markup, link)?;
+    let contents = lsp::Contents::MarkupContent(contents);
     Ok(Some(lsp::Hover { contents, range: Some(context.range(module, &hover.range)?) }))
 }
 
@@ -68,4 +74,23 @@ pub fn signature_help(
     Ok(Some(
         json!({ "signatures": [signature], "activeSignature": 0, "activeParameter": help.active }),
     ))
+}
+
+pub fn control_flow(
+    context: &Context,
+    params: lsp::TextDocumentPositionParams,
+) -> Outcome<Option<Value>> {
+    let (db, (module, offset)) = (&context.db, context.place(&params)?);
+    let Some(function) = db.function_at(module, offset)? else { return Ok(None) };
+    let Some(dot) = db.control_flow_dot(function)? else { return Ok(None) };
+    let (mut blocks, mut current) = (Vec::new(), None);
+    for (index, block) in db.blocks(function)?.into_iter().enumerate() {
+        let range = db.block_range(block)?;
+        let location = range.map(|it| context.location(module, &it)).transpose()?;
+        let has_begun =
+            location.as_ref().is_some_and(|it| it.range.start.line <= params.position.line);
+        current = if has_begun { Some(index) } else { current };
+        blocks.push(location);
+    }
+    Ok(Some(json!({ "dot": dot, "blocks": blocks, "current": current.as_slice() })))
 }

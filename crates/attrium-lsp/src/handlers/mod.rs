@@ -5,6 +5,7 @@ mod facts;
 mod failure;
 mod navigation;
 mod outline;
+mod source;
 mod tokens;
 
 use gen_lsp_types as lsp;
@@ -16,16 +17,22 @@ use serde_json::{Value, json};
 pub use self::actions::{ACTION_KINDS, ANNOTATE_COMMAND};
 pub use self::failure::Failure;
 use self::failure::{Outcome, refusal};
+pub use self::source::{IR_COMMAND, IR_KIND};
 pub use self::tokens::legend;
 use crate::client::Client;
 use crate::context::Context;
 
 pub fn handle(context: Context, client: &Client, request: &Request) -> Outcome<Value> {
     let call = Call { context, params: &request.params };
+    if call.context.source.is_some() {
+        return handle_source(call, client, &request.method);
+    }
     match request.method.as_str() {
         "textDocument/hover" => call.to(facts::hover),
         "textDocument/inlayHint" => call.to(facts::inlay_hints),
         "textDocument/signatureHelp" => call.to(facts::signature_help),
+        "attrium/controlFlow" => call.to(facts::control_flow),
+        "textDocument/codeLens" => Ok(Value::Null),
         "textDocument/codeAction" => call.to(actions::code_actions),
         "codeAction/resolve" => call.to(actions::resolve),
         "workspace/executeCommand" => {
@@ -51,6 +58,28 @@ pub fn handle(context: Context, client: &Client, request: &Request) -> Outcome<V
         method => {
             Err(refusal(ErrorCode::MethodNotFound, format!("attrium has no method {method}")))
         }
+    }
+}
+
+fn handle_source(call: Call, client: &Client, method: &str) -> Outcome<Value> {
+    match method {
+        "textDocument/hover" => call.to(source::hover),
+        "textDocument/inlayHint" => call.to(source::inlay_hints),
+        "textDocument/codeLens" => call.to(source::code_lenses),
+        "textDocument/codeAction" => call.to(source::code_actions),
+        "attrium/controlFlow" => call.to(source::control_flow),
+        "workspace/executeCommand" if call.params["command"] == IR_COMMAND => {
+            let shows_documents = call.context.support.shows_documents;
+            let place = call.to(source::open_ir)?;
+            if shows_documents {
+                let params =
+                    json!({ "uri": place["uri"], "takeFocus": true, "selection": place["range"] });
+                client.request::<lsp::ShowDocumentRequest>(Some(params));
+            }
+            Ok(place)
+        }
+        // The language's own server answers the rest.
+        _ => Ok(Value::Null),
     }
 }
 

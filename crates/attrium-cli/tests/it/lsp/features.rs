@@ -82,7 +82,8 @@ fn a_hover_is_markdown_with_links_or_plain_text() {
         Not deduced:
 
         - captures(none) readonly: it is passed to @leaf (line 6)
-          - in @leaf, it is stored in memory that other code can read (line 2)"#]].assert_eq(&hovers.join("\n======\n"));
+          - in @leaf, it is stored in memory that other code can read (line 2)"#]]
+    .assert_eq(&hovers.join("\n======\n"));
 }
 
 #[test]
@@ -275,7 +276,7 @@ fn settings_are_pushed_or_pulled_and_bad_ones_are_reported() {
         client.notify("workspace/didChangeConfiguration", json!({ "settings": foreign }));
         client.incoming("workspace/configuration");
     }
-    assert_eq!(hints(&mut client, 0..9)[0]["label"], "nof…");
+    assert_eq!(hints(&mut client, 0..9)[0]["label"], "; nof…");
     expect!["attrium's settings were ignored: unknown field `range`, expected one of `attributes`, `ranges`, `equivalences`, `obvious`, `maxLength`"]
         .assert_eq(client.incoming("window/showMessage")["params"]["message"].as_str().unwrap());
 }

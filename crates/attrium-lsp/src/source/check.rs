@@ -1,0 +1,3 @@
+//! Looks for broken contracts and marked sites, away from the main loop.
+
+pub struct Checked;

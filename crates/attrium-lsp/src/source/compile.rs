@@ -1,0 +1,96 @@
+//! Runs one build on a thread of its own.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::SystemTime;
+
+use attrium_project::{Build, Error, Observer, Progress, Project};
+use crossbeam_channel::Sender;
+
+use super::SourceEvent;
+use crate::client::BUG;
+use crate::event::Event;
+use crate::stamp::Stamp;
+
+/// The way back to the main loop. The server does not exit while a compiler's thread holds one.
+#[derive(Clone)]
+pub struct Reporter {
+    pub events: Sender<Event>,
+    pub _alive: Sender<()>,
+}
+
+impl Reporter {
+    pub fn send(&self, event: SourceEvent) {
+        drop(self.events.send(Event::Source(event)));
+    }
+}
+
+pub struct Built {
+    pub build: Build,
+    /// It has only the units of the open files.
+    pub is_partial: bool,
+    /// By real path.
+    pub inputs: BTreeMap<PathBuf, Option<Stamp>>,
+    pub start: SystemTime,
+}
+
+/// Dropping it kills the compilers.
+pub struct Job {
+    pub id: u64,
+    is_cancelled: Arc<AtomicBool>,
+}
+
+struct Watcher {
+    id: u64,
+    is_cancelled: Arc<AtomicBool>,
+    reporter: Reporter,
+}
+
+impl Job {
+    pub fn start(id: u64, project: Project, open_files_first: bool, reporter: Reporter) -> Self {
+        let is_cancelled = Arc::<AtomicBool>::default();
+        let watcher = Watcher { id, is_cancelled: Arc::clone(&is_cancelled), reporter };
+        std::thread::spawn(move || {
+            let run = AssertUnwindSafe(|| build(&project, open_files_first, &watcher));
+            let outcome = catch_unwind(run).unwrap_or_else(|_| Err(Error::Invalid(BUG.into())));
+            watcher.reporter.send(SourceEvent::Built(id, outcome.map(Box::new)));
+        });
+        Self { id, is_cancelled }
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
+    }
+}
+
+fn build(project: &Project, open_files_first: bool, watcher: &Watcher) -> Result<Built, Error> {
+    let start = SystemTime::now();
+    let first = if open_files_first { project.build_open_files(watcher)? } else { None };
+    let is_partial = first.is_some();
+    let build = first.map_or_else(|| project.build(watcher), Ok)?;
+    let stamped =
+        |path: &PathBuf| (path.canonicalize().unwrap_or_else(|_| path.clone()), Stamp::of(path));
+    let inputs = build.inputs().iter().map(stamped).collect();
+    Ok(Built { build, is_partial, inputs, start })
+}
+
+impl Observer for Watcher {
+    fn progress(&self, progress: Progress<'_>) {
+        let percentage = progress.total.map(|total| (100 * progress.done / total.max(1)) as u32);
+        self.reporter.send(SourceEvent::Progress(self.id, progress.unit.to_owned(), percentage));
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Ordering::Relaxed)
+    }
+
+    /// A rustc that outlived its Cargo could overwrite the next build's IR.
+    fn kills_descendants(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,18 @@
+//! C, C++ and Rust documents, and the projects that they belong to.
+//!
+//! Each project has a database of its own. Compilers run on other threads, and requests are answered at once from the
+//! last build that was applied, with a note if that is stale.
+
+mod check;
+mod compile;
+mod discover;
+mod document;
+mod ir_files;
+mod project;
+mod publish;
+mod sources;
+mod view;
+
+pub use self::discover::is_source;
+pub use self::sources::{SourceEvent, Sources, WATCHED};
+pub use self::view::{Places, View};
