@@ -1,6 +1,6 @@
 //! What the user has asked for.
 
-use attrium::Database;
+use attrium::{Database, Effect};
 use attrium_ide::{FindingKind, HintOptions};
 use attrium_project::Options;
 use serde::Deserialize;
@@ -125,6 +125,17 @@ impl Settings {
         options.obvious = hints.obvious.unwrap_or(options.obvious);
         options.max_length = hints.max_length.unwrap_or(options.max_length);
         options
+    }
+
+    pub fn reports_contracts(&self) -> bool {
+        self.diagnostics.contracts != Some(false)
+    }
+
+    pub fn marked_effects(&self) -> Vec<Effect> {
+        let Diagnostics { allocates, blocks, panics, .. } = self.diagnostics;
+        let switches =
+            [(Effect::Allocates, allocates), (Effect::Blocks, blocks), (Effect::Panics, panics)];
+        switches.into_iter().filter(|it| it.1).map(|it| it.0).collect()
     }
 
     pub fn finding_kinds(&self) -> Vec<FindingKind> {

@@ -3,7 +3,7 @@
 use attrium::source::{Definition, Fact, Program, SourceExplanation, Subject};
 use attrium::{AttributeKind as Kind, Result, Snapshot};
 
-use super::chain;
+use super::{chain, effects};
 use crate::markup::{grouped, spans};
 use crate::{Markup, Paragraph, Span};
 
@@ -27,6 +27,7 @@ pub(super) fn describe(
         markup.item(0, "is not analysed: the compiler kept no body of it that can be read", None);
         return Ok(());
     };
+    effects::describe(db, program, definition, markup)?;
     let facts = known.facts();
     let own = facts.iter().filter(|it| !matches!(it.subject, Subject::Variable(_)));
     let own = Vec::from_iter(own.map(|it| &*it.words));
@@ -52,7 +53,11 @@ pub(super) fn describe(
             words.push(doubt.to_owned());
         }
         if !words.is_empty() {
-            chain::add(markup, &words.join("; "), failure.as_ref().map_or(&[], |it| &it.steps));
+            chain::add(
+                markup,
+                &words.join("; "),
+                &chain::links(failure.as_ref().map_or(&[], |it| &it.steps)),
+            );
         }
     }
     if pointers.len() > MOST_POINTERS {
@@ -94,7 +99,7 @@ pub(super) fn describe_pointer(
             chain::add(
                 &mut lines,
                 &sentence(&words, &subject),
-                if alike[0].holds { &[] } else { &alike[0].steps },
+                &chain::links(if alike[0].holds { &[] } else { &alike[0].steps }),
             );
         }
     }

@@ -4,8 +4,9 @@ use attrium::source::{Definition, Language, Program};
 use attrium::{Result, Snapshot};
 
 use super::cursor::{is_in_prose, is_in_word};
-use super::{Cursor, function, variable, word_at};
-use crate::{Hover, Markup};
+use super::{Cursor, effects, function, variable, word_at};
+use crate::markup::grouped;
+use crate::{Hover, Markup, Paragraph, Span};
 
 const MOST_OVERLOADS: usize = 3;
 
@@ -38,7 +39,37 @@ pub fn hover(db: &Snapshot, program: &Program, cursor: Cursor) -> Result<Option<
             function::describe(db, program, definition, !is_here, &mut markup)?;
         }
     }
+    if markup.paragraphs.is_empty()
+        && (after.starts_with('(') || after.starts_with("::<") || after.starts_with('<'))
+    {
+        describe_library_call(db, program, cursor, word, &mut markup)?;
+    }
     Ok((!markup.paragraphs.is_empty()).then_some(Hover { range, markup }))
+}
+
+fn describe_library_call(
+    db: &Snapshot,
+    program: &Program,
+    cursor: Cursor,
+    word: &str,
+    markup: &mut Markup,
+) -> Result<()> {
+    let mut callees = Vec::new();
+    for instruction in program.instructions_at(db, cursor.file, cursor.line)? {
+        // A call that was inlined here from a library is not one that the line spells.
+        let is_spelled = |it: attrium::SourceLocation| program.own(&it).is_some();
+        if let Some(callee) = db.operation(instruction)?.and_then(|it| it.callee)
+            && db.source_location(instruction)?.is_some_and(is_spelled)
+        {
+            let name = program.name_of(db, callee)?;
+            callees.extend(is_called(&name, [word; 2]).then_some((name, callee)));
+        }
+    }
+    for (name, instances) in grouped(callees).into_iter().take(MOST_OVERLOADS) {
+        markup.paragraphs.push(Paragraph::Text(vec![Span::Code(name)]));
+        effects::describe_library(db, &instances, markup)?;
+    }
+    Ok(())
 }
 
 /// Whether one of `words` is the last part of a qualified name. `operator` stands for any operator.

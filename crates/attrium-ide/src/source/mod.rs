@@ -6,6 +6,8 @@
 
 mod chain;
 mod cursor;
+mod effects;
+mod findings;
 mod function;
 mod hover;
 mod lines;
@@ -13,6 +15,7 @@ mod summary;
 mod variable;
 
 pub use cursor::{Cursor, definition_around, word_at};
+pub use findings::{Finding, Spot, marks, violations};
 pub use hover::hover;
 pub use lines::{LineMap, line_ranges};
 pub use summary::{Summary, summaries};

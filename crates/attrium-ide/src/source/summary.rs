@@ -3,7 +3,9 @@
 use std::ops::RangeInclusive;
 
 use attrium::source::{Definition, Location, Program};
-use attrium::{AttributeKind as Kind, Result, Snapshot};
+use attrium::{AttributeKind as Kind, Effect, Result, Snapshot, Verdict};
+
+use super::effects::phrase;
 
 /// What to show beside a function's name.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,9 +50,21 @@ pub fn summaries(
 }
 
 fn label(db: &Snapshot, program: &Program, definition: &Definition) -> Result<String> {
-    let Some(known) = program.attributes(db, definition)? else { return Ok("not analysed".into()) };
-    let is_pure = [Kind::ReadOnly, Kind::WillReturn, Kind::NoUnwind]
-        .iter()
-        .all(|&it| known.subjects[0].attributes.holds(it));
-    Ok(if is_pure { "pure" } else { "not known to be pure" }.into())
+    let Some(effects) = program.effects(db, definition)? else { return Ok("not analysed".into()) };
+    let with = |verdict| {
+        Vec::from_iter(Effect::ALL.iter().copied().filter(|&it| effects.get(it) == verdict))
+    };
+    let (may, unknown) = (with(Verdict::May), with(Verdict::Unknown));
+    if !may.is_empty() {
+        return Ok(phrase(Verdict::May, &may));
+    } else if unknown.len() == Effect::ALL.len() {
+        return Ok("effects unknown".into());
+    }
+    let known =
+        program.attributes(db, definition)?.map(|it| it.subjects[0].attributes).unwrap_or_default();
+    let is_pure = unknown.is_empty()
+        && [Kind::ReadOnly, Kind::WillReturn, Kind::NoUnwind].iter().all(|&it| known.holds(it));
+    let label = if is_pure { "pure".into() } else { phrase(Verdict::Never, &with(Verdict::Never)) };
+    Ok(label
+        + if Effect::ALL.iter().any(|&it| effects.is_assumed(it)) { ", as assumed" } else { "" })
 }

@@ -105,12 +105,11 @@ fn explain(
     heading.extend((place == LATER).then(|| Span::SourceLink(read.location.clone())));
     markup.paragraphs.push(Paragraph::Text(heading));
     // The first step is the read itself.
-    for step in explanation.steps.iter().skip(1).take(MOST_REASONS.min(markup.room())) {
-        let link = step.location.clone().map(Span::SourceLink);
-        markup.paragraphs.push(Paragraph::Item(
-            0,
-            spans(&chain::words(step), None).into_iter().chain(link).collect(),
-        ));
+    for (words, location) in
+        chain::links(&explanation.steps).into_iter().skip(1).take(MOST_REASONS.min(markup.room()))
+    {
+        let line = spans(&words, None).into_iter().chain(location.map(Span::SourceLink));
+        markup.paragraphs.push(Paragraph::Item(0, line.collect()));
     }
     Ok(())
 }

@@ -71,7 +71,7 @@ impl<'a> Subject<'a> {
         let lines = self.line_near(first)..=self.line_near(last);
         let note = if self.view.staleness.is_some() { " (stale)" } else { "" };
         let placed = |it: Summary| {
-            let range = self.places.place(&self.name, it.location.line, 0)?.range;
+            let range = self.places.place(&self.name, it.location.line, 0, None)?.range;
             (first..=last).contains(&range.start.line).then(|| (range, one_line(&it.label) + note))
         };
         Ok(summaries(&context.db, self.program, &self.name, lines)?

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use attrium::contracts::Contracts;
 use attrium_project::Project;
 
 use crate::settings::BuildSettings;
 
-pub const CONTRACTS: &str = "attrium.toml";
 const HEADERS: [&str; 8] = ["h", "hh", "hpp", "hxx", "h++", "inc", "inl", "ipp"];
 
 #[derive(Clone, PartialEq)]
@@ -51,7 +51,8 @@ pub fn home(file: &Path, folders: &[PathBuf], settings: &BuildSettings) -> Home 
                 .filter(|it| it.join("Cargo.toml").is_file()),
         );
         // Contracts may be about a whole workspace. Without any, the file's own package is the least to build.
-        let chosen = packages.iter().find(|it| it.join(CONTRACTS).is_file()).or(packages.first());
+        let chosen =
+            packages.iter().find(|it| it.join(Contracts::FILE_NAME).is_file()).or(packages.first());
         return chosen.map_or_else(alone, |it| Home::Project(it.join("Cargo.toml")));
     }
     const COMMANDS: &str = "compile_commands.json";
@@ -62,6 +63,12 @@ pub fn home(file: &Path, folders: &[PathBuf], settings: &BuildSettings) -> Home 
         let given = folder.join(&settings.clang.compile_commands);
         return Home::Project(if given.ends_with(COMMANDS) { given } else { given.join(COMMANDS) });
     }
-    let mut places = above().flat_map(|it| [it.join(COMMANDS), it.join("build").join(COMMANDS)]);
-    places.find(|it| it.is_file()).map_or_else(alone, Home::Project)
+    let in_folder = |folder: &Path| {
+        let file = [folder.join(COMMANDS), folder.join("build").join(COMMANDS)]
+            .into_iter()
+            .find(|it| it.is_file())?;
+        // The folder tells best where the sources are, but would be taken for a Cargo project if it could.
+        Some(if folder.join("Cargo.toml").exists() { file } else { folder.into() })
+    };
+    above().find_map(in_folder).map_or_else(alone, Home::Project)
 }

@@ -4,10 +4,11 @@
 //! last build that was applied, with a note if that is stale.
 
 mod check;
-mod compile;
+mod contracts;
 mod discover;
 mod document;
 mod ir_files;
+mod jobs;
 mod project;
 mod publish;
 mod sources;

@@ -6,14 +6,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use attrium::contracts::Contracts;
 use attrium::source::SourceFiles;
 use attrium::{Database, Severity};
 use attrium_ide::source::LineMap;
 use attrium_project::{Error, Problem, Project};
 
 use super::check::Checked;
-use super::compile::{Built, Job};
+use super::contracts::ContractFile;
+use super::discover::is_unit;
 use super::document::Document;
+use super::jobs::{Built, Job};
 use super::view::Analysis;
 use crate::client::{BUG, Client};
 use crate::progress::Progress;
@@ -25,12 +28,15 @@ use crate::uri::file_name;
 const SURVEY_SHARE: u32 = 20;
 
 pub struct OpenProject {
+    /// What was opened.
+    path: PathBuf,
     pub project: Project,
     pub db: Database,
     /// Of the last build that was applied.
     pub analysis: Option<Arc<Analysis>>,
     /// The last findings, which may be about an earlier analysis.
     pub checked: Option<Checked>,
+    pub check: Option<Job>,
     /// When to start the next build.
     pub due: Option<Instant>,
     pub job: Option<Job>,
@@ -76,10 +82,12 @@ impl OpenProject {
         db.set_as_written(settings.as_written);
         db.set_ignores_tbaa(settings.ignore_tbaa);
         Ok(Self {
+            path: path.into(),
             project,
             db,
             analysis: None,
             checked: None,
+            check: None,
             due: Some(Instant::now()),
             job: None,
             progress: None,
@@ -102,6 +110,14 @@ impl OpenProject {
     /// Whether the last build did not go through whole. Its inputs are then not all known.
     pub fn has_problems(&self) -> bool {
         self.failure.is_some() || self.gap.is_some()
+    }
+
+    /// Whether the findings are those of the current analysis.
+    pub fn is_checked(&self) -> bool {
+        self.checked
+            .as_ref()
+            .zip(self.analysis.as_ref())
+            .is_some_and(|(checked, it)| Arc::ptr_eq(&checked.analysis, it))
     }
 
     pub fn reads(&self, real_path: &Path) -> bool {
@@ -171,7 +187,16 @@ impl OpenProject {
                 }
                 (self.gap, self.failure, self.blamed, self.is_loaded) =
                     (gap, None, None, !is_partial);
-                self.analysis = Some(Arc::new(Analysis::new(&self.project, is_partial)));
+                let folder = self.path.ancestors().find(|it| it.is_dir()).unwrap_or(&self.path);
+                let places = [folder, self.project.root()].map(|it| it.join(Contracts::FILE_NAME));
+                self.inputs.extend(places.iter().map(|it| (it.clone(), Stamp::of(it))));
+                let analysis = Analysis::new(
+                    &self.project,
+                    is_partial,
+                    is_unit(&self.path),
+                    ContractFile::read(&places),
+                );
+                self.analysis = Some(Arc::new(analysis));
             }
             failed => {
                 // Half of a build proves nothing.

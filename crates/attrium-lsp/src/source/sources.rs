@@ -11,15 +11,16 @@ use crossbeam_channel::{Receiver, Sender};
 use gen_lsp_types::Uri;
 use lsp_server::RequestId;
 
-use super::compile::{Built, Job, Reporter};
+use super::check::{Checked, Wanted};
 use super::discover::{Home, home, is_unit};
 use super::document::Document;
 use super::ir_files::IrFiles;
+use super::jobs::{Built, Job, Reporter};
 use super::project::{OpenProject, Status};
 use super::publish::Published;
 use super::view::View;
 use crate::capabilities::ClientSupport;
-use crate::client::Client;
+use crate::client::{BUG, Client};
 use crate::event::Event;
 use crate::progress::Progress;
 use crate::server::PAUSE;
@@ -41,6 +42,8 @@ pub enum SourceEvent {
     /// A unit, and a percentage where that is known.
     Progress(u64, String, Option<u32>),
     Built(u64, attrium_project::Result<Box<Built>>),
+    /// `None` after a panic.
+    Checked(u64, Option<Checked>),
 }
 
 pub struct Sources {
@@ -106,6 +109,7 @@ impl Sources {
         (self.settings, self.folders) = (Arc::new(settings.clone()), folders.into());
         self.revision += 1;
         self.find_homes();
+        self.start_checks(|_| true);
         self.publish(true);
     }
 
@@ -131,6 +135,9 @@ impl Sources {
         self.outdate(&path, Duration::ZERO, |it| {
             !it.project.is_rust() && (!is_saved || !it.is_loaded)
         });
+        if !self.settings.marked_effects().is_empty() {
+            self.start_checks(|_| true);
+        }
         self.publish(false);
     }
 
@@ -166,6 +173,9 @@ impl Sources {
         self.documents.remove(&path);
         // A file that was compiled alone.
         self.projects.remove(&path);
+        if !self.settings.marked_effects().is_empty() {
+            self.start_checks(|_| true);
+        }
         self.publish(false);
     }
 
@@ -263,7 +273,7 @@ impl Sources {
             open.project
                 .set_open_files(documents.iter().map(|it| (it.path.clone(), Arc::clone(&it.text))));
             self.revision += 1;
-            open.job = Some(Job::start(
+            open.job = Some(Job::build(
                 self.revision,
                 open.project.clone(),
                 open.open_files_first,
@@ -283,14 +293,33 @@ impl Sources {
         }
     }
 
+    fn start_checks(&mut self, is_wanted: impl Fn(&OpenProject) -> bool) {
+        for open in self.projects.values_mut().flatten().filter(|it| is_wanted(it)) {
+            let Some(analysis) = open.analysis.clone() else { continue };
+            let files =
+                self.documents.keys().filter_map(|it| analysis.files.own_name(it)).collect();
+            let wanted = Wanted {
+                contracts: self.settings.reports_contracts(),
+                marks: self.settings.marked_effects(),
+                files,
+            };
+            self.revision += 1;
+            open.check =
+                Some(Job::check(self.revision, &open.db, analysis, wanted, &self.reporter));
+        }
+    }
+
     pub fn begin_progress(&mut self, request: &RequestId) {
         let bars = self.projects.values_mut().flatten().filter_map(|it| it.progress.as_mut());
         bars.filter(|it| it.request == *request).for_each(Progress::begin);
     }
 
     pub fn handle(&mut self, event: SourceEvent) {
-        let (SourceEvent::Progress(id, ..) | SourceEvent::Built(id, _)) = event;
-        let is_awaited = |it: &&mut OpenProject| it.job.as_ref().is_some_and(|job| job.id == id);
+        let (SourceEvent::Progress(id, ..)
+        | SourceEvent::Built(id, _)
+        | SourceEvent::Checked(id, _)) = event;
+        let is_awaited =
+            |it: &&mut OpenProject| it.job.iter().chain(&it.check).any(|job| job.id == id);
         let Some(open) = self.projects.values_mut().flatten().find(is_awaited) else { return };
         match event {
             SourceEvent::Progress(_, unit, percentage) => {
@@ -303,7 +332,18 @@ impl Sources {
                 let has_changed =
                     open.finish(outcome, &documents_for(&self.documents, open), &self.client);
                 open.progress.take_if(|_| open.due.is_none());
+                if has_changed {
+                    open.check = None;
+                    self.start_checks(|it| it.check.is_none() && !it.is_checked());
+                }
                 self.publish(has_changed);
+            }
+            SourceEvent::Checked(_, checked) => {
+                if checked.is_none() {
+                    self.client.log_error(format!("the contracts were not checked: {BUG}"));
+                }
+                (open.check, open.checked) = (None, checked);
+                self.publish(false);
             }
         }
     }
@@ -355,9 +395,20 @@ impl Sources {
     }
 
     fn publish(&mut self, has_news: bool) {
-        let (mut statuses, mut of_projects) = (BTreeMap::new(), Vec::new());
+        let (mut statuses, mut diagnostics, mut of_projects) =
+            (BTreeMap::new(), BTreeMap::new(), Vec::new());
         for open in self.projects.values().flatten() {
-            of_projects.push((open, open.status(&documents_for(&self.documents, open))));
+            let documents = documents_for(&self.documents, open);
+            let status = open.status(&documents);
+            if let Some(checked) = &open.checked {
+                checked.add_diagnostics(
+                    &mut diagnostics,
+                    &documents,
+                    status.is_stale() || !open.is_checked(),
+                    self.support,
+                );
+            }
+            of_projects.push((open, status));
         }
         for document in self.documents.values() {
             let status_of = |open: &OpenProject| {
@@ -373,7 +424,6 @@ impl Sources {
                 self.project_of(document).map_or_else(|status| status, status_of),
             );
         }
-        let diagnostics = BTreeMap::new();
         self.published.set_diagnostics(diagnostics, &self.client);
         self.published.set_statuses(statuses, has_news, &self.client, self.support);
     }
@@ -381,7 +431,7 @@ impl Sources {
     /// Kills the compilers, and removes the temporary files. Nothing starts after this.
     pub fn stop(&mut self) {
         for open in self.projects.values_mut().flatten() {
-            (open.job, open.due, open.progress) = (None, None, None);
+            (open.job, open.check, open.due, open.progress) = (None, None, None, None);
         }
         self.reporter._alive = crossbeam_channel::bounded(0).0;
         let _ = self.threads.recv_timeout(LONGEST_EXIT);

@@ -13,6 +13,7 @@ use attrium_ide::source::{Cursor, LineMap, line_ranges, word_at};
 use attrium_project::{Files, Project};
 use gen_lsp_types::{self as lsp, Uri};
 
+use super::contracts::ContractFile;
 use super::document::{Document, byte_of, column_of};
 use super::ir_files::IrFiles;
 use crate::uri::uri_of;
@@ -23,17 +24,25 @@ pub struct Analysis {
     pub files: Files,
     /// It has only the units of the open files.
     pub is_partial: bool,
+    /// It is a source file that is compiled alone.
+    pub is_one_file: bool,
+    pub contracts: Option<ContractFile>,
     modules: Vec<Module>,
     program: OnceLock<Program<'static>>,
     reading: Mutex<()>,
 }
 
 impl Analysis {
-    pub fn new(project: &Project, is_partial: bool) -> Self {
+    pub fn new(
+        project: &Project,
+        is_partial: bool,
+        is_one_file: bool,
+        contracts: Option<ContractFile>,
+    ) -> Self {
         let (program, reading) = Default::default();
         let (root, files, modules) =
             (project.root().into(), project.files(), project.own_modules());
-        Self { root, files, is_partial, modules, program, reading }
+        Self { root, files, is_partial, is_one_file, contracts, modules, program, reading }
     }
 
     /// The first request to need it makes it, and the others wait for that one.
@@ -42,7 +51,10 @@ impl Analysis {
         if let Some(program) = self.program.get() {
             return Ok(program);
         }
-        let program = Program::new(db, &self.modules, self.files.clone())?;
+        let mut program = Program::new(db, &self.modules, self.files.clone())?;
+        if let Some(Ok(contracts)) = self.contracts.as_ref().map(|it| &it.parsed) {
+            program.set_contracts(db, contracts.clone())?;
+        }
         Ok(self.program.get_or_init(|| program))
     }
 }
@@ -143,20 +155,48 @@ impl<'a> Places<'a> {
 
     /// The word that starts there, or without a column the whole line. `None` if the line has been deleted.
     pub fn location(&self, location: &Location) -> Option<lsp::Location> {
-        self.place(&location.file, location.line, location.column)
+        self.place(&location.file, location.line, location.column, None)
     }
 
-    pub fn place(&self, name: &str, line: u32, column: u32) -> Option<lsp::Location> {
+    /// The same, or as many bytes as `length` says.
+    pub fn place(
+        &self,
+        name: &str,
+        line: u32,
+        column: u32,
+        length: Option<u32>,
+    ) -> Option<lsp::Location> {
         let file = self.file(name);
         let line = file.map.current(line)? - 1;
         let text = file.line(line);
         let bytes = match column.checked_sub(1).map(|it| text.floor_char_boundary(it as usize)) {
             Some(start) if start < text.len() => {
-                start..word_at(text, start).end.max(text.ceil_char_boundary(start + 1))
+                start
+                    ..length
+                        .map_or(word_at(text, start).end, |it| start + it as usize)
+                        .max(text.ceil_char_boundary(start + 1))
             }
             _ => text.len() - text.trim_start().len()..text.len(),
         };
         Some(lsp::Location { uri: file.uri.clone()?, range: self.range(&file, line, bytes) })
+    }
+
+    pub fn in_contracts(&self, bytes: Range<usize>) -> Option<lsp::Location> {
+        let ContractFile { path, text, .. } = self.analysis.contracts.as_ref()?;
+        let at = |offset| {
+            let before = text[..text.floor_char_boundary(offset)].trim_start_matches('\u{FEFF}');
+            let (line, range) = line_ranges(before).enumerate().last().unwrap_or_default();
+            lsp::Position {
+                line: line as u32,
+                character: column_of(&before[range], usize::MAX, self.unit),
+            }
+        };
+        let path =
+            path.strip_prefix(&self.analysis.root).map_or(path.clone(), |it| self.root().join(it));
+        Some(lsp::Location {
+            uri: uri_of(&path)?,
+            range: lsp::Range { start: at(bytes.start), end: at(bytes.end) },
+        })
     }
 
     pub fn range(&self, file: &File, line: u32, bytes: Range<usize>) -> lsp::Range {

@@ -38,13 +38,16 @@ fn unsaved_text_reaches_other_files_until_it_is_closed() {
     let first = editor.hover("main.c", "twice");
     expect![[r#"
         twice
+        - never allocates, blocks or panics
         - reads only through its arguments and writes no memory; always returns and is not recursive
         - does not keep q; requires a non-null q
-    "#]].assert_eq(&first);
+    "#]]
+    .assert_eq(&first);
     expect![[r#"
         n in 0..=7
         - n in 0..=7, as this call returns it (line 3)
-    "#]].assert_eq(&editor.hover("main.c", "n + n"));
+    "#]]
+    .assert_eq(&editor.hover("main.c", "n + n"));
     assert_eq!(editor.hints("main.c"), ["2: pure"]);
 
     editor.open("level.c");
@@ -53,6 +56,8 @@ fn unsaved_text_reaches_other_files_until_it_is_closed() {
     assert!(editor.hover_now("main.c", "twice").contains("stale"));
     expect![[r#"
         twice
+        - never blocks or panics
+        - may allocate: calls level (line 3) → malloc uses the heap (level.c:6)
         - always returns, frees nothing, and is not recursive
         - requires a non-null q; may keep q: it is passed to level as p (line 3) → it is stored in memory that other code can read (level.c:5)
     "#]].assert_eq(&editor.hover("main.c", "twice"));
@@ -84,7 +89,8 @@ fn while_text_does_not_compile_the_last_answers_move_with_their_lines() {
         n in 0..=7
         - n in 0..=7, as this call returns it (line 5)
         This is stale: the text does not compile (main.c:4:19: error: expected ')').
-    "#]].assert_eq(&stale);
+    "#]]
+    .assert_eq(&stale);
     assert_eq!(editor.hints("main.c"), ["4: pure (stale)"]);
     assert_eq!(editor.hover_now("main.c", "half"), "nothing\n");
 
@@ -193,4 +199,74 @@ int f(Square s, unsigned x) {
             assert_eq!(editor.hover_now("a.cpp", needle), "nothing\n", "{needle}");
         }
     }
+}
+
+const CONTRACT: &str =
+    "version = 1\n[[require]]\nfunctions = [\"twice\"]\nnever = [\"allocates\"]\n";
+
+#[test]
+#[ignore = "needs clang"]
+fn a_contract_that_typing_breaks_is_a_diagnostic_with_its_chain() {
+    let files =
+        [("level.h", HEADER), ("level.c", LEVEL), ("main.c", MAIN), ("attrium.toml", CONTRACT)];
+    let mut editor = Editor::on(&files, Value::Null);
+    editor.open("level.c");
+    editor.hover("level.c", "level(");
+    editor.replace("level.c", "  return", "  kept = malloc(4);\n  return");
+    expect![[r#"
+        main.c 2:10-2:15 `twice` must never allocate, but may: it calls `level`, and in the end `malloc` uses the heap
+          main.c 2:10-2:15 calls `level`
+          level.c 4:9-4:18 `malloc` uses the heap
+          attrium.toml 2:13-2:20 the contract is here
+    "#]].assert_eq(&editor.diagnostics("main.c", |_| true));
+    expect![[r#"
+        malloc
+        - may allocate
+        - never blocks or panics
+    "#]]
+    .assert_eq(&editor.hover("level.c", "malloc"));
+
+    editor.replace("level.c", "int *kept;", "int *kept\n\n");
+    let stale = editor.diagnostics("main.c", |_| true);
+    assert!(stale.contains("(stale)") && stale.contains("level.c 6:9-"), "{stale}");
+    editor.close("level.c");
+    editor.diagnostics("main.c", str::is_empty);
+
+    editor.open("main.c");
+    for (old, new) in [("twice", "twise"), ("never", "nevr")] {
+        editor.write("attrium.toml", &CONTRACT.replace(old, new));
+        let change = json!({ "uri": editor.uri("attrium.toml"), "type": 2 });
+        editor.client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [change] }));
+        let shown =
+            editor.diagnostics("attrium.toml", |it| it.contains(new) && !it.contains("stale"));
+        assert!(shown.contains(&format!("`{old}`")), "{shown}");
+    }
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn sites_are_marked_on_request_and_assumptions_are_named() {
+    let text = "#include <stdlib.h>\nvoid hook(void);\nvoid *get(int n) {\n  if (n < 0) abort();\n  return malloc(n);\n}\n\
+                void tick(void) { hook(); }\n";
+    let assumption = "version = 1\n[[assume]]\nfunctions = [\"hook\"]\nnever = [\"allocates\"]\n";
+    let mut editor = Editor::on(&[("a.c", text), ("attrium.toml", assumption)], Value::Null);
+    editor.open("a.c");
+    expect![[r#"
+        get
+        - never blocks
+        - may allocate: malloc uses the heap (line 5)
+        - may panic: the program aborts, as nothing rules out the branch on line 4 that leads here (line 4)
+        - returns fresh memory
+        tick
+        - never allocates, by what is assumed of hook
+        - is not known never to block or panic: hook has no body in this build (line 7)
+    "#]].assert_eq(&(editor.hover("a.c", "get") + &editor.hover("a.c", "tick")));
+    assert_eq!(editor.hints("a.c"), ["3: may allocate or panic", "7: never allocates, as assumed"]);
+    editor.configure(json!({ "diagnostics": { "panics": true, "allocates": true } }));
+    expect![[r#"
+        a.c 3:13-3:20 may panic: the program aborts, as nothing rules out the branch on line 4 that leads here
+        a.c 4:9-4:18 may allocate: `malloc` uses the heap
+    "#]].assert_eq(&editor.diagnostics("a.c", |_| true));
+    editor.configure(json!({}));
+    editor.diagnostics("a.c", str::is_empty);
 }

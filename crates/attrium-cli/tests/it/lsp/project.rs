@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::client::{Client, PATIENCE, document, place, range, with};
+use super::client::{Client, PATIENCE, brief, document, place, range, with};
 
 pub struct Editor {
     pub client: Client,
@@ -147,6 +147,34 @@ impl Editor {
             )
         };
         hints.as_array().unwrap().iter().map(line).collect()
+    }
+
+    /// The next that are published for the file and fit, each with its related places below it.
+    pub fn diagnostics(&mut self, name: &str, fits: impl Fn(&str) -> bool) -> String {
+        let root = self.uri("");
+        let line = |uri: &Value, range: &Value, message: &Value| {
+            let file = uri.as_str().unwrap().strip_prefix(&root).unwrap();
+            format!("{file} {} {}\n", brief(range), message.as_str().unwrap())
+        };
+        loop {
+            let uri = json!(self.uri(name));
+            let sent = self.client.wait_for(|it| {
+                it["method"] == "textDocument/publishDiagnostics" && it["params"]["uri"] == uri
+            });
+            let mut shown = String::new();
+            for it in sent["params"]["diagnostics"].as_array().unwrap() {
+                shown += &line(&uri, &it["range"], &it["message"]);
+                for it in it["relatedInformation"].as_array().into_iter().flatten() {
+                    shown += &format!(
+                        "  {}",
+                        line(&it["location"]["uri"], &it["location"]["range"], &it["message"])
+                    );
+                }
+            }
+            if fits(&shown) {
+                return shown;
+            }
+        }
     }
 
     /// The message of the next status with this state.

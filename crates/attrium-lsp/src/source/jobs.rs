@@ -1,4 +1,4 @@
-//! Runs one build on a thread of its own.
+//! Runs a build or a check on a thread of its own.
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -7,10 +7,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
 
+use attrium::Snapshot;
 use attrium_project::{Build, Error, Observer, Progress, Project};
 use crossbeam_channel::Sender;
 
 use super::SourceEvent;
+use super::check::{Checked, Wanted};
+use super::view::Analysis;
 use crate::client::BUG;
 use crate::event::Event;
 use crate::stamp::Stamp;
@@ -37,7 +40,7 @@ pub struct Built {
     pub start: SystemTime,
 }
 
-/// Dropping it kills the compilers.
+/// Dropping it stops the work, and kills the compilers.
 pub struct Job {
     pub id: u64,
     is_cancelled: Arc<AtomicBool>,
@@ -50,13 +53,35 @@ struct Watcher {
 }
 
 impl Job {
-    pub fn start(id: u64, project: Project, open_files_first: bool, reporter: Reporter) -> Self {
+    pub fn build(id: u64, project: Project, open_files_first: bool, reporter: Reporter) -> Self {
         let is_cancelled = Arc::<AtomicBool>::default();
         let watcher = Watcher { id, is_cancelled: Arc::clone(&is_cancelled), reporter };
         std::thread::spawn(move || {
             let run = AssertUnwindSafe(|| build(&project, open_files_first, &watcher));
             let outcome = catch_unwind(run).unwrap_or_else(|_| Err(Error::Invalid(BUG.into())));
             watcher.reporter.send(SourceEvent::Built(id, outcome.map(Box::new)));
+        });
+        Self { id, is_cancelled }
+    }
+
+    pub fn check(
+        id: u64,
+        db: &Snapshot,
+        analysis: Arc<Analysis>,
+        wanted: Wanted,
+        reporter: &Reporter,
+    ) -> Self {
+        let is_cancelled = Arc::<AtomicBool>::default();
+        let (db, events) = (db.snapshot_until(Arc::clone(&is_cancelled)), reporter.events.clone());
+        std::thread::spawn(move || {
+            let checked =
+                catch_unwind(AssertUnwindSafe(move || Checked::new(&db, analysis, &wanted)));
+            drop(
+                events.send(Event::Source(SourceEvent::Checked(
+                    id,
+                    checked.ok().and_then(Result::ok),
+                ))),
+            );
         });
         Self { id, is_cancelled }
     }
