@@ -1,6 +1,6 @@
 //! What an analysis says of a program, in terms that the machine can test.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use attrium_ir::domain::{Predicate, WrappedRange};
@@ -12,6 +12,15 @@ use crate::program::Program;
 #[derive(Debug, Default)]
 pub struct Claims {
     pub functions: BTreeMap<SymbolId, FunctionClaims>,
+    /// All the calls at which an effect can start during a call of a function. None at all is the claim `never`.
+    pub effects: BTreeMap<(SymbolId, Effect), BTreeSet<(SymbolId, InstId)>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effect {
+    Allocates,
+    Blocks,
+    Panics,
 }
 
 impl Claims {
@@ -142,6 +151,8 @@ pub enum Claim {
     Attribute { call: Option<InstId>, param: Option<usize>, name: &'static str },
     /// `actual` is `None` for an aggregate, or a value that depends on `undef`.
     Value { at: InstId, claim: ValueClaim, actual: Option<u128> },
+    /// It started at a call that was not listed, or in unknown code.
+    Effect { effect: Effect, at: Option<(SymbolId, InstId)> },
 }
 
 impl Claim {
@@ -149,6 +160,7 @@ impl Claim {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Attribute { name, .. } => name,
+            Self::Effect { effect, .. } => ["allocates", "blocks", "panics"][*effect as usize],
             Self::Value { claim: (_, fact), .. } => match fact {
                 Fact::Within(_) | Fact::Compares(..) => "constraint",
                 Fact::Dereferenceable(_) | Fact::DereferenceableOrNull(_) => "dereferenceable",
@@ -169,6 +181,11 @@ impl Claim {
                     write!(f, "{name}")?;
                     param.map_or(Ok(()), |param| write!(f, " of parameter {param}"))?;
                     call.map_or(Ok(()), |call| write!(f, " at instruction {}", call.index()))
+                }
+                Self::Effect { at: None, .. } => write!(f, "it {} in unknown code", self.kind()),
+                Self::Effect { at: Some((holder, call)), .. } => {
+                    let holder = &program.symbol(*holder).name;
+                    write!(f, "it {} at instruction {} of @{holder}", self.kind(), call.index())
                 }
                 Self::Value { at, claim: (value, fact), actual } => {
                     let name = |value| program.value_name(function, value);

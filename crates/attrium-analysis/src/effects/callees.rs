@@ -21,6 +21,8 @@ pub struct Outline {
     pub height: Option<u8>,
     /// Inlining it shows a site behind a condition, or an indirect call.
     pub has_near_site: bool,
+    /// Inlining it shows an atomic or volatile read, for which a caller's loop may wait.
+    pub polls: bool,
 }
 
 impl Outline {
@@ -29,6 +31,7 @@ impl Outline {
         ending: Ending::MayLeave,
         height: None,
         has_near_site: false,
+        polls: false,
     };
 }
 
@@ -68,6 +71,12 @@ impl Callout {
     fn site(&mut self, kind: SiteKind, callee: Option<SymbolId>) {
         let effects = if kind.hides() { EffectSet::all() } else { kind.effect() };
         self.actions.push((Action::Site(kind, callee), effects));
+    }
+
+    pub fn spin() -> Self {
+        let mut callout = Self::NOTHING;
+        callout.site(SiteKind::Wait, None);
+        callout
     }
 
     fn hidden(kind: SiteKind, callee: Option<SymbolId>) -> Self {

@@ -4,10 +4,11 @@ use attrium_ir::{BlockId, Const};
 
 use super::callees::{Callees, Outline};
 use super::expand::can_be_inlined;
+use super::spins::{is_poll, spins};
 use super::steps::Action;
 use super::version::Version;
 use crate::attrs::guards::is_guarded;
-use crate::effect::{EffectSet, SiteKind};
+use crate::effect::{EffectSet, Ending, SiteKind};
 use crate::ids::InstId;
 
 /// Iterator adapters nest about this deep in unoptimised code. It also bounds the recursion of inlining.
@@ -22,13 +23,34 @@ pub fn outline(version: &Version, is_recursive: bool, callees: &dyn Callees) -> 
         below.max().map_or(0, |height| height + 1)
     });
     let height = height.filter(|&height| height <= MAX_HEIGHT);
+    let mut effects: EffectSet = version.actions().map(|(.., effects)| effects).collect();
+    if may_spin(version, callees) {
+        effects |= EffectSet::BLOCKS;
+    }
+    let polls = || {
+        version.prepared.body.insts.values().any(is_poll)
+            || version.prepared.callees().iter().any(|&it| callees.outline(it).polls)
+    };
     Outline {
-        effects: version.actions().map(|(.., effects)| effects).collect(),
+        effects,
+        polls: height.is_some() && polls(),
         ending: version.fates.ending,
         height,
         has_near_site: height.is_some()
             && version.actions().any(|(inst, action, _)| is_near(version, inst, action, callees)),
     }
+}
+
+/// Whether inlining may show one of its loops to be a wait.
+fn may_spin(version: &Version, callees: &dyn Callees) -> bool {
+    let prepared = &version.prepared;
+    let polls = |inst: InstId| {
+        let target =
+            prepared.body.insts[inst].op.call().and_then(|it| prepared.call(it).sole_target());
+        target.and_then(|it| it.definition).is_some_and(|it| callees.outline(it).polls)
+    };
+    prepared.callees().iter().any(|&it| callees.outline(it).polls)
+        && !spins(version.live(), polls).is_empty()
 }
 
 /// Whether a step is a site that a condition or a caller may rule out, or leads to one by inlining.
@@ -49,7 +71,7 @@ fn is_near(version: &Version, inst: InstId, action: Action, callees: &dyn Callee
 
 /// Whether it is a thin wrapper around a site, as a helper that fails is.
 fn is_plain(outline: Outline) -> bool {
-    outline.height == Some(0) || outline.ending == crate::effect::Ending::Panics
+    outline.height == Some(0) || outline.ending == Ending::Panics
 }
 
 /// False where the work would seldom pay: each effect has a step that nothing is likely to rule out, and no site is
@@ -79,5 +101,5 @@ pub fn is_promising(version: &Version, callees: &dyn Callees) -> bool {
             firm |= effects;
         }
     }
-    firm != all
+    firm != all || may_spin(version, callees)
 }

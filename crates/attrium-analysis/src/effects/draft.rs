@@ -29,6 +29,8 @@ pub(super) struct Node {
     pub gep: Option<Gep>,
     pub call: Option<Box<CallParts>>,
     pub result_attrs: Option<ValueAttrs>,
+    /// For an instruction that can be a step.
+    pub path: Option<Path>,
 }
 
 #[derive(Clone)]
@@ -37,14 +39,14 @@ pub(super) struct CallParts {
     pub argument_attrs: Vec<ValueAttrs>,
     /// All that an indirect call may run, if that is known.
     pub callees: Vec<Operand>,
-    pub path: Path,
 }
 
 impl Node {
     pub fn new(op: Op, ty: Type, operands: &[Operand], targets: &[usize]) -> Self {
         let (operands, targets) = (operands.into(), targets.into());
         let (flags, align) = (InstFlags::empty(), Alignment::ONE);
-        Self { op, flags, align, ty, operands, targets, gep: None, call: None, result_attrs: None }
+        let (gep, call, result_attrs, path) = Default::default();
+        Self { op, flags, align, ty, operands, targets, gep, call, result_attrs, path }
     }
 
     pub fn jump(to: usize) -> Self {
@@ -76,7 +78,10 @@ impl Draft {
 
     pub fn constant(&mut self, ty: Type, constant: Const) -> ConstId {
         // Two of these need not be equal.
-        if matches!(constant, Const::Undef | Const::Opaque | Const::InlineAsm { .. }) {
+        if matches!(
+            constant,
+            Const::Undef | Const::Opaque | Const::Confined { .. } | Const::InlineAsm { .. }
+        ) {
             return self.consts.alloc((ty, constant));
         }
         *self.interned.entry((ty, constant)).or_insert_with_key(|it| self.consts.alloc(it.clone()))
@@ -220,7 +225,7 @@ impl Draft {
         Operand::Const(self.constant(Type::Int(int.bits()), Const::Int(int.clone())))
     }
 
-    /// The body of a tidy draft, and the path of each of its calls.
+    /// The body of a tidy draft, and the path of each of its instructions that has one.
     pub fn finish(mut self) -> (VerifiedBody, Arc<[Option<Path>]>) {
         let slots = std::mem::take(&mut self.slots);
         self.blocks[0].splice(..0, slots);
@@ -262,7 +267,7 @@ impl Draft {
                     node.operands = predecessors[block].iter().map(|it| entries[it]).collect();
                     node.targets = predecessors[block].clone();
                 }
-                paths.push(node.call.as_ref().map(|it| Arc::clone(&it.path)));
+                paths.push(node.path);
                 let call = node.call.map(|parts| {
                     let args = ListRange::push(&mut body.argument_attrs, parts.argument_attrs);
                     let callees = parts.callees.into_iter().map(value);

@@ -1,6 +1,7 @@
 //! Which code can only end in a panic. What it allocates or waits for is part of that panic.
 //!
-//! Code is doomed if a panic can follow it and nothing else can: no return, no call that may exit or jump, and no loop.
+//! Code is doomed if a panic can follow it and nothing else can: no return, no loop, and no call that may exit,
+//! jump or loop.
 //! Cleanups run while a panic is already under way, so their loops and calls are taken to end.
 
 use attrium_ir::{BlockId, Index, Op, filled};
@@ -10,6 +11,7 @@ use super::callees::Callout;
 use crate::effect::Ending;
 use crate::ids::InstId;
 use crate::liveness::LiveBody;
+use crate::summary::Behavior;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Fates {
@@ -42,8 +44,11 @@ impl Fates {
             let last = live.insts_in(block).last().expect("the block is live");
             for (inst, callout) in in_block(block) {
                 let never_returns = live.call(*inst).is_some_and(|it| it.result.is_none());
+                let comes_back =
+                    live.call(*inst).is_some_and(|it| it.behavior.contains(Behavior::WILLRETURN));
                 match callout.ending {
                     Ending::Panics => panics[block] = true,
+                    _ if comes_back => {}
                     Ending::MayLeave if is_normal[block] || never_returns => {
                         last_leaving.insert(block, *inst);
                     }
@@ -61,7 +66,7 @@ impl Fates {
                 && op != Op::Ret;
             loops[block] = live.successors(block).any(|next| cfg.is_retreating(block, next));
         }
-        let (may_panic, may_return) = (leading_to(live, panics), leading_to(live, returns.clone()));
+        let may_panic = leading_to(live, panics);
         let is_escape = |block: BlockId| {
             returns[block]
                 || stops[block]
@@ -81,7 +86,7 @@ impl Fates {
             }
         }
         let leaves = |&block: &BlockId| {
-            last_leaving.contains_idx(block) || is_escape(block) && !may_return[block]
+            last_leaving.contains_idx(block) || is_escape(block) && !returns[block]
         };
         let ending = match blocks.iter().any(leaves) {
             true => Ending::MayLeave,

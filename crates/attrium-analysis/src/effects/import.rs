@@ -5,6 +5,7 @@ use la_arena::ArenaMap;
 
 use super::draft::{CallParts, Draft, Node, NodeId, Operand};
 use super::needed::Needed;
+use super::spins::is_poll;
 use super::steps::Path;
 use super::version::Version;
 use crate::ids::{InstId, Value};
@@ -151,9 +152,9 @@ impl<'a> Importer<'a> {
                 callees: callees.map(Operand::Const).collect(),
                 call: attrium_ir::Call { tail: TailKind::None, ..body.calls[id].clone() },
                 argument_attrs: body.argument_attrs(&body.calls[id]).to_vec(),
-                path: self.path(inst),
             }));
         }
+        node.path = (node.call.is_some() || is_poll(data)).then(|| self.path(inst));
         let id = self.nodes[inst];
         self.draft.nodes[id] = node;
         match data.op {

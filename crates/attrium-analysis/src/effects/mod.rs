@@ -14,6 +14,7 @@ mod expand;
 mod fates;
 mod import;
 mod needed;
+mod spins;
 mod steps;
 mod threading;
 mod version;

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use attrium_ir::SymbolId;
+use attrium_ir::{FunctionFlags, SymbolId};
 
 use crate::effect::{EffectSet, Known, SiteKind};
+use crate::symbols::FunctionFacts;
 
 /// A call as written in the function itself, and then one in each callee that was inlined there.
 pub type Path = Arc<[(SymbolId, attrium_ir::InstId)]>;
@@ -37,13 +38,17 @@ impl Step {
 }
 
 /// The steps of a function that has no body, for any call of it.
-pub fn declared_steps(function: SymbolId, known: Option<Known>) -> Vec<Step> {
-    let kinds = match known {
-        Some(known) => {
-            let hidden = known.hides || known.callback.is_some();
-            known.sites.iter().copied().chain(hidden.then_some(SiteKind::IndirectCall)).collect()
-        }
-        None => vec![SiteKind::External],
-    };
-    kinds.into_iter().map(|kind| Step::of_function(Action::Site(kind, Some(function)))).collect()
+pub fn declared_steps(
+    symbol: SymbolId,
+    function: &FunctionFacts,
+    known: Option<Known>,
+) -> Vec<Step> {
+    let mut kinds = known.map(|it| it.sites.to_vec()).unwrap_or_default();
+    if known.is_some_and(|it| it.hides || it.callback.is_some()) {
+        kinds.push(SiteKind::IndirectCall);
+    }
+    if known.is_none() || function.header.attrs.flags.contains(FunctionFlags::NOBUILTIN) {
+        kinds.push(SiteKind::External);
+    }
+    kinds.into_iter().map(|kind| Step::of_function(Action::Site(kind, Some(symbol)))).collect()
 }

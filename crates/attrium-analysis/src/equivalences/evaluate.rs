@@ -67,7 +67,7 @@ impl Solver<'_> {
                 let lane = self.number_of_scalar(lane, lane_type)?;
                 Some(self.terms.intern(Term::new(Kind::Splat, ty, &[lane])))
             }
-            Const::Opaque => {
+            Const::Opaque | Const::Confined { .. } => {
                 Some(self.terms.intern(Term::new(Kind::Opaque(Value::Const(id)), ty, &[])))
             }
             scalar => self.number_of_scalar(scalar, ty),

@@ -65,7 +65,7 @@ impl Search<'_> {
         let (mut found, mut listed) = (Vec::new(), FxHashSet::default());
         for constant in constants {
             match constant {
-                Const::Address { symbol, offset, .. } => {
+                Const::Address { symbol, offset, .. } | Const::Confined { symbol, offset } => {
                     found.extend(Some((symbol, offset)).filter(|&it| listed.insert(it)))
                 }
                 Const::Poison => {}

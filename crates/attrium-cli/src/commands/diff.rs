@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anstyle::AnsiColor;
 use attrium::diff::{self, FunctionChange};
-use attrium::{Function, Name, Position, Snapshot, rows};
+use attrium::{Function, Name, Position, Snapshot, Verdict, rows};
 use attrium_io::printable;
 use attrium_project::Project;
 use clap::{Args, ValueHint};
 
+use crate::contracts::ContractFile;
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, FACT, FAINT, styled};
 use crate::report::{self, counted};
@@ -24,7 +25,7 @@ Examples:
   attrium diff --link old-build/ new-build/
   git show main:lib.ll | attrium diff - lib.ll --fail-on-loss";
 
-/// Show the attributes that each function gained and lost between two versions of a program
+/// Show the attributes, and the freedom from effects, that each function gained and lost between two versions of a program
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Diff {
@@ -62,14 +63,18 @@ impl Diff {
         let new_files = files(&self.new)?;
         let new = Session::open(&new_files, &self.mode)?;
         if let Some((before, after)) = Files::of(&old).zip(Files::of(&new)) {
-            let (before, after) = (View::new(&old, &before)?, View::new(&new, &after)?);
+            let before = View::new(&old, &before)?
+                .under(ContractFile::find(None, &self.old, &old)?.as_ref())?;
+            let after = View::new(&new, &after)?
+                .under(ContractFile::find(None, &self.new, &new)?.as_ref())?;
             let diff = source::diff::print(&before, &after, self.json)?;
             let gap = "nothing was compared: no function has code in both versions";
             let facts = diff.functions.iter().flat_map(|function| &function.facts);
+            let effects = diff.functions.iter().flat_map(|function| &function.effects);
             return self.conclude(
                 old.check()?.max(new.check()?),
                 (diff.matched == 0).then(|| gap.into()),
-                facts.map(|fact| fact.is_lost).collect(),
+                facts.map(|fact| fact.is_lost).chain(effects.map(|it| it.is_lost())).collect(),
             );
         }
         let diff = progress::show("Comparing", || diff::compare(&old.db, &new.db))?;
@@ -82,7 +87,11 @@ impl Diff {
 
         let old = coverage::Version::new(&self.old, &old_files, &old);
         let new = coverage::Version::new(&self.new, &new_files, &new);
-        let losses = diff.facts().map(|fact| fact.is_lost).collect();
+        let losses = diff
+            .facts()
+            .map(|fact| fact.is_lost)
+            .chain(diff.effects().map(|it| it.is_lost()))
+            .collect();
         self.conclude(outcome, coverage::gap(&diff, &old, &new)?, losses)
     }
 
@@ -157,20 +166,34 @@ impl Versions<'_> {
             let _ = write!(text, "  {}", styled(FAINT, format_args!("({})", printable(&remark))));
         }
         let parameters = db.parameter_names(function)?;
-        for fact in &change.facts {
+        let facts = change.facts.iter().map(|fact| {
             let position = match fact.position {
                 Position::Parameter(_, index) => printable(&parameters[index].to_string()).into(),
                 Position::Result(_) => "result".to_owned(),
                 _ => "function".to_owned(),
             };
-            let (style, sign) =
-                if fact.is_lost { (AnsiColor::Red.on_default(), '-') } else { (FACT, '+') };
-            let attribute = format!("{sign} {}", fact.attribute);
-            let _ = write!(text, "\n  {position:<9} {}", styled(style, attribute));
-            if let Some(counterpart) = fact.counterpart {
-                let counterpart =
-                    format!("{} {counterpart}", if fact.is_lost { "now" } else { "was" });
-                let _ = write!(text, "  {}", styled(FAINT, counterpart));
+            (
+                position,
+                fact.is_lost,
+                fact.attribute.to_string(),
+                fact.counterpart.map(|it| it.to_string()),
+            )
+        });
+        let effects = change.effects.iter().map(|it| {
+            let (words, counterpart) =
+                (Verdict::Never.phrase(it.effect), it.counterpart().to_string());
+            ("function".to_owned(), it.is_lost(), words, Some(counterpart))
+        });
+        for (position, is_lost, fact, counterpart) in facts.chain(effects) {
+            let (style, sign, other) = if is_lost {
+                (AnsiColor::Red.on_default(), '-', "now")
+            } else {
+                (FACT, '+', "was")
+            };
+            let _ =
+                write!(text, "\n  {position:<9} {}", styled(style, format_args!("{sign} {fact}")));
+            if let Some(counterpart) = counterpart {
+                let _ = write!(text, "  {}", styled(FAINT, format_args!("{other} {counterpart}")));
             }
         }
         Ok(text + "\n")

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use anstyle::AnsiColor;
-use attrium::rows;
 use attrium::source::{self, SourceChange, SourceDiff};
+use attrium::{Verdict, rows};
 use attrium_io::printable;
 
 use super::{View, heading};
@@ -45,15 +45,19 @@ fn listing(view: &View, change: &SourceChange) -> String {
     if let Some(remark) = remark {
         let _ = write!(text, "  {}", styled(FAINT, format_args!("({})", printable(&remark))));
     }
-    for fact in &change.facts {
-        let (style, sign, other) = if fact.is_lost {
-            (AnsiColor::Red.on_default(), '-', "now")
-        } else {
-            (FACT, '+', "was")
-        };
-        let words = format!("{sign} {:WORDS_WIDTH$}", printable(&fact.words));
-        let counterpart = fact.counterpart.map(|it| format!(", {other} {it}")).unwrap_or_default();
-        let terms = format!("{}{counterpart}", fact.attribute);
+    let effects = change.effects.iter().map(|it| {
+        (it.is_lost(), Verdict::Never.phrase(it.effect), None, Some(it.counterpart().to_string()))
+    });
+    let facts = (change.facts.iter()).map(|it| {
+        (it.is_lost, it.words.clone(), Some(it.attribute), it.counterpart.map(|it| it.to_string()))
+    });
+    for (is_lost, words, attribute, counterpart) in effects.chain(facts) {
+        let (style, sign, other) =
+            if is_lost { (AnsiColor::Red.on_default(), '-', "now") } else { (FACT, '+', "was") };
+        let words = format!("{sign} {:WORDS_WIDTH$}", printable(&words));
+        let terms =
+            [attribute.map(|it| it.to_string()), counterpart.map(|it| format!("{other} {it}"))];
+        let terms = Vec::from_iter(terms.into_iter().flatten()).join(", ");
         let _ = write!(text, "\n  {}  {}", styled(style, words), styled(FAINT, terms));
     }
     text + "\n"

@@ -139,6 +139,8 @@ impl<'a> Builder<'a> {
             Feature::Loops if may_nest => self.repeat_block(),
             Feature::Tangles if may_nest => self.tangle(),
             Feature::Relations if may_nest => self.related(),
+            Feature::Effects if may_nest => self.effect(),
+            Feature::Iterators if may_nest => self.iterate(),
             _ => self.arithmetic(),
         }
     }

@@ -44,6 +44,9 @@ pub(super) enum Feature {
     TypeTags,
     Aliases,
     Alignments,
+    // Only programs with effects have these statements.
+    Effects,
+    Iterators,
 }
 
 /// Each feature, the percentage of programs that have it, and its weight among their statements.

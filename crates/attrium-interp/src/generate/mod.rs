@@ -9,6 +9,7 @@ mod attributes;
 mod builder;
 mod calls;
 mod control;
+mod effects;
 mod features;
 mod fills;
 mod floats;
@@ -27,6 +28,7 @@ use std::fmt::Write;
 use fastrand::Rng;
 
 use builder::Builder;
+pub use effects::program_with_effects;
 use features::{FEATURES, Feature, OPEN_ONLY};
 use kind::{I1, I32, I64, Kind, NODE};
 use program::Program;

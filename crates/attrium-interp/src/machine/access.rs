@@ -31,6 +31,9 @@ impl<'a> Machine<'a> {
     /// In LLVM 22 only a volatile store may be how a program stops. In 23 any volatile access may trap.
     pub(super) fn may_trap(&mut self, is_store: bool) -> Result<(), Stop> {
         let traps = (is_store || self.langref == LangRef::Llvm23) && self.choose().u8(..8) == 0;
+        if traps {
+            self.observe_fault();
+        }
         if traps { Err(Stop::Halted) } else { Ok(()) }
     }
 

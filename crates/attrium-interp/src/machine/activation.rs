@@ -6,6 +6,7 @@ use std::ops::Range;
 use attrium_ir::domain::{Access, CaptureParts};
 use attrium_ir::{FunctionFlags, SymbolId};
 
+use super::effects::SeenEffects;
 use super::value::Datum;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,6 +37,7 @@ pub struct Activation {
     pub frees: bool,
     pub synchronizes: bool,
     pub recurses: bool,
+    pub effects: SeenEffects,
 }
 
 #[derive(Debug)]

@@ -117,6 +117,7 @@ impl<'a> Machine<'a> {
             Err(Stop::Halted) => {}
             Err(_) => return outcome,
         }
+        self.judge_effects(&mut call, &outcome);
         self.enforce(&mut call, written, &outcome, first_tag)?;
         let is_unused =
             |(caller, inst): (_, InstId)| !self.program.symbol(caller).is_used[inst.index()];
@@ -261,6 +262,7 @@ impl<'a> Machine<'a> {
             frees: false,
             synchronizes: false,
             recurses: false,
+            effects: Default::default(),
         });
     }
 

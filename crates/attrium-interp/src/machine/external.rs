@@ -61,6 +61,7 @@ impl<'a> Machine<'a> {
         written: Written<'a>,
     ) -> Result<Datum, Stop> {
         self.depends_on_choices = true;
+        self.observe_unknown_effects();
         // Calls that may be merged must act alike, whatever else their sites promise.
         let may_write = (written.on_callee.function.memory & written.at_site.function.memory)
             .any()

@@ -49,9 +49,11 @@ impl<'a> Machine<'a> {
                 bytes.iter().map(|&byte| Scalar::new(byte.into()).into()).collect(),
             )),
             Const::Float(literal) => Ok(float::constant(ty, literal)?.into()),
-            Const::FromInt(_) | Const::Splat(_) | Const::Opaque | Const::InlineAsm { .. } => {
-                Err(Stop::Unsupported)
-            }
+            Const::FromInt(_)
+            | Const::Splat(_)
+            | Const::Opaque
+            | Const::Confined { .. }
+            | Const::InlineAsm { .. } => Err(Stop::Unsupported),
         }
     }
 

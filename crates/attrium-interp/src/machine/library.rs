@@ -12,7 +12,7 @@ use super::value::{Datum, Scalar, State};
 use super::{Machine, Stop};
 
 /// The C functions that are run rather than mimicked, each with its result and parameters.
-const SIGNATURES: [(&str, &str); 13] = [
+const SIGNATURES: [(&str, &str); 15] = [
     ("malloc", "pl"),
     ("calloc", "pll"),
     ("realloc", "ppl"),
@@ -23,6 +23,8 @@ const SIGNATURES: [(&str, &str); 13] = [
     ("memcmp", "ippl"),
     ("puts", "ip"),
     ("getpwnam", "pp"),
+    ("getpid", "i"),
+    ("__cxa_rethrow", "v"),
     ("abort", "v"),
     ("exit", "vi"),
     ("print", "vl"),
@@ -59,6 +61,7 @@ impl<'a> Machine<'a> {
             if let Some(result) = self.float_intrinsic(name, &arguments()?) {
                 return Ok(Some(result.into()));
             }
+            self.observe_effects_of(without_types(name), site);
             return self.call_intrinsic(without_types(name), site, arguments()?).map(Some);
         }
         if LACKING.contains(&name) {
@@ -74,6 +77,7 @@ impl<'a> Machine<'a> {
         {
             return Ok(None);
         }
+        self.observe_effects_of(name, site);
         Ok(Some(self.call_c(name, &arguments()?)?.into()))
     }
 
@@ -123,6 +127,8 @@ impl<'a> Machine<'a> {
                 self.read(text, 1, true)?;
                 if self.choose().bool() { Ok(null) } else { Err(Stop::Unwinding) }
             }
+            ("getpid", []) => Ok(Scalar::new(7)),
+            ("__cxa_rethrow", []) => Err(Stop::Unwinding),
             // `abort` and `exit`.
             _ => Err(Stop::Halted),
         }
@@ -136,6 +142,7 @@ impl<'a> Machine<'a> {
     ) -> Result<Datum, Stop> {
         match (name, &arguments[..]) {
             ("trap", []) => return Err(Stop::Halted),
+            ("debugtrap", []) => {}
             ("assume", [condition]) if condition.is_defined() && condition.bits == 1 => {}
             ("assume", _) => return Err(Stop::Undefined("false assumption")),
             ("lifetime.start" | "lifetime.end", &[.., pointer]) => {

@@ -7,6 +7,7 @@ mod access;
 mod activation;
 mod call;
 mod check;
+mod effects;
 mod external;
 mod float;
 mod frame;

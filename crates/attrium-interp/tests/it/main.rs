@@ -1,4 +1,5 @@
 mod deduced;
+mod effects;
 mod fixtures;
 mod generated;
 mod lli;

@@ -21,8 +21,12 @@ fn is_refuted(program: &Program, claim: impl FnOnce(&mut FunctionClaims)) -> boo
     let (function, mut tally) = (program.find("f").unwrap(), Tally::default());
     let mut claims = FunctionClaims::none(program.symbol(function).body.as_ref().unwrap());
     claim(&mut claims);
-    let found =
-        refute(program, &Claims { functions: [(function, claims)].into() }, 400, &mut tally);
+    let found = refute(
+        program,
+        &Claims { functions: [(function, claims)].into(), ..Claims::default() },
+        400,
+        &mut tally,
+    );
     assert!(tally.defined_runs() > 0, "{tally:#}");
     found.is_some()
 }

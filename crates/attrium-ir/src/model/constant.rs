@@ -26,6 +26,12 @@ pub enum Const {
         /// Every step was `inbounds`.
         inbounds: bool,
     },
+    /// A symbol's address plus bytes under `inrange`, as an object's pointer into its vtable is. Loads through it give
+    /// what is there, or are undefined. In all else it is as `Opaque`.
+    Confined {
+        symbol: SymbolId,
+        offset: i64,
+    },
     /// `inttoptr` of an integer.
     FromInt(Int),
     /// The elements of a struct, array or vector.

@@ -87,7 +87,7 @@ impl<'a> Constant<'a> {
                     _ => repeated(0, ty, layout),
                 };
             }
-            Const::Undef | Const::Opaque => return None,
+            Const::Undef | Const::Opaque | Const::Confined { .. } => return None,
             Const::Bytes(_) => {}
             _ if inside == 0 && leaf_type == ty => return Some(leaf.clone()),
             _ => {}

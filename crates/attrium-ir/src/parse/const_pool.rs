@@ -35,7 +35,10 @@ impl ConstPool {
                 Some(Simple::Address(*space, *symbol))
             }
             // Two of these need not be equal.
-            (_, Const::Undef | Const::Opaque | Const::InlineAsm { .. }) => {
+            (
+                _,
+                Const::Undef | Const::Opaque | Const::Confined { .. } | Const::InlineAsm { .. },
+            ) => {
                 return self.arena.alloc((ty.clone(), constant));
             }
             _ => None,

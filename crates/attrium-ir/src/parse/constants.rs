@@ -354,11 +354,15 @@ impl Parser<'_> {
         let (ty, gep) = shape.map_err(|message| self.error(self.range_from(first), message))?;
         let constant = match gep {
             Gep::Bytes { offset: step, scales, index_bits, leading_offset }
-                if !is_confined
-                    && scales.is_empty()
-                    && (leading_offset.is_some() || flags.is_empty()) =>
+                if scales.is_empty() && (leading_offset.is_some() || flags.is_empty()) =>
             {
-                moved(base, step, index_bits, flags)
+                match moved(base, step, index_bits, flags) {
+                    Const::Address { symbol, offset, .. } if is_confined => {
+                        Const::Confined { symbol, offset }
+                    }
+                    _ if is_confined => Const::Opaque,
+                    moved => moved,
+                }
             }
             _ => Const::Opaque,
         };

@@ -6,7 +6,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::definition::Definition;
-use super::facts::changed_facts;
+use super::facts::{changed_effects, changed_facts};
 use crate::Result;
 
 /// Pairs of indices into `old` and `new`, as many as the shorter has.
@@ -14,11 +14,11 @@ pub(super) fn assign(old: &[&Definition], new: &[&Definition]) -> Result<Vec<(us
     // Keeping all facts is transitive, so pairing equals first spoils no other pair.
     let mut by_attrs: FxHashMap<_, Vec<usize>> = FxHashMap::default();
     for (index, definition) in new.iter().enumerate().rev() {
-        by_attrs.entry(&definition.attrs).or_default().push(index);
+        by_attrs.entry(definition.facts()).or_default().push(index);
     }
     let (mut pairs, mut lefts) = (Vec::new(), Vec::new());
     for (index, definition) in old.iter().enumerate() {
-        match by_attrs.get_mut(&definition.attrs).and_then(Vec::pop) {
+        match by_attrs.get_mut(&definition.facts()).and_then(Vec::pop) {
             Some(equal) => pairs.push((index, equal)),
             None => lefts.push(index),
         }
@@ -29,20 +29,24 @@ pub(super) fn assign(old: &[&Definition], new: &[&Definition]) -> Result<Vec<(us
     // Thousands of instances have only a few sets of attributes among them, so one stands for each set.
     let mut right_classes: FxHashMap<_, Vec<usize>> = FxHashMap::default();
     for (index, &right) in rights.iter().enumerate() {
-        right_classes.entry(&new[right].attrs).or_default().push(index);
+        right_classes.entry(new[right].facts()).or_default().push(index);
     }
     let mut lossless = FxHashMap::default();
     for &left in &lefts {
-        let Entry::Vacant(entry) = lossless.entry(&old[left].attrs) else { continue };
+        let Entry::Vacant(entry) = lossless.entry(old[left].facts()) else { continue };
         let edges: &mut Vec<usize> = entry.insert(Vec::new());
         for class in right_classes.values() {
-            if changed_facts(old[left], new[rights[class[0]]])?.iter().all(|fact| !fact.is_lost) {
+            let (before, after) = (old[left], new[rights[class[0]]]);
+            if changed_facts(before, after)?.iter().all(|fact| !fact.is_lost)
+                && changed_effects(before, after).iter().all(|change| !change.is_lost())
+            {
                 edges.extend(class);
             }
         }
         edges.sort_unstable();
     }
-    let edges: Vec<&[usize]> = lefts.iter().map(|&left| &lossless[&old[left].attrs][..]).collect();
+    let edges: Vec<&[usize]> =
+        lefts.iter().map(|&left| &lossless[&old[left].facts()][..]).collect();
     let partners = maximum_matching(&edges, rights.len());
     let mut is_taken = vec![false; rights.len()];
     partners.iter().flatten().for_each(|&right| is_taken[right] = true);

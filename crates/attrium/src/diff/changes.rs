@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::definition::{Definition, definitions};
-use super::facts::{FactChange, changed_facts};
+use super::facts::{FactChange, changed_effects, changed_facts};
 use super::functions::match_functions;
-use crate::{Function, Name, Result, Snapshot};
+use crate::{EffectChange, Function, Name, Result, Snapshot};
 
 /// What differs between two versions.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +24,11 @@ impl Diff {
     pub fn facts(&self) -> impl Iterator<Item = &FactChange> {
         self.functions.iter().flat_map(|function| &function.facts)
     }
+
+    /// The same for effects.
+    pub fn effects(&self) -> impl Iterator<Item = &EffectChange> {
+        self.functions.iter().flat_map(|function| &function.effects)
+    }
 }
 
 /// A function that was added or removed, or whose facts differ.
@@ -41,6 +46,8 @@ pub struct FunctionChange {
     pub new_alias: Option<Name>,
     /// Empty if it was added or removed.
     pub facts: Vec<FactChange>,
+    /// The effects that only one version is proved free of.
+    pub effects: Vec<EffectChange>,
     /// The functions of the new version that it calls or mentions and that changed too, which are
     /// the likely cause.
     pub changed_callees: Vec<Function>,
@@ -54,13 +61,14 @@ impl FunctionChange {
             old_alias: old.and_then(Definition::alias),
             new_alias: new.and_then(Definition::alias),
             facts,
+            effects: old.zip(new).map(|(old, new)| changed_effects(old, new)).unwrap_or_default(),
             changed_callees: Vec::new(),
         }
     }
 }
 
-/// Compares the [deduced attributes](Snapshot::deduce_attrs) of all definitions in two databases,
-/// each under its own settings. The work runs on the threads of the current rayon pool.
+/// Compares the [deduced attributes](Snapshot::deduce_attrs) and the [effects](Snapshot::effects) of all definitions
+/// in two databases, each under its own settings. The work runs on the threads of the current rayon pool.
 pub fn compare(old: &Snapshot, new: &Snapshot) -> Result<Diff> {
     let (before, after) = (definitions(old)?, definitions(new)?);
     let matching = match_functions(&before, &after)?;
@@ -69,8 +77,9 @@ pub fn compare(old: &Snapshot, new: &Snapshot) -> Result<Diff> {
     for (definition, earlier) in after.iter().zip(&matching.old_of_new) {
         let earlier = earlier.map(|index| &before[index]);
         let facts = earlier.map_or(Ok(Vec::new()), |earlier| changed_facts(earlier, definition))?;
-        if earlier.is_none() || !facts.is_empty() {
-            functions.push(FunctionChange::new(earlier, Some(definition), facts));
+        let change = FunctionChange::new(earlier, Some(definition), facts);
+        if earlier.is_none() || !change.facts.is_empty() || !change.effects.is_empty() {
+            functions.push(change);
         }
     }
     add_changed_callees(new, &mut functions)?;

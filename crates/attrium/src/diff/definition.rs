@@ -1,6 +1,6 @@
 //! A function of one version, with all that is compared.
 
-use crate::{Function, FunctionAttributes, Name, Result, Snapshot};
+use crate::{Effects, Function, FunctionAttributes, Name, Result, Snapshot};
 
 pub(super) struct Definition<'db> {
     pub db: &'db Snapshot,
@@ -9,9 +9,15 @@ pub(super) struct Definition<'db> {
     pub name: Name,
     pub is_alias: bool,
     pub attrs: FunctionAttributes,
+    pub effects: Effects,
 }
 
 impl Definition<'_> {
+    /// All that is compared.
+    pub fn facts(&self) -> (&FunctionAttributes, Effects) {
+        (&self.attrs, self.effects)
+    }
+
     pub fn alias(&self) -> Option<Name> {
         self.is_alias.then(|| self.name.clone())
     }
@@ -34,14 +40,15 @@ pub(super) fn definitions(db: &Snapshot) -> Result<Vec<Definition<'_>>> {
         aliases.extend(db.function_aliases(module)?.into_iter().filter(|alias| alias.is_exact));
     }
     let attrs = db.map_functions(&functions, Snapshot::deduce_attrs)?;
-    let mut definitions = Vec::new();
-    for (function, attrs) in functions.into_iter().zip(attrs) {
+    let (effects, mut definitions) = (db.effects_of(&functions)?, Vec::new());
+    for ((function, attrs), effects) in functions.into_iter().zip(attrs).zip(effects) {
         let name = db.function_name(function)?;
-        definitions.push(Definition { db, function, name, is_alias: false, attrs });
+        definitions.push(Definition { db, function, name, is_alias: false, attrs, effects });
     }
     for alias in aliases {
         let (function, attrs) = (alias.target, db.deduce_attrs(alias.target)?);
-        definitions.push(Definition { db, function, name: alias.name, is_alias: true, attrs });
+        let (name, effects) = (alias.name, db.effects(function)?);
+        definitions.push(Definition { db, function, name, is_alias: true, attrs, effects });
     }
     Ok(definitions)
 }

@@ -2,7 +2,7 @@
 
 use super::definition::Definition;
 use super::parameters::match_parameters;
-use crate::{Attribute, AttributeSet, Position, Result};
+use crate::{Attribute, AttributeSet, EffectChange, Effects, Position, Result};
 
 /// An attribute that only one version promises. Facts are compared by meaning, so going from
 /// `readonly` to `readnone` is a gain and no loss.
@@ -17,6 +17,10 @@ pub struct FactChange {
     pub attribute: Attribute,
     /// The other version's attribute of the same kind.
     pub counterpart: Option<Attribute>,
+}
+
+pub(super) fn changed_effects(old: &Definition, new: &Definition) -> Vec<EffectChange> {
+    Effects::changes(Some(old.effects), Some(new.effects))
 }
 
 pub(super) fn changed_facts(old: &Definition, new: &Definition) -> Result<Vec<FactChange>> {

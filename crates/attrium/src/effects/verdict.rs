@@ -82,7 +82,7 @@ impl fmt::Display for Verdict {
 }
 
 /// The verdicts on one function. They hold for any arguments.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Effects(queries::Verdict);
 
 impl Effects {
@@ -107,7 +107,7 @@ impl Effects {
     }
 
     /// The effects that only one of two versions is proved free of. `None` is a version that was not analysed.
-    pub(crate) fn changes(old: Option<Self>, new: Option<Self>) -> Vec<EffectChange> {
+    pub fn changes(old: Option<Self>, new: Option<Self>) -> Vec<EffectChange> {
         let change = |&effect: &Effect| {
             let [was, now] = [old, new].map(|it| it.map_or(Verdict::Unknown, |it| it.get(effect)));
             ((was == Verdict::Never) != (now == Verdict::Never)).then_some(EffectChange {
@@ -142,5 +142,10 @@ impl EffectChange {
     /// Whether it is the old version that was proved free of it.
     pub fn is_lost(self) -> bool {
         self.was == Verdict::Never
+    }
+
+    /// The verdict on the version that is not proved free of it.
+    pub fn counterpart(self) -> Verdict {
+        if self.is_lost() { self.now } else { self.was }
     }
 }

@@ -4,27 +4,29 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::fields::{file, position_name};
+use super::fields::{Compared, file, position_name};
 use crate::diff::{FactChange, FunctionChange};
-use crate::{Attribute, Function, Name, Position, Result, Snapshot};
+use crate::{Effect, EffectChange, Function, Name, Position, Result, Snapshot};
 
 /// A line of `diff --json`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct ChangeRow {
     #[serde(skip_serializing_if = "Option::is_none")]
-    attribute: Option<Attribute>,
+    attribute: Option<Compared>,
     change: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     changed_callees: Option<Arc<[Name]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     demangled: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    effect: Option<Effect>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<Arc<str>>,
     function: Name,
     #[serde(skip_serializing_if = "Option::is_none")]
     index: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    now: Option<Attribute>,
+    now: Option<Compared>,
     #[serde(skip_serializing_if = "Option::is_none")]
     old_function: Option<Name>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -32,7 +34,7 @@ pub struct ChangeRow {
     #[serde(skip_serializing_if = "Option::is_none")]
     position: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    was: Option<Attribute>,
+    was: Option<Compared>,
 }
 
 impl ChangeRow {
@@ -48,6 +50,7 @@ impl ChangeRow {
             change,
             changed_callees: None,
             demangled: name.demangled(),
+            effect: None,
             file: file(db, function)?,
             function: name,
             index: None,
@@ -86,15 +89,26 @@ pub fn changes(old: &Snapshot, new: &Snapshot, change: &FunctionChange) -> Resul
     let parameters = new.parameter_names(after)?;
     let row = |fact: &FactChange| {
         let mut row = common.clone();
-        (row.attribute, row.position) = (Some(fact.attribute), Some(position_name(fact.position)));
+        (row.attribute, row.position) =
+            (Some(fact.attribute.into()), Some(position_name(fact.position)));
         match fact.is_lost {
-            true => (row.change, row.now) = ("lost", fact.counterpart),
-            false => row.was = fact.counterpart,
+            true => (row.change, row.now) = ("lost", fact.counterpart.map(Into::into)),
+            false => row.was = fact.counterpart.map(Into::into),
         }
         if let Position::Parameter(_, index) = fact.position {
             (row.index, row.parameter) = (Some(index), parameters.get(index).cloned());
         }
         row
     };
-    Ok(change.facts.iter().map(row).collect())
+    let of_effect = |it: &EffectChange| {
+        let mut row =
+            ChangeRow { effect: Some(it.effect), position: Some("function"), ..common.clone() };
+        row.attribute = Some(Compared::never(it.effect));
+        match it.is_lost() {
+            true => (row.change, row.now) = ("lost", Some(Compared::Verdict(it.now))),
+            false => row.was = Some(Compared::Verdict(it.was)),
+        }
+        row
+    };
+    Ok(change.facts.iter().map(row).chain(change.effects.iter().map(of_effect)).collect())
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use crate::{Attribute, AttributeSet, Function, Name, Position, Result, Snapshot};
+use crate::{Attribute, AttributeSet, Effect, Function, Name, Position, Result, Snapshot, Verdict};
 
 /// A string, without the sigil or quotes.
 impl Serialize for Name {
@@ -27,6 +27,27 @@ impl Serialize for Attribute {
 impl Serialize for AttributeSet {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.iter())
+    }
+}
+
+/// What `diff` says of one version, as a string.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+pub(super) enum Compared {
+    Attribute(Attribute),
+    Verdict(Verdict),
+    Words(String),
+}
+
+impl Compared {
+    pub fn never(effect: Effect) -> Self {
+        Self::Words(Verdict::Never.phrase(effect))
+    }
+}
+
+impl From<Attribute> for Compared {
+    fn from(attribute: Attribute) -> Self {
+        Self::Attribute(attribute)
     }
 }
 

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::fields::is_false;
+use super::fields::{Compared, is_false};
 use crate::source::{
     Definition, Location, Program, SourceChange, SourceExplanation, Subject, Suggestion,
 };
-use crate::{Attribute, AttributeSet, Function, Name, Result, Snapshot};
+use crate::{Attribute, AttributeSet, Effect, Function, Name, Result, Snapshot, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub(super) struct Source {
@@ -254,12 +254,14 @@ struct FactFields {
     position: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     parameter: Option<String>,
-    attribute: Attribute,
+    attribute: Compared,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    effect: Option<Effect>,
     words: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    now: Option<Attribute>,
+    now: Option<Compared>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    was: Option<Attribute>,
+    was: Option<Compared>,
     changed_callees: Vec<Name>,
 }
 
@@ -286,17 +288,33 @@ pub fn changes(old: &Snapshot, new: &Snapshot, change: &SourceChange) -> Result<
         let fact = FactFields {
             position,
             parameter,
-            attribute: it.attribute,
+            attribute: it.attribute.into(),
+            effect: None,
             words: it.words.clone(),
-            now: it.counterpart.filter(|_| it.is_lost),
-            was: it.counterpart.filter(|_| !it.is_lost),
+            now: it.counterpart.filter(|_| it.is_lost).map(Into::into),
+            was: it.counterpart.filter(|_| !it.is_lost).map(Into::into),
             changed_callees: callees.clone(),
         };
-        ChangeRow {
-            heading: heading.clone(),
-            change: if it.is_lost { "lost" } else { "gained" },
-            fact: Some(fact),
-        }
+        (it.is_lost, fact)
     });
-    Ok(rows.collect())
+    let effects = change.effects.iter().map(|it| {
+        let counterpart = Some(Compared::Verdict(it.counterpart()));
+        let fact = FactFields {
+            position: "function",
+            parameter: None,
+            attribute: Compared::never(it.effect),
+            effect: Some(it.effect),
+            words: Verdict::Never.phrase(it.effect),
+            now: counterpart.clone().filter(|_| it.is_lost()),
+            was: counterpart.filter(|_| !it.is_lost()),
+            changed_callees: callees.clone(),
+        };
+        (it.is_lost(), fact)
+    });
+    let row = |(is_lost, fact)| ChangeRow {
+        heading: heading.clone(),
+        change: if is_lost { "lost" } else { "gained" },
+        fact: Some(fact),
+    };
+    Ok(rows.chain(effects).map(row).collect())
 }

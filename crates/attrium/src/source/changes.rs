@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::program::in_parallel;
 use super::{Definition, Language, Program, SourceAttributes, Subject, SubjectAttributes, words};
-use crate::{Attribute, Result, Snapshot};
+use crate::{Attribute, EffectChange, Effects, Result, Snapshot};
 
 /// What differs between two versions of the user's code.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +26,8 @@ pub struct SourceChange {
     pub new: Option<Definition>,
     /// Empty unless both versions have it. A function that is no longer analysed has lost all of its facts.
     pub facts: Vec<ChangedFact>,
+    /// The effects that only one version is proved free of.
+    pub effects: Vec<EffectChange>,
     /// The functions that it calls and that changed too, which are the likely cause.
     pub changed_callees: Vec<Definition>,
 }
@@ -50,6 +52,7 @@ pub struct ChangedFact {
 struct Compared<'a> {
     definition: &'a Definition,
     known: Option<SourceAttributes>,
+    effects: Option<Effects>,
     /// The spellings of its parameters' types.
     types: String,
 }
@@ -85,13 +88,19 @@ impl Program<'_> {
                 parameters.map(|it| it.ty.spelling + ",").collect(),
             ))
         })?;
-        let compared = |(definition, (known, types))| Compared { definition, known, types };
-        Ok(self.definitions().iter().zip(found).map(compared).collect())
+        let effects = self.effects_of(db, self.definitions())?;
+        let compared = |((definition, (known, types)), effects)| Compared {
+            definition,
+            known,
+            effects,
+            types,
+        };
+        Ok(self.definitions().iter().zip(found).zip(effects).map(compared).collect())
     }
 }
 
-/// Compares the facts that [`SourceAttributes::facts`] can show, for the functions of two programs. Functions are
-/// matched by their source names and parameters by theirs, so neither moved code nor a new hash is a change.
+/// Compares the effects, and the facts that [`SourceAttributes::facts`] can show, for the functions of two programs.
+/// Functions are matched by their source names and parameters by theirs, so neither moved code nor a new hash is a change.
 pub fn compare(
     (old_db, old): (&Snapshot, &Program),
     (new_db, new): (&Snapshot, &Program),
@@ -112,13 +121,14 @@ pub fn compare(
 
     let mut functions = Vec::new();
     let mut add = |old: Option<&Compared>, new: Option<&Compared>| {
-        let mut facts = Vec::new();
+        let (mut facts, mut effects) = (Vec::new(), Vec::new());
         if let Some((old, new)) = old.zip(new) {
+            effects = Effects::changes(old.effects, new.effects);
             facts.extend(promised_by_one(old, new, true).chain(promised_by_one(new, old, false)));
         }
-        if !facts.is_empty() || old.is_none() || new.is_none() {
+        if !facts.is_empty() || !effects.is_empty() || old.is_none() || new.is_none() {
             let [old, new] = [old, new].map(|it| it.map(|it| it.definition.clone()));
-            functions.push(SourceChange { old, new, facts, changed_callees: Vec::new() });
+            functions.push(SourceChange { old, new, facts, effects, changed_callees: Vec::new() });
         }
     };
     after
@@ -130,7 +140,7 @@ pub fn compare(
     let changed: rustc_hash::FxHashSet<_> =
         functions.iter().flat_map(|it| &it.new).flat_map(|it| it.instances.clone()).collect();
     for SourceChange { new: definition, changed_callees, .. } in
-        functions.iter_mut().filter(|it| !it.facts.is_empty())
+        functions.iter_mut().filter(|it| it.old.is_some())
     {
         let Some(definition) = definition else { continue };
         let callees =

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use attrium::{
-    AttributeKind, AttributeSet, CapturePart, Database, Function, MemoryLocation, Point, Position,
-    Value,
+    AttributeKind, AttributeSet, CapturePart, Database, Effect, Function, MemoryLocation, Point,
+    Position, Value,
 };
 
 /// Panics on a name that is not a fact, so that a typo cannot pass as "never".
@@ -52,6 +52,10 @@ fn is_met(db: &Database, function: Function, verb: &str, words: &[&str]) -> bool
                 _ => Position::Value(value(place[0])),
             };
             is_fact(&db.attributes(position).unwrap(), fact) == (verb == "HOLDS")
+        }
+        ("EFFECTS", verdicts) => {
+            let effects = db.effects(function).unwrap();
+            Effect::ALL.iter().map(|&it| effects.get(it).keyword()).eq(verdicts.iter().copied())
         }
         ("MAY-BE", [name, wanted]) => range(name).allows(number(wanted)),
         ("WITHIN", [name, low, high]) => range(name).bounds().is_some_and(|(first, last)| {

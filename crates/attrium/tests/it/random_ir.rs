@@ -82,7 +82,7 @@ impl Generator {
                 "declare i8 @external(ptr {}, i8) #0",
                 self.pick(&["", "captures(none)", "readonly"])
             ),
-            1 => "declare void @free(ptr)".into(),
+            1 => "declare void @free(ptr) declare void @abort()".into(),
             2 => format!(
                 "declare {} void @broker(ptr, ptr, i8) #0",
                 self.pick(&["!callback !2", ""])
@@ -255,6 +255,7 @@ impl Generator {
             24 => format!(
                 "{v} = call i8 {callee}({arguments})\n  {v}.a = icmp ult i8 {v}, 9\n  {v}.b = select i1 {v}.a, ptr %slot, ptr %p\n  store i8 0, ptr {v}.b"
             ),
+            25 if self.chance(30) => "call void @abort()".into(),
             _ => format!("{v} = call i8 {callee}({arguments})"),
         };
         (format!("  {lines}\n"), lines.contains(&format!("{v} =")).then_some(v))

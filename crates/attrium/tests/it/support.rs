@@ -30,6 +30,7 @@ pub const ANALYSES: &[Analysis] = &[
     |db, function| names(db, db.users(function)?),
     call_targets,
     blockers,
+    crate::effects::listing,
     |db, function| names(db, db.assumptions_behind(function)?),
 ];
 

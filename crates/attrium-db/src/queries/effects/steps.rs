@@ -12,7 +12,7 @@ use attrium_ir::SymbolId;
 use crate::engine::{BottomUp, Db, Symbol};
 use crate::queries::calls::calls;
 use crate::queries::globals::private_globals;
-use crate::queries::items::ModuleResolver;
+use crate::queries::items::{ModuleResolver, header};
 use crate::queries::likely_targets::likely_targets;
 use crate::queries::link::{Link, link};
 use crate::queries::numbering::numbering;
@@ -151,11 +151,10 @@ pub fn effect_steps(db: &dyn Db, symbol: Symbol) -> Vec<Step> {
     let hidden = |kind| Step::of_function(Action::Site(kind, Some(id)));
     let function = match (facts.forwards_to, &facts.function) {
         (Some(target), _) => return vec![Step::of_function(Action::Call(target))],
+        (None, None) if header(db, symbol).is_some() => return vec![hidden(SiteKind::Replaceable)],
         (None, None) => return vec![hidden(SiteKind::Unreadable)],
         (None, Some(function)) if !function.is_definition => {
-            let is_doubted =
-                function.builtin.is_some() && function.promised() == &function.declared;
-            return effects::declared_steps(id, known_effects(db, symbol).filter(|_| !is_doubted));
+            return effects::declared_steps(id, function, known_effects(db, symbol));
         }
         (None, Some(function)) => function,
     };
@@ -173,6 +172,12 @@ pub fn effect_steps(db: &dyn Db, symbol: Symbol) -> Vec<Step> {
 pub fn guessed_steps(db: &dyn Db, symbol: Symbol) -> Vec<Step> {
     let mut guessed = Vec::new();
     for step in effect_steps(db, symbol) {
+        // A call of another type than its callee's is likely to run that all the same.
+        if let (Action::Site(SiteKind::Replaceable, Some(callee)), [_, ..]) =
+            (step.action, &*step.path)
+        {
+            guessed.push(Step { action: Action::Call(callee), ..step.clone() });
+        }
         let (Action::Site(SiteKind::IndirectCall, None), Some(&(holder, call))) =
             (step.action, step.path.last())
         else {

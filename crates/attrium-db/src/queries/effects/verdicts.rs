@@ -10,7 +10,7 @@ use super::steps::{effect_steps, guessed_steps};
 use crate::engine::{Db, Symbol};
 
 /// What the steps from a function lead to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Verdict {
     /// A place where the effect starts.
     pub may: EffectSet,
