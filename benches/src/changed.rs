@@ -6,18 +6,14 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use attrium::{Database, Revision};
 
+use crate::tools::median;
+
 const EDITS: usize = 200;
 const DEAD_CODE: &str = "%attrium.unused = add i32 1, 2\n";
 
 fn timed<T>(run: impl FnOnce() -> attrium::Result<T>) -> Result<(T, f64)> {
     let start = Instant::now();
     Ok((run()?, start.elapsed().as_secs_f64()))
-}
-
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
 }
 
 /// Each question has a database of its own, so that neither finds work that the other has done.

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use wait4::Wait4;
 
-use crate::tools::{cargo, output, read};
+use crate::tools::{attrium_binary, output, read};
 use crate::{counts, edits, sqlite};
 
 const RUNS: usize = 5;
@@ -17,7 +17,7 @@ const COSTS: [&str; 3] = ["wall (s)", "CPU (s)", "peak memory (MB)"];
 
 pub fn run(mut files: Vec<PathBuf>, copies: Option<usize>) -> Result<()> {
     let directory = std::env::current_exe()?.with_file_name("");
-    let attrium = attrium_binary(&directory)?;
+    let attrium = attrium_binary()?;
     if files.is_empty() {
         files.push(sqlite::module(&directory)?);
     }
@@ -54,19 +54,6 @@ pub fn run(mut files: Vec<PathBuf>, copies: Option<usize>) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// `directory` is that of this program.
-fn attrium_binary(directory: &Path) -> Result<PathBuf> {
-    if let Some(path) = std::env::var_os("ATTRIUM") {
-        return Ok(path.into());
-    }
-    eprintln!("building attrium");
-    let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).join("../Cargo.toml");
-    output(
-        cargo().args(["build", "--release", "-p", "attrium-cli", "--manifest-path"]).arg(manifest),
-    )?;
-    Ok(directory.join("../release/attrium"))
 }
 
 /// The median of each of [`COSTS`], for two commands that are run in turn.

@@ -3,6 +3,7 @@
 mod changed;
 mod compare;
 mod counts;
+mod editor;
 mod edits;
 mod growth;
 mod links;
@@ -42,6 +43,8 @@ enum Benchmark {
         #[arg(long, value_name = "COPIES", default_value_t = 1)]
         scale: usize,
     },
+    /// From an unsaved edit in Lua's lvm.c to the new hover, beside clang's own time
+    Editor,
     /// Listing the changed functions after an edit, beside asking for the edited one's attributes
     Changed {
         /// A module of LLVM IR
@@ -81,6 +84,7 @@ fn main() -> anyhow::Result<()> {
             }
             Ok(())
         }
+        Benchmark::Editor => editor::run(),
         Benchmark::Changed { file } => changed::run(&tools::read(&file)?),
         Benchmark::Repeat { file, output, copies } => {
             Ok(std::fs::write(output, repeated(&tools::read(&file)?, copies))?)

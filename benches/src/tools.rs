@@ -1,12 +1,12 @@
 //! Reads files and runs other programs, with errors that say which.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-pub fn cargo() -> Command {
+fn cargo() -> Command {
     Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
 }
 
@@ -22,4 +22,41 @@ pub fn output(command: &mut Command) -> Result<String> {
         String::from_utf8_lossy(&output.stderr)
     );
     Ok(String::from_utf8(output.stdout)?)
+}
+
+/// That of `ATTRIUM`, or else one that is built now.
+pub fn attrium_binary() -> Result<PathBuf> {
+    if let Some(path) = std::env::var_os("ATTRIUM") {
+        return Ok(path.into());
+    }
+    eprintln!("building attrium");
+    let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).join("../Cargo.toml");
+    output(
+        cargo().args(["build", "--release", "-p", "attrium-cli", "--manifest-path"]).arg(manifest),
+    )?;
+    Ok(std::env::current_exe()?.with_file_name("../release/attrium"))
+}
+
+/// Where Cargo has unpacked a package of crates.io.
+pub fn package_folder(name: &str, version: &str) -> Result<PathBuf> {
+    let scratch = tempfile::tempdir()?;
+    let manifest = scratch.path().join("Cargo.toml");
+    let package =
+        "[workspace]\n[package]\nname = \"fetch\"\nedition = \"2024\"\n[lib]\npath = \"unused.rs\"";
+    let dependency = format!("{name} = {{ version = \"={version}\", default-features = false }}");
+    fs::write(&manifest, format!("{package}\n[dependencies]\n{dependency}"))?;
+    let metadata =
+        output(cargo().args(["metadata", "--format-version=1", "--manifest-path"]).arg(manifest))?;
+    let metadata: serde_json::Value = serde_json::from_str(&metadata)?;
+    let package =
+        metadata["packages"].as_array().into_iter().flatten().find(|it| it["name"] == name);
+    let manifest = package.and_then(|it| it["manifest_path"].as_str());
+    Ok(Path::new(manifest.with_context(|| format!("cargo did not fetch {name}"))?)
+        .with_file_name(""))
+}
+
+pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut values = Vec::from_iter(values);
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
 }
