@@ -92,5 +92,7 @@ pub fn control_flow(
         current = if has_begun { Some(index) } else { current };
         blocks.push(location);
     }
-    Ok(Some(json!({ "dot": dot, "blocks": blocks, "current": current.as_slice() })))
+    Ok(Some(
+        json!({ "dot": dot, "blocks": blocks, "current": current.as_slice(), "isStale": false }),
+    ))
 }

@@ -70,7 +70,11 @@ fn handle_source(call: Call, client: &Client, method: &str) -> Outcome<Value> {
         "attrium/controlFlow" => call.to(source::control_flow),
         "workspace/executeCommand" if call.params["command"] == IR_COMMAND => {
             let shows_documents = call.context.support.shows_documents;
+            let staleness = call.context.source.as_ref().and_then(|it| it.staleness.clone());
             let place = call.to(source::open_ir)?;
+            staleness
+                .into_iter()
+                .for_each(|reason| client.inform(format!("This IR is stale: {reason}.")));
             if shows_documents {
                 let params =
                     json!({ "uri": place["uri"], "takeFocus": true, "selection": place["range"] });

@@ -191,5 +191,7 @@ pub fn control_flow(context: &Context, params: Place) -> Outcome<Option<Value>> 
         );
         blocks.push(places.first().and_then(|it| subject.places.location(it)));
     }
-    Ok(Some(json!({ "dot": dot, "blocks": blocks, "current": current })))
+    Ok(Some(
+        json!({ "dot": dot, "blocks": blocks, "current": current, "isStale": subject.view.staleness.is_some() }),
+    ))
 }
