@@ -47,7 +47,10 @@ pub(super) fn describe(
     }
     let point =
         user.map_or(Ok(Point::Definition), |user| point_of_use(db, user, &tokens, token))?;
-    describe_range(db, value, point, markup)?;
+    // The attribute has said all that there is to say of a pointer's range.
+    if !own.holds(Kind::NonNull) {
+        describe_range(db, value, point, markup)?;
+    }
     describe_equivalence(db, value, markup)?;
 
     match argument {
