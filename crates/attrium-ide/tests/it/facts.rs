@@ -481,12 +481,10 @@ define ptr @f(i1 %c) {
     check_hover(
         text,
         expect![[r#"
-        %p = select i1 %c, ptr @_ZN1r7counterE, ptr @_ZN1r7counterE
-        - attributes: `nofree nonnull readnone captures(ret: address, provenance)`
-        - range: `!= null`
-          - %p != null by `%p = select i1 %c, ptr @_ZN1r7counterE, ptr @_ZN1r7counterE` [3]
-        - equals `@_ZN1r7counterE` (`r::counter`)
-          - it simplifies to that
-    "#]],
+            %p = select i1 %c, ptr @_ZN1r7counterE, ptr @_ZN1r7counterE
+            - attributes: `nofree nonnull readnone captures(ret: address, provenance)`
+            - equals `@_ZN1r7counterE` (`r::counter`)
+              - it simplifies to that
+        "#]],
     );
 }

@@ -1,6 +1,5 @@
 //! Runs a build or a check on a thread of its own.
 
-use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -13,10 +12,10 @@ use crossbeam_channel::Sender;
 
 use super::SourceEvent;
 use super::check::{Checked, Wanted};
+use super::inputs::Inputs;
 use super::view::Analysis;
 use crate::client::BUG;
 use crate::event::Event;
-use crate::stamp::Stamp;
 
 /// The way back to the main loop. The server does not exit while a compiler's thread holds one.
 #[derive(Clone)]
@@ -35,9 +34,9 @@ pub struct Built {
     pub build: Build,
     /// It has only the units of the open files.
     pub is_partial: bool,
-    /// By real path.
-    pub inputs: BTreeMap<PathBuf, Option<Stamp>>,
-    pub start: SystemTime,
+    pub inputs: Inputs,
+    /// The inputs that changed while it ran.
+    pub torn: Vec<PathBuf>,
 }
 
 /// Dropping it stops the work, and kills the compilers.
@@ -53,11 +52,17 @@ struct Watcher {
 }
 
 impl Job {
-    pub fn build(id: u64, project: Project, open_files_first: bool, reporter: Reporter) -> Self {
+    pub fn build(
+        id: u64,
+        project: Project,
+        inputs: Inputs,
+        open_files_first: bool,
+        reporter: Reporter,
+    ) -> Self {
         let is_cancelled = Arc::<AtomicBool>::default();
         let watcher = Watcher { id, is_cancelled: Arc::clone(&is_cancelled), reporter };
         std::thread::spawn(move || {
-            let run = AssertUnwindSafe(|| build(&project, open_files_first, &watcher));
+            let run = AssertUnwindSafe(|| build(&project, inputs, open_files_first, &watcher));
             let outcome = catch_unwind(run).unwrap_or_else(|_| Err(Error::Invalid(BUG.into())));
             watcher.reporter.send(SourceEvent::Built(id, outcome.map(Box::new)));
         });
@@ -93,15 +98,19 @@ impl Drop for Job {
     }
 }
 
-fn build(project: &Project, open_files_first: bool, watcher: &Watcher) -> Result<Built, Error> {
+fn build(
+    project: &Project,
+    mut inputs: Inputs,
+    open_files_first: bool,
+    watcher: &Watcher,
+) -> Result<Built, Error> {
     let start = SystemTime::now();
+    inputs.refresh();
     let first = if open_files_first { project.build_open_files(watcher)? } else { None };
     let is_partial = first.is_some();
     let build = first.map_or_else(|| project.build(watcher), Ok)?;
-    let stamped =
-        |path: &PathBuf| (path.canonicalize().unwrap_or_else(|_| path.clone()), Stamp::of(path));
-    let inputs = build.inputs().iter().map(stamped).collect();
-    Ok(Built { build, is_partial, inputs, start })
+    let torn = inputs.follow(build.inputs(), build.report().is_complete() && !is_partial, start);
+    Ok(Built { build, is_partial, inputs, torn })
 }
 
 impl Observer for Watcher {

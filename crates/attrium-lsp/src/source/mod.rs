@@ -7,6 +7,7 @@ mod check;
 mod contracts;
 mod discover;
 mod document;
+mod inputs;
 mod ir_files;
 mod jobs;
 mod project;

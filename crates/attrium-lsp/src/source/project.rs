@@ -1,6 +1,5 @@
 //! One project: its database, its builds, and how far its answers can be believed.
 
-use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,16 +15,19 @@ use super::check::Checked;
 use super::contracts::ContractFile;
 use super::discover::is_unit;
 use super::document::Document;
+use super::inputs::Inputs;
 use super::jobs::{Built, Job};
 use super::view::Analysis;
 use crate::client::{BUG, Client};
 use crate::progress::Progress;
+use crate::server::PAUSE;
 use crate::settings::BuildSettings;
-use crate::stamp::Stamp;
 use crate::uri::file_name;
 
 /// Looking for changed files takes at most one part in this many of the time.
 const SURVEY_SHARE: u32 = 20;
+/// A build script may write a different file at every run.
+const MOST_TORN_BUILDS: u32 = 3;
 
 pub struct OpenProject {
     /// What was opened.
@@ -51,7 +53,9 @@ pub struct OpenProject {
     blamed: Option<Vec<PathBuf>>,
     /// What the applied build lacks.
     gap: Option<String>,
-    inputs: BTreeMap<PathBuf, Option<Stamp>>,
+    pub inputs: Inputs,
+    /// How many builds in a row have had an input change under them.
+    torn_builds: u32,
     next_survey: Instant,
 }
 
@@ -96,7 +100,8 @@ impl OpenProject {
             failure: None,
             blamed: None,
             gap: None,
-            inputs: BTreeMap::new(),
+            inputs: Inputs::default(),
+            torn_builds: 0,
             next_survey: Instant::now(),
         })
     }
@@ -120,21 +125,23 @@ impl OpenProject {
             .is_some_and(|(checked, it)| Arc::ptr_eq(&checked.analysis, it))
     }
 
-    pub fn reads(&self, real_path: &Path) -> bool {
-        self.inputs.contains_key(real_path)
+    /// Plans another build, after the one that is running. That may be what changes the files.
+    pub fn build_again(&mut self) {
+        self.due = Some(Instant::now() + PAUSE);
     }
 
-    /// Whether an input differs from the last look. Not every editor watches files.
+    /// When the next build can start.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.due.filter(|_| self.job.is_none())
+    }
+
+    /// Whether an input has changed since the last build. One that is running finds that out for itself.
     pub fn survey(&mut self, documents: &[&Document], is_urgent: bool) -> bool {
         let start = Instant::now();
-        if start < self.next_survey && !is_urgent {
+        if self.job.is_some() || start < self.next_survey && !is_urgent {
             return false;
         }
-        let mut has_changed = false;
-        for (path, stamp) in &mut self.inputs {
-            let now = Stamp::of(path);
-            has_changed |= std::mem::replace(stamp, now) != now && !is_overlaid(path, documents);
-        }
+        let has_changed = self.inputs.refresh().iter().any(|it| !is_overlaid(it, documents));
         self.next_survey = Instant::now() + start.elapsed() * SURVEY_SHARE;
         has_changed
     }
@@ -147,21 +154,18 @@ impl OpenProject {
         client: &Client,
     ) -> bool {
         self.job = None;
-        let Built { build, is_partial, inputs, start } = match outcome {
+        let Built { build, is_partial, inputs, torn } = match outcome {
             Ok(built) => *built,
             Err(error) => return self.fail(error.to_string(), client),
         };
-        let is_torn = |(path, stamp): (&PathBuf, &Option<Stamp>)| {
-            stamp.is_some_and(|it| it.is_since(start)) && !is_overlaid(path, documents)
-        };
-        if is_partial || inputs.iter().any(is_torn) {
+        self.inputs = inputs;
+        let torn = torn.iter().find(|it| !is_overlaid(it, documents));
+        self.torn_builds = if torn.is_some() { self.torn_builds + 1 } else { 0 };
+        let restless = torn.filter(|_| self.torn_builds >= MOST_TORN_BUILDS);
+        if is_partial || torn.is_some() && restless.is_none() {
             (self.due, self.open_files_first) = (Some(Instant::now()), false);
         }
         let problems = build.report().problems.clone();
-        if build.report().is_complete() && !is_partial {
-            self.inputs.clear();
-        }
-        self.inputs.extend(inputs);
 
         // Text that is being typed will soon compile again. Any other unit that fails is unknown code from now on.
         if self.project.would_lose_units(&build) {
@@ -185,11 +189,13 @@ impl OpenProject {
                         client.log(format!("{}\n{}", it.message, it.output).trim_end())
                     });
                 }
-                (self.gap, self.failure, self.blamed, self.is_loaded) =
-                    (gap, None, None, !is_partial);
+                (self.gap, self.blamed, self.is_loaded) = (gap, None, !is_partial);
                 let folder = self.path.ancestors().find(|it| it.is_dir()).unwrap_or(&self.path);
                 let places = [folder, self.project.root()].map(|it| it.join(Contracts::FILE_NAME));
-                self.inputs.extend(places.iter().map(|it| (it.clone(), Stamp::of(it))));
+                places.iter().for_each(|it| self.inputs.add(it));
+                self.failure = restless.map(|it| {
+                    format!("{} changes during every build", self.project.relative(it).display())
+                });
                 let analysis = Analysis::new(
                     &self.project,
                     is_partial,

@@ -158,7 +158,7 @@ impl Sources {
         self.find_homes();
         self.survey(true);
         self.outdate(&path, Duration::ZERO, |it| {
-            it.has_problems() || it.project.is_rust() && !it.is_loaded
+            it.has_problems() || it.project.is_rust() && it.job.is_some()
         });
         self.publish(false);
     }
@@ -192,8 +192,12 @@ impl Sources {
                     && open.project.owns(path)
                     && !open.project.relative(path).starts_with("target")
             };
-            if (open.has_problems() || is_listing && !is_rust) && paths.iter().any(is_own) {
-                open.outdate(PAUSE);
+            let is_new =
+                |path: &&PathBuf| !path.canonicalize().is_ok_and(|it| open.inputs.contains(&it));
+            if (open.has_problems() || is_listing && !is_rust)
+                && paths.iter().filter(is_new).any(is_own)
+            {
+                open.build_again();
             }
         }
         self.publish(false);
@@ -211,7 +215,7 @@ impl Sources {
             self.projects.iter_mut().filter_map(|(key, it)| Some((key, it.as_mut().ok()?)))
         {
             let is_part = document.home == Home::Project(key.clone())
-                || open.reads(&document.real_path)
+                || open.inputs.contains(&document.real_path)
                 || !is_unit(path) && !open.project.is_rust();
             if is_part && is_affected(open) {
                 open.outdate(pause);
@@ -224,8 +228,7 @@ impl Sources {
         let mut has_changed = false;
         for open in self.projects.values_mut().flatten() {
             if open.survey(&documents_for(&self.documents, open), is_urgent) {
-                // A checkout or a formatter writes many files in a row.
-                open.outdate(PAUSE);
+                open.build_again();
                 has_changed = true;
             }
         }
@@ -261,12 +264,12 @@ impl Sources {
 
     /// When a build should start.
     pub fn deadline(&self) -> Option<Instant> {
-        self.projects.values().flatten().filter_map(|it| it.due).min()
+        self.projects.values().flatten().filter_map(OpenProject::deadline).min()
     }
 
     pub fn start_builds(&mut self) {
         for open in self.projects.values_mut().flatten() {
-            if open.due.take_if(|due| *due <= Instant::now()).is_none() {
+            if open.job.is_some() || open.due.take_if(|due| *due <= Instant::now()).is_none() {
                 continue;
             }
             let documents = documents_for(&self.documents, open);
@@ -276,6 +279,7 @@ impl Sources {
             open.job = Some(Job::build(
                 self.revision,
                 open.project.clone(),
+                open.inputs.clone(),
                 open.open_files_first,
                 self.reporter.clone(),
             ));
@@ -354,7 +358,7 @@ impl Sources {
             Home::Project(path) => {
                 self.projects[path].as_ref().map_err(|it| Status::new("failed", it))
             }
-            Home::None => all.find(|it| it.reads(&document.real_path)).ok_or_else(|| {
+            Home::None => all.find(|it| it.inputs.contains(&document.real_path)).ok_or_else(|| {
                 Status::new(
                     "incomplete",
                     "no build description is above this file, and no open file includes it",

@@ -52,3 +52,28 @@ fn consent_does_not_reach_outside_the_workspace_folders() {
     editor.open("../other/src/lib.rs");
     assert!(editor.status("incomplete").contains("outside the workspace"));
 }
+
+#[test]
+fn a_script_that_rewrites_a_source_file_does_not_build_for_ever() {
+    let same = r#"String::new()"#;
+    let different = r#"format!("// {:?}", std::time::SystemTime::now())"#;
+    for (contents, ending) in
+        [(same, "or panics"), (different, "made.rs changes during every build")]
+    {
+        let script =
+            format!(r#"fn main() {{ std::fs::write("src/made.rs", {contents}).unwrap(); }}"#);
+        let lock = "version = 4\n[[package]]\nname = \"demo\"\nversion = \"0.0.0\"\n";
+        let library = format!("{LIBRARY}mod made;\n");
+        let files = [
+            ("Cargo.toml", MANIFEST),
+            ("Cargo.lock", lock),
+            ("build.rs", &script),
+            ("src/lib.rs", &library),
+        ];
+        let mut editor = Editor::on(&files, json!({ "cargo": { "enable": true } }));
+        editor.open("src/lib.rs");
+        editor.hover_until("src/lib.rs", "slot(", |it| {
+            it.contains(ending) && (contents == different || !it.contains("stale"))
+        });
+    }
+}
