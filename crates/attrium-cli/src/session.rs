@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use attrium::{Database, Diagnostic, Function, FunctionSearch, Module, Name, Severity, Snapshot};
 use attrium_io::{Source, likely_cause, printable};
-use attrium_project::Project;
+use attrium_project::{Files, Project};
 use clap::{Args, ValueHint};
 
 use crate::failure::{Failure, Outcome};
@@ -102,6 +102,11 @@ impl Session {
             session.lossy.extend(is_lossy.then_some(module));
         }
         Ok(session)
+    }
+
+    /// `None` unless it is on a project.
+    pub fn files(&self) -> Option<Files> {
+        self.project.as_ref().map(Project::files)
     }
 
     /// Prints the problems in the text of every module. A project's text is the compiler's and not the user's,

@@ -11,7 +11,7 @@ use super::listing::Listing;
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, FACT, FAINT, HEADING, styled};
 use crate::session::{analysing, heading};
-use crate::source::{self, Files, View};
+use crate::source::{self, View};
 use crate::{blockers, json, report};
 
 const EXAMPLES: &str = "\
@@ -40,7 +40,7 @@ impl Attrs {
     pub fn run(self) -> Result<Outcome, Failure> {
         let Listing { inputs, selection, json } = self.listing;
         let session = inputs.open()?;
-        let files = Files::of(&session);
+        let files = session.files();
         let view = files.as_ref().map(|files| View::new(&session, files)).transpose()?;
         let functions = match &view {
             Some(view) if self.blockers || self.stats => {

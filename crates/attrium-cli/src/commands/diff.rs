@@ -15,7 +15,7 @@ use crate::failure::{Failure, Outcome};
 use crate::output::{self, FACT, FAINT, styled};
 use crate::report::{self, counted};
 use crate::session::{Mode, Session, heading_as};
-use crate::source::{self, Files, View};
+use crate::source::{self, View};
 use crate::{coverage, json, progress};
 
 const EXAMPLES: &str = "\
@@ -62,7 +62,7 @@ impl Diff {
         let old = Session::open(&old_files, &self.mode)?;
         let new_files = files(&self.new)?;
         let new = Session::open(&new_files, &self.mode)?;
-        if let Some((before, after)) = Files::of(&old).zip(Files::of(&new)) {
+        if let Some((before, after)) = old.files().zip(new.files()) {
             let before = View::new(&old, &before)?
                 .under(ContractFile::find(None, &self.old, &old)?.as_ref())?;
             let after = View::new(&new, &after)?

@@ -10,7 +10,7 @@ use super::listing::Listing;
 use crate::contracts::ContractFile;
 use crate::effects::{ir, table};
 use crate::failure::{Failure, Outcome};
-use crate::source::{self, Files, View};
+use crate::source::{self, View};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,7 +47,7 @@ impl Effects {
         let session = inputs.open()?;
         let wanted = if self.only.is_empty() { Effect::ALL } else { &self.only };
         let contracts = ContractFile::find(self.config.as_deref(), &inputs.files[0], &session)?;
-        if let Some(files) = Files::of(&session) {
+        if let Some(files) = session.files() {
             let view = View::new(&session, &files)?.under(contracts.as_ref())?;
             let definitions = view.select(&selection.functions)?;
             match self.sites {

@@ -12,7 +12,7 @@ use crate::contracts::ContractFile;
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, FACT, FAINT, HEADING, styled};
 use crate::session::{Mode, Selection, Session, heading};
-use crate::source::{self, Files, View};
+use crate::source::{self, View};
 use crate::subject::{Subject, Topic};
 use crate::{blockers, effects, json};
 
@@ -72,7 +72,7 @@ impl Explain {
         {
             return self.explain_effect(&session, effect);
         }
-        if let Some(files) = Files::of(&session) {
+        if let Some(files) = session.files() {
             if self.block.is_some() {
                 return Err(Failure::new("a project has no named blocks; use `--line` instead"));
             }
@@ -116,7 +116,7 @@ impl Explain {
 
     fn explain_effect(&self, session: &Session, effect: Effect) -> Result<Outcome, Failure> {
         let contracts = ContractFile::find(self.config.as_deref(), &self.file, session)?;
-        if let Some(files) = Files::of(session) {
+        if let Some(files) = session.files() {
             let view = View::new(session, &files)?.under(contracts.as_ref())?;
             source::effects::print_chains(&view, &self.function, effect, self.json)?;
             return session.check();

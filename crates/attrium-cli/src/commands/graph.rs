@@ -8,7 +8,7 @@ use clap::{Args, ValueHint};
 use crate::failure::{Failure, Outcome};
 use crate::output;
 use crate::session::{Mode, Selection, Session};
-use crate::source::{self, Files, View};
+use crate::source::{self, View};
 use crate::subject::{Subject, Topic};
 
 const EXAMPLES: &str = "\
@@ -46,7 +46,7 @@ impl Graph {
     pub fn run(self) -> Result<Outcome, Failure> {
         let session =
             Session::open(&[vec![self.file.clone()], self.with.clone()].concat(), &self.mode)?;
-        if let Some(files) = Files::of(&session) {
+        if let Some(files) = session.files() {
             let view = View::new(&session, &files)?;
             source::graph::print(&view, self.function.as_ref(), &self.words, self.cfg)?;
             return session.check();

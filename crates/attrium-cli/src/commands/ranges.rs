@@ -11,7 +11,7 @@ use crate::failure::{Failure, Outcome};
 use crate::json;
 use crate::output::{self, FACT, FAINT, styled};
 use crate::session::{analysing, heading};
-use crate::source::{self, Files, View};
+use crate::source::{self, View};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,7 +35,7 @@ impl Ranges {
     pub fn run(self) -> Result<Outcome, Failure> {
         let Listing { inputs, selection, json } = self.listing;
         let session = inputs.open()?;
-        if let Some(files) = Files::of(&session) {
+        if let Some(files) = session.files() {
             if inputs.mode.build.optimized {
                 return Err(Failure::new(
                     "optimised code has no variables; leave out `--optimized`",

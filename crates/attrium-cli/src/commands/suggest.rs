@@ -13,7 +13,7 @@ use crate::failure::{Failure, Outcome};
 use crate::output::{self, FACT, FAINT, styled};
 use crate::project::BuildOptions;
 use crate::session::{Mode, Selection, Session, analysing};
-use crate::source::{self, Files, View};
+use crate::source::{self, View};
 use crate::{json, report};
 
 const EXAMPLES: &str = "\
@@ -65,7 +65,7 @@ impl Suggest {
         }
         let mode = Mode { build: self.build.clone(), ..Mode::default() };
         let session = Session::open(std::slice::from_ref(&self.project), &mode)?;
-        let files = Files::of(&session).expect("it is a project");
+        let files = session.files().expect("it is a project");
         let view = View::new(&session, &files)?;
         let definitions = view.select(&self.selection.functions)?;
         let functions = source::instances(&definitions);

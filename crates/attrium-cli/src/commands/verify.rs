@@ -9,7 +9,7 @@ use crate::contracts::ContractFile;
 use crate::failure::{Failure, Outcome};
 use crate::project::BuildOptions;
 use crate::session::{Mode, Session};
-use crate::source::{Files, View};
+use crate::source::View;
 use crate::verify::{Findings, json, sarif, text};
 use crate::{output, progress, report};
 
@@ -89,7 +89,7 @@ impl Verify {
             return Ok(Outcome::Faulty);
         }
 
-        let files = Files::of(&session).expect("it is a project");
+        let files = session.files().expect("it is a project");
         let view = View::new(&session, &files)?.under(Some(&file))?;
         let findings = Findings {
             verification: progress::show("Verifying", || view.program.verify(&session.db))?,

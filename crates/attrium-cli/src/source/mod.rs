@@ -4,7 +4,6 @@ pub mod attrs;
 pub mod diff;
 pub mod effects;
 pub mod explain;
-mod files;
 pub mod graph;
 mod question;
 pub mod ranges;
@@ -13,9 +12,9 @@ mod snippet;
 use attrium::source::{Definition, Program, Search};
 use attrium::{Function, FunctionSearch, Snapshot};
 use attrium_io::printable;
+use attrium_project::Files;
 use rayon::prelude::*;
 
-pub use self::files::Files;
 use crate::contracts::ContractFile;
 use crate::failure::Failure;
 use crate::output::{FAINT, HEADING, styled};
@@ -37,7 +36,7 @@ impl<'a> View<'a> {
         let db = &**session.db;
         Ok(Self {
             db,
-            program: progress::show("Reading", || Program::new(db, &session.modules, &files.0))?,
+            program: progress::show("Reading", || Program::new(db, &session.modules, files))?,
         })
     }
 
