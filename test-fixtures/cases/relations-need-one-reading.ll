@@ -1,4 +1,6 @@
 ; Each use of `undef` picks afresh, so a value that both sides of a comparison reach must be `noundef`.
+; A branch on the comparison does as well: it is undefined if the picks could change its way.
+; WITHIN: @branched_on %below 1 1
 ; WITHIN: @defined %below 1 1
 ; MAY-BE: @maybe_undef %below 0
 ; MAY-BE: @checked %overflows 1
@@ -16,6 +18,17 @@ define i1 @maybe_undef(i8 %x) {
   %rest = sub i8 %x, %half
   %below = icmp ule i8 %half, %rest
   ret i1 %below
+}
+
+define i8 @branched_on(i8 %x) {
+  %half = lshr i8 %x, 1
+  %rest = sub i8 %x, %half
+  %below = icmp ule i8 %half, %rest
+  br i1 %below, label %yes, label %no
+yes:
+  ret i8 1
+no:
+  ret i8 0
 }
 
 define i1 @checked(i8 %x) {

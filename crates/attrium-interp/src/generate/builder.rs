@@ -131,6 +131,7 @@ impl<'a> Builder<'a> {
             Feature::Atomics => self.atomic(),
             Feature::Fills => self.fill(),
             Feature::Floats => self.float_call(),
+            Feature::Variadics => self.variadic_call(),
             Feature::Calls => self.direct_call(),
             Feature::IndirectCalls => self.indirect_call(),
             Feature::ExternalCalls => self.external_call(),

@@ -30,7 +30,7 @@ impl Builder<'_> {
     }
 
     pub fn indirect_call(&mut self) {
-        let name = match self.rng.u32(..6) {
+        let name = match self.rng.u32(..9) {
             0..=1 => self.table_entry(Kind::Code),
             2 => {
                 let field = self.code_field();
@@ -41,7 +41,8 @@ impl Builder<'_> {
                 let (yes, no) = (self.value(Kind::Code), self.handler(caller));
                 self.define(Kind::Code, format!("select i1 {condition}, ptr {yes}, ptr {no}"))
             }
-            _ => self.value(Kind::Code),
+            5 => self.value(Kind::Code),
+            _ => self.hook(),
         };
         if self.sometimes(Feature::ExternalCalls, 40) {
             self.need("declare !callback !4 void @broker(ptr, ptr, i32)\n!4 = !{!5}\n!5 = !{i64 0, i64 1, i64 2, i1 false}");

@@ -32,6 +32,7 @@ pub(super) enum Feature {
     Relations,
     Fills,
     Floats,
+    Variadics,
     // The rest are never a statement of their own.
     Volatile,
     Undef,
@@ -50,7 +51,7 @@ pub(super) enum Feature {
 }
 
 /// Each feature, the percentage of programs that have it, and its weight among their statements.
-pub(super) const FEATURES: [(Feature, u32, usize); 40] = [
+pub(super) const FEATURES: [(Feature, u32, usize); 41] = [
     (Feature::Arithmetic, 60, 5),
     (Feature::Comparisons, 40, 2),
     (Feature::Intrinsics, 25, 3),
@@ -80,6 +81,7 @@ pub(super) const FEATURES: [(Feature, u32, usize); 40] = [
     (Feature::Relations, 30, 6),
     (Feature::Fills, 25, 5),
     (Feature::Floats, 10, 2),
+    (Feature::Variadics, 10, 2),
     (Feature::Alignments, 35, 0),
     (Feature::Volatile, 8, 0),
     (Feature::Undef, 15, 0),
@@ -94,9 +96,10 @@ pub(super) const FEATURES: [(Feature, u32, usize); 40] = [
 ];
 
 /// What could make two correct implementations print different things.
-pub(super) const OPEN_ONLY: [Feature; 13] = [
+pub(super) const OPEN_ONLY: [Feature; 14] = [
     Feature::Fills,
     Feature::Floats,
+    Feature::Variadics,
     Feature::Alignments,
     Feature::Relations,
     Feature::Addresses,

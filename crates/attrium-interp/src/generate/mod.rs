@@ -14,13 +14,16 @@ mod features;
 mod fills;
 mod floats;
 mod globals;
+mod hooks;
 mod kind;
 mod memory;
+mod paths;
 mod pointers;
 mod program;
 mod relations;
 mod rereads;
 mod signature;
+mod variadic;
 
 use std::collections::BTreeSet;
 use std::fmt::Write;

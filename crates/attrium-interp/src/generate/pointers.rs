@@ -152,11 +152,31 @@ impl Builder<'_> {
         condition
     }
 
+    /// Subtracts or compares two pointers that most often lie in one object.
+    fn distance(&mut self, kind: Kind, pointer: &str) {
+        let [first, second] = [(); 2].map(|()| {
+            let base = if self.chance(85) { pointer.to_owned() } else { self.value(kind) };
+            let (flags, index) =
+                (self.one_of(&[" inbounds", " inbounds", ""]), self.index_below(4));
+            self.temporary(format_args!("getelementptr{flags} i8, ptr {base}, {index}"))
+        });
+        if self.chance(30) {
+            let predicate = self.predicate();
+            self.define(I1, format!("icmp {predicate} ptr {first}, {second}"));
+            return;
+        }
+        let [from, to] =
+            [first, second].map(|it| self.temporary(format_args!("ptrtoint ptr {it} to i64")));
+        let distance = self.define(I64, format!("sub i64 {to}, {from}"));
+        self.cast(&distance, 64, 32);
+    }
+
     pub fn inspect_address(&mut self) {
         let kind = self.one_of(&[Kind::Node, Kind::Node, Kind::Cell]);
         let pointer = self.value(kind);
-        match self.rng.u32(..6) {
+        match self.rng.u32(..8) {
             0..=1 => _ = self.pointer_comparison(),
+            6..=7 => self.distance(kind, &pointer),
             2 => {
                 let address = self.define(I64, format!("ptrtoint ptr {pointer} to i64"));
                 self.define(kind, format!("inttoptr i64 {address} to ptr"));

@@ -7,11 +7,11 @@ const ORDERS: [[&str; 4]; 2] = [["ult", "ule", "ugt", "uge"], ["slt", "sle", "sg
 
 /// A few values of one width, compared mostly in one order.
 #[derive(Clone)]
-struct Pool {
-    kind: Kind,
-    bits: u32,
-    is_signed: bool,
-    values: Vec<String>,
+pub(super) struct Pool {
+    pub kind: Kind,
+    pub bits: u32,
+    pub is_signed: bool,
+    pub values: Vec<String>,
 }
 
 impl Builder<'_> {
@@ -24,13 +24,14 @@ impl Builder<'_> {
             let value = self.source(&pool);
             pool.values.push(value);
         }
-        match self.rng.u32(..12) {
+        match self.rng.u32(..17) {
             0..=4 => self.under_guards(pool, 3),
             5..=7 => self.counted_loop(pool),
             8 => self.masks(&pool),
             9 => self.private_global(&pool),
             10 => self.small_callee(pool),
-            _ => self.countdown(&pool),
+            11 => self.countdown(&pool),
+            _ => self.along_paths(pool),
         }
     }
 
@@ -47,11 +48,11 @@ impl Builder<'_> {
         if self.chance(60) { self.temporary(format_args!("freeze {kind} {value}")) } else { value }
     }
 
-    fn member(&mut self, pool: &Pool) -> String {
+    pub(super) fn member(&mut self, pool: &Pool) -> String {
         pool.values[self.rng.usize(..pool.values.len())].clone()
     }
 
-    fn order(&mut self, pool: &Pool) -> &'static str {
+    pub(super) fn order(&mut self, pool: &Pool) -> &'static str {
         if self.chance(25) {
             self.predicate()
         } else {
@@ -59,7 +60,7 @@ impl Builder<'_> {
         }
     }
 
-    fn test(&mut self, pool: &Pool) -> String {
+    pub(super) fn test(&mut self, pool: &Pool) -> String {
         let (predicate, left, right) = (self.order(pool), self.member(pool), self.member(pool));
         self.define(I1, format!("icmp {predicate} {} {left}, {right}", pool.kind))
     }
@@ -68,7 +69,7 @@ impl Builder<'_> {
         self.one_of(&["", "", "", if pool.is_signed { " nsw" } else { " nuw" }, " nuw", " nsw"])
     }
 
-    fn derived(&mut self, pool: &Pool) -> String {
+    pub(super) fn derived(&mut self, pool: &Pool) -> String {
         let (Pool { kind, bits, .. }, left, right) =
             (pool.clone(), self.member(pool), self.member(pool));
         let (sign, small) = (
@@ -84,7 +85,11 @@ impl Builder<'_> {
             7 => {
                 format!("{} {kind} {left}, {amount}", self.one_of(&["lshr", "ashr", "lshr exact"]))
             }
-            8 => format!("{sign}div {kind} {left}, {}", self.one_of(&[2, 3])),
+            8 => format!(
+                "{sign}{} {kind} {left}, {}",
+                self.one_of(&["div", "div", "rem"]),
+                self.one_of(&[2, 3])
+            ),
             9 => format!(
                 "{} {kind} {left}, {right}",
                 self.one_of(&["and", "or", "or disjoint", "urem", "srem"])
@@ -92,7 +97,7 @@ impl Builder<'_> {
             10 => format!(
                 "{} {kind} {left}, {}",
                 self.one_of(&["and", "xor"]),
-                self.one_of(&[-1, -2, -4])
+                self.one_of(&[-1, -2, -4, 1, 3])
             ),
             11..=12 => {
                 let name = self.one_of(&["min", "max", "add.sat", "sub.sat"]);

@@ -7,7 +7,7 @@ use attrium_ir::domain::{Access, CaptureParts};
 use attrium_ir::{FunctionFlags, SymbolId};
 
 use super::effects::SeenEffects;
-use super::value::Datum;
+use super::value::{Datum, Scalar};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tag {
@@ -31,6 +31,8 @@ pub struct Activation {
     /// `Machine::changes` on entry.
     pub changes: u32,
     pub params: Vec<Param>,
+    /// Where its variadic arguments lie.
+    pub area: Option<Scalar>,
     pub argument_memory: Access,
     pub inaccessible_memory: Access,
     pub other_memory: Access,

@@ -256,6 +256,7 @@ impl<'a> Machine<'a> {
             flags: written.on_callee.function.flags,
             changes: self.changes,
             params,
+            area: None,
             argument_memory: Access::empty(),
             inaccessible_memory: Access::empty(),
             other_memory: Access::empty(),

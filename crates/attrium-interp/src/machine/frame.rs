@@ -44,6 +44,9 @@ impl<'a> Machine<'a> {
         {
             *local = argument.clone();
         }
+        if body.header.ty.variadic {
+            self.spill(&site.arguments[body.header.params.len()..])?;
+        }
         let mut frame = Frame { function, body, claims, locals };
         let (mut block, mut jumps, mut earlier) = (body.entry(), 0u32, None);
         loop {

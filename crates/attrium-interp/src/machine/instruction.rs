@@ -120,6 +120,10 @@ impl<'a> Machine<'a> {
                 self.datum(frame, operands[if condition.bits == 1 { 1 } else { 2 }])?
                     .at_best(condition.state)
             }
+            Op::VaArg => {
+                let list = self.scalar(frame, operands[0])?;
+                self.take_argument(list, &inst.ty)?
+            }
             Op::Freeze => {
                 let scalar = self.scalar(frame, operands[0])?;
                 if scalar.state <= State::Unsettled {

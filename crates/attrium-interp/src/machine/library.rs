@@ -171,6 +171,9 @@ impl<'a> Machine<'a> {
                     _ => self.copy(target, source, size.bits, name == "memmove")?,
                 }
             }
+            ("va_start", &[list]) => self.start_list(list)?,
+            ("va_copy", &[target, source]) => self.copy(target, source, 8, true)?,
+            ("va_end", _) => {}
             ("ptrmask", &[pointer, kept]) => {
                 let pointer = self.settle(pointer, 64);
                 // A probe's shift must stay a plain offset, or accesses would land elsewhere.

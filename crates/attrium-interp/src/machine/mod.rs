@@ -21,6 +21,7 @@ mod objects;
 mod observe;
 mod state;
 mod value;
+mod variadic;
 
 use attrium_ir::{SymbolId, Type};
 use fastrand::Rng;
