@@ -18,6 +18,7 @@ mod poison;
 mod prepare;
 mod proofs;
 pub mod ranges;
+mod stored_behind;
 mod summary;
 mod symbols;
 mod tables;

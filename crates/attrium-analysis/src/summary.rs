@@ -1,5 +1,7 @@
 //! All that a caller may rely on about a function, whether it was written or deduced.
 
+use std::sync::Arc;
+
 use attrium_domain::{
     Access, Alignment, Contents, Int, Location, MemoryEffects, PointerUsage, Usage,
 };
@@ -10,6 +12,7 @@ use smallvec::SmallVec;
 
 use crate::initialized::Initialized;
 use crate::nullness::is_written_nonnull;
+use crate::stored_behind::StoredBehind;
 use crate::value_facts::ValueFacts;
 use crate::variadic::Variadic;
 
@@ -96,6 +99,7 @@ pub struct Summary {
     pub initialized: Initialized,
     /// `None` if nothing is known of any variadic arguments.
     pub variadic: Option<Variadic>,
+    pub stored_behind: Option<Arc<StoredBehind>>,
 }
 
 impl ParamFacts {
@@ -347,6 +351,7 @@ impl Summary {
             params: vec![ParamFacts::OPTIMISTIC; header.params.len()].into(),
             initialized: Initialized::NONE,
             variadic: None,
+            stored_behind: None,
         }
     }
 
@@ -365,6 +370,7 @@ impl Summary {
             params: params.collect(),
             initialized: Initialized::written(if is_known { &header.params } else { &[] }),
             variadic: None,
+            stored_behind: None,
         }
     }
 
@@ -390,8 +396,9 @@ impl Summary {
             result: ResultFacts::join_optional(self.result.clone(), other.result.as_ref()),
             params: self.params.iter().zip(&other.params).map(|(a, b)| a.join(*b)).collect(),
             initialized: other.initialized.clone(),
-            // No function of a cycle reads another's, so this is no guess.
+            // No function of a cycle reads another's, so these are no guesses.
             variadic: other.variadic,
+            stored_behind: other.stored_behind.clone(),
         };
         if let Some((result, latest)) = joined.result.as_mut().zip(other.result.as_ref()) {
             result.value.range.clone_from(&latest.value.range);

@@ -32,10 +32,23 @@ bitflags::bitflags! {
         const EVEN_IF_NULL = 1 << 12;
         /// Qualifications of an access, which no written attribute rules out.
         const QUALIFIERS = Self::ORDERED.bits() | Self::EVEN_IF_NULL.bits();
+        /// A copy is stored behind the function's first parameter, or its second. Only a caller knows whether it
+        /// escapes from there; to all others it does. See [`Usage::settled`].
+        const BEHIND_FIRST = 1 << 14;
+        const BEHIND_SECOND = 1 << 15;
+        const BEHIND = Self::BEHIND_FIRST.bits() | Self::BEHIND_SECOND.bits();
     }
 }
 
 impl Usage {
+    pub const BEHIND_EACH: [Self; 2] = [Self::BEHIND_FIRST, Self::BEHIND_SECOND];
+
+    /// With a copy behind a parameter counted as an escape.
+    #[must_use]
+    pub fn settled(self) -> Self {
+        if self.intersects(Self::BEHIND) { (self - Self::BEHIND) | Self::ESCAPES } else { self }
+    }
+
     pub fn from_captures(captures: Captures) -> Self {
         let (other, result) = (captures.other().bits(), captures.result().bits());
         Self::from_bits_retain(u16::from(other | result << 4)).closed()
@@ -107,6 +120,8 @@ impl Usage {
     pub fn through_call(self, result: Self) -> Self {
         let handed_back = (self & Self::RETURNED).bits();
         let mut reachable = Self::from_bits_retain(handed_back | handed_back >> 4).closed();
+        let result = if self.contains(Self::RETURNED) { result } else { result.settled() };
+        reachable |= Self::BEHIND;
         if self.intersects(Self::PROVENANCE_RETURNED) {
             reachable |= Self::READ | Self::QUALIFIERS;
         }
@@ -189,6 +204,19 @@ impl Contents {
         Self { words: self.words.map(&change), anywhere: change(self.anywhere) }
     }
 
+    /// Word by word, and for what applies anywhere.
+    #[must_use]
+    pub fn zip(self, other: Self, combine: impl Fn(Usage, Usage) -> Usage) -> Self {
+        let words = std::array::from_fn(|word| combine(self.words[word], other.words[word]));
+        Self { words, anywhere: combine(self.anywhere, other.anywhere) }
+    }
+
+    /// The usage of the words that are marked in `places`.
+    pub fn among(&self, places: &Self) -> Usage {
+        let marked = |word: &usize| !(places.words[*word] | places.anywhere).is_empty();
+        (0..WORDS).filter(marked).fold(self.anywhere, |all, word| all | self.words[word])
+    }
+
     fn word_span(word: usize, base: Option<i64>) -> Span {
         Span {
             offset: base.and_then(|base| base.checked_add(word as i64 * WORD_BYTES)),
@@ -223,8 +251,7 @@ impl BitOr for Contents {
     type Output = Self;
 
     fn bitor(self, rhs: Self) -> Self {
-        let words = std::array::from_fn(|word| self.words[word] | rhs.words[word]);
-        Self { words, anywhere: self.anywhere | rhs.anywhere }
+        self.zip(rhs, Usage::union)
     }
 }
 
@@ -240,8 +267,20 @@ impl PointerUsage {
 
     /// A usage that reads no pointers from memory, unless it lets a copy out of sight.
     pub fn plain(own: Usage) -> Self {
-        let is_lost = own.contains(Usage::READABLE_COPY);
+        let is_lost = own.intersects(Usage::READABLE_COPY | Usage::BEHIND);
         Self { own, contents: if is_lost { Contents::ESCAPE } else { Contents::UNUSED } }
+    }
+
+    /// Whether it, or a pointer behind it, is stored behind a parameter.
+    pub fn is_unsettled(&self) -> bool {
+        (self.own | self.contents.at(Span::ANY)).intersects(Usage::BEHIND)
+    }
+
+    /// See [`Usage::settled`].
+    #[must_use]
+    #[inline]
+    pub fn settled(self) -> Self {
+        Self { own: self.own.settled(), contents: self.contents.map(Usage::settled) }
     }
 
     /// A usage of which nothing more is known: what it can read, it can leak.

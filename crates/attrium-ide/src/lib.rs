@@ -13,7 +13,7 @@
 //! assert!(hover.markup.to_string().contains("0..=7"));
 //!
 //! let hints = attrium_ide::inlay_hints(&db, module, 0..text.len(), &Default::default())?;
-//! assert_eq!(hints[1].label, "0..=7");
+//! assert!(hints.iter().any(|hint| hint.label == "0..=7"));
 //! # Ok::<(), attrium::Error>(())
 //! ```
 

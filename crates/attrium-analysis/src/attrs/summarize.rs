@@ -13,8 +13,10 @@ use super::stages::{Deduction, Stages};
 use super::va_lists::variadic_facts;
 use crate::calls::{Calls, without_means_to_keep};
 use crate::ids::Value;
+use crate::pointers::places_behind_params;
 use crate::prepare::prepared::Prepared;
 use crate::proofs::Proofs;
+use crate::stored_behind::StoredBehind;
 use crate::summary::{Behavior, Summaries, Summary};
 
 /// What the body proves, together with what is written on the function. This is the transfer function of the call
@@ -39,9 +41,17 @@ pub fn summarize(prepared: &Prepared, summaries: &dyn Summaries, proofs: &Proofs
         memory |= MemoryEffects::only(Location::Argument, unknown_accesses.memory_access());
     }
     let (result, initialized) = (result_facts(stages, &params), initialized(stages));
-    let variadic = variadic_facts(stages);
-    let mut summary =
-        Summary { behavior, memory, unknown_accesses, result, params, initialized, variadic };
+    let (variadic, stored_behind) = (variadic_facts(stages), stored_behind(stages));
+    let mut summary = Summary {
+        behavior,
+        memory,
+        unknown_accesses,
+        result,
+        params,
+        initialized,
+        variadic,
+        stored_behind,
+    };
     summary.strengthen(&Summary { behavior, ..written }, true);
 
     // LLVM 22 takes `dereferenceable` to hold for the whole call, so nothing may free or map the memory.
@@ -64,12 +74,34 @@ pub fn summarize(prepared: &Prepared, summaries: &dyn Summaries, proofs: &Proofs
     summary
 }
 
+fn stored_behind(stages: Stages<'_>) -> Option<Arc<StoredBehind>> {
+    let params = 0..stages.live.body.header.params.len();
+    let unsettled = |index: usize| stages.uses.unsettled(Value::Param(index as u32));
+    let usage = |index| {
+        let PointerUsage { mut own, contents } = unsettled(index);
+        if stages.live.prepared.forwarded_read(Value::Param(index as u32)).is_some() {
+            own |= Usage::READ;
+        }
+        as_param(stages, index, PointerUsage { own, contents })
+    };
+    params.clone().any(|index| unsettled(index).is_unsettled()).then(|| {
+        let places = places_behind_params(stages.live);
+        Arc::new(StoredBehind { places, params: params.map(usage).collect() })
+    })
+}
+
 pub(crate) fn param_usage(stages: Stages<'_>, index: usize) -> PointerUsage {
+    let param = Value::Param(index as u32);
+    as_param(stages, index, PointerUsage { own: stages.usage(param), ..stages.uses.of(param) })
+}
+
+/// Adds what the attributes of a parameter stand for.
+fn as_param(stages: Stages<'_>, index: usize, usage: PointerUsage) -> PointerUsage {
     let flags = stages.live.body.header.params[index].flags;
     if flags.contains(ValueFlags::UNKNOWN) {
         return PointerUsage::opaque(Usage::all());
     }
-    let mut own = stages.usage(Value::Param(index as u32)).with_results();
+    let mut own = usage.own.with_results();
     if flags.contains(ValueFlags::IN_PLACE) {
         own |= Usage::READ | Usage::WRITE;
     }
@@ -77,5 +109,5 @@ pub(crate) fn param_usage(stages: Stages<'_>, index: usize) -> PointerUsage {
     if flags.contains(ValueFlags::WRITABLE) || own.contains(Usage::FREE) {
         own |= Usage::WRITE;
     }
-    PointerUsage { own, contents: stages.uses.of(Value::Param(index as u32)).contents }
+    PointerUsage { own, ..usage }
 }

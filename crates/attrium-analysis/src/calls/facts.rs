@@ -1,11 +1,14 @@
 //! What one call may do.
 
+use std::sync::Arc;
+
 use attrium_domain::{Access, Location, MemoryEffects, PointerUsage, Usage};
 
 use crate::ids::{Body, InstId};
 use crate::initialized::Initialized;
 use crate::nullness::is_null_invalid;
 use crate::prepare::prepared::Prepared;
+use crate::stored_behind::StoredBehind;
 use crate::summary::{Behavior, ResultFacts};
 use crate::variadic::Variadic;
 
@@ -27,6 +30,8 @@ pub struct CallFacts {
     pub is_recursive: bool,
     /// Of its sole target.
     pub variadic: Option<Variadic>,
+    /// The same, if the call passes its arguments plainly.
+    pub stored_behind: Option<Arc<StoredBehind>>,
     /// Why the call may do more than its targets do.
     pub caveat: Option<&'static str>,
 }
@@ -42,6 +47,7 @@ impl CallFacts {
         ends_if_caller_must: false,
         is_recursive: false,
         variadic: None,
+        stored_behind: None,
         caveat: None,
     };
 
@@ -73,6 +79,7 @@ impl CallFacts {
             ends_if_caller_must: self.ends_if_caller_must && other.ends_if_caller_must,
             is_recursive: self.is_recursive || other.is_recursive,
             variadic: None,
+            stored_behind: None,
             caveat: self.caveat.or(other.caveat),
             ..self
         }

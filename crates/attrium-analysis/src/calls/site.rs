@@ -83,6 +83,7 @@ impl<'a> Callee<'a> {
             }),
             has_targets_result: true,
             variadic: self.summary().variadic.filter(|_| !self.is_in_cycle),
+            stored_behind: self.summary().stored_behind.clone().filter(|_| !self.is_in_cycle),
             behavior,
             memory: self.summary().memory,
             unknown_accesses: self.summary().unknown_accesses,
@@ -288,6 +289,13 @@ impl<'a> Site<'a> {
         let result = body.written_attrs(Value::Inst(self.inst)).unwrap_or(&ValueAttrs::NONE);
         let (ty, passed) = (&body.insts[self.inst].ty, body.argument_attrs(self.call));
         facts.initialized.strengthen(&Initialized::written(passed));
+        facts.stored_behind.take_if(|_| {
+            let declared = self.callees.iter().flat_map(|it| &it.target.function.header.params);
+            let mut all = declared.chain(passed);
+            !facts.has_targets_result
+                || !self.call.bundles.is_empty()
+                || all.any(|it| it.flags.intersects(PASSED_IN_MEMORY | ValueFlags::UNKNOWN))
+        });
         // The callee of an argument that is passed in memory writes to a copy.
         let is_direct = |&(index, _): &(u32, _)| {
             let declared = self.callees.iter().filter_map(|it| it.written(index as usize));

@@ -5,9 +5,11 @@ mod integers;
 mod objects;
 mod origins;
 mod stored;
+mod targets;
 mod uses;
 
 pub use integers::usage_as_integer;
 pub use origins::{Object, Origins};
 pub use stored::StoredValues;
-pub use uses::{PointerUses, SlotTarget, UseKind, is_real_read};
+pub use targets::{SlotTarget, places_behind_params};
+pub use uses::{PointerUses, UseKind, is_real_read};

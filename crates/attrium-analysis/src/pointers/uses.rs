@@ -10,20 +10,13 @@ use la_arena::ArenaMap;
 use super::integers::usage_as_integer;
 use super::objects::are_in_one_object;
 use super::stored::StoredValues;
+use super::targets::{Filled, Holder, SlotTarget, filled_by_callee, target};
 use crate::calls::bundle_operand_usage;
 use crate::ids::{Address, InstId, Use, Value, ValueMap};
 use crate::liveness::LiveBody;
 use crate::nullness::{Nullness, shares_nullness};
 use crate::prepare::prepared::Prepared;
-use crate::prepare::targets::ResolvedCall;
 use crate::symbols::intrinsics::Intrinsic;
-
-/// The operand of a store or a copy goes into this part of a stack slot.
-#[derive(Clone, Copy)]
-pub struct SlotTarget {
-    pub slot: InstId,
-    pub span: Span,
-}
 
 /// The rule that gave a use its usage.
 #[derive(Clone, Copy)]
@@ -60,30 +53,6 @@ fn may_use_pointer(op: Op) -> bool {
     )
 }
 
-/// Where a store or a `memcpy` puts what may be a pointer, if that is plainly a stack slot.
-#[inline]
-fn slot_target(prepared: &Prepared, inst: InstId) -> Option<SlotTarget> {
-    let body = &*prepared.body;
-    let (data, operands) = (&body.insts[inst], body.operands(inst));
-    let is_plain_copy =
-        |it: &ResolvedCall| it.intrinsic == Some(Intrinsic::MemCopy) && !it.is_volatile;
-    let (pointer, size) = match data.op {
-        _ if data.flags.contains(InstFlags::VOLATILE) => return None,
-        Op::Store { size, .. } if body.type_of(operands[0]).may_hold_pointer() => {
-            (operands[1], size.map(i64::from))
-        }
-        Op::Call(call) if is_plain_copy(prepared.call(call)) => {
-            (operands[0], body.literal_length(inst))
-        }
-        _ => return None,
-    };
-    let address = Address::of(body, pointer);
-    Some(SlotTarget {
-        slot: prepared.as_slot(address.base)?,
-        span: Span { offset: address.offset, size },
-    })
-}
-
 /// Whether the result of a load can be observed.
 pub fn is_real_read(prepared: &Prepared, load: InstId) -> bool {
     let data = &prepared.body.insts[load];
@@ -108,8 +77,17 @@ impl PointerUses {
         let mut queued = ArenaMap::with_capacity(body.insts.len());
         queued.extend(pending.iter().rev().map(|&inst| (inst, ())));
         let candidates = if live.prepared.has_slots { &pending[..] } else { &[] };
-        let into_slot = |&inst| Some((slot_target(live.prepared, inst)?.slot.index() as u32, inst));
-        let slot_writes: Vec<_> = candidates.iter().filter_map(into_slot).collect();
+        let mut slot_writes = Vec::new();
+        for &inst in candidates {
+            let own = target(live.prepared, inst).map(|it| it.0);
+            for holder in
+                own.into_iter().chain(filled_by_callee(live, inst).flat_map(|it| it.holder))
+            {
+                if let Holder::Slot(slot) = holder {
+                    slot_writes.push((slot.index() as u32, inst));
+                }
+            }
+        }
         let slot_count = slot_writes.iter().map(|&(slot, _)| slot as usize + 1).max().unwrap_or(0);
         let writers = Lists::grouped(slot_count, &slot_writes);
 
@@ -119,8 +97,8 @@ impl PointerUses {
                 if matches!(value, Value::Const(_)) || !body.type_of(value).may_hold_pointer() {
                     continue;
                 }
-                let known = uses.of(value);
-                let grown = known | uses.by(live, Use { user, operand }).0;
+                let known = uses.unsettled(value);
+                let grown = known | uses.rule(live, Use { user, operand }).0;
                 if grown == known {
                     continue;
                 }
@@ -140,16 +118,26 @@ impl PointerUses {
     }
 
     pub fn of(&self, value: Value) -> PointerUsage {
+        self.unsettled(value).settled()
+    }
+
+    /// With the bits of `Usage::BEHIND`, which mean something only inside this function.
+    pub fn unsettled(&self, value: Value) -> PointerUsage {
         self.0.get(value)
     }
 
     /// What one live instruction, and all that follows from its result, does with one operand.
+    pub fn by(&self, live: LiveBody<'_>, used: Use) -> (PointerUsage, UseKind) {
+        let (usage, kind) = self.rule(live, used);
+        (usage.settled(), kind)
+    }
+
     #[inline]
-    pub fn by(&self, live: LiveBody<'_>, Use { user, operand }: Use) -> (PointerUsage, UseKind) {
+    fn rule(&self, live: LiveBody<'_>, Use { user, operand }: Use) -> (PointerUsage, UseKind) {
         use UseKind::*;
         let LiveBody { prepared, body, .. } = live;
         let (data, operands) = (&body.insts[user], body.operands(user));
-        let result = self.of(Value::Inst(user));
+        let result = self.unsettled(Value::Inst(user));
         let derived = |usage, how| (usage, Derived { how, offset: Some(0) });
         let ordered = if data.op.atomicity() > Atomicity::Unordered {
             Usage::ORDERED
@@ -228,13 +216,17 @@ impl PointerUses {
             Op::Store { .. } if operand == 1 => {
                 (PointerUsage::plain(Usage::WRITE | ordered), Written)
             }
-            Op::Store { .. } => match slot_target(prepared, user) {
-                Some(target) => (self.of_stored(target), StoredInSlot(target)),
-                None => (
-                    PointerUsage::ESCAPES,
-                    Other("it is stored in memory that other code can read"),
-                ),
-            },
+            Op::Store { .. } => {
+                let shared = Other("it is stored in memory that other code can read");
+                match target(prepared, user) {
+                    Some((Holder::Slot(slot), span)) => {
+                        let target = SlotTarget { slot, span };
+                        (self.of_stored(target), StoredInSlot(target))
+                    }
+                    Some((Holder::Param(bit), _)) => (PointerUsage::plain(bit), shared),
+                    None => (PointerUsage::ESCAPES, shared),
+                }
+            }
             Op::CmpXchg { .. } | Op::AtomicRmw { .. } | Op::VaArg if operand == 0 => (
                 PointerUsage::opaque(Usage::READ | Usage::WRITE),
                 Other("memory is read and written through it"),
@@ -271,13 +263,75 @@ impl PointerUses {
     /// if it may be read through, what lies behind it is out of sight.
     fn of_stored(&self, target: SlotTarget) -> PointerUsage {
         // A load may take only some of its bytes, so a null test of that tests other bits.
-        let own = self.of(Value::Inst(target.slot)).contents.at(target.span).displaced();
-        let is_followed_further =
-            own.intersects(Usage::READ | Usage::READABLE_COPY | Usage::PROVENANCE_RETURNED);
+        let own = self.unsettled(Value::Inst(target.slot)).contents.at(target.span).displaced();
+        let is_followed_further = own.intersects(
+            Usage::READ | Usage::READABLE_COPY | Usage::PROVENANCE_RETURNED | Usage::BEHIND,
+        );
         PointerUsage {
             own,
             contents: if is_followed_further { Contents::ESCAPE } else { Contents::UNUSED },
         }
+    }
+
+    /// What this function does with the pointers that a callee stores behind one of its arguments.
+    fn after_filling(&self, filled: &Filled) -> Usage {
+        match filled.holder {
+            Some(Holder::Slot(slot)) => {
+                self.unsettled(Value::Inst(slot)).contents.among(&filled.places).displaced()
+            }
+            Some(Holder::Param(own)) => own,
+            None => Usage::ESCAPES,
+        }
+    }
+
+    /// Splits what a call does with an argument into the callee's part, and what this function then does with the
+    /// copies that the callee stores for it. What the callee itself loads back is among the usage of the holder.
+    fn split(&self, live: LiveBody<'_>, inst: InstId, operand: usize) -> [PointerUsage; 2] {
+        let whole = live.arguments(inst)[operand].usage;
+        let stored =
+            live.call(inst).and_then(|call| call.stored_behind.as_ref()?.params.get(operand));
+        let Some(stored) = stored.filter(|it| it.is_unsettled()) else {
+            return [whole.settled(), PointerUsage::UNUSED];
+        };
+        let mut later = [Usage::ESCAPES; 2];
+        for filled in filled_by_callee(live, inst) {
+            later[usize::from(filled.bit == Usage::BEHIND_SECOND)] = self.after_filling(&filled);
+        }
+        let part = |whole: Usage, stored: Usage, is_later: bool| {
+            let each = Usage::BEHIND_EACH.into_iter().zip(later);
+            let later: Usage = each.filter(|it| stored.contains(it.0)).map(|it| it.1).collect();
+            // The whole may have been narrowed by a promise that no copy is written through.
+            let forbidden = Usage::BEHIND | Usage::PROVENANCE_RETURNED | Usage::WRITE | Usage::FREE;
+            let is_no_better = !stored.intersects(Usage::BEHIND)
+                || (stored | later).contains(Usage::READABLE_COPY)
+                || !whole.contains(Usage::WRITABLE_COPY) && later.intersects(forbidden);
+            match (is_no_better, is_later) {
+                (true, false) => whole.settled(),
+                (true, true) => Usage::empty(),
+                (false, false) => stored - Usage::BEHIND,
+                (false, true) => later,
+            }
+        };
+        [false, true].map(|is_later| PointerUsage {
+            own: part(whole.own, stored.own, is_later),
+            contents: whole.contents.zip(stored.contents, |a, b| part(a, b, is_later)),
+        })
+    }
+
+    /// A slot in which a callee stores an argument, or what lies at `span` behind it, and from which it has `usage`.
+    pub fn slot_filled_with(
+        &self,
+        live: LiveBody<'_>,
+        Use { user, operand }: Use,
+        span: Option<Span>,
+        usage: Usage,
+    ) -> Option<InstId> {
+        let [_, later] = self.split(live, user, operand as usize);
+        let usage = usage & (span.map_or(later.own, |it| later.contents.at(it)) - Usage::BEHIND);
+        filled_by_callee(live, user).find_map(|filled| match filled.holder? {
+            Holder::Slot(slot) => self.after_filling(&filled).intersects(usage).then_some(slot),
+            Holder::Param(_) => None,
+        })
     }
 
     /// Whether a callee's null test of an argument has one outcome. It is asked only of a parameter that could gain.
@@ -297,7 +351,7 @@ impl PointerUses {
         operand: usize,
     ) -> (PointerUsage, UseKind) {
         let LiveBody { prepared, body, calls, .. } = live;
-        let Some(argument) = calls.arguments(call).get(operand) else {
+        if operand >= calls.arguments(call).len() {
             let bundles = &body.calls[call].bundles;
             let (usage, text) = match bundles
                 .get(bundles.partition_point(|it| it.operands.indices().end <= operand))
@@ -311,8 +365,8 @@ impl PointerUses {
                 }
             };
             return (usage, UseKind::Other(text));
-        };
-        let PointerUsage { mut own, contents } = argument.usage;
+        }
+        let [PointerUsage { mut own, contents }, later] = self.split(live, inst, operand);
         if own & Usage::ESCAPES == Usage::NULLNESS_LEAKS
             && self.is_known_not_null(live, inst, operand)
         {
@@ -320,7 +374,7 @@ impl PointerUses {
         }
         let result = match &body.insts[inst].ty {
             _ if prepared.uses.of(Value::Inst(inst)).is_empty() => PointerUsage::UNUSED,
-            ty if *ty != Type::Opaque && ty.may_hold_pointer() => self.of(Value::Inst(inst)),
+            ty if *ty != Type::Opaque && ty.may_hold_pointer() => self.unsettled(Value::Inst(inst)),
             // What is lost already cannot be lost again.
             Type::Int(_)
                 if [own, contents.at(Span::ANY)].iter().any(|it| {
@@ -336,9 +390,16 @@ impl PointerUses {
             contents: contents.map(|word| word.through_call(result.own.displaced())),
         };
         // These are uses by this function, so what they return is not the call's result.
-        let copy = if operand == 1 { slot_target(prepared, inst) } else { None };
-        if let Some(target) = copy {
-            usage.contents = self.of(Value::Inst(target.slot)).contents.copied_to(target.span);
+        let mut kind = UseKind::Argument;
+        match (operand == 1).then(|| target(prepared, inst)).flatten() {
+            Some((Holder::Slot(slot), span)) => {
+                usage.contents = self.unsettled(Value::Inst(slot)).contents.copied_to(span);
+                kind = UseKind::CopiedToSlot(SlotTarget { slot, span });
+            }
+            Some((Holder::Param(bit), span)) => {
+                usage.contents = Contents::everywhere(bit).copied_to(span)
+            }
+            None => {}
         }
         let returned = calls.facts(call).result.as_ref().and_then(|result| result.returned);
         if returned == Some(operand as u32) {
@@ -346,9 +407,6 @@ impl PointerUses {
         } else if own.intersects(Usage::PROVENANCE_RETURNED) {
             usage.contents = usage.contents | result.contents.rebased(None);
         }
-        (
-            usage | PointerUsage::plain(usage.own),
-            copy.map_or(UseKind::Argument, UseKind::CopiedToSlot),
-        )
+        (usage | later | PointerUsage::plain(usage.own), kind)
     }
 }

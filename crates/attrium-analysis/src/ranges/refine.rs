@@ -10,7 +10,6 @@ use super::lemmas::{Basis, Bound, Lemmas, Relation};
 use super::relations::Prover;
 use super::solution::{Point, Ranges, block_of, is_available};
 use super::solver::{Premises, Solver, truth};
-use super::state::State;
 use super::{bits, cases};
 use crate::equivalences::Equivalence;
 use crate::ids::{InstId, Value};
@@ -72,8 +71,11 @@ pub fn solve_for_callers(
 fn decided(prover: &Prover<'_>, inst: InstId) -> Option<Bound> {
     let (body, ranges) = (prover.body, prover.ranges);
     let is_open = || {
+        // One that is known before it is computed is being assumed, and that does not decide it.
         ranges.before[inst].is_reachable()
-            && ranges.lookup(State::INITIAL, Value::Inst(inst)).is_some_and(WrappedRange::is_full)
+            && ranges
+                .lookup(ranges.before[inst], Value::Inst(inst))
+                .is_some_and(WrappedRange::is_full)
     };
     let place = || prover.guards.before(body, ranges, inst);
     let (outcome, premises) = match (body.insts[inst].op, body.operands(inst)) {

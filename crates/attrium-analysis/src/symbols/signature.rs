@@ -130,6 +130,7 @@ impl Family {
             params,
             initialized: Default::default(),
             variadic: None,
+            stored_behind: None,
         }
     }
 }

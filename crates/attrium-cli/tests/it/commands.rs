@@ -37,42 +37,48 @@ fn attrs() {
         VALID,
         "attrs a.ll",
         expect![[r#"
-        exit 0
-        get(int*)  @_Z3getPi
-          function  nofree norecurse nosync nounwind willreturn memory(argmem: read)
-          %p        nofree nonnull readonly captures(none) dereferenceable(4)
-        @hook
-          nothing known
-    "#]],
+            exit 0
+            get(int*)  @_Z3getPi
+              function  nofree norecurse nosync nounwind willreturn memory(argmem: read)
+              %p        nofree noundef nonnull readonly align 4 captures(none) dereferenceable(4)
+            @hook
+              nothing known
+            --- stderr
+            note: the linker may replace weak and ODR bodies, so they prove nothing; `--as-written` would look inside
+        "#]],
     );
     check(
         VALID,
         "attrs a.ll --json",
         expect![[r#"
-        exit 0
-        {"function":"_Z3getPi","demangled":"get(int*)","attributes":["nofree","norecurse","nosync","nounwind","willreturn","memory(argmem: read)"],"result":[],"parameters":[{"name":"p","attributes":["nofree","nonnull","readonly","captures(none)","dereferenceable(4)"]},{"name":"0","attributes":[]}]}
-        {"function":"hook","attributes":[],"result":[],"parameters":[]}
-    "#]],
+            exit 0
+            {"function":"_Z3getPi","demangled":"get(int*)","attributes":["nofree","norecurse","nosync","nounwind","willreturn","memory(argmem: read)"],"result":[],"parameters":[{"name":"p","attributes":["nofree","noundef","nonnull","readonly","align 4","captures(none)","dereferenceable(4)"]},{"name":"0","attributes":[]}]}
+            {"function":"hook","attributes":[],"result":[],"parameters":[]}
+        "#]],
     );
     check(
         VALID,
         "attrs a.ll --stats",
         expect![[r#"
-        exit 0
-        2 definitions
-        position   attribute                count  deduced
-        function   memory(...)                  1        1
-        function   nofree                       1        1
-        function   norecurse                    1        1
-        function   nosync                       1        1
-        function   nounwind                     1        1
-        function   willreturn                   1        1
-        parameter  captures(none)               1        1
-        parameter  dereferenceable(...)         1        1
-        parameter  nofree                       1        1
-        parameter  nonnull                      1        1
-        parameter  readonly                     1        1
-    "#]],
+            exit 0
+            2 definitions
+            position   attribute                        count  deduced
+            function   memory(...)                          1        1
+            function   nofree                               1        1
+            function   norecurse                            1        1
+            function   nosync                               1        1
+            function   nounwind                             1        1
+            function   willreturn                           1        1
+            parameter  align N                              1        1
+            parameter  captures(none)                       1        1
+            parameter  dereferenceable(...)                 1        1
+            parameter  nofree                               1        1
+            parameter  nonnull                              1        1
+            parameter  noundef                              1        1
+            parameter  readonly                             1        1
+            --- stderr
+            note: the linker may replace weak and ODR bodies, so they prove nothing; `--as-written` would look inside
+        "#]],
     );
     check(
         VALID,
@@ -216,7 +222,7 @@ fn linking() {
     expect![[r#"
         exit 0
         declare i32 @_Z3getPi(ptr, i32)
-        define i32 @f(ptr nofree nonnull readonly captures(none) dereferenceable(4) %p) nofree norecurse nosync nounwind willreturn memory(argmem: read) {
+        define i32 @f(ptr nofree noundef nonnull readonly align 4 captures(none) dereferenceable(4) %p) nofree norecurse nosync nounwind willreturn memory(argmem: read) {
           call i32 @_Z3getPi(ptr %p, i32 0)
           ret i32 %1
         }

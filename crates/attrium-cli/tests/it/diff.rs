@@ -55,17 +55,16 @@ fn a_stronger_fact_or_a_removed_function_is_no_loss() {
     let run =
         Sandbox::with(&[("old.ll", old), ("new.ll", new)]).run("diff old.ll new.ll --fail-on-loss");
     expect![[r#"
-        exit 1
+        exit 0
         @"f"
           function  + memory(none)  was memory(argmem: read)
           result    + noundef
           result    + range(i8 0, 1)
-          %c        - noundef
           %p        + readnone
         @new  (added)
         @gone  (removed)
         --- stderr
-        note: 4 facts gained, 1 lost
+        note: 4 facts gained, 0 lost
     "#]]
     .assert_eq(&run.to_string());
 }

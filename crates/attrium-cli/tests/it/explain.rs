@@ -154,6 +154,13 @@ fn a_void_result_has_nothing_to_explain() {
 #[test]
 fn the_range_of_a_result_is_its_attribute() {
     let text = "define i8 @f(i8 %x) {\n  %low = and i8 %x, 7\n  ret i8 %low\n}";
-    expect![[r#""#]]
-        .assert_eq(&Sandbox::with(&[("a.ll", text)]).run("explain a.ll @f ret range").to_string());
+    expect![[r#"
+        exit 0
+        @f
+
+        the result has range(i8 0, 8)
+               3 | ret i8 %low
+                 |   ; it holds of what is returned here
+    "#]]
+    .assert_eq(&Sandbox::with(&[("a.ll", text)]).run("explain a.ll @f ret range").to_string());
 }

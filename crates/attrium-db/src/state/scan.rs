@@ -75,7 +75,9 @@ impl Scan {
                 if is_called {
                     (callee, recent) = (Some(id), [None; HANDING_DISTANCE]);
                 } else {
-                    scan.handed.extend(callee.map(|callee| (callee, id)));
+                    // An entry of a table is picked before the store that names the address.
+                    scan.handed
+                        .extend(callee.into_iter().chain(recent[0]).map(|holder| (holder, id)));
                     recent.rotate_right(1);
                     recent[0] = Some(id);
                 }

@@ -42,7 +42,7 @@ impl Builder<'_> {
                 self.line(format_args!("store i64 {number}, ptr {to}"));
             }
             6 => {
-                self.need("define internal void @idle.set(ptr %to, ptr %new) {\n  store ptr %new, ptr %to\n  ret void\n}");
+                self.need_setter();
                 self.line(format_args!("call void @idle.set(ptr {to}, ptr {new})"));
             }
             _ => {}
@@ -73,7 +73,7 @@ impl Builder<'_> {
         let _ = writeln!(self.prologue, "  {object} = alloca ptr");
         self.line(format_args!("store ptr {first}, ptr {object}"));
         // A callee keeps the slot in memory, and may change the object's class.
-        self.need("define internal void @idle.set(ptr %to, ptr %new) {\n  store ptr %new, ptr %to\n  ret void\n}");
+        self.need_setter();
         let change = format!("call void @idle.set(ptr {object}, ptr {second})");
         let changes_first = self.sometimes(Feature::Recursion, 50);
         changes_first.then(|| self.line(&change));

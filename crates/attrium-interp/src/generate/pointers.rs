@@ -37,7 +37,10 @@ impl Builder<'_> {
             return self.relay_in_aggregate(&node);
         }
         let mut slot = self.hidden_slot();
-        self.line(format_args!("store ptr {node}, ptr {slot}"));
+        match self.chance(40) {
+            true => self.store_by_callee(&node, &slot),
+            false => self.line(format_args!("store ptr {node}, ptr {slot}")),
+        }
         for _ in 0..self.rng.usize(..=2) {
             let next = self.hidden_slot();
             if self.chance(50) {
@@ -67,6 +70,47 @@ impl Builder<'_> {
             1 => self.line(format_args!("store ptr {node}, ptr {copy}")),
             _ => {}
         }
+    }
+
+    /// Has a callee store `node` behind one of its parameters, and perhaps load it back by another.
+    fn store_by_callee(&mut self, node: &str, slot: &str) {
+        let (label, kept) = (self.label(), self.global(Kind::Slot));
+        let name = format!("@idle.fill{}.{label}", self.index);
+        let store = self.one_of(&[
+            "store ptr %node, ptr %at",
+            "store ptr %node, ptr %at",
+            "%own = alloca ptr\n  store ptr %node, ptr %own\n  call void @llvm.memmove.p0.p0.i64(ptr %at, ptr %own, i64 8, i1 false)",
+            "call void @idle.set(ptr %at, ptr %node)",
+        ]);
+        self.need("declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)");
+        self.need_setter();
+        let source = self.one_of(&["%at", "%other"]);
+        let then = match self.rng.u32(..8) {
+            0 => format!("%back = load ptr, ptr {source}\n  store ptr %back, ptr {kept}"),
+            1 => format!("%back = load ptr, ptr {source}\n  store ptr %back, ptr %back"),
+            2 => format!("%back = load ptr, ptr {source}\n  store ptr %back, ptr %other"),
+            _ => String::new(),
+        };
+        let (offset, attrs) =
+            (self.one_of(&[0, 0, 8, -8, 48]), self.one_of(&["", "", "", " writeonly"]));
+        let to = self.temporary(format_args!("getelementptr i8, ptr {slot}, i64 {}", -offset));
+        let other = if self.chance(50) { slot.to_owned() } else { self.value(Kind::Slot) };
+        let mut params = [
+            (format!("ptr{attrs} %to"), to),
+            ("ptr %other".into(), other),
+            ("ptr %node".into(), node.into()),
+        ];
+        self.rng.shuffle(&mut params);
+        let declared = params.each_ref().map(|it| it.0.as_str()).join(", ");
+        self.need(&format!(
+            "define internal void {name}({declared}) {{\n  %at = getelementptr i8, ptr %to, i64 {offset}\n  {store}\n  {then}\n  ret void\n}}"
+        ));
+        let passed = params.map(|it| format!("ptr {}", it.1)).join(", ");
+        self.line(format_args!("call void {name}({passed})"));
+    }
+
+    pub fn need_setter(&mut self) {
+        self.need("define internal void @idle.set(ptr %to, ptr %new) {\n  store ptr %new, ptr %to\n  ret void\n}");
     }
 
     /// Stores a pointer as part of a larger value, lends the slot to a callee, and reloads it whole.

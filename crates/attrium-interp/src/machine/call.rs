@@ -183,6 +183,11 @@ impl<'a> Machine<'a> {
                 *argument = copy.into();
             }
             self.constrain(written.on_callee.param(index), argument)?;
+            let flags = written.on_callee.param(index).flags;
+            if let (Some(pointer), true) = (argument.as_scalar(), flags.contains(ValueFlags::SRET))
+            {
+                self.place(pointer, (!flags.contains(ValueFlags::NO_BYTES)).into())?;
+            }
             // The argument has the attributes of both, so one's `noundef` forbids the other's poison.
             if written.at_site.param(index).flags.contains(ValueFlags::NOUNDEF)
                 && argument.state() == State::Poison
@@ -355,6 +360,7 @@ impl<'a> Machine<'a> {
                     param.in_result &= CaptureParts::ADDRESS | CaptureParts::READ_PROVENANCE;
                 }
                 fail(judge::param(attrs, param, outcome))?;
+                fail((attrs.flags.contains(ValueFlags::SRET) && param.is_freed).then_some("sret"))?;
                 fail((!judge::inspected_beyond(attrs, param).is_empty()).then_some("captures"))?;
                 // LLVM 22 takes `dereferenceable` to hold for the whole call.
                 if attrs.byval_size == 0 && self.langref == LangRef::Llvm22 {

@@ -31,7 +31,8 @@ const SIGNATURES: [(&str, &str); 15] = [
 ];
 
 /// The C functions of the fixtures that the machine lacks. Their names promise more than a declaration does.
-const LACKING: [&str; 7] = ["access", "closedir", "flockfile", "fopen", "read", "rint", "snprintf"];
+const LACKING: &str = "__dynamic_cast access closedir fcntl flockfile fopen lseek pthread_mutex_lock read rint \
+    snprintf strerror strftime vsnprintf";
 
 fn letter(ty: &Type) -> char {
     match ty {
@@ -64,7 +65,7 @@ impl<'a> Machine<'a> {
             self.observe_effects_of(without_types(name), site);
             return self.call_intrinsic(without_types(name), site, arguments()?).map(Some);
         }
-        if LACKING.contains(&name) {
+        if LACKING.split(' ').any(|it| it == name) || name.contains("___rust_") {
             return Err(Stop::Unsupported);
         }
         let signature =

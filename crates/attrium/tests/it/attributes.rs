@@ -26,7 +26,7 @@ fn the_bundled_list() {
             @value (nofree noundef nonnull readonly align 4 captures(none) dereferenceable(4)) nofree norecurse nosync nounwind willreturn memory(argmem: read)
             @sum (nofree noundef readonly align 8 captures(address_is_null) dereferenceable_or_null(16)) nofree nosync nounwind memory(read, inaccessiblemem: none)
             @bucket range(i32 0, 31) (nofree noundef nonnull readonly align 4 captures(none) dereferenceable(4)) nofree norecurse nosync nounwind willreturn memory(argmem: read)
-            @recycle () norecurse nounwind willreturn
+            @recycle (nofree readnone) norecurse nounwind willreturn memory(readwrite, argmem: none)
             @trace ()
             @checked_sum ()
         "#]],

@@ -71,6 +71,9 @@ impl Search<'_> {
 
     pub(super) fn argument(&mut self, inst: InstId, index: u32, usage: Usage) {
         let Some(facts) = self.live.arguments(inst).get(index as usize) else { return };
+        if self.follow_into_slot(Use { user: inst, operand: index }, None, usage) {
+            return;
+        }
         let is_callees_doing = (facts.usage.own - Usage::RETURNED).intersects(usage);
         let is_done_later =
             self.stages.uses.of(Value::Inst(inst)).own.intersects(before_displacing(usage));
@@ -91,6 +94,16 @@ impl Search<'_> {
         } else {
             self.variadic_argument(inst, index, usage);
         }
+    }
+
+    /// False unless the callee stores the pointer in a slot, from which it has `usage`.
+    fn follow_into_slot(&mut self, used: Use, span: Option<Span>, usage: Usage) -> bool {
+        let found = self.stages.uses.slot_filled_with(self.live, used, span, usage);
+        found.is_some_and(|slot| {
+            let next = Defect::Stored(Value::Inst(slot), Span::ANY, before_displacing(usage));
+            self.continue_at(used.user, "the callee stores it in a stack slot", next);
+            true
+        })
     }
 
     fn through_result(&mut self, call: InstId, text: &'static str, usage: Usage) {
@@ -129,6 +142,7 @@ impl Search<'_> {
                     user,
                     "the memory that holds it is a variadic argument, which the callee may read",
                 ),
+                UseKind::Argument if self.follow_into_slot(used, Some(span), usage) => {}
                 UseKind::Argument => {
                     let in_callee =
                         self.live.arguments(user)[operand as usize].usage.contents.at(span);
