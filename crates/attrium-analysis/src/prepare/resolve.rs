@@ -44,15 +44,16 @@ fn called(
     symbols: &dyn Symbols,
     (symbol, facts): (SymbolId, &SymbolFacts),
 ) -> Option<Target> {
-    let mut target = follow(symbols, symbol, facts, |function| {
+    let target = follow(symbols, symbol, facts, |function| {
         let refused = (function.header.attrs.flags | call.attrs.flags)
             .contains(FunctionFlags::NOBUILTIN)
             || body.header.attrs.flags.contains(FunctionFlags::NO_BUILTINS);
         !refused || call.attrs.flags.contains(FunctionFlags::BUILTIN)
     })?;
-    // Such a call may be elided, whichever body an alias or another module gives the name.
-    target.definition.take_if(|_| call.attrs.flags.contains(FunctionFlags::BUILTIN));
-    has_signature(body, inst, call, &target.function.header).then_some(target)
+    // Such a call may be elided, whichever body an alias or another module gives the name. What is written on that
+    // body may have been deduced from it.
+    let is_elidable = target.definition.is_some() && call.attrs.flags.contains(FunctionFlags::BUILTIN);
+    (!is_elidable && has_signature(body, inst, call, &target.function.header)).then_some(target)
 }
 
 pub(super) fn has_signature(

@@ -1,5 +1,6 @@
 //! The `attrium` binary, run as a user would.
 
+mod blockers;
 mod commands;
 mod diff;
 mod equivalences;
