@@ -1,5 +1,6 @@
 //! Follows a pointer back through phis, calls and slots to the tests and accesses that show it not to be null.
 
+use attrium_domain::Access;
 use attrium_ir::{BlockId, Const, Op};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -11,8 +12,9 @@ use crate::ids::{InstId, Value};
 use crate::liveness::LiveBody;
 use crate::pointers::StoredValues;
 use crate::poison::is_never_undef;
+use crate::prepare::nearby::repeated_value;
 use crate::prepare::prepared::Prepared;
-use crate::summary::{ParamSet, param_set};
+use crate::summary::{Behavior, ParamSet, param_set};
 
 /// How far one question looks up the dominator tree, and along a use list.
 const MAX_DOMINATORS: usize = 128;
@@ -104,7 +106,16 @@ impl Nullness<'_> {
                 let undecided = needed.filter(|&index| !calls.arguments(call)[index].rejects_null);
                 pending.extend(undecided.map(|index| (operands[index], inst)));
             }
-            Op::Load { .. } => pending.push((self.stored.value(prepared, inst)?, at)),
+            Op::Load { .. } => {
+                let is_quiet = |call| {
+                    live.call(call).is_some_and(|it| {
+                        !it.memory.any().contains(Access::WRITE)
+                            && it.behavior.contains(Behavior::NOSYNC)
+                    })
+                };
+                let stored = self.stored.value(prepared, inst);
+                pending.push((stored.or_else(|| repeated_value(prepared, inst, &is_quiet))?, at))
+            }
             _ => pending.push((source_of_nullness(body, calls, inst)?, at)),
         }
         Some(())

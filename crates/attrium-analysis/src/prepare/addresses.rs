@@ -1,8 +1,9 @@
 //! Which symbols' addresses a pointer may be, where every way in which it gets its value is in sight.
 
-use attrium_ir::{Atomicity, CastOp, Const, Constant, Index, InstFlags, Op, SymbolId};
+use attrium_ir::{CastOp, Const, Constant, InstFlags, Op, SymbolId};
 use rustc_hash::FxHashSet;
 
+use super::nearby::{are_apart, repeated_value};
 use super::prepared::Prepared;
 use super::supplies::is_passed_as_it_is;
 use crate::ids::{Address, InstId, Value};
@@ -13,8 +14,6 @@ use crate::tables::TableLoad;
 const MAX_TARGETS: usize = 256;
 /// How many pointers may lead to a table: an object, its vtable and an entry take two.
 const MAX_DEPTH: usize = 3;
-/// How far before a load the store that it sees may be.
-const MAX_DISTANCE: usize = 48;
 
 /// The symbols that `values` may be, if all are known. Calling null or poison is undefined.
 pub(super) fn possible_symbols(
@@ -53,8 +52,8 @@ impl Search<'_> {
                 }
                 (_, Some((Op::Select, operands))) => pending.extend(&operands[1..]),
                 (Value::Inst(load), Some((Op::Load { .. }, _))) => {
-                    match self.stored_just_before(load) {
-                        Some(stored) => pending.push(stored),
+                    match repeated_value(self.prepared, load, &|_| false) {
+                        Some(earlier) => pending.push(earlier),
                         None => self.loaded(load, depth, &mut constants)?,
                     }
                 }
@@ -140,52 +139,4 @@ impl Search<'_> {
         }
         Some(())
     }
-
-    /// What a plain store wrote to the loaded address, if all that runs between them plainly writes elsewhere.
-    fn stored_just_before(&self, load: InstId) -> Option<Value> {
-        let (prepared, body) = (self.prepared, &*self.prepared.body);
-        let is_plain = |inst: InstId| {
-            let data = &body.insts[inst];
-            data.op.atomicity() == Atomicity::NotAtomic && !data.flags.contains(InstFlags::VOLATILE)
-        };
-        let (wanted, size) =
-            (Address::of(body, body.operands(load)[0]), body.insts[load].op.access()?.1?);
-        let mut inst = Some(load)
-            .filter(|&it| is_plain(it) && wanted.offset.is_some() && !prepared.has_hidden_edges)?;
-        for _ in 0..MAX_DISTANCE {
-            let block = body.insts[inst].block;
-            inst = match prepared.cfg.predecessors(block) {
-                _ if inst != body.block_insts(block).start() => InstId::at(inst.index() - 1),
-                &[only] => body.terminator(only),
-                _ => return None,
-            };
-            match (body.insts[inst].op, body.operands(inst)) {
-                (Op::Load { .. }, _) if is_plain(inst) => {}
-                (Op::Store { size: Some(written), .. }, &[value, pointer]) if is_plain(inst) => {
-                    let at = Address::of(body, pointer);
-                    if (at.base, at.offset) == (wanted.base, wanted.offset) {
-                        return Some(value).filter(|&it| *body.type_of(it) == body.insts[load].ty);
-                    }
-                    let is_elsewhere = match at.base == wanted.base {
-                        true => are_apart((wanted.offset, size), (at.offset, written)),
-                        false => {
-                            [at.base, wanted.base].iter().all(|&it| prepared.as_slot(it).is_some())
-                        }
-                    };
-                    is_elsewhere.then_some(())?
-                }
-                (Op::Jump | Op::Branch | Op::Switch, _) => {}
-                (op, _) => op.only_computes().then_some(())?,
-            }
-        }
-        None
-    }
-}
-
-/// For two spans of one object, each as an offset and a size.
-fn are_apart(first: (Option<i64>, u32), second: (Option<i64>, u32)) -> bool {
-    let ends_before = |(start, size): (Option<i64>, u32), (other, _): (Option<i64>, u32)| {
-        start.zip(other).is_some_and(|(start, other)| start.saturating_add(size.into()) <= other)
-    };
-    ends_before(first, second) || ends_before(second, first)
 }

@@ -3,6 +3,7 @@
 mod addresses;
 mod fields;
 mod formats;
+pub(crate) mod nearby;
 pub mod prepared;
 mod promote;
 mod resolve;

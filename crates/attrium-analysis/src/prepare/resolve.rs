@@ -52,7 +52,8 @@ fn called(
     })?;
     // Such a call may be elided, whichever body an alias or another module gives the name. What is written on that
     // body may have been deduced from it.
-    let is_elidable = target.definition.is_some() && call.attrs.flags.contains(FunctionFlags::BUILTIN);
+    let is_elidable =
+        target.definition.is_some() && call.attrs.flags.contains(FunctionFlags::BUILTIN);
     (!is_elidable && has_signature(body, inst, call, &target.function.header)).then_some(target)
 }
 

@@ -9,6 +9,9 @@ impl Builder<'_> {
         if self.chance(25) {
             return self.put_back();
         }
+        if self.chance(25) {
+            return self.reread_pointer();
+        }
         let cell = match self.rng.u32(..4) {
             0 => self.global(Kind::Cell),
             1 => self.value(Kind::Cell),
@@ -38,6 +41,27 @@ impl Builder<'_> {
             _ => self.statement(),
         }
         self.load(I32, &cell);
+    }
+
+    /// Loads a pointer again behind a test of it, by the same way or through a field that is loaded again too.
+    fn reread_pointer(&mut self) {
+        let (node, other, is_nested) =
+            (self.value(Kind::Node), self.value(Kind::Slot), self.chance(40));
+        let load = |this: &mut Self| {
+            let holder = if is_nested { this.load(Kind::Node, &node) } else { node.clone() };
+            this.load(Kind::Node, &holder)
+        };
+        let first = load(self);
+        let is_valid = self.temporary(format_args!("icmp ne ptr {first}, null"));
+        self.guarded(&is_valid, Some(Kind::Node), |this| {
+            let target = if this.chance(30) { &node } else { &other };
+            match this.rng.u32(..4) {
+                0 => this.line(format_args!("store ptr null, ptr {target}")),
+                1 => this.statement(),
+                _ => {}
+            }
+            load(this);
+        });
     }
 
     /// Calls a function that touches only its own flag, yet lets a signal handler's writes in.

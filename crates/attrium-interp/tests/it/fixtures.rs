@@ -11,7 +11,8 @@ fn examine_directory(name: &str, inputs: u64) -> Vec<Tally> {
     let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test-fixtures").join(name);
     let examine_file = |path: PathBuf| {
         let mut tally = Tally::default();
-        let outcome = examine(&fs::read_to_string(&path).unwrap(), inputs, &mut tally);
+        let outcome =
+            examine(&fs::read_to_string(&path).unwrap(), str::to_owned, inputs, &mut tally);
         assert!(matches!(outcome, Ok(None)), "{}: {outcome:?}", path.display());
         tally
     };

@@ -15,6 +15,7 @@ use crate::deduced;
 const INPUTS: u64 = 6;
 /// Shrinking must not lose a failure just because the inputs change with the text.
 const INPUTS_TO_SHRINK: u64 = 100;
+const ANNOTATED_ONE_IN: u64 = 16;
 const MOST_FAILURES: usize = 12;
 
 pub fn seeds(default: Range<u64>) -> Range<u64> {
@@ -24,23 +25,41 @@ pub fn seeds(default: Range<u64>) -> Range<u64> {
     range.expect("ATTRIUM_SEEDS should be FIRST..END")
 }
 
+/// The text that the analyses get for a program.
+type Reading = fn(&str) -> String;
+
+/// `annotate` goes on from what it has written, so its facts go beyond those of one deduction.
+pub fn annotated(text: &str) -> String {
+    let mut db = attrium::Database::new();
+    let module = db.add_module("program.ll", text).unwrap();
+    db.annotate(module, attrium::LlvmGeneration::Llvm23).unwrap();
+    db.text(module).unwrap().to_string()
+}
+
 /// The error is why `text` is not valid IR.
-pub fn examine(text: &str, inputs: u64, tally: &mut Tally) -> Result<Option<Refutation>, String> {
+pub fn examine(
+    text: &str,
+    reading: Reading,
+    inputs: u64,
+    tally: &mut Tally,
+) -> Result<Option<Refutation>, String> {
     let program = Program::parse(text)?;
-    Ok(match catch_unwind(|| deduced::claims(text, &program).unwrap()) {
+    Ok(match catch_unwind(|| deduced::claims(&reading(text), &program).unwrap()) {
         Ok(claims) => refute(&program, &claims, inputs, tally),
         Err(_) => Some(Refutation { kind: "panic", message: "the analysis panicked".into() }),
     })
 }
 
 /// The smallest form of a failing program, under a comment that says what is wrong.
-fn report(text: &str, mut refutation: Refutation) -> String {
-    let small = shrink(text, |text| match examine(text, INPUTS_TO_SHRINK, &mut Tally::default()) {
-        Ok(Some(found)) if found.kind == refutation.kind => {
-            refutation = found;
-            true
+fn report(text: &str, reading: Reading, mut refutation: Refutation) -> String {
+    let small = shrink(text, |text| {
+        match examine(text, reading, INPUTS_TO_SHRINK, &mut Tally::default()) {
+            Ok(Some(found)) if found.kind == refutation.kind => {
+                refutation = found;
+                true
+            }
+            _ => false,
         }
-        _ => false,
     });
     format!("; Refuted: {}\n{small}", refutation.message)
 }
@@ -50,12 +69,13 @@ fn no_claim_is_refuted() {
     let (seeds, mut tally, mut failures) = (seeds(0..2500), Tally::default(), 0);
     for seed in seeds.clone() {
         let text = generate::open_program(seed);
-        let outcome = examine(&text, INPUTS, &mut tally);
+        let reading = if seed.is_multiple_of(ANNOTATED_ONE_IN) { annotated } else { str::to_owned };
+        let outcome = examine(&text, reading, INPUTS, &mut tally);
         if let Some(refutation) =
             outcome.unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"))
         {
             println!("seed {seed}: {}", refutation.message);
-            let report = report(&text, refutation);
+            let report = report(&text, reading, refutation);
             let Some(directory) = env::var_os("ATTRIUM_FAILURES") else {
                 panic!("seed {seed}\n{report}")
             };

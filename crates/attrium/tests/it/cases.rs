@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use attrium::{
-    AttributeKind, AttributeSet, CapturePart, Database, Effect, Function, MemoryLocation, Point,
-    Position, Value,
+    AttributeKind, AttributeSet, CapturePart, Database, Effect, Function, LlvmGeneration,
+    MemoryLocation, Module, Point, Position, Value,
 };
 
 /// Panics on a name that is not a fact, so that a typo cannot pass as "never".
@@ -92,18 +92,30 @@ pub fn case_files() -> Vec<(String, String)> {
 
 #[test]
 fn every_expectation_is_met() {
+    check(|_, _| {}, |_| true);
+}
+
+/// `annotate` goes on from what it has written, and so can reach a fact that no single deduction does.
+#[test]
+fn annotating_leads_to_no_false_fact() {
+    let annotate = |db: &mut Database, module| db.annotate(module, LlvmGeneration::Llvm23).unwrap();
+    check(annotate, |verb| ["NEVER", "MAY-BE", "DIFFERENT"].contains(&verb));
+}
+
+fn check(change: impl Fn(&mut Database, Module), is_wanted: impl Fn(&str) -> bool) {
     let (mut unmet, mut total) = (Vec::new(), 0);
     for (name, text) in case_files() {
         let mut db = Database::new();
         let module = db.add_module(&*name, &*text).unwrap();
         assert_eq!(db.diagnostics(module).unwrap(), [], "in {name}");
+        change(&mut db, module);
         for line in text.lines() {
             let Some((verb, rest)) =
                 line.strip_prefix("; ").and_then(|line| line.split_once(": @"))
             else {
                 continue;
             };
-            if verb.contains(char::is_lowercase) {
+            if verb.contains(char::is_lowercase) || !is_wanted(verb) {
                 continue;
             }
             let words: Vec<_> = rest.split_whitespace().collect();

@@ -75,13 +75,9 @@ impl Search<'_> {
             return;
         }
         let is_callees_doing = (facts.usage.own - Usage::RETURNED).intersects(usage);
-        let is_done_later =
-            self.stages.uses.of(Value::Inst(inst)).own.intersects(before_displacing(usage));
-        if facts.usage.own.intersects(Usage::RETURNED) && (is_done_later || !is_callees_doing) {
-            self.through_result(inst, "the callee may hand it back", usage);
-            if !is_callees_doing {
-                return;
-            }
+        // Whatever escapes counts as handed back too, and to follow that would hide the cause.
+        if facts.usage.own.intersects(Usage::RETURNED) && !is_callees_doing {
+            return self.through_result(inst, "the callee may hand it back", usage);
         }
         if !self.is_variadic(inst, index) {
             let usage =
