@@ -396,7 +396,9 @@ impl<'a> Site<'a> {
         let everywhere =
             callees.iter().map(|callee| callee.target.function.header.params[index].flags);
         let certain = written.flags | everywhere.reduce(|a, b| a & b).unwrap_or_default();
-        facts.rejects_null |= certain.contains(ValueFlags::NONNULL | ValueFlags::NOUNDEF);
+        let reached =
+            if bundles_may_trap(self.prepared, self.id) { written.flags } else { certain };
+        facts.rejects_null |= reached.contains(ValueFlags::NONNULL | ValueFlags::NOUNDEF);
         // The site makes a pointer poison that is less aligned than it says.
         if facts.rejects_undef {
             facts.align = facts.align.max(written.align);
