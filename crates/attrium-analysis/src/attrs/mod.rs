@@ -25,4 +25,4 @@ pub mod stages;
 pub mod summarize;
 mod termination;
 mod va_lists;
-mod values;
+pub mod values;

@@ -11,6 +11,18 @@ use crate::prepare::prepared::Prepared;
 use crate::prepare::targets::Target;
 use crate::symbols::{FunctionFacts, intrinsics, library};
 
+/// Where a step may turn out never to be taken, the nearest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Doubt {
+    InCallee,
+    Here,
+    /// In a caller that knows the arguments.
+    ByArguments,
+    /// In one that knows what they point to.
+    ByMemory,
+    None,
+}
+
 /// What callers go by before anything is inlined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outline {
@@ -19,10 +31,12 @@ pub struct Outline {
     pub ending: Ending,
     /// How deep inlining it can go. `None` if it is never inlined.
     pub height: Option<u8>,
-    /// Inlining it shows a site behind a condition, or an indirect call.
-    pub has_near_site: bool,
+    /// For each effect, in the order of their bits, what it would take to rule out all of its steps.
+    pub(super) doubts: [Doubt; 3],
+    /// Inlining it shows a panic behind a condition.
+    pub(super) has_check: bool,
     /// Inlining it shows an atomic or volatile read, for which a caller's loop may wait.
-    pub polls: bool,
+    pub(super) polls: bool,
 }
 
 impl Outline {
@@ -30,9 +44,18 @@ impl Outline {
         effects: EffectSet::all(),
         ending: Ending::MayLeave,
         height: None,
-        has_near_site: false,
+        doubts: [Doubt::None; 3],
+        has_check: false,
         polls: false,
     };
+
+    /// Not if every caller would be left with all of its effects, and with all of its sites.
+    pub(super) fn is_worth_inlining(self) -> bool {
+        let is_firm = |(effect, doubt)| !self.effects.contains(effect) || doubt == Doubt::None;
+        let is_all_firm = EffectSet::all().iter().zip(self.doubts).all(is_firm);
+        self.height.is_some()
+            && (self.effects.is_empty() || self.has_check || self.polls || !is_all_firm)
+    }
 }
 
 /// The other functions, as the effects of one see them.

@@ -1,43 +1,158 @@
-//! A function's outline, and a guess at whether inlining and value facts could rule out any of its steps.
+//! A function's outline, and a guess at whether inlining and value facts could rule out any of its steps. A wrong
+//! guess costs time or precision, and never makes an answer false.
 
-use attrium_ir::{BlockId, Const};
+use attrium_ir::{BlockId, Const, Op};
 
-use super::callees::{Callees, Outline};
+use super::callees::{Callees, Doubt, Outline};
 use super::expand::can_be_inlined;
 use super::spins::{is_poll, spins};
 use super::steps::Action;
 use super::version::Version;
 use crate::attrs::guards::is_guarded;
 use crate::effect::{EffectSet, Ending, SiteKind};
-use crate::ids::InstId;
+use crate::ids::{Address, InstId, Value};
+use crate::prepare::prepared::Prepared;
 
 /// Iterator adapters nest about this deep in unoptimised code. It also bounds the recursion of inlining.
 const MAX_HEIGHT: u8 = 24;
 /// How many dominators are looked at for a condition that may be decided.
-const MAX_GUARDS: usize = 4;
+const MAX_GUARDS: usize = 6;
+/// How far a condition or a callee is followed back.
+const MAX_DEPTH: u32 = 6;
 
-/// `version` is the function's own body. It `is_recursive` if it is on a cycle of calls.
-pub fn outline(version: &Version, is_recursive: bool, callees: &dyn Callees) -> Outline {
-    let height = (!is_recursive && can_be_inlined(&version.prepared)).then(|| {
-        let below = version.prepared.callees().iter().filter_map(|&it| callees.outline(it).height);
-        below.max().map_or(0, |height| height + 1)
-    });
-    let height = height.filter(|&height| height <= MAX_HEIGHT);
-    let mut effects: EffectSet = version.actions().map(|(.., effects)| effects).collect();
-    if may_spin(version, callees) {
-        effects |= EffectSet::BLOCKS;
+/// The outline of a function's own body, and whether expanding that is likely to leave fewer steps. The function
+/// `is_recursive` if it is on a cycle of calls.
+pub fn outline(version: &Version, is_recursive: bool, callees: &dyn Callees) -> (Outline, bool) {
+    let prepared = &version.prepared;
+    let below = || prepared.callees().iter().map(|&it| callees.outline(it));
+    let height = (!is_recursive && can_be_inlined(prepared))
+        .then(|| below().filter_map(|it| it.height).max().map_or(0, |height| height + 1))
+        .filter(|&height| height <= MAX_HEIGHT);
+    let (mut effects, mut doubts, mut has_check) =
+        (EffectSet::empty(), [Doubt::InCallee; 3], false);
+    for (inst, action, counted) in version.actions() {
+        let is_check =
+            counted.contains(EffectSet::PANICS) && is_check(prepared, inst, action, callees);
+        for (index, effect) in
+            EffectSet::all().iter().enumerate().filter(|it| counted.contains(it.1))
+        {
+            if doubts[index] == Doubt::None {
+                continue;
+            }
+            let own = match is_check && effect == EffectSet::PANICS {
+                true => Doubt::Here,
+                false => of_step(prepared, inst, action, index, callees),
+            };
+            if own > doubts[index] {
+                doubts[index] = doubts[index].max(own.min(of_guards(prepared, inst)));
+            }
+        }
+        effects |= counted;
+        has_check |= is_check;
     }
-    let polls = || {
-        version.prepared.body.insts.values().any(is_poll)
-            || version.prepared.callees().iter().any(|&it| callees.outline(it).polls)
-    };
-    Outline {
+    let callee_polls = below().any(|it| it.polls);
+    let may_spin = callee_polls && may_spin(version, callees);
+    effects.set(EffectSet::BLOCKS, may_spin || effects.contains(EffectSet::BLOCKS));
+    let outline = Outline {
         effects,
-        polls: height.is_some() && polls(),
+        doubts,
         ending: version.fates.ending,
         height,
-        has_near_site: height.is_some()
-            && version.actions().any(|(inst, action, _)| is_near(version, inst, action, callees)),
+        has_check: height.is_some() && has_check,
+        polls: height.is_some() && (callee_polls || prepared.body.insts.values().any(is_poll)),
+    };
+    (outline, has_check || may_spin || doubts.contains(&Doubt::Here))
+}
+
+/// Whether a step is a panic behind a condition, or shows one when it is inlined. Each is worth a try, even where
+/// others keep the verdict at `may`: it is a site that someone would have to look at.
+fn is_check(prepared: &Prepared, inst: InstId, action: Action, callees: &dyn Callees) -> bool {
+    let is_conditional = prepared.body.insts[inst].block != prepared.body.entry();
+    match action {
+        Action::Site(kind, _) => is_conditional && !kind.hides(),
+        Action::Call(callee) => {
+            let outline = callees.outline(callee);
+            outline.has_check || is_conditional && outline.ending == Ending::Panics
+        }
+    }
+}
+
+/// For the effect at `index`, whatever the conditions above the step.
+fn of_step(
+    prepared: &Prepared,
+    inst: InstId,
+    action: Action,
+    index: usize,
+    callees: &dyn Callees,
+) -> Doubt {
+    let body = &*prepared.body;
+    let outline = match (action, body.operands(inst).last()) {
+        (Action::Call(callee), _) => callees.outline(callee),
+        (Action::Site(SiteKind::IndirectCall, None), Some(&callee)) => {
+            return of_value(prepared, callee, MAX_DEPTH);
+        }
+        _ => return Doubt::None,
+    };
+    let arguments = body.arguments(inst).iter().copied();
+    match outline.doubts[index] {
+        Doubt::InCallee | Doubt::Here => Some(Doubt::InCallee),
+        _ if outline.height.is_none() => None,
+        Doubt::ByArguments => arguments.map(|it| of_value(prepared, it, MAX_DEPTH)).min(),
+        Doubt::ByMemory => arguments.map(|it| of_pointee(prepared, it, MAX_DEPTH)).min(),
+        Doubt::None => None,
+    }
+    .unwrap_or(Doubt::None)
+}
+
+/// That of the condition above `inst` that is likeliest to be decided.
+fn of_guards(prepared: &Prepared, inst: InstId) -> Doubt {
+    let body = &*prepared.body;
+    let parent = |&block: &BlockId| prepared.dominators.parent(block);
+    let of_block = |block| {
+        let &[from] = prepared.cfg.predecessors(block) else { return None };
+        match (body.insts[body.terminator(from)].op, body.operands(body.terminator(from))) {
+            _ if is_guarded(prepared, block) => Some(Doubt::Here),
+            (Op::Branch | Op::Switch, operands) => Some(of_value(prepared, operands[0], MAX_DEPTH)),
+            _ => None,
+        }
+    };
+    let above = std::iter::successors(Some(body.insts[inst].block), parent).take(MAX_GUARDS);
+    above.filter_map(of_block).min().unwrap_or(Doubt::None)
+}
+
+/// Where enough may be known of a value.
+fn of_value(prepared: &Prepared, value: Value, depth: u32) -> Doubt {
+    let Some(depth) = depth.checked_sub(1) else { return Doubt::None };
+    let all =
+        |operands: &[Value]| operands.iter().take(3).map(|&it| of_value(prepared, it, depth)).max();
+    match (value, prepared.body.definition(value)) {
+        (Value::Const(_), _) => Some(Doubt::Here),
+        (Value::Param(_), _) => Some(Doubt::ByArguments),
+        (_, Some((Op::Load { .. }, operands))) => Some(of_pointee(prepared, operands[0], depth)),
+        (_, Some((Op::Alloca { .. }, _))) => Some(Doubt::Here),
+        (
+            _,
+            Some((Op::Binary(_) | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Select, operands)),
+        ) => all(operands),
+        (_, Some((Op::Gep(_), operands))) => all(&operands[..1]),
+        _ => None,
+    }
+    .unwrap_or(Doubt::None)
+}
+
+/// The same for what a pointer leads to.
+fn of_pointee(prepared: &Prepared, pointer: Value, depth: u32) -> Doubt {
+    let body = &*prepared.body;
+    match Address::of(body, pointer).base {
+        base if !body.type_of(base).is_pointer() => Doubt::None,
+        Value::Param(_) => Doubt::ByMemory,
+        base @ Value::Const(_) => match body.as_const(base) {
+            Some(&Const::Address { symbol, .. }) if prepared.object(symbol).has_known_contents => {
+                Doubt::Here
+            }
+            _ => Doubt::None,
+        },
+        base => of_value(prepared, base, depth),
     }
 }
 
@@ -49,57 +164,5 @@ fn may_spin(version: &Version, callees: &dyn Callees) -> bool {
             prepared.body.insts[inst].op.call().and_then(|it| prepared.call(it).sole_target());
         target.and_then(|it| it.definition).is_some_and(|it| callees.outline(it).polls)
     };
-    prepared.callees().iter().any(|&it| callees.outline(it).polls)
-        && !spins(version.live(), polls).is_empty()
-}
-
-/// Whether a step is a site that a condition or a caller may rule out, or leads to one by inlining.
-fn is_near(version: &Version, inst: InstId, action: Action, callees: &dyn Callees) -> bool {
-    let body = &version.prepared.body;
-    match action {
-        Action::Site(SiteKind::IndirectCall, _) => true,
-        Action::Site(..) => body.insts[inst].block != body.entry(),
-        Action::Call(callee) => {
-            let outline = callees.outline(callee);
-            outline.has_near_site
-                || outline.height.is_some()
-                    && body.insts[inst].block != body.entry()
-                    && is_plain(outline)
-        }
-    }
-}
-
-/// Whether it is a thin wrapper around a site, as a helper that fails is.
-fn is_plain(outline: Outline) -> bool {
-    outline.height == Some(0) || outline.ending == Ending::Panics
-}
-
-/// False where the work would seldom pay: each effect has a step that nothing is likely to rule out, and no site is
-/// within reach.
-pub fn is_promising(version: &Version, callees: &dyn Callees) -> bool {
-    let (prepared, body) = (&version.prepared, &version.prepared.body);
-    let (mut all, mut firm) = (EffectSet::empty(), EffectSet::empty());
-    for (inst, action, effects) in version.actions() {
-        if is_near(version, inst, action, callees) {
-            return true;
-        }
-        let steers = |&argument| {
-            matches!(
-                body.as_const(argument),
-                Some(Const::Int(_) | Const::Null | Const::Address { .. })
-            )
-        };
-        let is_steered = || {
-            matches!(action, Action::Call(callee) if callees.outline(callee).height.is_some())
-                && body.arguments(inst).iter().any(steers)
-        };
-        let parent = |&block: &BlockId| prepared.dominators.parent(block);
-        let mut above =
-            std::iter::successors(Some(body.insts[inst].block), parent).take(MAX_GUARDS);
-        all |= effects;
-        if !firm.contains(effects) && !is_steered() && !above.any(|it| is_guarded(prepared, it)) {
-            firm |= effects;
-        }
-    }
-    firm != all || may_spin(version, callees)
+    !spins(version.live(), polls).is_empty()
 }

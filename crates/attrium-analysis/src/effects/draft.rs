@@ -39,6 +39,8 @@ pub(super) struct CallParts {
     pub argument_attrs: Vec<ValueAttrs>,
     /// All that an indirect call may run, if that is known.
     pub callees: Vec<Operand>,
+    /// It copies a fixed number of bytes within address space 0, and is not volatile.
+    pub is_plain_copy: bool,
 }
 
 impl Node {
@@ -87,11 +89,17 @@ impl Draft {
         *self.interned.entry((ty, constant)).or_insert_with_key(|it| self.consts.alloc(it.clone()))
     }
 
-    pub fn as_const(&self, operand: Operand) -> Option<&Const> {
+    pub fn constant_of(&self, operand: Operand) -> Option<&(Type, Const)> {
         match operand {
-            Operand::Const(constant) => Some(&self.consts[constant].1),
+            Operand::Const(constant) => Some(&self.consts[constant]),
             _ => None,
         }
+    }
+
+    pub fn new_slot(&mut self, size: Option<u32>) -> NodeId {
+        let slot = self.nodes.alloc(Node::new(Op::Alloca { size }, Type::Ptr(0), &[], &[]));
+        self.slots.push(slot);
+        slot
     }
 
     pub fn new_block(&mut self) -> usize {
@@ -153,7 +161,7 @@ impl Draft {
         operand
     }
 
-    fn make_copy(&mut self, node: NodeId, of: Operand) {
+    pub fn make_copy(&mut self, node: NodeId, of: Operand) {
         self.nodes[node] = Node::new(Op::Copy, self.nodes[node].ty.clone(), &[of], &[]);
     }
 

@@ -8,6 +8,8 @@ use attrium_ir::{FunctionFlags, Op, SymbolId, TailKind, ValueFlags};
 use rustc_hash::FxHashMap;
 
 use super::callees::Callees;
+use super::doubts::outline;
+use super::folding::{copy_packed_values, fold_float_comparisons};
 use super::import::{Source, import};
 use super::needed::Needed;
 use super::threading::thread_edges;
@@ -91,7 +93,7 @@ fn inlinable(
     let counts = version.counted(call) == EffectSet::all();
     (!is_handled && is_alike && is_plain && counts && around.known(callee).is_none())
         .then_some(callee)
-        .filter(|&callee| around.outline(callee).height.is_some())
+        .filter(|&callee| around.outline(callee).is_worth_inlining())
 }
 
 /// `version` with its small callees inlined, and without what value facts then show to be dead.
@@ -103,7 +105,10 @@ pub fn expand(mut version: Version, around: &dyn Surroundings) -> Version {
         let Some(next) = rewritten(&version, around) else { break };
         version = next;
     }
-    if version.paths.is_none() || !version.has_conditional_steps() {
+    if version.paths.is_none()
+        || !version.has_conditional_steps()
+        || !outline(&version, true, around).1
+    {
         return version;
     }
     let Version { function, prepared, calls, paths, .. } = version;
@@ -142,10 +147,16 @@ fn rewritten(version: &Version, around: &dyn Surroundings) -> Option<Version> {
     let inlined: Vec<_> = chosen.iter().map(source).collect();
     let mut draft = import(&Source { version, needed: &needed }, &inlined);
     draft.tidy();
-    let is_threaded = thread_edges(&mut draft, around.symbols().data_layout());
-    if is_threaded {
+    let mut has_changed = !chosen.is_empty();
+    // The loads that are left by now are those that could not be forwarded.
+    has_changed = has_changed || copy_packed_values(&mut draft);
+    if fold_float_comparisons(&mut draft) {
         draft.tidy();
-    } else if chosen.is_empty() {
+        has_changed = true;
+    }
+    if thread_edges(&mut draft, around.symbols().data_layout()) {
+        draft.tidy();
+    } else if !has_changed {
         return None;
     }
     let (body, paths) = draft.finish();

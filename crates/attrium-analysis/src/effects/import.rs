@@ -9,6 +9,7 @@ use super::spins::is_poll;
 use super::steps::Path;
 use super::version::Version;
 use crate::ids::{InstId, Value};
+use crate::symbols::intrinsics::Intrinsic;
 
 /// A version, ready to be copied.
 pub(super) struct Source<'a> {
@@ -151,6 +152,11 @@ impl<'a> Importer<'a> {
             node.call = Some(Box::new(CallParts {
                 callees: callees.map(Operand::Const).collect(),
                 call: attrium_ir::Call { tail: TailKind::None, ..body.calls[id].clone() },
+                is_plain_copy: prepared.intrinsic(inst) == Some(Intrinsic::MemCopy)
+                    && matches!(data.op, Op::Call(_))
+                    && !prepared.is_volatile_intrinsic(inst)
+                    && body.as_int(body.operands(inst)[2]).is_some()
+                    && body.operands(inst)[..2].iter().all(|&it| *body.type_of(it) == Type::Ptr(0)),
                 argument_attrs: body.argument_attrs(&body.calls[id]).to_vec(),
             }));
         }

@@ -12,6 +12,7 @@ mod doubts;
 mod draft;
 mod expand;
 mod fates;
+mod folding;
 mod import;
 mod needed;
 mod spins;
@@ -20,7 +21,7 @@ mod threading;
 mod version;
 
 pub use self::callees::{Callees, Outline, known_effects};
-pub use self::doubts::{is_promising, outline};
+pub use self::doubts::outline;
 pub use self::expand::{Surroundings, expand};
 pub use self::steps::{Action, Path, Step, declared_steps};
 pub use self::version::Version;

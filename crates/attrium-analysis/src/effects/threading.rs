@@ -67,7 +67,7 @@ fn outcome(draft: &Draft, from: usize, block: usize) -> Option<usize> {
     }
     let mut known = FxHashMap::<NodeId, Int>::default();
     // Null has no width. As it is only ever tested against itself or converted, any will do.
-    let constant = |operand| match draft.as_const(operand)? {
+    let constant = |operand| match &draft.constant_of(operand)?.1 {
         Const::Int(int) => Some(int.clone()),
         Const::Null => Some(Int::zero(1)),
         _ => None,
@@ -127,9 +127,7 @@ fn demote(draft: &mut Draft, order: &[usize], candidates: &[usize], layout: &Dat
                 let ty = draft.nodes[value].ty.clone();
                 let (size, atomicity) = (slot_size(&ty, layout), Atomicity::NotAtomic);
                 let slot = *slots.entry(value).or_insert_with(|| {
-                    let slot =
-                        draft.nodes.alloc(Node::new(Op::Alloca { size }, Type::Ptr(0), &[], &[]));
-                    draft.slots.push(slot);
+                    let slot = draft.new_slot(size);
                     let operands = [Operand::Inst(value), Operand::Inst(slot)];
                     let store =
                         Node::new(Op::Store { size, atomicity }, Type::Void, &operands, &[]);

@@ -17,24 +17,28 @@ use crate::{Build, Language, Problem, Progress, Result};
 
 /// Each may call only those after it. The others serve backtraces and the panic runtime.
 const CRATES: [&str; 5] = ["std", "std_detect", "hashbrown", "alloc", "core"];
+/// Unoptimised code borrows an instance of a generic function, such as `copy_from_slice`, from any crate that has one.
+const LENDERS: [&str; 7] =
+    ["addr2line", "adler2", "gimli", "memchr", "miniz_oxide", "object", "rustc_demangle"];
 
 /// Adds the crates whose symbols the units mention. So `std`, with its panic handler, stays out of a program that
 /// has its own.
 pub(super) fn add(context: &Context, toolchain: &Toolchain, build: &mut Build) -> Result<()> {
-    let is_mentioned = |name: &str| {
-        let mangled = format!("{}{name}", name.len());
-        let mangled = memmem::Finder::new(&mangled);
-        build.units.iter().any(|unit| {
-            let text = &unit.ir.text;
-            memmem::find_iter(text.as_bytes(), "\ndeclare ").any(|at| {
-                let line = text[at + 1..].lines().next().unwrap_or_default();
-                mangled.find(line.as_bytes()).is_some()
-            })
-        })
+    let declarations = build.units.iter().flat_map(|unit| {
+        let text = &unit.ir.text;
+        let starts = memmem::find_iter(text.as_bytes(), "\ndeclare ");
+        starts.filter_map(|at| text[at + 1..].lines().next())
+    });
+    let declarations: Vec<_> = declarations.collect();
+    // A symbol ends with the crate that holds its instance.
+    let is_mentioned = |name: &str, end: &str| {
+        let mangled = format!("{}{name}{end}", name.len());
+        declarations.iter().any(|line| line.contains(&mangled))
     };
-    let Some(first) = CRATES.iter().position(|name| is_mentioned(name)) else { return Ok(()) };
-    let archives: Vec<_> = CRATES[first..]
-        .iter()
+    let Some(first) = CRATES.iter().position(|name| is_mentioned(name, "")) else { return Ok(()) };
+    let lenders = LENDERS.iter().filter(|name| is_mentioned(name, "("));
+    let archives: Vec<_> = lenders
+        .chain(&CRATES[first..])
         .filter_map(|&name| Some((name, archive(&toolchain.libraries(), name)?)))
         .collect();
     let read = |(name, archive): &(&str, PathBuf)| {

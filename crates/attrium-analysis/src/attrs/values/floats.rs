@@ -108,16 +108,21 @@ impl Values<'_> {
 }
 
 /// For a `float` or a `double` that is spelled in decimal, or as the bits of a `double` or of its own type.
-fn of_literal(kind: FloatKind, literal: &str) -> Option<FloatClasses> {
+/// `None` for a type other than `float` and `double`, and for a spelling that is not read.
+pub fn literal_value(kind: FloatKind, literal: &str) -> Option<f64> {
     let bits = |digits| u64::from_str_radix(digits, 16).ok();
-    let number = match (kind, literal.strip_prefix("f0x"), literal.strip_prefix("0x")) {
+    Some(match (kind, literal.strip_prefix("f0x"), literal.strip_prefix("0x")) {
         (FloatKind::Float, Some(own), _) => f32::from_bits(bits(own)?.try_into().ok()?).into(),
         (FloatKind::Double, Some(digits), _)
         | (FloatKind::Float | FloatKind::Double, _, Some(digits)) => f64::from_bits(bits(digits)?),
         (FloatKind::Float, ..) => literal.parse::<f32>().ok()?.into(),
         (FloatKind::Double, ..) => literal.parse().ok()?,
         _ => return None,
-    };
+    })
+}
+
+fn of_literal(kind: FloatKind, literal: &str) -> Option<FloatClasses> {
+    let number = literal_value(kind, literal)?;
     let category =
         if kind == FloatKind::Float { (number as f32).classify() } else { number.classify() };
     let positive = match category {

@@ -5,7 +5,7 @@
 
 mod alignment;
 mod defined;
-mod floats;
+pub mod floats;
 mod range;
 
 use std::sync::Arc;

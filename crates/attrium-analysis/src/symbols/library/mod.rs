@@ -78,6 +78,9 @@ pub fn known_effects(
     {
         return Some(panic);
     }
+    if runtimes::is_undefined_to_call(name) {
+        return Some(effects::NOTHING);
+    }
     let Some((row, signature)) = BY_NAME.get(name) else {
         return runtimes::cxx_compiled(name).filter(|_| is_external);
     };

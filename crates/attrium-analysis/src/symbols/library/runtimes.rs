@@ -39,7 +39,16 @@ pub fn rust_panic(symbol: &str) -> Option<&'static Known> {
     })
 }
 
-/// The same for libstdc++, libc++ and clang's own helper.
+/// Whether it is the check in `unreachable_unchecked`. rustc keeps that even without debug assertions, where
+/// behaviour is already undefined.
+pub fn is_undefined_to_call(symbol: &str) -> bool {
+    symbol.contains("4core4hint21unreachable_unchecked18precondition_check")
+        && rustc_demangle::try_demangle(symbol).is_ok_and(|it| {
+            format!("{it:#}") == "core::hint::unreachable_unchecked::precondition_check"
+        })
+}
+
+/// The entries to a panic in libstdc++ and libc++, and clang's own.
 pub fn cxx_panic(symbol: &str) -> Option<&'static Known> {
     if symbol == "__clang_call_terminate" {
         return Some(ABORT);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use attrium_analysis::effects::{
     self, Action, Callees, Known, Outline, SiteKind, Step, Surroundings, Version,
 };
+use attrium_analysis::globals::PrivateGlobals;
 use attrium_analysis::ranges::{self, Premises, RangeSources, Returned};
 use attrium_analysis::{Proofs, Summaries, Summary, Symbols};
 use attrium_ir::SymbolId;
@@ -17,8 +18,7 @@ use crate::queries::likely_targets::likely_targets;
 use crate::queries::link::{Link, link};
 use crate::queries::numbering::numbering;
 use crate::queries::prepare::{is_exact, prepared};
-use crate::queries::proofs::or_none;
-use crate::queries::ranges::{ResultRanges, Scope, solve};
+use crate::queries::proofs::{or_none, small_result};
 use crate::queries::summaries::{FunctionSummaries, proofs};
 use crate::queries::symbols::{ModuleSymbols, facts};
 
@@ -45,13 +45,38 @@ struct Around<'db> {
     db: &'db dyn Db,
     function: Symbol,
     symbols: ModuleSymbols<'db>,
+    stage: Stage,
+}
+
+/// The query that looks around.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
     /// The outlines of the function's own cycle are not settled yet.
-    is_unsettled: bool,
+    Plain,
+    Result,
+    Expanded,
 }
 
 impl<'db> Around<'db> {
-    fn new(db: &'db dyn Db, function: Symbol, is_unsettled: bool) -> Self {
-        Self { db, function, symbols: ModuleSymbols::around(db, function), is_unsettled }
+    fn new(db: &'db dyn Db, function: Symbol, stage: Stage) -> Self {
+        Self { db, function, symbols: ModuleSymbols::around(db, function), stage }
+    }
+
+    /// Whether both have a height, and the callee's is less. A recursion on that is short.
+    fn is_below(&self, callee: SymbolId) -> bool {
+        let [own, other] = [self.function.id(self.db), callee].map(|it| self.outline(it).height);
+        other.is_some() && other < own
+    }
+
+    fn premises(&self) -> Option<Premises<'_>> {
+        let (function, calls) = (prepared(self.db, self.function)?, calls(self.db, self.function)?);
+        Some(Premises {
+            function,
+            calls,
+            sources: self,
+            arguments: &[],
+            globals: PrivateGlobals::NONE,
+        })
     }
 
     fn version(&self, proofs: &Proofs) -> Option<Version> {
@@ -71,7 +96,8 @@ impl Callees for Around<'_> {
     }
 
     fn outline(&self, definition: SymbolId) -> Outline {
-        let is_open = self.is_unsettled && self.function.is_in_cycle_with(self.db, definition);
+        let is_open =
+            self.stage == Stage::Plain && self.function.is_in_cycle_with(self.db, definition);
         let settled = (!is_open).then(|| Outlines::of(self.db, Symbol::of(self.db, definition)));
         settled.flatten().copied().unwrap_or(Outline::UNKNOWN)
     }
@@ -90,7 +116,11 @@ impl Summaries for Around<'_> {
 
 impl RangeSources for Around<'_> {
     fn returned(&self, callee: SymbolId) -> Option<Arc<Returned>> {
-        ResultRanges::shared(self.db, Symbol::of(self.db, callee))
+        let symbol = Symbol::of(self.db, callee);
+        match self.stage != Stage::Result || self.is_below(callee) {
+            true => lazy_result(self.db, symbol),
+            false => small_result(self.db, symbol),
+        }
     }
 
     fn symbols(&self) -> &dyn Symbols {
@@ -103,9 +133,11 @@ impl Surroundings for Around<'_> {
     /// is lower too, it is taken as it is written.
     fn inlined(&self, callee: SymbolId) -> Option<Arc<Version>> {
         let (own, symbol) = (self.outline(self.function.id(self.db)), Symbol::of(self.db, callee));
-        match own.height.is_none() || self.outline(callee).height < own.height {
+        match own.height.is_none() || self.is_below(callee) {
             true => expanded(self.db, symbol),
-            false => Around::new(self.db, symbol, false).version(&Proofs::default()).map(Arc::new),
+            false => Around::new(self.db, symbol, Stage::Expanded)
+                .version(&Proofs::default())
+                .map(Arc::new),
         }
     }
 }
@@ -120,26 +152,29 @@ fn known_effects(db: &dyn Db, symbol: Symbol) -> Option<Known> {
 
 #[salsa::tracked(returns(as_ref))]
 fn plain(db: &dyn Db, function: Symbol) -> Option<Plain> {
-    let around = Around::new(db, function, true);
+    let around = Around::new(db, function, Stage::Plain);
     let version = around.version(or_none(proofs(db, function)))?;
-    Some(Plain {
-        outline: effects::outline(&version, function.cycle(db).is_some(), &around),
-        steps: (!effects::is_promising(&version, &around)).then(|| version.steps()),
-    })
+    let (outline, is_promising) = effects::outline(&version, function.cycle(db).is_some(), &around);
+    Some(Plain { outline, steps: (!is_promising).then(|| version.steps()) })
+}
+
+/// What a function returns. The settled ranges would solve all that it reaches, which in Rust is most of the library.
+#[salsa::tracked(returns(clone))]
+fn lazy_result(db: &dyn Db, function: Symbol) -> Option<Arc<Returned>> {
+    let around = Around::new(db, function, Stage::Result);
+    let premises = around.premises()?;
+    ranges::solve_roughly(premises).for_callers(premises.function, premises.calls).map(Arc::new)
 }
 
 /// It holds for any arguments: a library's function has callers that are not in sight.
 #[salsa::tracked(returns(clone))]
 fn expanded(db: &dyn Db, function: Symbol) -> Option<Arc<Version>> {
-    let around = Around::new(db, function, false);
+    let around = Around::new(db, function, Stage::Expanded);
     let mut version = around.version(or_none(proofs(db, function)))?;
-    if version.has_conditional_steps() {
-        let (globals, equal) = (private_globals(db, function), numbering(db, function));
-        let solver =
-            |premises: Premises<'_>| ranges::solve(Premises { globals, ..premises }, equal);
-        let ranges = solve(db, function, Scope::AllCallees, solver)?;
-        version =
-            around.version(&ranges.proofs(prepared(db, function)?, function.id(db), false))?;
+    if plain(db, function)?.steps.is_none() && version.has_conditional_steps() {
+        let premises = Premises { globals: private_globals(db, function), ..around.premises()? };
+        let ranges = ranges::solve(premises, numbering(db, function));
+        version = around.version(&ranges.proofs(premises.function, function.id(db), false))?;
     }
     Some(Arc::new(effects::expand(version, &around)))
 }
@@ -196,5 +231,6 @@ pub fn guessed_steps(db: &dyn Db, symbol: Symbol) -> Vec<Step> {
 
 pub(in crate::queries) fn release(db: &dyn Db, function: Symbol) {
     plain(db, function);
+    lazy_result(db, function);
     expanded(db, function);
 }
