@@ -155,7 +155,7 @@ impl Server {
         let store = self.workspace.store(uri.as_ref());
         if let Some(document) = uri.and_then(|it| self.sources.document(&it)) {
             let ((view, db), context) = (self.sources.view(document), store.context());
-            let context = Context { db: db, source: Some(view), ..context };
+            let context = Context { db, source: Some(view), ..context };
             return self.workers.start(request, self.sources.revision, context);
         }
         self.workers.start(request, store.revision, store.context());

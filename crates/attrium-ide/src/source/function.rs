@@ -43,10 +43,8 @@ pub(super) fn describe(
     }
     for subject in pointers.iter().take(MOST_POINTERS) {
         let mut words = Vec::from_iter(facts_about(&facts, subject).map(str::to_owned));
-        // A pointer that is only tested for null or returned is not kept, in any sense that a programmer has.
         let failure = program.explain(db, definition, subject, Kind::Captures)?;
-        let failure =
-            failure.filter(|it| !it.holds && predicate(definition, it).starts_with("may "));
+        let failure = failure.filter(|it| is_doubt(definition, it));
         if let Some(doubt) = failure.as_ref().map(|it| predicate(definition, it))
             && !words.iter().any(|known| known.contains(doubt))
         {
@@ -99,7 +97,7 @@ pub(super) fn describe_pointer(
             chain::add(
                 &mut lines,
                 &sentence(&words, &subject),
-                &chain::links(if alike[0].holds { &[] } else { &alike[0].steps }),
+                &chain::links(if is_doubt(definition, alike[0]) { &alike[0].steps } else { &[] }),
             );
         }
     }
@@ -112,6 +110,11 @@ pub(super) fn describe_pointer(
 
 fn facts_about<'a>(facts: &'a [Fact], subject: &'a Subject) -> impl Iterator<Item = &'a str> {
     facts.iter().filter(move |it| it.subject == *subject).map(|it| &*it.words)
+}
+
+/// A pointer that is only tested for null or returned is not kept, in any sense that a programmer has.
+fn is_doubt(definition: &Definition, explanation: &SourceExplanation) -> bool {
+    !explanation.holds && predicate(definition, explanation).starts_with("may ")
 }
 
 /// The verdict without the function's name, which heads the hover.

@@ -17,7 +17,7 @@ pub struct Summary {
     pub label: String,
 }
 
-/// One for each of `lines` that names a function. Closures and lambdas have none. If a macro defines several functions
+/// One for each of `lines` that names a function. Closures, lambdas and derived methods have none. If a macro defines several functions
 /// on one line, each label starts with its function's name.
 pub fn summaries(
     db: &Snapshot,
@@ -30,9 +30,14 @@ pub fn summaries(
             && lines.contains(&it.location.line)
             && !it.name.contains("{closure")
             && !it.name.contains("(lambda")
+            && !program
+                .line(&it.location)
+                .is_some_and(|line| line.trim_start().starts_with("#[derive"))
     };
     let (all, mut found) =
         (Vec::from_iter(program.definitions().iter().filter(is_wanted)), Vec::new());
+    // This analyses them on all threads.
+    program.effects_of(db, &Vec::from_iter(all.iter().copied().cloned()))?;
     for on_line in all.chunk_by(|a, b| a.location.line == b.location.line) {
         let mut labels =
             on_line.iter().map(|it| label(db, program, it)).collect::<Result<Vec<_>>>()?;

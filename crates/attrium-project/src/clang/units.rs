@@ -206,28 +206,51 @@ fn is_header(file: &Path) -> bool {
         || [".h", ".hh", ".hpp", ".hxx"].iter().any(|it| name.ends_with(it))
 }
 
-/// Also gives the files that the units read.
+type Task<'a> = (&'a Plan, &'a std::result::Result<Job<'a>, &'a String>);
+
+/// Also gives the files that the units read. A unit that is being edited does not wait while the others are looked up.
 fn run(
     context: &Context,
     plans: &[Plan],
     jobs: &[std::result::Result<Job, &String>],
     report: &mut Report,
 ) -> Result<(Vec<Outcome>, Vec<PathBuf>)> {
+    let is_edited =
+        Vec::from_iter(plans.iter().map(|it| context.unsaved.text_of(&it.file).is_some()));
+    let run_part = |wanted: bool| {
+        let tasks = plans.iter().zip(jobs).zip(&is_edited).filter(|it| *it.1 == wanted);
+        run_tasks(context, &Vec::from_iter(tasks.map(|it| it.0)))
+    };
+    let (edited, others) = rayon::join(|| run_part(true), || run_part(false));
+    let mut parts = [others?, edited?];
+    report.compiled = parts.iter().map(|it| it.compiled).sum();
+    let outcomes =
+        is_edited.iter().filter_map(|&it| parts[usize::from(it)].outcomes.next()).collect();
+    Ok((outcomes, parts.into_iter().flat_map(|it| it.read).collect()))
+}
+
+struct Finished {
+    outcomes: std::vec::IntoIter<Outcome>,
+    compiled: usize,
+    read: Vec<PathBuf>,
+}
+
+fn run_tasks(context: &Context, tasks: &[Task]) -> Result<Finished> {
     let survey = Survey::with(context.unsaved);
-    let look_up = |job: &std::result::Result<Job, &String>| {
+    let look_up = |(_, job): &Task| {
         context.check_cancelled()?;
         match job {
             Ok(job) => job.cached(context, &survey),
             Err(message) => Ok(Some(Err(message.to_string()))),
         }
     };
-    let mut outcomes: Vec<Option<Outcome>> = jobs.par_iter().map(look_up).collect::<Result<_>>()?;
-    let mut missing: Vec<_> = (outcomes.iter_mut().zip(plans).zip(jobs))
-        .filter(|((outcome, _), _)| outcome.is_none())
-        .filter_map(|((outcome, plan), job)| Some((outcome, plan, job.as_ref().ok()?)))
+    let mut outcomes: Vec<Option<Outcome>> =
+        tasks.par_iter().map(look_up).collect::<Result<_>>()?;
+    let mut missing: Vec<_> = (outcomes.iter_mut().zip(tasks))
+        .filter(|(outcome, _)| outcome.is_none())
+        .filter_map(|(outcome, &(plan, job))| Some((outcome, plan, job.as_ref().ok()?)))
         .collect();
-    report.compiled = missing.len();
-    let mut read = survey.files();
+    let (compiled, mut read) = (missing.len(), survey.files());
     if !missing.is_empty() {
         // A long one that starts last would leave the other cores idle.
         missing.sort_by_cached_key(|(_, plan, _)| {
@@ -245,7 +268,11 @@ fn run(
         })?;
         read.extend(round.survey.files());
     }
-    Ok((outcomes.into_iter().flatten().collect(), read))
+    Ok(Finished {
+        outcomes: Vec::from_iter(outcomes.into_iter().flatten()).into_iter(),
+        compiled,
+        read,
+    })
 }
 
 /// The same for the static and the shared build of a file. Keeping both would give each function two definitions,
