@@ -100,13 +100,19 @@ async function showIr(): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   const client = editor && (await serverOf(editor.document)?.client());
   if (client) {
-    await client.sendRequest("workspace/executeCommand", { command: "attrium.openIr", arguments: [cursor(client, editor)] });
+    await client.sendRequest("workspace/executeCommand", {
+      command: "attrium.openIr",
+      arguments: [cursor(client, editor)],
+    });
   }
 }
 
 async function markSites(): Promise<void> {
   const key = (effect: string): string => `diagnostics.${effect}`;
-  const effects = ["allocates", "blocks", "panics"].map((label) => ({ label, picked: settings().get(key(label), false) }));
+  const effects = ["allocates", "blocks", "panics"].map((label) => ({
+    label,
+    picked: settings().get(key(label), false),
+  }));
   const chosen = await vscode.window.showQuickPick(effects, { canPickMany: true, title: "Mark each place that" });
   for (const effect of effects) {
     if (chosen && chosen.includes(effect) !== effect.picked) {

@@ -36,7 +36,8 @@ export class GraphPanel implements vscode.Disposable {
       if (event === "ready") this.follow();
       else this.#reveal(event.clicked);
     });
-    const asset = (name: string): string => panel.webview.asWebviewUri(vscode.Uri.joinPath(this.#assets, name)).toString();
+    const asset = (name: string): string =>
+      panel.webview.asWebviewUri(vscode.Uri.joinPath(this.#assets, name)).toString();
     const source = panel.webview.cspSource;
     panel.webview.html = `<!DOCTYPE html>
       <meta charset="utf-8">
@@ -76,7 +77,10 @@ export class GraphPanel implements vscode.Disposable {
     if (!place) return;
     const { line, character } = place.range.start;
     const selection = new vscode.Range(line, character, line, character);
-    void vscode.window.showTextDocument(vscode.Uri.parse(place.uri), { selection, viewColumn: this.#editor?.viewColumn });
+    void vscode.window.showTextDocument(vscode.Uri.parse(place.uri), {
+      selection,
+      viewColumn: this.#editor?.viewColumn,
+    });
   }
 
   dispose(): void {

@@ -6,7 +6,11 @@ export function settings(): vscode.WorkspaceConfiguration {
 }
 
 export function program(): string {
-  return settings().get("path", "").replace(/^~(?=[/\\])/, homedir) || "attrium";
+  return (
+    settings()
+      .get("path", "")
+      .replace(/^~(?=[/\\])/, homedir) || "attrium"
+  );
 }
 
 /** The section `attrium` as the server takes it. */

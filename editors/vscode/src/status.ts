@@ -45,7 +45,8 @@ export class StatusItem implements vscode.Disposable {
     const state = this.#failure ? "failed" : (known?.state ?? (document.languageId === "llvm" ? "ready" : "loading"));
     this.#item.text = LABELS[state];
     this.#item.tooltip = this.#failure ?? known?.message;
-    this.#item.command = state === "untrusted" && !vscode.workspace.isTrusted ? "workbench.trust.manage" : "attrium.showLog";
+    this.#item.command =
+      state === "untrusted" && !vscode.workspace.isTrusted ? "workbench.trust.manage" : "attrium.showLog";
     this.#item.show();
   }
 

@@ -130,7 +130,11 @@ void test("Rust waits for trust, and follows saves", async () => {
     await editor.status("Attrium: Cargo is off").waitFor();
     assert.ok(!existsSync(marker));
     await editor.status("Attrium: Cargo is off").click();
-    await editor.page.locator(".workspace-trust-editor").getByRole("button", { name: /^Trust/ }).first().click();
+    await editor.page
+      .locator(".workspace-trust-editor")
+      .getByRole("button", { name: /^Trust/ })
+      .first()
+      .click();
     await editor.status("Restricted Mode").waitFor({ state: "detached" });
     await editor.openFile("lib.rs");
     await editor.line(/table.*pure$/).waitFor();

@@ -15,7 +15,13 @@ const ATTEMPT = 3_000;
 const EXTENSION = resolve(import.meta.dirname, "..");
 const ATTRIUM = resolve(process.env.ATTRIUM ?? join(EXTENSION, "../../target/debug/attrium"));
 
-const OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+const OFFLINE = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
 const SETTINGS = {
   "chat.disableAIFeatures": true,
   "editor.autoClosingBrackets": "never",
@@ -36,7 +42,10 @@ const SETTINGS = {
 };
 
 function onPath(program: string): string {
-  const found = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, program)).find(existsSync);
+  const found = (process.env.PATH ?? "")
+    .split(delimiter)
+    .map((folder) => join(folder, program))
+    .find(existsSync);
   if (!found) throw new Error(`the test needs ${program} on the PATH`);
   return found;
 }
@@ -57,12 +66,21 @@ export class Host {
     write(join(this.folder, "data/User/settings.json"), JSON.stringify(SETTINGS));
     this.setProgram(ATTRIUM);
     write(join(this.folder, "config.yaml"), "auth: none\n");
-    const env = { ...process.env, ATTRIUM_CACHE_DIR: join(this.folder, "cache"), EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: this.folder };
+    const env = {
+      ...process.env,
+      ATTRIUM_CACHE_DIR: join(this.folder, "cache"),
+      EXTENSIONS_GALLERY: "{}",
+      XDG_DATA_HOME: this.folder,
+    };
     const own = ["--config", join(this.folder, "config.yaml"), "--user-data-dir", join(this.folder, "data")];
     own.push("--extensions-dir", join(this.folder, "extensions"));
     execFileSync(onPath("code-server"), [...own, "--install-extension", join(EXTENSION, "attrium.vsix")], { env });
     const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-proxy", "--bind-addr", "127.0.0.1:0"];
-    const server = (this.#server = spawn(onPath("code-server"), [...own, ...quiet], { env, detached: true, stdio: ["ignore", "pipe", "ignore"] }));
+    const server = (this.#server = spawn(onPath("code-server"), [...own, ...quiet], {
+      env,
+      detached: true,
+      stdio: ["ignore", "pipe", "ignore"],
+    }));
     const listening = new Promise<string>((found, failed) => {
       server.stdout.on("data", (data: Buffer) => {
         const address = /listening on (http:\S+)/.exec(data.toString())?.[1];
@@ -72,7 +90,10 @@ export class Host {
         failed(new Error("code-server has ended"));
       });
     });
-    this.#browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium"), args: OFFLINE });
+    this.#browser = await chromium.launch({
+      executablePath: process.env.CHROMIUM ?? onPath("chromium"),
+      args: OFFLINE,
+    });
     this.#address = await listening;
   }
 
@@ -85,7 +106,10 @@ export class Host {
     if (!this.#browser) throw new Error("the browser has not started");
     const page = await this.#browser.newPage({ viewport: { width: 1000, height: 560 } });
     page.setDefaultTimeout(PATIENCE);
-    await page.route((url) => url.hostname !== "127.0.0.1", (route) => route.abort());
+    await page.route(
+      (url) => url.hostname !== "127.0.0.1",
+      (route) => route.abort(),
+    );
     await page.goto(`${this.#address}?folder=${encodeURIComponent(folder)}`);
     const workbench = new Workbench(page);
     await page.locator(".explorer-folders-view").waitFor();
@@ -113,7 +137,7 @@ export class Workbench {
 
   /** Does `act` until `result` shows. */
   async #until(result: Locator, act: () => Promise<void>): Promise<void> {
-    for (const start = Date.now(); ; ) {
+    for (const start = Date.now(); ;) {
       await act();
       try {
         await result.first().waitFor({ timeout: ATTEMPT });
