@@ -416,12 +416,14 @@ impl Sources {
         }
         for document in self.documents.values() {
             let status_of = |open: &OpenProject| {
-                of_projects
-                    .iter()
-                    .find(|it| std::ptr::eq(it.0, open))
-                    .expect("it is listed")
-                    .1
-                    .clone()
+                let (_, status) =
+                    of_projects.iter().find(|it| std::ptr::eq(it.0, open)).expect("it is listed");
+                match status.state == "ready" && !open.inputs.contains(&document.real_path) {
+                    true => {
+                        Status::new("incomplete", "the project's build does not read this file")
+                    }
+                    false => status.clone(),
+                }
             };
             statuses.insert(
                 document.uri.0.clone(),

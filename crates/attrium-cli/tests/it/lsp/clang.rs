@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use expect_test::expect;
 use serde_json::{Value, json};
 
-use super::client::document;
+use super::client::{Client, document};
 use super::project::Editor;
 
 const HEADER: &str = "#define LIMIT 7\nint level(int *p);\n";
@@ -29,6 +29,18 @@ fn opened(settings: Value) -> Editor {
         Editor::on(&[("level.h", HEADER), ("level.c", LEVEL), ("main.c", MAIN)], settings);
     editor.open("main.c");
     editor
+}
+
+/// Writes `wrapper`, a clang that runs `wait` before it compiles `level.c`, while the file `hang` exists.
+fn hold_up_clang(editor: &Editor, wait: &str) {
+    let clang = attrium_io::on_path("clang")
+        .unwrap_or_else(|| attrium_io::versions_on_path("clang").remove(0));
+    let script = format!(
+        "#!/bin/sh\ncase \"$*\" in *level.c*) while [ -e hang ]; do {wait}; done;; esac\nexec {clang:?} \"$@\"\n"
+    );
+    editor.write("hang", "");
+    editor.write("wrapper", &script);
+    fs::set_permissions(editor.path("wrapper"), fs::Permissions::from_mode(0o755)).unwrap();
 }
 
 #[test]
@@ -118,16 +130,8 @@ fn the_open_file_is_answered_while_a_compiler_hangs_and_an_edit_kills_that() {
     let mut editor = opened(json!({ "clang": { "path": "no-such-clang" } }));
     assert!(editor.status("failed").contains("no-such-clang"));
 
-    // It hangs on `level.c` for as long as a file exists, in a process of its own that holds a lock.
-    let clang = attrium_io::on_path("clang")
-        .unwrap_or_else(|| attrium_io::versions_on_path("clang").remove(0));
-    let script = format!(
-        "#!/bin/sh\ncase \"$*\" in *level.c*) [ -e hang ] && flock lock sh -c 'touch began; sleep 600';; esac\n\
-         exec {clang:?} \"$@\"\n"
-    );
-    editor.write("hang", "");
-    editor.write("wrapper", &script);
-    fs::set_permissions(editor.path("wrapper"), fs::Permissions::from_mode(0o755)).unwrap();
+    // It hangs in a process of its own, which holds a lock.
+    hold_up_clang(&editor, "flock lock sh -c 'touch began; sleep 600'");
     editor.configure(json!({ "clang": { "path": editor.path("wrapper") } }));
     let began = editor.path("began");
     let early = editor.hover_until("main.c", "twice", |it| it != "nothing\n" && began.exists());
@@ -269,4 +273,29 @@ fn sites_are_marked_on_request_and_assumptions_are_named() {
     "#]].assert_eq(&editor.diagnostics("a.c", |_| true));
     editor.configure(json!({}));
     editor.diagnostics("a.c", str::is_empty);
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn a_project_loads_behind_a_progress_bar_and_says_which_files_it_lacks() {
+    let mut editor = opened(Value::Null);
+    editor.write("extra.c", "int extra(void) { return 0; }");
+    editor.open("extra.c");
+    assert_eq!(editor.status("incomplete"), "the project's build does not read this file");
+
+    hold_up_clang(&editor, "sleep 0.05");
+    let [cache, clang] = ["../empty cache", "wrapper"].map(|it| editor.path(it));
+    let mut client =
+        Client::spawn_with(&[], &[("ATTRIUM_CACHE_DIR", &cache), ("ATTRIUM_CLANG", &clang)]);
+    client.initialize(json!({ "capabilities": { "window": { "workDoneProgress": true } } }));
+    client.open(&editor.uri("main.c"), MAIN);
+    let created = client.incoming("window/workDoneProgress/create");
+    client.send(json!({ "id": created["id"], "result": null }));
+    assert_eq!(
+        client.incoming("$/progress")["params"]["value"]["title"],
+        "Attrium: compiling project"
+    );
+    fs::remove_file(editor.path("hang")).unwrap();
+    client.wait_for(|it| it["params"]["value"]["kind"] == "end");
+    assert!(client.hover(&editor.uri("main.c"), 1, 5).ends_with("requires a non-null q"));
 }

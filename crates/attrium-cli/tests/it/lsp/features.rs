@@ -317,3 +317,31 @@ fn the_server_registers_for_changes_of_configuration() {
     bare.request("shutdown", Value::Null);
     assert!(bare.exit().1.iter().all(|it| it["method"] != "client/registerCapability"));
 }
+
+#[test]
+fn a_call_has_signature_help_and_a_quick_fix_and_a_function_a_graph() {
+    let text = "declare void @\"é\"(i8, ptr)
+define i8 @f(i1 %c) {
+  call void @\"é\"(i8 0, ptr null)
+  br label %next
+next:
+  %r = call i8 @llvm.ctpop.i8(i8 1)
+  ret i8 %r
+}";
+    let offsets = json!({ "signatureInformation": { "parameterInformation": { "labelOffsetSupport": true } } });
+    let features =
+        json!({ "signatureHelp": offsets, "codeAction": { "codeActionLiteralSupport": {} } });
+    let mut client = Client::with(json!({ "textDocument": features }), text);
+    let help = client.request("textDocument/signatureHelp", place(URI, 2, 24));
+    let wanted = with(document(URI), "context", json!({ "diagnostics": [], "only": ["quickfix"] }));
+    let fixes =
+        client.request("textDocument/codeAction", with(wanted, "range", range((5, 0), (5, 0))));
+    let graph = client.request("attrium/controlFlow", place(URI, 5, 0));
+    assert!(graph["dot"].as_str().unwrap().contains("b0 -> b1"));
+    expect![[r#"
+        {activeParameter=1 activeSignature=0 signatures=[{documentation="" label="void @\"é\"(i8, ptr)" parameters=[{documentation="" label=[10, 12]}, {documentation="" label=[14, 17]}]}]}
+        [{edit={changes={untitled:a.ll=[{newText="\n\ndeclare i8 @llvm.ctpop.i8(i8)" range=7:1-7:1}]}} kind="quickfix" title="Declare @llvm.ctpop.i8"}]
+        [{range=2:2-3:16 uri="untitled:a.ll"}, {range=4:0-6:11 uri="untitled:a.ll"}]
+        [1]
+    "#]].assert_eq(&brief(&json!([help, fixes, graph["blocks"], graph["current"]])));
+}
