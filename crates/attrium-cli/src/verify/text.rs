@@ -81,12 +81,13 @@ fn print_violation(findings: &Findings, violation: &Violation, hidden: usize) {
                 format!("`attrium explain` with `{name}` and `{topic}` says why"),
             ));
         }
-        Fault::NoMatch(near) if near.is_empty() => notes.push((
-            Level::NOTE,
-            "the compiler makes no code for a generic, inline or static function that nothing uses"
-                .into(),
-        )),
-        Fault::NoMatch(near) => {
+        Fault::NotAnalysed => {
+            notes.push((
+                Level::HELP,
+                "use it from a function that is compiled, or list it under `except`".into(),
+            ));
+        }
+        Fault::NoMatch(near) if !near.is_empty() => {
             notes.push((
                 Level::HELP,
                 format!("did you mean `{}`?", near[..near.len().min(3)].join("` or `")),

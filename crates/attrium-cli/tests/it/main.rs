@@ -3,6 +3,7 @@
 mod blockers;
 mod commands;
 mod diff;
+mod effects;
 mod equivalences;
 mod explain;
 mod files;

@@ -44,6 +44,7 @@ fn copy(name: &str) -> (Sandbox, Vec<(String, String)>) {
 /// Checks a project's comments:
 ///
 /// ```c
+/// // NEVER: f allocates blocks  each verdict is `never`; also `MAY` and `NOT-NEVER`
 /// // SUGGEST: f pure            also `f noescape PARAMETER`; `const` counts as `pure`
 /// // NO-SUGGEST: f pure
 /// return k; // WITHIN: k 4 15   the last read of `k` on the line lies inside these bounds
@@ -57,7 +58,17 @@ fn check_expectations(name: &str) {
         run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     };
     let suggestions = if name.ends_with("rust") { Vec::new() } else { rows("suggest") };
-    let ranges = rows("ranges");
+    let (ranges, effects) = (rows("ranges"), rows("effects"));
+    let verdicts = |words: &[&str]| {
+        let is_named = |row: &&Value| {
+            row["source"]["name"].as_str().unwrap().rsplit("::").next() == Some(words[0])
+        };
+        let each = effects
+            .iter()
+            .filter(is_named)
+            .flat_map(|row| words[1..].iter().map(move |it| &row[it]));
+        std::collections::BTreeSet::from_iter(each.map(|it| it.as_str().unwrap()))
+    };
     let is_suggested = |words: &[&str]| {
         suggestions.iter().any(|row| {
             row["source"]["name"].as_str().unwrap().rsplit("::").next() == Some(words[0])
@@ -84,6 +95,9 @@ fn check_expectations(name: &str) {
             let bounds =
                 last.map(|row| ["min", "max"].map(|key| number(row[key].as_str().unwrap())));
             let is_met = match verb {
+                "NEVER" => verdicts(&words) == ["never"].into(),
+                "MAY" => verdicts(&words) == ["may"].into(),
+                "NOT-NEVER" => !verdicts(&words).contains("never"),
                 "SUGGEST" => is_suggested(&words),
                 "NO-SUGGEST" => !is_suggested(&words),
                 "WITHIN" => bounds
@@ -167,6 +181,7 @@ fn bitcode_is_read_through_llvm_dis() {
 #[test]
 #[ignore = "fetches a dependency, and needs llvm-dis"]
 fn rust_expectations_hold_with_llvm_dis() {
+    check_expectations("idioms-rust");
     check_expectations("kernels-rust");
     let run = run(&copy("kernels-rust").0, "attrs . -f is_text");
     assert!(run.stdout.contains("frees nothing") && run.stderr.is_empty(), "{run}");
@@ -178,7 +193,7 @@ mod clang {
     #[test]
     #[ignore = "needs clang"]
     fn expectations_hold() {
-        for name in ["mixer-c", "shapes-cpp", "attributes-c", "attributes-cpp"] {
+        for name in ["mixer-c", "shapes-cpp", "attributes-c", "attributes-cpp", "idioms-cpp"] {
             check_expectations(name);
         }
     }

@@ -24,6 +24,7 @@ impl Contracts {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Requirement {
     pub functions: Vec<Pattern>,
+    pub except: Vec<Pattern>,
     pub promises: Vec<Promise>,
 }
 

@@ -41,7 +41,7 @@ impl Contracts {
         Ok(Self {
             requirements: top.each(
                 "require",
-                &["functions", "never", "attributes", "reason"],
+                &["functions", "except", "never", "attributes", "reason"],
                 requirement,
             )?,
             assumptions: top.each("assume", &["functions", "never", "reason"], assumption)?,
@@ -57,7 +57,7 @@ fn requirement(section: &Section<'_>) -> Parsed<Requirement> {
     section.text("reason")?;
     let functions = section.functions()?;
     section.needs(!promises.is_empty(), "`never` or `attributes`")?;
-    Ok(Requirement { functions, promises })
+    Ok(Requirement { functions, except: section.patterns("except")?, promises })
 }
 
 fn assumption(section: &Section<'_>) -> Parsed<Assumption> {
@@ -156,10 +156,14 @@ impl<'a> Section<'a> {
         items.map(|item| Ok((self.string(item)?, item.span()))).collect()
     }
 
-    fn functions(&self) -> Parsed<Vec<Pattern>> {
+    fn patterns(&self, key: &str) -> Parsed<Vec<Pattern>> {
         let pattern =
             |(text, span): (&str, _)| Pattern { place: self.lines.place(span), text: text.into() };
-        let patterns: Vec<_> = self.strings("functions")?.into_iter().map(pattern).collect();
+        Ok(self.strings(key)?.into_iter().map(pattern).collect())
+    }
+
+    fn functions(&self) -> Parsed<Vec<Pattern>> {
+        let patterns = self.patterns("functions")?;
         self.needs(!patterns.is_empty(), "`functions`").map(|()| patterns)
     }
 

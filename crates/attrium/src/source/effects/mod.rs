@@ -5,6 +5,7 @@ mod checks;
 mod frames;
 mod sites;
 mod text;
+mod uncompiled;
 mod verdicts;
 mod verify;
 

@@ -43,7 +43,7 @@ pub enum Fault {
     Effect(Box<EffectExplanation>),
     /// The attribute with this keyword is not proved.
     Attribute(&'static str),
-    /// The compiler kept no body of the function.
+    /// The compiler made or kept no body of the function.
     NotAnalysed,
     /// The pattern fits no function. These have similar names.
     NoMatch(Vec<String>),
@@ -67,10 +67,22 @@ impl Program<'_> {
         let mut found = Verification::default();
         let Some(all) = &self.assumptions else { return Ok(found) };
         let contracts = &all.contracts;
+        let uncompiled = self.uncompiled();
+        let known: Vec<_> = self.definitions().iter().chain(&uncompiled).collect();
         let mut duties = Vec::<(&Definition, &Pattern, &Requirement)>::new();
         for requirement in &contracts.requirements {
+            let mut excepted = Vec::new();
+            for pattern in &requirement.except {
+                excepted.extend(self.fitting(db, &known, pattern, &mut found)?);
+            }
             for pattern in &requirement.functions {
-                let fitting = self.fitting(db, pattern, &mut found)?;
+                let mut fitting = self.fitting(db, &known, pattern, &mut found)?;
+                if fitting.extract_if(.., |it| excepted.contains(it)).count() > 0
+                    && fitting.is_empty()
+                {
+                    let message = format!("`{pattern}` fits only functions that are excepted");
+                    found.violations.push(Violation::unmatched(pattern, message, Vec::new()));
+                }
                 duties.extend(fitting.into_iter().map(|it| (it, pattern, requirement)));
             }
         }
@@ -113,7 +125,7 @@ impl Program<'_> {
         for (allowance, is_used) in contracts.allowances.iter().zip(is_used) {
             let before = found.violations.len();
             for pattern in &allowance.functions {
-                self.fitting(db, pattern, &mut found)?;
+                self.fitting(db, &known, pattern, &mut found)?;
             }
             found
                 .unused
@@ -126,14 +138,15 @@ impl Program<'_> {
     }
 
     /// Notes a violation if there are none.
-    fn fitting(
+    fn fitting<'a>(
         &self,
         db: &Snapshot,
+        known: &[&'a Definition],
         pattern: &Pattern,
         found: &mut Verification,
-    ) -> Result<Vec<&Definition>> {
+    ) -> Result<Vec<&'a Definition>> {
         let mut fitting = Vec::new();
-        for definition in self.definitions() {
+        for &definition in known {
             let symbol =
                 definition.instances.first().map(|&it| db.function_name(it)).transpose()?;
             if pattern.fits_function(&definition.location.file, &definition.name)
@@ -216,6 +229,9 @@ impl Violation {
         let predicate = match &fault {
             Fault::Effect(it) => it.verdict.phrase(it.effect),
             Fault::Attribute(keyword) => format!("is not known to be `{keyword}`"),
+            _ if definition.inlined_into.is_empty() => {
+                "is not analysed: it is generic, and nothing in this build uses it".to_owned()
+            }
             _ => "is not analysed: the compiler has inlined every call to it, and kept no body"
                 .to_owned(),
         };
