@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use attrium::{Effect, Result, Snapshot};
+use attrium::{Effect, Function, Result, Snapshot};
 use attrium_ide::source::{Finding, Spot, marks, violations};
 use gen_lsp_types as lsp;
 use serde_json::{Value, json};
@@ -22,6 +22,8 @@ pub struct Wanted {
     pub marks: Vec<Effect>,
     /// The open files, which alone get marks.
     pub files: Vec<String>,
+    /// The functions that were last edited, which the editor is about to ask for.
+    pub edited: Vec<Function>,
 }
 
 pub struct Checked {
@@ -33,6 +35,8 @@ pub struct Checked {
 
 impl Checked {
     pub fn new(db: &Snapshot, analysis: Arc<Analysis>, wanted: &Wanted) -> Result<Self> {
+        // That request analyses them meanwhile, and then finds their debug information read. One may be gone.
+        wanted.edited.iter().for_each(|&it| _ = db.source_signature(it));
         // A part of the project would break contracts that the whole keeps.
         let reports_contracts =
             wanted.contracts && analysis.contracts.is_some() && !analysis.is_partial;

@@ -32,7 +32,8 @@ impl Document {
             && std::fs::read(&self.path).is_ok_and(|bytes| bytes == self.text.as_bytes())
     }
 
-    pub fn change(&mut self, changes: Vec<Change>, unit: ColumnUnit) {
+    /// Returns the first line that differs, counted from one.
+    pub fn change(&mut self, changes: Vec<Change>, unit: ColumnUnit) -> u32 {
         let mut whole = self.text.to_string();
         for Change { range, text } in changes {
             let [start, end] = range.map_or([0, whole.len()], |it| {
@@ -40,7 +41,10 @@ impl Document {
             });
             whole.replace_range(start.min(end)..start.max(end), &text);
         }
+        let alike =
+            self.text.lines().zip(whole.lines()).take_while(|(old, new)| old == new).count();
         self.text = whole.into();
+        alike as u32 + 1
     }
 }
 

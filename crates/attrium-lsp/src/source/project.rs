@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use attrium::contracts::Contracts;
 use attrium::source::SourceFiles;
-use attrium::{Database, Severity};
+use attrium::{Database, Function, Severity};
 use attrium_ide::source::LineMap;
 use attrium_project::{Error, Problem, Project};
 
@@ -39,6 +39,8 @@ pub struct OpenProject {
     /// The last findings, which may be about an earlier analysis.
     pub checked: Option<Checked>,
     pub check: Option<Job>,
+    /// Where the last edit was. Handles outlast a build.
+    pub edited_functions: Vec<Function>,
     /// When to start the next build.
     pub due: Option<Instant>,
     pub job: Option<Job>,
@@ -92,6 +94,7 @@ impl OpenProject {
             analysis: None,
             checked: None,
             check: None,
+            edited_functions: Vec::new(),
             due: Some(Instant::now()),
             job: None,
             progress: None,

@@ -146,9 +146,17 @@ impl Sources {
             return;
         };
         self.revision += 1;
-        document.change(changes, self.support.unit);
+        let line = document.change(changes, self.support.unit);
         document.revision = self.revision;
         let path = document.path.clone();
+        for open in self.projects.values_mut().flatten() {
+            open.edited_functions = open
+                .analysis
+                .as_ref()
+                .and_then(|it| it.functions_above(&path, line))
+                .unwrap_or_default()
+                .into();
+        }
         self.outdate(&path, PAUSE, |it| !it.project.is_rust());
         self.publish(false);
     }
@@ -306,6 +314,7 @@ impl Sources {
                 contracts: self.settings.reports_contracts(),
                 marks: self.settings.marked_effects(),
                 files,
+                edited: std::mem::take(&mut open.edited_functions),
             };
             self.revision += 1;
             open.check =

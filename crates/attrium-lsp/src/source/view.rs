@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use attrium::source::{Location, Program, SourceFiles};
-use attrium::{ColumnUnit, Module, Result, Snapshot};
+use attrium::{ColumnUnit, Function, Module, Result, Snapshot};
 use attrium_ide::source::{Cursor, LineMap, line_ranges, word_at};
 use attrium_project::{Files, Project};
 use gen_lsp_types::{self as lsp, Uri};
@@ -43,6 +43,13 @@ impl Analysis {
         let (root, files, modules) =
             (project.root().into(), project.files(), project.own_modules());
         Self { root, files, is_partial, is_one_file, contracts, modules, program, reading }
+    }
+
+    /// The instances of the last function that starts at or above a line, if any request has needed the program.
+    pub fn functions_above(&self, path: &std::path::Path, line: u32) -> Option<&[Function]> {
+        let name = self.files.own_name(path)?;
+        let mut all = self.program.get()?.definitions().iter();
+        Some(&all.rfind(|it| *it.location.file == name && it.location.line <= line)?.instances)
     }
 
     /// The first request to need it makes it, and the others wait for that one.

@@ -217,9 +217,11 @@ fn run(
 ) -> Result<(Vec<Outcome>, Vec<PathBuf>)> {
     let is_edited =
         Vec::from_iter(plans.iter().map(|it| context.unsaved.text_of(&it.file).is_some()));
+    // It begins before any file is read, so its survey can serve the look-ups too, and they fill it while clang runs.
+    let round = (!context.unsaved.is_empty()).then(|| Round::begin(context));
     let run_part = |wanted: bool| {
         let tasks = plans.iter().zip(jobs).zip(&is_edited).filter(|it| *it.1 == wanted);
-        run_tasks(context, &Vec::from_iter(tasks.map(|it| it.0)))
+        run_tasks(context, &Vec::from_iter(tasks.map(|it| it.0)), round.as_ref())
     };
     let (edited, others) = rayon::join(|| run_part(true), || run_part(false));
     let mut parts = [others?, edited?];
@@ -235,12 +237,13 @@ struct Finished {
     read: Vec<PathBuf>,
 }
 
-fn run_tasks(context: &Context, tasks: &[Task]) -> Result<Finished> {
-    let survey = Survey::with(context.unsaved);
+fn run_tasks(context: &Context, tasks: &[Task], begun: Option<&Round>) -> Result<Finished> {
+    let own = Survey::with(context.unsaved);
+    let survey = begun.map_or(&own, |it| &it.survey);
     let look_up = |(_, job): &Task| {
         context.check_cancelled()?;
         match job {
-            Ok(job) => job.cached(context, &survey),
+            Ok(job) => job.cached(context, survey),
             Err(message) => Ok(Some(Err(message.to_string()))),
         }
     };
@@ -256,13 +259,16 @@ fn run_tasks(context: &Context, tasks: &[Task]) -> Result<Finished> {
         missing.sort_by_cached_key(|(_, plan, _)| {
             Reverse(plan.file.metadata().ok().map(|it| it.len()))
         });
-        let (round, done, total) =
-            (Round::begin(context), AtomicUsize::new(0), Some(missing.len()));
+        let round = match begun {
+            Some(round) => round,
+            None => &Round::begin(context),
+        };
+        let (done, total) = (AtomicUsize::new(0), Some(missing.len()));
         missing.into_iter().par_bridge().try_for_each(|(outcome, plan, job)| {
             let show = |done| context.observer.progress(Progress { unit: &plan.name, done, total });
             context.check_cancelled()?;
             show(done.load(Ordering::Relaxed));
-            *outcome = Some(job.compile(context, &round)?);
+            *outcome = Some(job.compile(context, round)?);
             show(done.fetch_add(1, Ordering::Relaxed) + 1);
             Ok::<(), Error>(())
         })?;
