@@ -35,7 +35,8 @@ impl Display for Error {
         match self {
             Self::NotAProject(path) => write!(
                 f,
-                "{} has no Cargo.toml, compile_commands.json or build/compile_commands.json",
+                "{} has no Cargo.toml, compile_commands.json or build/compile_commands.json; \
+                 `cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON`, `meson setup build` or `bear -- make` writes one",
                 path.display()
             ),
             Self::MissingTool(message) | Self::Invalid(message) | Self::Io(message) => {

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::lemmas::Lemmas;
 use super::returned::has_ranges;
-use super::solution::{Returned, tracked_bits};
+use super::solution::{Returned, SmallBody, tracked_bits};
 use super::solver::{Premises, RangeSources, Solver, truth, written_range};
 use super::state::State;
 use crate::globals::PrivateGlobals;
@@ -19,16 +19,15 @@ use crate::prepare::targets::Target;
 use crate::symbols::Symbols;
 use crate::symbols::intrinsics::Intrinsic;
 
-/// A caller must not come to depend on what lies behind its callee.
-struct NoCallees<'a>(&'a dyn Symbols);
+struct SmallSources<'a>(&'a SmallBody, &'a dyn Symbols);
 
-impl RangeSources for NoCallees<'_> {
-    fn returned(&self, _: SymbolId) -> Option<Arc<Returned>> {
-        None
+impl RangeSources for SmallSources<'_> {
+    fn returned(&self, callee: SymbolId) -> Option<Arc<Returned>> {
+        self.0.callees.iter().find(|it| it.0 == callee).map(|it| Arc::clone(&it.1))
     }
 
     fn symbols(&self) -> &dyn Symbols {
-        self.0
+        self.1
     }
 }
 
@@ -76,7 +75,8 @@ impl Solver<'_> {
         call: CallId,
         state: State,
     ) -> Option<WrappedRange> {
-        let (function, calls) = &**self.ranges.returned.get(&call)?.body.as_ref()?;
+        let small @ SmallBody { function, calls, .. } =
+            &**self.ranges.returned.get(&call)?.body.as_ref()?;
         let known = |&it| {
             self.ranges
                 .lookup(state, it)
@@ -92,7 +92,7 @@ impl Solver<'_> {
         {
             return range.clone();
         }
-        let sources = &NoCallees(self.sources.symbols());
+        let sources = &SmallSources(small, self.sources.symbols());
         let premises = Premises {
             function,
             calls,

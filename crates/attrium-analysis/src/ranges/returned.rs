@@ -1,10 +1,12 @@
 //! What callers may know of a function's result.
 
+use std::sync::Arc;
+
 use attrium_domain::{Predicate, WrappedRange};
 use attrium_ir::{CallId, Const, Op, Type, ValueFlags};
 
 use super::lemmas::Relation;
-use super::solution::{Point, Ranges, Returned, tracked_bits};
+use super::solution::{Point, Ranges, Returned, SmallBody, tracked_bits};
 use super::state::State;
 use crate::calls::Calls;
 use crate::ids::{InstId, Value};
@@ -15,7 +17,8 @@ const MAX_FIELDS: usize = 4;
 /// How many values are looked through for one field.
 const MAX_STEPS: u32 = 32;
 /// A body of up to this many instructions that only computes is solved again for the arguments of each call.
-const SMALL_BODY: usize = 48;
+const SMALL_BODY: usize = 40;
+const LARGEST_WITH_ALL_ELSE: usize = 128;
 
 /// Whether callers can learn anything from the ranges of a function with this result.
 pub fn has_ranges(result: &Type) -> bool {
@@ -46,8 +49,7 @@ impl Ranges {
 
     /// These ranges must hold for any arguments.
     pub fn for_callers(&self, function: &Prepared, calls: &Calls) -> Option<Returned> {
-        let (body, ty) =
-            (&*function.body, Some(&function.body.header.ty).filter(|it| has_ranges(&it.result))?);
+        let ty = Some(&function.body.header.ty).filter(|it| has_ranges(&it.result))?;
         let field = |(index, ty): (u64, &Type)| {
             let of = |(ret, value)| {
                 self.field(function, (value, self.before[ret]), (index, ty), &mut { MAX_STEPS })
@@ -61,27 +63,51 @@ impl Ranges {
             Box::default()
         };
         let range = self.result(function);
-        let is_small = body.insts.len() <= SMALL_BODY
-            && ty.result.int_bits().is_some()
+        let is_open = ty.result.int_bits().is_some()
             && ty.params.iter().any(|it| it.int_bits().is_some())
-            && range.as_ref().is_none_or(|it| it.as_constant().is_none())
-            && body.insts.values().all(|it| match it.op.call() {
-                Some(call) => {
-                    function.call(call).intrinsic.is_some() || calls.facts(call).result.is_none()
-                }
-                None => !matches!(it.op, Op::Load { .. }),
-            });
+            && range.as_ref().is_none_or(|it| it.as_constant().is_none());
+        let body = is_open.then(|| self.small_body(function, calls)).flatten().map(Box::new);
+        let is_small = body.is_some();
         let relations =
             if is_small { self.relations_to_parameters(function) } else { Box::default() };
-        let returned = Returned {
-            range,
-            fields,
-            relations,
-            body: is_small.then(|| Box::new((function.clone(), calls.clone()))),
-        };
+        let returned = Returned { range, fields, relations, body };
         let is_of_use =
             returned.range.is_some() || is_small || returned.fields.iter().any(Option::is_some);
         (is_of_use && !function.has_hidden_returns).then_some(returned)
+    }
+
+    /// `None` unless the way to a `ret` is short, and only computes. Unoptimised code has much else, such as slots for
+    /// the debugger and the message of a panic.
+    fn small_body(&self, function: &Prepared, calls: &Calls) -> Option<SmallBody> {
+        let body = Some(&*function.body).filter(|it| it.insts.len() <= LARGEST_WITH_ALL_ELSE)?;
+        let (mut size, mut callees) = (0, Vec::new());
+        for (inst, data) in body.insts.iter() {
+            match data.op {
+                Op::Alloca { .. } | Op::Store { .. } | Op::Copy | Op::Jump => continue,
+                _ if !self.before[inst].is_reachable()
+                    || body.insts[body.terminator(data.block)].op == Op::Unreachable =>
+                {
+                    continue;
+                }
+                Op::Load { .. } => return None,
+                op if let Some(call) = op.call()
+                    && function.call(call).intrinsic.is_none()
+                    && calls.facts(call).result.is_some() =>
+                {
+                    let returned = self.returned.get(&call)?;
+                    size += returned.body.as_ref()?.size;
+                    callees.push((
+                        function.call(call).sole_target()?.definition?,
+                        Arc::clone(returned),
+                    ));
+                }
+                _ => {}
+            }
+            size += 1;
+        }
+        let small =
+            || SmallBody { function: function.clone(), calls: calls.clone(), callees, size };
+        (size <= SMALL_BODY).then(small)
     }
 
     fn relations_to_parameters(&self, function: &Prepared) -> Box<[(Predicate, u32)]> {

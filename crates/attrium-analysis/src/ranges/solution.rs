@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use attrium_domain::{Predicate, WrappedRange};
-use attrium_ir::{BlockId, CallId, ConstId, Index, Lists, Op, Type};
+use attrium_ir::{BlockId, CallId, ConstId, Index, Lists, Op, SymbolId, Type};
 use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
 
@@ -52,8 +52,18 @@ pub struct Returned {
     pub(super) fields: Box<[Option<WrappedRange>]>,
     /// How the result compares with a `noundef` parameter.
     pub(super) relations: Box<[(Predicate, u32)]>,
-    /// A body that is small enough to be solved again for the arguments of one call.
-    pub(super) body: Option<Box<(Prepared, Calls)>>,
+    pub(super) body: Option<Box<SmallBody>>,
+}
+
+/// A body that is small enough to be solved again for the arguments of one call.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct SmallBody {
+    pub function: Prepared,
+    pub calls: Calls,
+    /// What its own callees return. With these at hand, a caller depends on no function behind its callee.
+    pub callees: Vec<(SymbolId, Arc<Returned>)>,
+    /// How many instructions compute the result, here and in those callees.
+    pub size: usize,
 }
 
 #[derive(Debug)]

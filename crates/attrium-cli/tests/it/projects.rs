@@ -139,7 +139,7 @@ fn what_cannot_be_opened_is_named() {
         "suggest a.rs",
     ];
     expect![[r#"
-        error: . has no Cargo.toml, compile_commands.json or build/compile_commands.json
+        error: . has no Cargo.toml, compile_commands.json or build/compile_commands.json; `cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON`, `meson setup build` or `bear -- make` writes one
         error: C and C++ need `clang`, which is missing; install it (`apt install clang`, `dnf install clang` or `brew install llvm`), or name one with --clang or ATTRIUM_CLANG
         error: a.c must be the only input; to read several source files together, list them in a compile_commands.json
         error: cannot read c.c: No such file or directory (os error 2)
