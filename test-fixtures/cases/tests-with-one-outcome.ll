@@ -1,8 +1,8 @@
-; An assumption touches no memory, and a callee's null test of what its caller has already accessed tells nothing.
+; An assumption touches no memory and tests nothing. A null test counts, even of a pointer that has been accessed.
 ; HOLDS: @assumes no-write-inaccessiblemem
 ; HOLDS: @assumes %p no-capture-address
 ; NEVER: @assumes_and_tells %p no-capture-address
-; HOLDS: @accessed_first %p no-capture-address
+; NEVER: @accessed_first %p no-capture-address
 ; NEVER: @accessed_later %p no-capture-address
 
 declare void @llvm.assume(i1)

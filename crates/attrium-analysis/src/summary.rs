@@ -237,6 +237,9 @@ impl ResultFacts {
             && (self.is_nonnull() || !promised.is_nonnull());
         let own = self.value.clone();
         self.value = if keeps_promise { own } else { own.or_poison() }.meet(&promised.value);
+        if !keeps_promise && !promised.value.is_defined {
+            self.dereferenceable = 0;
+        }
         if promised.is_nonnull() {
             self.nonnull_given = Some(ParamSet::new());
         }

@@ -132,7 +132,11 @@ fn callee_counts_its_copies(live: LiveBody<'_>, Use { user, operand }: Use) -> b
                 it.access.is_all() && !it.flags.intersects(ValueFlags::NOFREE | ValueFlags::BYVAL)
             })
     };
+    // Nor is it counted of a pointer that is followed out of what the callee stores it in.
+    let stored =
+        live.calls.facts(id).stored_behind.as_ref().and_then(|it| it.params.get(operand as usize));
     live.calls.facts(id).caveat.is_none()
+        && stored.is_none_or(|it| !it.is_unsettled())
         && !targets.is_empty()
         && is_silent(call.attrs, live.body.argument_attrs(call))
         && targets.iter().all(|it| {

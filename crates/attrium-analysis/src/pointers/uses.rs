@@ -9,12 +9,11 @@ use la_arena::ArenaMap;
 
 use super::integers::usage_as_integer;
 use super::objects::are_in_one_object;
-use super::stored::StoredValues;
 use super::targets::{Filled, Holder, SlotTarget, filled_by_callee, target};
 use crate::calls::bundle_operand_usage;
 use crate::ids::{Address, InstId, Use, Value, ValueMap};
 use crate::liveness::LiveBody;
-use crate::nullness::{Nullness, shares_nullness};
+use crate::nullness::shares_nullness;
 use crate::prepare::prepared::Prepared;
 use crate::symbols::intrinsics::Intrinsic;
 
@@ -334,15 +333,6 @@ impl PointerUses {
         })
     }
 
-    /// Whether a callee's null test of an argument has one outcome. It is asked only of a parameter that could gain.
-    fn is_known_not_null(&self, live: LiveBody<'_>, call: InstId, operand: usize) -> bool {
-        let argument = live.body.operands(call)[operand];
-        let base = Address::of(live.body, argument).base;
-        matches!(base, Value::Param(_))
-            && !self.of(base).own.contains(Usage::ADDRESS_LEAKS)
-            && Nullness { live, stored: &StoredValues::default() }.is_nonnull(argument, call)
-    }
-
     fn by_call(
         &self,
         live: LiveBody<'_>,
@@ -366,12 +356,7 @@ impl PointerUses {
             };
             return (usage, UseKind::Other(text));
         }
-        let [PointerUsage { mut own, contents }, later] = self.split(live, inst, operand);
-        if own & Usage::ESCAPES == Usage::NULLNESS_LEAKS
-            && self.is_known_not_null(live, inst, operand)
-        {
-            own -= Usage::NULLNESS_LEAKS;
-        }
+        let [PointerUsage { own, contents }, later] = self.split(live, inst, operand);
         let result = match &body.insts[inst].ty {
             _ if prepared.uses.of(Value::Inst(inst)).is_empty() => PointerUsage::UNUSED,
             ty if *ty != Type::Opaque && ty.may_hold_pointer() => self.unsettled(Value::Inst(inst)),

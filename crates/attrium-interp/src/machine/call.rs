@@ -189,7 +189,9 @@ impl<'a> Machine<'a> {
                 self.place(pointer, (!flags.contains(ValueFlags::NO_BYTES)).into())?;
             }
             // The argument has the attributes of both, so one's `noundef` forbids the other's poison.
-            if written.at_site.param(index).flags.contains(ValueFlags::NOUNDEF)
+            let at_site = written.at_site.param(index);
+            let implies_noundef = at_site.dereferenceable.max(at_site.dereferenceable_or_null) > 0;
+            if (implies_noundef || at_site.flags.contains(ValueFlags::NOUNDEF))
                 && argument.state() == State::Poison
             {
                 return Err(Stop::Undefined("noundef"));
