@@ -100,25 +100,21 @@ fn settled(db: &dyn Db, key: FactKey) -> Option<AnyFact> {
 /// Runs `read` for a member of the cycle that is being settled, and depends on a few signals in place of all that it
 /// reads. An edit to one member of thousands then has salsa check little of the others.
 ///
-/// `read` may read what [`BottomUp::analyse`] may, except the bodies of the other members.
+/// `read` may read what [`BottomUp::analyse`] may, except the bodies of the other members. It also gives the functions
+/// whose settled facts it has read.
 pub(crate) fn apart_from_cycle<T>(
     db: &dyn Db,
     member: Symbol,
-    read: impl FnOnce(&dyn Db) -> T,
+    read: impl FnOnce(&dyn Db) -> (T, Vec<SymbolId>),
 ) -> T {
     let (store, id) = (db.store(), member.id(db));
     store.inputs.settings().watch_epoch(db);
     member.watch_cycle(db);
     member.watch_references(db);
     store.inputs.symbol(id).are_references_watched.store(true, Ordering::Relaxed);
-    let successors = store.state.node(id).successors.iter().copied();
-    for outside in successors.filter(|&next| !store.state.in_same_cycle(id, next)) {
-        // The signal of a symbol that is not settled would not fire.
-        debug_assert!(
-            store.inputs.symbol(outside).slots.iter().any(|it| it.is_filled(store.inputs.epoch))
-        );
-        Symbol::of(db, outside).watch_callees(db);
-    }
     let fork = &*db.fork();
-    salsa::attach_allow_change(fork, || read(fork))
+    let (found, callees) = salsa::attach_allow_change(fork, || read(fork));
+    // These need not be its successors: the way to one may lead through a table that is part of the cycle.
+    callees.into_iter().for_each(|callee| _ = Symbol::of(db, callee).watch_callees(db));
+    found
 }

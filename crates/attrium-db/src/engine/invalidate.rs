@@ -172,15 +172,17 @@ impl Store {
     }
 
     /// An analysis reads the header or initializer of each symbol that its function mentions, and of
-    /// those that they mention in turn, but never looks through a function's body.
+    /// those that they mention or link to in turn, but never looks through a function's body.
     fn with_readers(&self, changed: Vec<SymbolId>) -> Vec<SymbolId> {
         let mut expanded = FxHashSet::default();
         let (mut all, mut pending) = (changed.clone(), changed);
         while let Some(symbol) = pending.pop() {
             if self.key_of(symbol).is_some() && expanded.insert(symbol) {
-                let users = &self.state.node(symbol).mentioned_by;
-                all.extend(users);
-                pending.extend(users.iter().filter(|&&user| !self.state.node(user).has_body()));
+                // A link or a `!callees` is an edge, and no mention.
+                let node = self.state.node(symbol);
+                let users = node.mentioned_by.iter().chain(&node.predecessors);
+                all.extend(users.clone());
+                pending.extend(users.filter(|&&user| !self.state.node(user).has_body()));
             }
         }
         all

@@ -147,7 +147,10 @@ fn solve_cycle(db: &dyn Db, first: Symbol) -> FxHashMap<SymbolId, Arc<Summary>> 
 #[salsa::tracked(returns(as_ref))]
 fn cycle_member(db: &dyn Db, function: Symbol) -> Option<Member> {
     apart_from_cycle(db, function, |db| {
-        Member::new::<FunctionSummaries>(db, function, |db, it| or_none(proofs(db, it)))
+        let member =
+            Member::new::<FunctionSummaries>(db, function, |db, it| or_none(proofs(db, it)));
+        let outside = member.iter().flat_map(Member::outside).collect();
+        (member, outside)
     })
 }
 

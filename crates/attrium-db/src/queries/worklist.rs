@@ -76,6 +76,11 @@ pub(super) struct Member {
 }
 
 impl Member {
+    /// The callees outside the cycle.
+    pub fn outside(&self) -> impl Iterator<Item = SymbolId> {
+        self.context.outside.iter().map(|it| it.0)
+    }
+
     pub fn new<A: BottomUp<Fact = Summary>>(
         db: &dyn Db,
         function: Symbol,

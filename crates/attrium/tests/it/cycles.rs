@@ -121,3 +121,27 @@ fn parameters_that_go_round_are_all_written_through() {
         assert!(parameter.is_nocapture());
     }
 }
+
+#[test]
+fn a_large_cycle_sees_edits_behind_a_table_that_is_part_of_it() {
+    let calls_entry = "%entry = getelementptr ptr, ptr @table, i64 %n %f = load ptr, ptr %entry call void %f(ptr %p)";
+    let text = module(12, neighbours(12))
+        .replace("; start of 0", &format!("%n = ptrtoaddr ptr @f0 to i64 {calls_entry}"))
+        + "@table = constant [2 x ptr] [ptr @f1, ptr @outside]
+           define void @outside(ptr %p) { call void @f12(ptr %p) ret void }
+           define void @f12(ptr %p) {\n; start of 12\n ret void }";
+    check_write_arrives(&text, 12, 5);
+}
+
+#[test]
+fn an_edit_to_a_large_cycle_reads_only_the_edited_member_again() {
+    let mut fixture = Fixture::new(&module(12, neighbours(12)));
+    let at = fixture.db.text(fixture.module).unwrap().find("; start of 7").unwrap();
+    fixture.db.edit(fixture.module, at..at, "%unused = add i8 1, 2\n").unwrap();
+    fixture.db.deduce_attrs(fixture.function("f0")).unwrap();
+    let reruns = fixture.db.take_reruns().into_iter().filter(|it| it.query == "cycle_member");
+    // Its callers read its header.
+    let mut members: Vec<_> = reruns.filter_map(|it| it.symbol).collect();
+    members.sort();
+    assert_eq!(members, ["f6", "f7", "f8"]);
+}

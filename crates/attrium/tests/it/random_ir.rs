@@ -64,7 +64,7 @@ impl Generator {
         items.join("\n") + "\n"
     }
 
-    pub const OTHER_ITEMS: usize = 25;
+    pub const OTHER_ITEMS: usize = 26;
 
     /// One line that is not one of the numbered functions.
     pub fn other_item(&mut self, kind: usize) -> String {
@@ -135,6 +135,7 @@ impl Generator {
                 "!22 = !DILocalVariable(name: \"n\", arg: {a}, scope: !20, type: !DIBasicType(size: 8, encoding: DW_ATE_{}))",
                 self.pick(&["signed", "unsigned"])
             ),
+            24 => format!("@hook = {}global ptr @f{a}", self.pick(&["internal ", "internal ", ""])),
             _ => "@escaped = internal global ptr null ; é𝄞".into(),
         }
     }
@@ -219,7 +220,7 @@ impl Generator {
         let pointer = self.pick(&["%p", "%p", "%p", "%slot", "@cell", "null"]);
         let arguments = format!("ptr {pointer}, i8 {}", self.pick(&["%n", "%n", "3"]));
         let (callee, other) = (self.callee(caller), self.callee(caller));
-        let lines = match self.rng.u32(..41) {
+        let lines = match self.rng.u32(..47) {
             0 => format!("store i8 %n, ptr {pointer}"),
             1 => "store ptr %p, ptr @escaped".into(),
             2 => "call void @free(ptr %p)".into(),
@@ -256,6 +257,10 @@ impl Generator {
                 "{v} = call i8 {callee}({arguments})\n  {v}.a = icmp ult i8 {v}, 9\n  {v}.b = select i1 {v}.a, ptr %slot, ptr %p\n  store i8 0, ptr {v}.b"
             ),
             25 if self.chance(30) => "call void @abort()".into(),
+            26 => format!("store ptr {}, ptr @hook", if self.chance(85) { &callee } else { "%p" }),
+            27..=28 => format!("{v}.a = load ptr, ptr @hook\n  {v} = call i8 {v}.a({arguments})"),
+            29 => format!("{v} = call i8 {callee}(ptr {other}, i8 %n)"),
+            30 => format!("{v} = call i8 @external({arguments}) nocallback"),
             _ => format!("{v} = call i8 {callee}({arguments})"),
         };
         (format!("  {lines}\n"), lines.contains(&format!("{v} =")).then_some(v))
