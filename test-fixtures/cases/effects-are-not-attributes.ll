@@ -43,6 +43,24 @@ define i64 @own_library(ptr %p) {
   ret i64 %n
 }
 
+define available_externally i32 @tolower(i32 %c) {
+  ret i32 %c
+}
+
+; EFFECTS: @uses_a_headers_copy never never never
+define i32 @uses_a_headers_copy(i32 %c) {
+  %lower = call i32 @tolower(i32 %c)
+  ret i32 %lower
+}
+
+declare void @pthread_mutex_lock(i64, i64)
+
+; EFFECTS: @another_signature unknown unknown unknown
+define void @another_signature() {
+  call void @pthread_mutex_lock(i64 0, i64 0)
+  ret void
+}
+
 define i32 @compare(ptr %a, ptr %b) {
   ret i32 0
 }

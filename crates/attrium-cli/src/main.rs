@@ -29,6 +29,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const EXAMPLES: &str = "\
 Examples:
+  attrium effects .                        Show what may allocate, block or panic
+  attrium verify                           Check the contracts in attrium.toml
   attrium attrs .                          Show what a C, C++ or Rust project's functions do
   attrium attrs module.ll                  Show what every function's attributes are
   attrium annotate module.ll -o out.ll     Write them into the module

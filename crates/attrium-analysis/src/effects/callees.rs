@@ -9,7 +9,7 @@ use crate::effect::{EffectSet, Ending, Known, SiteKind};
 use crate::ids::InstId;
 use crate::prepare::prepared::Prepared;
 use crate::prepare::targets::Target;
-use crate::symbols::{FunctionFacts, intrinsics, library};
+use crate::symbols::{FunctionFacts, ModuleTraits, intrinsics, library};
 
 /// Where a step may turn out never to be taken, the nearest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,12 +70,12 @@ pub trait Callees {
 pub fn known_effects(
     name: &str,
     function: &FunctionFacts,
-    triple: &str,
+    traits: &ModuleTraits,
     is_external: bool,
 ) -> Option<Known> {
     match name.strip_prefix("llvm.") {
         Some(name) => intrinsics::known_effects(name, &function.header, function.is_known),
-        None => library::known_effects(name, function, triple, is_external).copied(),
+        None => library::known_effects(name, function, traits, is_external).copied(),
     }
 }
 
@@ -159,8 +159,8 @@ impl Callout {
         let (symbol, function) = (target.symbol, &*target.function);
         let known = match function.intrinsic {
             Some(it) if it != intrinsics::Intrinsic::Guard => return Self::NOTHING,
-            _ if callees.name(symbol).starts_with("llvm.") => {
-                known_effects(callees.name(symbol), function, "", true)
+            _ if let Some(name) = callees.name(symbol).strip_prefix("llvm.") => {
+                intrinsics::known_effects(name, &function.header, function.is_known)
             }
             _ => callees.known(symbol),
         };

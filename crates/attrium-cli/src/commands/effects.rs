@@ -54,6 +54,9 @@ impl Effects {
                 true => source::effects::print_sites(&view, &definitions, wanted, json)?,
                 false => source::effects::print_table(&view, &definitions, json)?,
             }
+            if selection.functions.is_empty() && !json {
+                report::note(&format!("any other function is not analysed, as {NO_CODE}"));
+            }
             return session.check();
         }
         let functions = session.select(&selection)?;

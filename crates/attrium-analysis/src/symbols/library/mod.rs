@@ -13,7 +13,7 @@ use smol_str::{SmolStr, format_smolstr};
 
 use self::platforms::Standard;
 use self::table::{Row, TABLE};
-use super::FunctionFacts;
+use super::{FunctionFacts, ModuleTraits};
 use crate::effect::Known;
 use crate::summary::Summary;
 
@@ -69,7 +69,7 @@ pub fn look_up(
 pub fn known_effects(
     name: &str,
     function: &FunctionFacts,
-    triple: &str,
+    traits: &ModuleTraits,
     is_external: bool,
 ) -> Option<&'static Known> {
     let name = without_rustc_path(name);
@@ -85,8 +85,9 @@ pub fn known_effects(
         return runtimes::cxx_compiled(name).filter(|_| is_external);
     };
     let is_librarys = is_external
-        && row.standard.is_on(triple)
-        && (signature.is_empty() || function.builtin.is_some());
+        && row.standard.is_on(&traits.triple)
+        && (signature.is_empty()
+            || row.family.summary(signature, &function.header.ty, traits.pointer_bits).is_some());
     (is_librarys || is_replaceable_allocator(name) && !function.is_local).then_some(row.effects)
 }
 

@@ -8,7 +8,7 @@ use attrium_analysis::effects::{
 use attrium_analysis::globals::PrivateGlobals;
 use attrium_analysis::ranges::{self, Premises, RangeSources, Returned};
 use attrium_analysis::{Proofs, Summaries, Summary, Symbols};
-use attrium_ir::SymbolId;
+use attrium_ir::{Linkage, SymbolId};
 
 use crate::engine::{BottomUp, Db, Symbol};
 use crate::queries::calls::calls;
@@ -145,9 +145,11 @@ impl Surroundings for Around<'_> {
 #[salsa::tracked(returns(copy))]
 fn known_effects(db: &dyn Db, symbol: Symbol) -> Option<Known> {
     let function = facts(db, symbol).function.as_ref()?;
-    let is_external = !function.is_definition && link(db, symbol) == Link::External;
-    let triple = &ModuleResolver::around(db, symbol).traits().triple;
-    effects::known_effects(symbol.name(db), function, triple, is_external)
+    // A header may give a copy of a library function's body.
+    let is_copy = header(db, symbol).is_some_and(|it| it.linkage == Linkage::AvailableExternally);
+    let is_external = (is_copy || !function.is_definition) && link(db, symbol) == Link::External;
+    let traits = ModuleResolver::around(db, symbol).traits();
+    effects::known_effects(symbol.name(db), function, traits, is_external)
 }
 
 #[salsa::tracked(returns(as_ref))]
