@@ -10,7 +10,8 @@ use super::listing::Listing;
 use crate::contracts::ContractFile;
 use crate::effects::{ir, table};
 use crate::failure::{Failure, Outcome};
-use crate::source::{self, View};
+use crate::report;
+use crate::source::{self, NO_CODE, View};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -22,7 +22,7 @@ use crate::progress;
 use crate::session::Session;
 
 /// Why a function that the user wrote may be missing.
-const NO_CODE: &str =
+pub const NO_CODE: &str =
     "the compiler makes no code for a generic, inline or static function that nothing uses";
 
 /// The user's own code in a session.

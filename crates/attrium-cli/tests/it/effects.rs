@@ -177,7 +177,7 @@ fn sites_and_chains_are_on_the_users_lines() {
         k::mean may panic
           k.rs:8:17  division by zero
              dot(a, a) + (100 / parts) as f32
-                         ^^^^^^^^^^^^^^^^^^^^ nothing shows that the divisor is not zero
+                         ^^^^^^^^^^^^^ nothing shows that `parts` is not zero
         $ explain k.rs wide panics
         exit 0
         k::wide may panic

@@ -28,6 +28,16 @@ fn postfix(code: &str) -> &str {
 /// The start of `code` that a site of this kind is about.
 pub(super) fn expression(code: &str, kind: SiteKind) -> &str {
     match kind {
+        // rustc places an operation in parentheses at the first of them.
+        SiteKind::Division | SiteKind::Overflow
+            if let Some(inside) =
+                postfix(code).strip_prefix('(').and_then(|it| it.strip_suffix(')'))
+                && !code[inside.len() + 2..]
+                    .trim_start()
+                    .starts_with(|it| "/%+-*<>".contains(it)) =>
+        {
+            &code[..inside.len() + 2]
+        }
         SiteKind::Division | SiteKind::Overflow => {
             let inside = outer(code).take_while(|it| !";,{".contains(it.1));
             let end = inside.map(|(at, it)| at + it.len_utf8()).last().unwrap_or(0);
@@ -51,6 +61,8 @@ pub(super) fn indexing(code: &str) -> Option<(&str, &str)> {
 
 /// The right operand of the only division at the outermost level.
 pub(super) fn divisor(expression: &str) -> Option<&str> {
+    let inside = expression.strip_prefix('(').and_then(|it| it.strip_suffix(')'));
+    let expression = inside.filter(|_| outer(expression).count() == 2).unwrap_or(expression);
     let mut signs = outer(expression).filter(|it| "/%".contains(it.1));
     let (at, _) = signs.next().filter(|_| signs.next().is_none())?;
     Some(postfix(expression[at + 1..].trim_start_matches(['=', ' ']))).filter(|it| !it.is_empty())
@@ -72,6 +84,8 @@ mod tests {
             ("b[i]).sum()", SiteKind::Bounds, "b[i]"),
             ("self.rows[f(a[0])].len() + 1", SiteKind::Bounds, "self.rows[f(a[0])]"),
             ("a / (b + 1); // why", SiteKind::Division, "a / (b + 1)"),
+            ("(a / b) as f32", SiteKind::Division, "(a / b)"),
+            ("(a + b) / c;", SiteKind::Division, "(a + b) / c"),
             ("größe.unwrap() + 1", SiteKind::Unwrap, "größe.unwrap()"),
             ("assert!(", SiteKind::Assertion, "assert!"),
             ("}", SiteKind::Deallocation, ""),
@@ -85,6 +99,7 @@ mod tests {
         assert_eq!(indexing("pixels[4 * n + 3];"), Some(("pixels", "4 * n + 3")));
         assert_eq!(indexing("grid[x][y]"), None);
         assert_eq!(divisor("total /= parts.len()"), Some("parts.len()"));
+        assert_eq!(divisor("(a / b)"), Some("b"));
         assert_eq!(divisor("a / b / c"), None);
         assert_eq!(first_argument("assert!(f(a, b), \"no\")"), Some("f(a, b)"));
     }

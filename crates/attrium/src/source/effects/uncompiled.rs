@@ -168,7 +168,7 @@ fn items(text: &str) -> Vec<Item> {
                 continue;
             }
             (_, ";") => continue,
-            ([("fn", line), (name, _), after @ ..], _) => {
+            ([("fn", line), (name, _), after @ ..], _) if *name != "(" => {
                 let is_generic = is_generic(after)
                     || after.iter().any(|it| it.0 == "impl")
                     || scopes.iter().any(|it| it.1);
