@@ -6,6 +6,7 @@ use super::defect::{Cause, Defect, Next};
 use super::search::Search;
 use crate::ids::{InstId, Use, Value};
 use crate::pointers::{SlotTarget, UseKind};
+use crate::symbols::intrinsics::Intrinsic;
 
 /// What to look for in a derived pointer, whose null test may be its source's address leak.
 fn before_displacing(mut usage: Usage) -> Usage {
@@ -138,6 +139,11 @@ impl Search<'_> {
                     user,
                     "the memory that holds it is a variadic argument, which the callee may read",
                 ),
+                UseKind::Argument
+                    if self.live.prepared.intrinsic(user) == Some(Intrinsic::MemCopy) =>
+                {
+                    self.end_at(user, "it is copied to memory that other code can read")
+                }
                 UseKind::Argument if self.follow_into_slot(used, Some(span), usage) => {}
                 UseKind::Argument => {
                     let in_callee =
