@@ -89,6 +89,12 @@ define void @assembly() {
   ret void
 }
 
+; EFFECTS: @barrier never never never
+define void @barrier() {
+  call void asm sideeffect "", "~{memory}"()
+  ret void
+}
+
 ; Recursion alone adds nothing, and an effect goes all the way round a cycle.
 ; EFFECTS: @even never never never
 define void @even() {

@@ -102,6 +102,27 @@ define void @applies_free(ptr %p) {
   ret void
 }
 
+define void @repeat(ptr %action, i32 %count) {
+entry:
+  br label %header
+header:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %more = icmp slt i32 %i, %count
+  br i1 %more, label %body, label %done
+body:
+  call void %action(ptr null)
+  %next = add i32 %i, 1
+  br label %header
+done:
+  ret void
+}
+
+; EFFECTS: @repeats_idle never never never
+define void @repeats_idle(i32 %count) {
+  call void @repeat(ptr @idle, i32 %count)
+  ret void
+}
+
 ; The call graph does not show this cycle.
 ; EFFECTS: @applies_itself never never never
 define void @applies_itself(ptr %p) {

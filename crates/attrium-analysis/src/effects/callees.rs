@@ -14,7 +14,6 @@ use crate::symbols::{FunctionFacts, ModuleTraits, intrinsics, library};
 /// Where a step may turn out never to be taken, the nearest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Doubt {
-    InCallee,
     Here,
     /// In a caller that knows the arguments.
     ByArguments,
@@ -31,8 +30,10 @@ pub struct Outline {
     pub ending: Ending,
     /// How deep inlining it can go. `None` if it is never inlined.
     pub height: Option<u8>,
-    /// For each effect, in the order of their bits, what it would take to rule out all of its steps.
+    /// For each effect, in the order of their bits, the farthest that may help to rule out all of its steps.
     pub(super) doubts: [Doubt; 3],
+    /// The effects that it is likely to keep if nothing is known of its arguments.
+    pub(super) staying: EffectSet,
     /// Inlining it shows a panic behind a condition.
     pub(super) has_check: bool,
     /// Inlining it shows an atomic or volatile read, for which a caller's loop may wait.
@@ -45,6 +46,7 @@ impl Outline {
         ending: Ending::MayLeave,
         height: None,
         doubts: [Doubt::None; 3],
+        staying: EffectSet::all(),
         has_check: false,
         polls: false,
     };
@@ -120,6 +122,8 @@ impl Callout {
         let mut callout =
             resolved.targets.iter().map(of_target).reduce(Self::or).unwrap_or_else(|| {
                 match body.operands(inst).last().and_then(|&callee| body.as_const(callee)) {
+                    // A barrier for the compiler, such as `black_box`, runs no instruction.
+                    Some(Const::InlineAsm { is_empty: true, .. }) => Self::NOTHING,
                     Some(Const::InlineAsm { .. }) => Self::hidden(SiteKind::Assembly, None),
                     Some(&Const::Address { symbol, .. }) => {
                         Self::hidden(SiteKind::Replaceable, Some(symbol))

@@ -2,6 +2,7 @@
 //! guess costs time or precision, and never makes an answer false.
 
 use attrium_ir::{BlockId, Const, Op};
+use smallvec::SmallVec;
 
 use super::callees::{Callees, Doubt, Outline};
 use super::expand::can_be_inlined;
@@ -28,8 +29,9 @@ pub fn outline(version: &Version, is_recursive: bool, callees: &dyn Callees) -> 
     let height = (!is_recursive && can_be_inlined(prepared))
         .then(|| below().filter_map(|it| it.height).max().map_or(0, |height| height + 1))
         .filter(|&height| height <= MAX_HEIGHT);
-    let (mut effects, mut doubts, mut has_check) =
-        (EffectSet::empty(), [Doubt::InCallee; 3], false);
+    let (mut effects, mut doubts, mut has_check) = (EffectSet::empty(), [Doubt::Here; 3], false);
+    // The effects that have a step which only a caller could rule out, and one which expanding this body could.
+    let (mut staying, mut hopeful) = (EffectSet::empty(), EffectSet::empty());
     for (inst, action, counted) in version.actions() {
         let is_check =
             counted.contains(EffectSet::PANICS) && is_check(prepared, inst, action, callees);
@@ -39,13 +41,20 @@ pub fn outline(version: &Version, is_recursive: bool, callees: &dyn Callees) -> 
             if doubts[index] == Doubt::None {
                 continue;
             }
-            let own = match is_check && effect == EffectSet::PANICS {
-                true => Doubt::Here,
-                false => of_step(prepared, inst, action, index, callees),
-            };
-            if own > doubts[index] {
-                doubts[index] = doubts[index].max(own.min(of_guards(prepared, inst)));
-            }
+            let mut ways = of_guards(prepared, inst);
+            ways.push(of_step(prepared, inst, action, index, callees));
+            ways.extend((is_check && effect == EffectSet::PANICS).then_some(Doubt::Here));
+            let is_here = ways.contains(&Doubt::Here);
+            let is_below =
+                matches!(action, Action::Call(it) if !callees.outline(it).staying.contains(effect));
+            let farthest = ways.into_iter().filter(|&it| it != Doubt::None).max();
+            doubts[index] = doubts[index].max(farthest.unwrap_or(if is_below {
+                Doubt::Here
+            } else {
+                Doubt::None
+            }));
+            staying.extend((!is_here && !is_below).then_some(effect));
+            hopeful.extend(is_here.then_some(effect));
         }
         effects |= counted;
         has_check |= is_check;
@@ -56,12 +65,13 @@ pub fn outline(version: &Version, is_recursive: bool, callees: &dyn Callees) -> 
     let outline = Outline {
         effects,
         doubts,
+        staying,
         ending: version.fates.ending,
         height,
         has_check: height.is_some() && has_check,
         polls: height.is_some() && (callee_polls || prepared.body.insts.values().any(is_poll)),
     };
-    (outline, has_check || may_spin || doubts.contains(&Doubt::Here))
+    (outline, has_check || may_spin || !staying.contains(hopeful))
 }
 
 /// Whether a step is a panic behind a condition, or shows one when it is inlined. Each is worth a try, even where
@@ -95,29 +105,28 @@ fn of_step(
     };
     let arguments = body.arguments(inst).iter().copied();
     match outline.doubts[index] {
-        Doubt::InCallee | Doubt::Here => Some(Doubt::InCallee),
         _ if outline.height.is_none() => None,
         Doubt::ByArguments => arguments.map(|it| of_value(prepared, it, MAX_DEPTH)).min(),
         Doubt::ByMemory => arguments.map(|it| of_pointee(prepared, it, MAX_DEPTH)).min(),
-        Doubt::None => None,
+        Doubt::Here | Doubt::None => None,
     }
     .unwrap_or(Doubt::None)
 }
 
-/// That of the condition above `inst` that is likeliest to be decided.
-fn of_guards(prepared: &Prepared, inst: InstId) -> Doubt {
+/// Those of the conditions above `inst`.
+fn of_guards(prepared: &Prepared, inst: InstId) -> SmallVec<[Doubt; 16]> {
     let body = &*prepared.body;
     let parent = |&block: &BlockId| prepared.dominators.parent(block);
     let of_block = |block| {
         let &[from] = prepared.cfg.predecessors(block) else { return None };
         match (body.insts[body.terminator(from)].op, body.operands(body.terminator(from))) {
-            _ if is_guarded(prepared, block) => Some(Doubt::Here),
             (Op::Branch | Op::Switch, operands) => Some(of_value(prepared, operands[0], MAX_DEPTH)),
             _ => None,
         }
     };
     let above = std::iter::successors(Some(body.insts[inst].block), parent).take(MAX_GUARDS);
-    above.filter_map(of_block).min().unwrap_or(Doubt::None)
+    let here = above.clone().any(|block| is_guarded(prepared, block)).then_some(Doubt::Here);
+    above.filter_map(of_block).chain(here).collect()
 }
 
 /// Where enough may be known of a value.

@@ -46,7 +46,9 @@ fn can_be_drafted(prepared: &Prepared) -> bool {
     let body = &prepared.body;
     let is_unusual =
         |op| matches!(op, Op::CallBr(_) | Op::IndirectBr | Op::CatchSwitch { .. } | Op::CleanupPad);
-    !(prepared.has_hidden_edges || prepared.has_hidden_returns || prepared.is_coroutine)
+    let has_hidden_flow =
+        prepared.has_hidden_edges || prepared.has_hidden_returns || prepared.is_coroutine;
+    !has_hidden_flow
         && !body.insts.values().any(|inst| is_unusual(inst.op))
         && body.calls.values().all(|call| call.tail != TailKind::MustTail)
 }

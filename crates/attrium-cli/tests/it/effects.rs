@@ -133,6 +133,11 @@ pub mod audio {
     pub fn silence() {}
     pub fn generic<T>(_: T) {}
 }
+pub mod closures {
+    pub fn sum(a: &[f32]) -> f32 { (0..a.len()).map(|i| a[i]).sum() }
+    pub fn callback() -> fn(&[f32]) -> f32 { |a| a[0] }
+}
+pub async fn later(a: &[f32]) -> f32 { a[0] }
 ";
 
 fn require(functions: &str) -> String {
@@ -244,6 +249,9 @@ fn the_gate_fails_closed() {
         ("no match", require("\"k::table\", \"k::tabel\"")),
         ("no code", require("\"k::audio::*\"")),
         ("excepted", require("\"k::audio::*\"") + "except = [\"*::generic\"]"),
+        ("a closure that is called", require("\"k::closures::s*\"")),
+        ("a closure that is returned", require("\"k::closures::*\"")),
+        ("the body of an async fn", require("\"k::later\"")),
         ("all excepted", table.clone() + "except = [\"*\"]"),
         ("attribute", table.clone() + "attributes = [\"readonly\", \"willreturn\"]"),
         ("no attribute", table.clone() + "attributes = [\"readnone\"]"),
@@ -266,6 +274,9 @@ fn the_gate_fails_closed() {
         no match: exit 1, error: `k::tabel` fits no function that this build has code for
         no code: exit 1, error: `k::audio::generic` is not analysed: it is generic, and nothing in this build uses it
         excepted: exit 0, note: all contracts hold for 1 function
+        a closure that is called: exit 0, note: all contracts hold for 1 function
+        a closure that is returned: exit 1, error: `k::closures::callback::{closure#0}` may panic
+        the body of an async fn: exit 1, error: `k::later` may panic
         all excepted: exit 1, error: `k::table` fits only functions that are excepted
         attribute: exit 0, note: all contracts hold for 1 function
         no attribute: exit 1, error: `k::table` is not known to be `readnone`

@@ -48,6 +48,8 @@ pub enum Const {
     InlineAsm {
         has_side_effects: bool,
         may_unwind: bool,
+        /// Its text is `""`.
+        is_empty: bool,
     },
 }
 

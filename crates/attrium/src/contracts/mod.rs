@@ -15,5 +15,5 @@ mod place;
 
 pub use model::Contracts;
 pub(crate) use model::{Allowance, Promise, Requirement};
-pub(crate) use pattern::Pattern;
+pub(crate) use pattern::{Pattern, is_closure};
 pub use place::{ContractError, Place};

@@ -35,10 +35,12 @@ impl Pattern {
         name.rsplit("::").next().unwrap_or(name)
     }
 
-    /// A closure fits only a pattern that spells one: its effects count in the function that calls it.
+    pub fn spells_closure(&self) -> bool {
+        is_closure(self.file_and_name().1)
+    }
+
     pub fn fits_function(&self, file: &str, name: &str) -> bool {
         let (wanted_file, wanted) = self.file_and_name();
-        let is_closure = |name: &str| name.contains('{') || name.contains("(lambda");
         // `<a::B as Trait>::run` is a method of `a::B`, and so is in `a::*`.
         let as_method = || {
             let (owner, rest) = name.strip_prefix('<')?.split_once(" as ")?;
@@ -47,9 +49,12 @@ impl Pattern {
             Some(format!("{owner}::{}", rest.rsplit_once(">::")?.1))
         };
         wanted_file.is_none_or(|wanted| fits(wanted, &file.replace('\\', "/")))
-            && (is_closure(wanted) || !is_closure(name))
             && (fits(wanted, name) || as_method().is_some_and(|name| fits(wanted, &name)))
     }
+}
+
+pub(crate) fn is_closure(name: &str) -> bool {
+    name.contains('{') || name.contains("(lambda")
 }
 
 fn fits(pattern: &str, text: &str) -> bool {
@@ -83,7 +88,7 @@ mod tests {
             ("*::mix_*_f32", "a::mix_two_f32", true),
             ("a::*", "<a::B<T> as core::ops::Drop>::drop", true),
             ("a::B::drop", "<a::B as core::ops::Drop>::drop", true),
-            ("a::*", "a::f::{closure#0}", false),
+            ("a::f", "a::f::{closure#0}", false),
             ("a::f::{closure*", "a::f::{closure#0}", true),
             ("src/*.rs:a::f", "a::f", true),
             ("other.rs:*", "a::f", false),

@@ -100,10 +100,11 @@ impl Builder<'_> {
             self.p.eat_word("alignstack");
             self.p.eat_word("inteldialect");
             let may_unwind = self.p.eat_word("unwind");
+            let is_empty = self.p.token.text(self.p.text) == "\"\"";
             self.p.string()?;
             self.comma()?;
             self.p.string()?;
-            let source = Source::Const(Const::InlineAsm { has_side_effects, may_unwind });
+            let source = Source::Const(Const::InlineAsm { has_side_effects, may_unwind, is_empty });
             return Ok((Operand { source, range: self.p.range_from(first) }, ty));
         }
         let lacks_sigil = self.p.at(TokenKind::Word) && !is_constant_word(self.p.word());

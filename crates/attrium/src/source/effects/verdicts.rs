@@ -10,7 +10,7 @@ use crate::contracts::Contracts;
 use crate::effects::walk::Start;
 use crate::source::debug_body::debug_body;
 use crate::source::names::path_of_symbol;
-use crate::source::{Definition, Program};
+use crate::source::{Definition, Language, Program};
 use crate::{Effects, Function, Result, Snapshot};
 
 /// A project's contracts, and what follows from their assumptions.
@@ -57,10 +57,22 @@ impl Program<'_> {
         self.assumptions.as_ref().map_or_else(|| unassumed_verdicts(db), |it| &it.verdicts)
     }
 
-    /// Its instances, and its inlined copies, which may be of other generic arguments.
+    /// Its instances, and its inlined copies, which may be of other generic arguments. An `async fn` only makes a
+    /// future, so the code that polls that counts too.
     pub(super) fn starts(&self, db: &Snapshot, definition: &Definition) -> Result<Vec<Start>> {
         let whole = |&instance: &Function| db.function_symbol(instance).map(Start::whole);
         let mut starts = definition.instances.iter().map(whole).collect::<Result<Vec<_>>>()?;
+        let all = self.definitions();
+        let later = &all[all.partition_point(|it| it.location < definition.location)..];
+        let is_body = |it: &&Definition| {
+            it.name.strip_prefix(&definition.name).is_some_and(|rest| rest == "::{async_fn#0}")
+        };
+        let is_rust = definition.language == Language::Rust;
+        let in_file =
+            later.iter().take_while(|it| is_rust && it.location.file == definition.location.file);
+        for body in in_file.filter(is_body) {
+            starts.extend(self.starts(db, body)?);
+        }
         for &host in &definition.inlined_into {
             let only = db.read_function(host, debug_body)?.map(|debug| {
                 let is_copy = |place| {

@@ -1,7 +1,7 @@
 //! Checks a program against its contracts. Whatever is not proved is a violation.
 
 use super::{EffectExplanation, SourceSite};
-use crate::contracts::{Allowance, Pattern, Place, Promise, Requirement};
+use crate::contracts::{Allowance, Pattern, Place, Promise, Requirement, is_closure};
 use crate::source::{Definition, Program, Search};
 use crate::{Effect, Result, Snapshot, Verdict};
 
@@ -149,9 +149,9 @@ impl Program<'_> {
         for &definition in known {
             let symbol =
                 definition.instances.first().map(|&it| db.function_name(it)).transpose()?;
-            if pattern.fits_function(&definition.location.file, &definition.name)
-                || symbol.is_some_and(|it| pattern.is(it.as_str()))
-            {
+            let is_named = pattern.fits_function(&definition.location.file, &definition.name)
+                && (pattern.spells_closure() || !self.is_run_where_written(db, definition)?);
+            if is_named || symbol.is_some_and(|it| pattern.is(it.as_str())) {
                 fitting.push(definition);
             }
         }
@@ -164,6 +164,21 @@ impl Program<'_> {
             found.violations.push(Violation::unmatched(pattern, message, near));
         }
         Ok(fitting)
+    }
+
+    /// Whether it is a closure that a function around it calls. Its effects then count there, for the arguments that
+    /// it really gets. One that is returned or stored has to stand on its own.
+    fn is_run_where_written(&self, db: &Snapshot, inner: &Definition) -> Result<bool> {
+        let around =
+            self.definitions().iter().filter(|it| is_closure(&inner.name) && inner.is_inside(it));
+        for outer in around {
+            if self.callees(db, outer)?.iter().any(|it| inner.instances.contains(&it.0))
+                || outer.hosts().any(|it| inner.inlined_into.contains(&it))
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn faults(
