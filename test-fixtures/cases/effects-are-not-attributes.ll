@@ -55,6 +55,21 @@ define i32 @uses_a_headers_copy(i32 %c) {
 
 declare void @pthread_mutex_lock(i64, i64)
 
+declare void @wait(i32)
+declare i32 @pause() nobuiltin
+
+; EFFECTS: @own_wait unknown unknown unknown
+define void @own_wait() {
+  call void @wait(i32 5)
+  ret void
+}
+
+; EFFECTS: @own_pause unknown may unknown
+define void @own_pause() {
+  %r = call i32 @pause()
+  ret void
+}
+
 ; EFFECTS: @another_signature unknown unknown unknown
 define void @another_signature() {
   call void @pthread_mutex_lock(i64 0, i64 0)

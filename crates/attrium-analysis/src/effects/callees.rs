@@ -183,9 +183,9 @@ impl Callout {
         };
         let mut callout = Self { ending: known.ending, catches: known.catches, ..Self::NOTHING };
         known.sites.iter().for_each(|&kind| callout.site(kind, Some(symbol)));
-        // Under `nobuiltin` the name still suggests what the function may do, but rules nothing out.
-        let is_doubted = function.builtin.is_some()
-            && !target.may_be_builtin
+        // Under `nobuiltin` a C name still suggests what the function may do, but rules nothing out.
+        let is_doubted = !target.may_be_builtin
+            && !["_Z", "_R", "llvm."].iter().any(|start| callees.name(symbol).starts_with(start))
             && !library::is_replaceable_allocator(callees.name(symbol));
         if is_doubted && known.ending != Ending::Panics {
             return callout.or(Self::hidden(SiteKind::External, Some(symbol)));

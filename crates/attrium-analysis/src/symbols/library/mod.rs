@@ -60,7 +60,7 @@ pub fn look_up(
     pointer_bits: u32,
 ) -> Option<LibraryFunction> {
     let (row, signature) = BY_NAME.get(without_rustc_path(name))?;
-    let is_there = row.standard.is_on(triple);
+    let is_there = row.has_attributes && row.standard.is_on(triple);
     let summary = is_there.then(|| row.family.summary(signature, &header.ty, pointer_bits))??;
     Some(LibraryFunction { summary, may_map: row.family.may_map })
 }

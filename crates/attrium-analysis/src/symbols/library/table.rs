@@ -15,7 +15,9 @@ pub(super) struct Row {
     /// What the functions do besides using their arguments.
     pub family: Family,
     pub effects: &'static Known,
-    /// Empty if the row gives effects alone, whatever the type.
+    /// If not, the row gives effects alone.
+    pub has_attributes: bool,
+    /// Empty for any type, where the names are reserved or the type depends on the target.
     pub signature: &'static str,
     pub names: &'static str,
 }
@@ -27,12 +29,17 @@ const fn row(
     signature: &'static str,
     names: &'static str,
 ) -> Row {
-    Row { standard, family, effects, signature, names }
+    Row { standard, family, effects, has_attributes: true, signature, names }
 }
 
 /// Functions that promise no attribute.
-const fn only(standard: Standard, effects: &'static Known, names: &'static str) -> Row {
-    row(standard, CALLS_BACK, effects, "", names)
+const fn only(
+    standard: Standard,
+    effects: &'static Known,
+    signature: &'static str,
+    names: &'static str,
+) -> Row {
+    Row { has_attributes: false, ..row(standard, CALLS_BACK, effects, signature, names) }
 }
 
 const SIMPLE: Family = Family::SIMPLE;
@@ -352,34 +359,58 @@ pub(super) static TABLE: &[Row] = &[
     row(Rust, EXITS, OUT_OF_MEMORY, "v:zz", "__rust_alloc_error_handler"),
     row(Rust, SIMPLE, NOTHING, "v:", "__rust_no_alloc_shim_is_unstable_v2"),
     // Known by their effects alone.
-    only(C, NOTHING, "_setjmp __ctype_get_mb_cur_max div ldiv lldiv rand_r rawmemchr __xpg_basename"),
-    only(C, NOTHING, "fegetround fesetround fegetenv fesetenv feholdexcept feclearexcept fetestexcept"),
-    only(C, NOTHING, "__mulsc3 __muldc3 __divsc3 __divdc3 __fpclassify __fpclassifyf __isnan __isnanf __isinf __isinff"),
-    only(C, NOTHING, "cabs cabsf carg cargf cexp cexpf clog clogf cpow cpowf csqrt csqrtf lgamma lgammaf"),
-    only(Posix, NOTHING, "sincos sincosf lgamma_r lgammaf_r j0 j1 jn y0 y1 yn explicit_bzero getauxval"),
-    only(Posix, NOTHING, "sigemptyset sigfillset sigaddset sigdelset sigismember pthread_self pthread_equal pthread_getspecific"),
-    only(Posix, NOTHING, "pthread_mutexattr_init pthread_mutexattr_settype pthread_mutexattr_destroy pthread_spin_trylock pthread_spin_unlock"),
-    only(Posix, NOTHING, "pthread_rwlock_tryrdlock pthread_rwlock_trywrlock"),
-    only(C, CHECKED, "__memcpy_chk __memmove_chk __memset_chk __strcpy_chk __strncpy_chk __strcat_chk __strncat_chk __stpcpy_chk"),
-    only(C, KERNEL, "setjmp __sigsetjmp signal timespec_get thrd_yield"),
-    only(Posix, KERNEL, "sigsetjmp sigaction sigaltstack sigprocmask pthread_sigmask getrusage getrlimit setrlimit umask clock_getres"),
-    only(Posix, KERNEL, "mlock munlock mlockall munlockall msync getsockopt setsockopt getsockname getpeername socketpair getentropy"),
-    only(Linux, KERNEL, "gettid getrandom pipe2 dup3 eventfd epoll_create1 epoll_ctl sched_getaffinity sched_setaffinity prctl"),
-    only(Posix, RAW_KERNEL, "syscall"),
-    only(Posix, IO, "readv writev preadv pwritev accept sendto recvfrom sendmsg recvmsg flock lockf fstatat unlinkat mkdirat renameat"),
-    only(Linux, IO, "accept4 sendfile statx fstatat64 posix_fallocate posix_fallocate64 __read_chk"),
-    only(Posix, STREAM, "getline getdelim __getdelim readdir readdir64 fdopendir getaddrinfo freeaddrinfo tzset dlerror mkstemp64 __uflow __overflow"),
-    only(C, WAIT, "thrd_sleep cnd_wait cnd_timedwait"),
-    only(Posix, WAIT, "clock_nanosleep pause select pselect ppoll wait waitpid sigwait sem_wait sem_timedwait pthread_barrier_wait pthread_cond_clockwait"),
-    only(Linux, WAIT, "epoll_wait epoll_pwait"),
-    only(C, LOCK, "mtx_lock mtx_timedlock mtx_unlock cnd_signal cnd_broadcast"),
-    only(Posix, LOCK, "pthread_mutex_timedlock pthread_mutex_clocklock pthread_spin_lock sem_post random srandom drand48 lrand48"),
-    only(Apple, LOCK, "os_unfair_lock_lock os_unfair_lock_unlock"),
-    only(Posix, LOCK_HEAP, "pthread_create pthread_join pthread_detach pthread_setspecific pthread_key_create strerror_r __xpg_strerror_r"),
-    only(Cxx, LOCK_HEAP, "__cxa_thread_atexit __cxa_thread_atexit_impl"),
-    only(C, ONCE, "call_once"),
-    only(Posix, ONCE, "pthread_once"),
-    only(C, ASSERTION, "__assert __assert2 __assert_func __assert_perror_fail _assert _wassert"),
+    only(C, NOTHING, "", "_setjmp __ctype_get_mb_cur_max div ldiv lldiv rawmemchr __xpg_basename"),
+    only(C, NOTHING, "i:p", "rand_r"),
+    only(C, NOTHING, "", "fegetround fesetround fegetenv fesetenv feholdexcept feclearexcept fetestexcept"),
+    only(C, NOTHING, "", "__mulsc3 __muldc3 __divsc3 __divdc3 __fpclassify __fpclassifyf __isnan __isnanf __isinf __isinff"),
+    only(C, NOTHING, "", "cabs cabsf carg cargf cexp cexpf clogf cpow cpowf csqrt csqrtf lgamma lgammaf"),
+    only(Posix, NOTHING, "v:dpp", "sincos"),
+    only(Posix, NOTHING, "v:epp", "sincosf"),
+    only(Posix, NOTHING, "", "lgamma_r lgammaf_r explicit_bzero getauxval"),
+    only(Posix, NOTHING, "d:d", "j0 j1 y0 y1"),
+    only(Posix, NOTHING, "d:id", "jn yn"),
+    only(Posix, NOTHING, "", "sigemptyset sigfillset sigaddset sigdelset sigismember pthread_self pthread_equal pthread_getspecific"),
+    only(Posix, NOTHING, "", "pthread_mutexattr_init pthread_mutexattr_settype pthread_mutexattr_destroy pthread_spin_trylock pthread_spin_unlock"),
+    only(Posix, NOTHING, "", "pthread_rwlock_tryrdlock pthread_rwlock_trywrlock"),
+    only(C, CHECKED, "", "__memcpy_chk __memmove_chk __memset_chk __strcpy_chk __strncpy_chk __strcat_chk __strncat_chk __stpcpy_chk"),
+    only(C, KERNEL, "", "setjmp __sigsetjmp timespec_get thrd_yield"),
+    only(C, KERNEL, "p:ip", "signal"),
+    only(Posix, KERNEL, "", "sigsetjmp sigaltstack sigprocmask pthread_sigmask getrusage getrlimit setrlimit clock_getres"),
+    only(Posix, KERNEL, "i:ipp", "sigaction"),
+    only(Posix, KERNEL, "y:y", "umask"),
+    only(Posix, KERNEL, "i:pz", "mlock munlock getentropy"),
+    only(Posix, KERNEL, "", "mlockall munlockall msync getsockopt setsockopt getsockname getpeername socketpair"),
+    only(Linux, KERNEL, "", "gettid pipe2 dup3 eventfd epoll_create1 epoll_ctl sched_getaffinity sched_setaffinity prctl"),
+    only(Linux, KERNEL, "z:pzi", "getrandom"),
+    only(Posix, RAW_KERNEL, "y:y.", "syscall"),
+    only(Posix, IO, "z:ipi", "readv writev sendmsg recvmsg"),
+    only(Posix, IO, "", "preadv pwritev sendto recvfrom lockf fstatat unlinkat mkdirat renameat"),
+    only(Posix, IO, "i:ipp", "accept"),
+    only(Posix, IO, "i:ii", "flock"),
+    only(Linux, IO, "", "accept4 statx fstatat64 posix_fallocate posix_fallocate64 __read_chk"),
+    only(Linux, IO, "z:iipz", "sendfile"),
+    only(Posix, STREAM, "z:ppp", "getline"),
+    only(Posix, STREAM, "z:ppip", "getdelim"),
+    only(Posix, STREAM, "", "__getdelim readdir64 fdopendir getaddrinfo freeaddrinfo tzset dlerror mkstemp64 __uflow __overflow"),
+    only(Posix, STREAM, "p:p", "readdir"),
+    only(C, WAIT, "", "thrd_sleep cnd_wait cnd_timedwait"),
+    only(Posix, WAIT, "", "clock_nanosleep pselect ppoll sigwait sem_wait sem_timedwait pthread_barrier_wait pthread_cond_clockwait"),
+    only(Posix, WAIT, "i:", "pause"),
+    only(Posix, WAIT, "i:ipppp", "select"),
+    only(Posix, WAIT, "i:p", "wait"),
+    only(Posix, WAIT, "i:ipi", "waitpid"),
+    only(Linux, WAIT, "", "epoll_wait epoll_pwait"),
+    only(C, LOCK, "", "mtx_lock mtx_timedlock mtx_unlock cnd_signal cnd_broadcast"),
+    only(Posix, LOCK, "", "pthread_mutex_timedlock pthread_mutex_clocklock pthread_spin_lock sem_post"),
+    only(Posix, LOCK, "l:", "random lrand48"),
+    only(Posix, LOCK, "v:i", "srandom"),
+    only(Posix, LOCK, "d:", "drand48"),
+    only(Apple, LOCK, "", "os_unfair_lock_lock os_unfair_lock_unlock"),
+    only(Posix, LOCK_HEAP, "", "pthread_create pthread_join pthread_detach pthread_setspecific pthread_key_create strerror_r __xpg_strerror_r"),
+    only(Cxx, LOCK_HEAP, "", "__cxa_thread_atexit __cxa_thread_atexit_impl"),
+    only(C, ONCE, "", "call_once"),
+    only(Posix, ONCE, "", "pthread_once"),
+    only(C, ASSERTION, "", "__assert __assert2 __assert_func __assert_perror_fail _assert _wassert"),
     // Mathematics.
     row(Math, SIMPLE, NOTHING, "d:d", "fabs floor ceil trunc round roundeven rint nearbyint"),
     row(Math, SIMPLE, NOTHING, "d:dw", "frexp modf"),
