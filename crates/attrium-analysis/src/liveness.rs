@@ -1,6 +1,6 @@
 //! Which instructions and edges can run. All deductions share this one answer.
 
-use attrium_domain::{Int, Predicate};
+use attrium_domain::{Int, Predicate, WrappedRange};
 use attrium_ir::{BinaryOp, BlockId, CastOp, Const, Index, Inst, InstFlags, Op};
 use la_arena::ArenaMap;
 
@@ -78,7 +78,8 @@ impl Liveness {
     fn constant<'a>(&'a self, body: &'a Body, value: Value) -> Option<&'a Int> {
         match value {
             Value::Inst(inst) => self.proofs.constants.get(&inst),
-            _ => body.as_int(value),
+            Value::Param(index) => body.header.params[index as usize].range.as_ref()?.as_constant(),
+            Value::Const(_) => body.as_int(value),
         }
     }
 }
@@ -282,7 +283,13 @@ impl Solver<'_> {
             Op::ICmp(predicate) if body.type_of(operands[0]).is_pointer() => {
                 self.compare_with_null(predicate, operands[0], operands[1]).map(Int::from_bool)
             }
-            Op::ICmp(predicate) => Some(Int::from_bool(predicate.holds(operand(0)?, operand(1)?))),
+            Op::ICmp(predicate) => Some(Int::from_bool(match (operand(0), operand(1)?) {
+                (Some(left), right) => predicate.holds(left, right),
+                (None, right) => self
+                    .promised_range(operands[0])
+                    .filter(|it| it.bits() == right.bits() && !it.is_empty())?
+                    .compare(predicate, &WrappedRange::constant(right.clone()))?,
+            })),
             Op::Cast(CastOp::ZExt) => Some(operand(0)?.zext(data.ty.int_bits()?)),
             Op::Cast(CastOp::SExt) => Some(operand(0)?.sext(data.ty.int_bits()?)),
             Op::Cast(CastOp::Trunc) => Some(operand(0)?.trunc(data.ty.int_bits()?)),
@@ -302,6 +309,19 @@ impl Solver<'_> {
                 result.constant.as_ref().or_else(handed_back).cloned()
             }
             _ => None,
+        }
+    }
+
+    /// What an attribute or a callee says of a value, unless it is poison.
+    fn promised_range(&self, value: Value) -> Option<&WrappedRange> {
+        match value {
+            Value::Inst(inst) if let Some(call) = self.calls.of(self.body, inst) => {
+                call.result.as_ref()?.value.range.as_deref()
+            }
+            Value::Inst(inst) if self.body.insts[inst].op == Op::Copy => {
+                self.body.written_attrs(self.body.operands(inst)[0])?.range.as_deref()
+            }
+            _ => self.body.written_attrs(value)?.range.as_deref(),
         }
     }
 

@@ -59,7 +59,9 @@ fn may_be_known(
                 .take(MAX_USES)
                 .any(|it| it.user < user && is_test(it.user))
     };
-    let Value::Inst(inst) = value else { return was_tested() };
+    let Value::Inst(inst) = value else {
+        return body.written_attrs(value).is_some_and(|it| it.range.is_some()) || was_tested();
+    };
     let any = |operands: &[Value], is_exact| {
         operands.iter().any(|&it| may_be_known(prepared, (it, inst), is_exact, depth))
     };
