@@ -42,6 +42,9 @@ pub struct Activation {
     pub effects: SeenEffects,
 }
 
+/// The object, the bytes, what was done to them, and whether that was through the parameter.
+type LoggedAccess = (u16, Range<usize>, Access, bool);
+
 #[derive(Debug)]
 pub struct Param {
     /// As it was passed, before it was tagged.
@@ -60,8 +63,8 @@ pub struct Param {
     pub in_result: CaptureParts,
     /// For a `noalias` parameter, how each object was accessed through it and otherwise.
     pub exclusive: Option<Vec<(u16, [Access; 2])>>,
-    /// For one that is only claimed to be, the same byte for byte: each access, and whether it is through it.
-    pub accesses: Option<Vec<(u16, Range<usize>, Access, bool)>>,
+    /// For one that is only claimed to be, the same byte for byte.
+    pub accesses: Option<Vec<LoggedAccess>>,
     pub is_aliased: bool,
     /// Where it points in its object.
     pub origin: i64,
