@@ -4,7 +4,7 @@
 //! A definition is a list of words in postfix order, with one parameter: `x x *` squares it. A word is `x`, a
 //! number, an operator, `'label` to trace the top of the stack, or the name of a function to apply to it.
 //!
-//! Run it with `cargo run -p attrium --example embed`.
+//! Run it with `cargo run --example embed`.
 
 use std::collections::{BTreeSet, HashMap};
 use std::error::Error;
@@ -142,12 +142,13 @@ fn main() -> Result<()> {
     let percent = editor.define("percent", "x 100 %")?;
     let square = editor.define("square", "x x * 'square")?;
     let report = editor.define("report", "x score 'score")?;
-    assert_eq!(editor.refresh()?.len(), 4);
+    let twice = editor.define("twice", "x report 2 *")?;
+    assert_eq!(editor.refresh()?.len(), 5);
     assert!(editor.hints[&score].starts_with("returns 1..=100, pure"));
 
     // Callers cannot tell this from the old body.
-    editor.define("score", "x 7 + percent 1 +")?;
-    assert_eq!(editor.refresh()?, [score]);
+    editor.define("report", "x 7 + score 'score")?;
+    assert_eq!(editor.refresh()?, [report]);
 
     editor.define("percent", "x 10 %")?;
     assert!(!editor.refresh()?.contains(&square));
@@ -157,7 +158,7 @@ fn main() -> Result<()> {
     println!("> trust the runtime");
     let trace = "declare i32 @trace(ptr readonly captures(none), i32 returned) nounwind";
     editor.db.assume(editor.module, trace)?;
-    assert_eq!(editor.refresh()?, [square, report]);
+    assert_eq!(editor.refresh()?, [square, report, twice]);
     assert!(editor.hints[&report].ends_with("never throws"));
     assert!(hover(&editor.db, report)?.ends_with("rests on what is assumed of @trace"));
 
@@ -165,7 +166,7 @@ fn main() -> Result<()> {
         println!("  {} still calls @percent", editor.db.function_name(caller.function)?);
     }
     editor.delete(percent)?;
-    assert_eq!(editor.refresh()?, [score, report]);
+    assert_eq!(editor.refresh()?, [score, report, twice]);
     assert_eq!(editor.db.diagnostics(editor.module)?, []);
     Ok(())
 }
