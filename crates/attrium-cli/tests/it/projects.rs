@@ -184,7 +184,7 @@ fn rust_expectations_hold_with_llvm_dis() {
     check_expectations("idioms-rust");
     check_expectations("kernels-rust");
     let run = run(&copy("kernels-rust").0, "attrs . -f is_text");
-    assert!(run.stdout.contains("frees nothing") && run.stderr.is_empty(), "{run}");
+    assert!(run.stdout.contains("writes no memory") && run.stderr.is_empty(), "{run}");
 }
 
 mod clang {

@@ -103,7 +103,7 @@ struct voice *recall(void) { return last; }
               always returns and is not recursive                       willreturn norecurse
             $ attrs voice.c -f remember --json
             exit 0
-            {"function":"remember","source":{"name":"remember","file":"voice.c","line":3},"analysed":true,"attributes":["nofree","norecurse","nosync","nounwind","willreturn","memory(write, argmem: none, inaccessiblemem: none)"],"result":[],"parameters":[{"name":"voice","attributes":["nofree","readnone"]}],"facts":["reads no memory, but may write anywhere","always returns, frees nothing, and is not recursive","does not read or write through `voice`"]}
+            {"function":"remember","source":{"name":"remember","file":"voice.c","line":3},"analysed":true,"attributes":["nofree","norecurse","nosync","nounwind","willreturn","memory(write, argmem: none, inaccessiblemem: none)"],"result":[],"parameters":[{"name":"voice","attributes":["nofree","noundef","readnone"]}],"facts":["reads no memory, but may write anywhere","always returns, frees nothing, and is not recursive","does not read or write through `voice`"]}
             $ ranges voice.c
             exit 0
             step  voice.c:7
