@@ -47,7 +47,8 @@ fn module(cases: &[Case]) -> String {
                 continue;
             }
             let mut line = format!("{line}\n");
-            for stem in "run idle twin node slot outer cell numbers handlers f0 f1 f2 f3".split(' ')
+            for stem in
+                "run idle twin node slot outer cell numbers handlers hooks f0 f1 f2 f3".split(' ')
             {
                 line = line.replace(&format!("@{stem}"), &format!("@s{seed}.{stem}"));
             }
