@@ -2,7 +2,7 @@
 
 use attrium::{Function, Module, Result, Snapshot};
 
-use crate::TextEdit;
+use crate::location::TextEdit;
 
 /// The definition at `offset`, if it has deduced attributes that could be written. This is cheap
 /// enough to ask whenever the cursor moves.

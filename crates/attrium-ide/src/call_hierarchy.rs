@@ -6,7 +6,8 @@ use std::ops::Range;
 use attrium::syntax::{ItemKind, Role};
 use attrium::{Module, Result, Snapshot};
 
-use crate::{Symbol, SymbolKind, definitions, references};
+use crate::navigation::{definitions, references};
+use crate::symbols::{Symbol, SymbolKind};
 
 /// The direct calls from one function to another.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,7 +4,8 @@ use attrium::syntax::{Role, Token, TokenKind};
 use attrium::{AttributeKind, Function, LlvmGeneration, Module, Position, Result, Snapshot};
 
 use crate::hover::missing::{OF_FUNCTIONS, OF_POINTERS, brief_explanations};
-use crate::{TextEdit, shape};
+use crate::location::TextEdit;
+use crate::shape;
 
 /// An edit that the user may want.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Location;
+use crate::location::Location;
 
 /// A hover that is longer than this covers the code that it is about.
 const MOST_LINES: usize = 10;

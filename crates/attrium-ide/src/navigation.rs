@@ -3,7 +3,8 @@
 use attrium::syntax::{Occurrence, Role, Token, TokenKind};
 use attrium::{Module, Result, Snapshot, SourceLocation};
 
-use crate::{Location, shape};
+use crate::location::Location;
+use crate::shape;
 
 /// Where the name at `offset` is defined, or else declared.
 pub fn definitions(db: &Snapshot, module: Module, offset: usize) -> Result<Vec<Location>> {

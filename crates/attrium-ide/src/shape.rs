@@ -5,7 +5,7 @@ use std::ops::Range;
 use attrium::syntax::{Role, Token, TokenKind};
 use attrium::{ColumnUnit, Function, Instruction, LineColumn, Module, Result, Snapshot, Value};
 
-use crate::Location;
+use crate::location::Location;
 
 /// One entry of a list in parentheses.
 pub(crate) struct Entry {

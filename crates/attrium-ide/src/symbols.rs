@@ -5,8 +5,8 @@ use std::ops::Range;
 use attrium::syntax::{Item, ItemKind, Role, TokenKind};
 use attrium::{Module, Result, Snapshot};
 
-use crate::Location;
 use crate::fuzzy::closeness;
+use crate::location::Location;
 
 /// What a [`Symbol`] names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

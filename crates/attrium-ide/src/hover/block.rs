@@ -3,7 +3,9 @@
 use attrium::syntax::Token;
 use attrium::{Block, Module, Result, Snapshot};
 
-use crate::{Location, Markup, Paragraph, Span, definitions};
+use crate::location::Location;
+use crate::markup::{Markup, Paragraph, Span};
+use crate::navigation::definitions;
 
 const MOST_BLOCKS: usize = 8;
 

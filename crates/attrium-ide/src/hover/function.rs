@@ -7,8 +7,8 @@ use attrium::{
 
 use super::missing::{self, OF_FUNCTIONS};
 use super::parts::list_attributes;
-use crate::markup::{grouped, listed, shortened};
-use crate::{Markup, shape};
+use crate::markup::{Markup, grouped, listed, shortened};
+use crate::shape;
 
 /// The parameters get this many lines. Each has a hover of its own.
 const PARAMETER_LINES: usize = 3;

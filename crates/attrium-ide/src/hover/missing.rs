@@ -5,8 +5,9 @@ use attrium::{
     Step,
 };
 
-use crate::markup::{grouped, listed};
-use crate::{Location, Markup, shape};
+use crate::location::Location;
+use crate::markup::{Markup, grouped, listed};
+use crate::shape;
 
 /// What one hopes for of a function or a call.
 pub(crate) const OF_FUNCTIONS: [Kind; 6] =

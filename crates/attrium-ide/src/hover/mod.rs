@@ -12,7 +12,10 @@ use attrium::syntax::{Role, Token, TokenKind};
 use attrium::{Module, Result, Snapshot};
 
 use self::parts::quote;
-use crate::{Location, Markup, definitions, glossary};
+use crate::glossary;
+use crate::location::Location;
+use crate::markup::Markup;
+use crate::navigation::definitions;
 
 /// What to show for one token.
 #[derive(Clone, Debug, PartialEq, Eq)]

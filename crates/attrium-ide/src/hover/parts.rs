@@ -2,8 +2,9 @@
 
 use attrium::{AttributeSet, Result, Snapshot};
 
-use crate::markup::shortened;
-use crate::{Location, Markup, shape};
+use crate::location::Location;
+use crate::markup::{Markup, shortened};
+use crate::shape;
 
 /// How much of a definition is quoted, in characters.
 const LONGEST_QUOTE: usize = 400;

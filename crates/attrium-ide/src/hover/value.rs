@@ -9,8 +9,9 @@ use attrium::{
 
 use super::missing::{self, OF_POINTERS};
 use super::parts::{list_attributes, quote};
-use crate::markup::{grouped, listed};
-use crate::{Location, Markup, shape};
+use crate::location::Location;
+use crate::markup::{Markup, grouped, listed};
+use crate::shape;
 
 const MOST_REASONS: usize = 3;
 const MOST_VARIABLES: usize = 3;

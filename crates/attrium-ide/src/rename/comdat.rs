@@ -5,7 +5,7 @@ use std::ops::Range;
 use attrium::syntax::{Item, ItemKind, TokenKind};
 use attrium::{Module, Result, Snapshot};
 
-use crate::TextEdit;
+use crate::location::TextEdit;
 
 /// A bare `comdat` means the one that is named like the global, so renaming either must spell it out.
 pub(super) fn keep_comdat(

@@ -13,7 +13,7 @@ use attrium::{Module, Result, Snapshot};
 use self::comdat::keep_comdat;
 use self::numbers::{number_of, renumber_globals, renumber_locals};
 use self::spelling::{is_global, is_local, is_reserved, spell, without_sigil};
-use crate::TextEdit;
+use crate::location::TextEdit;
 
 /// Why a rename was refused.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use attrium::syntax::{Token, TokenKind};
 use attrium::{Function, Module, Result, Snapshot};
 
 use super::spelling::{is_global, is_local, without_sigil};
-use crate::TextEdit;
+use crate::location::TextEdit;
 
 /// The edits that move down the locals of `function` that come after the number `freed`.
 pub(super) fn renumber_locals(

@@ -2,8 +2,7 @@
 
 use attrium::source::{Location, SourceStep};
 
-use crate::markup::spans;
-use crate::{Markup, Paragraph, Span};
+use crate::markup::{Markup, Paragraph, Span, spans};
 
 /// A longer chain loses steps from its middle.
 const LONGEST_CHAIN: usize = 5;

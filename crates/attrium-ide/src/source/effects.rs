@@ -4,8 +4,7 @@ use attrium::source::{Definition, EffectExplanation, Program, SourceSite};
 use attrium::{Effect, Function, Result, Snapshot, Verdict};
 
 use super::chain::{self, Link};
-use crate::Markup;
-use crate::markup::{grouped, listed};
+use crate::markup::{Markup, grouped, listed};
 
 /// Such as "may allocate or panic".
 pub(super) fn phrase(verdict: Verdict, effects: &[Effect]) -> String {

@@ -4,8 +4,7 @@ use attrium::source::{Definition, Fact, Program, SourceExplanation, Subject};
 use attrium::{AttributeKind as Kind, Result, Snapshot};
 
 use super::{chain, effects};
-use crate::markup::{grouped, spans};
-use crate::{Markup, Paragraph, Span};
+use crate::markup::{Markup, Paragraph, Span, grouped, spans};
 
 /// The rest have hovers of their own.
 const MOST_POINTERS: usize = 4;

@@ -3,10 +3,10 @@
 use attrium::source::{Definition, Language, Program};
 use attrium::{Result, Snapshot};
 
-use super::cursor::{is_in_prose, is_in_word};
-use super::{Cursor, effects, function, variable, word_at};
-use crate::markup::grouped;
-use crate::{Hover, Markup, Paragraph, Span};
+use super::cursor::{Cursor, is_in_prose, is_in_word, word_at};
+use super::{effects, function, variable};
+use crate::hover::Hover;
+use crate::markup::{Markup, Paragraph, Span, grouped};
 
 const MOST_OVERLOADS: usize = 3;
 

@@ -5,10 +5,9 @@ use std::ops::Range;
 use attrium::source::{Program, Read};
 use attrium::{Result, Snapshot};
 
-use super::cursor::is_in_prose;
-use super::{Cursor, chain, definition_around, function, word_at};
-use crate::markup::spans;
-use crate::{Markup, Paragraph, Span};
+use super::cursor::{Cursor, definition_around, is_in_prose, word_at};
+use super::{chain, function};
+use crate::markup::{Markup, Paragraph, Span, spans};
 
 const MOST_READS: usize = 3;
 const MOST_REASONS: usize = 4;

@@ -10,12 +10,20 @@ use attrium::Snapshot;
 use attrium_project::{Build, Error, Observer, Progress, Project};
 use crossbeam_channel::Sender;
 
-use super::SourceEvent;
 use super::check::{Checked, Wanted};
 use super::inputs::Inputs;
 use super::view::Analysis;
 use crate::client::BUG;
 use crate::event::Event;
+
+/// Each has the id of the job that it is from.
+pub enum SourceEvent {
+    /// A unit, and a percentage where that is known.
+    Progress(u64, String, Option<u32>),
+    Built(u64, attrium_project::Result<Box<Built>>),
+    /// `None` after a panic.
+    Checked(u64, Option<Checked>),
+}
 
 /// The way back to the main loop. The server does not exit while a compiler's thread holds one.
 #[derive(Clone)]

@@ -16,5 +16,6 @@ mod sources;
 mod view;
 
 pub use self::discover::is_source;
-pub use self::sources::{SourceEvent, Sources, WATCHED};
+pub use self::jobs::SourceEvent;
+pub use self::sources::{Sources, WATCHED};
 pub use self::view::{Places, View};

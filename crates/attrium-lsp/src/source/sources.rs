@@ -11,11 +11,11 @@ use crossbeam_channel::{Receiver, Sender};
 use gen_lsp_types::Uri;
 use lsp_server::RequestId;
 
-use super::check::{Checked, Wanted};
+use super::check::Wanted;
 use super::discover::{Home, home, is_unit};
 use super::document::Document;
 use super::ir_files::IrFiles;
-use super::jobs::{Built, Job, Reporter};
+use super::jobs::{Job, Reporter, SourceEvent};
 use super::project::{OpenProject, Status};
 use super::publish::Published;
 use super::view::View;
@@ -36,15 +36,6 @@ pub const WATCHED: [&str; 2] = [
 
 /// How long the server waits at its end for the compilers to be killed.
 const LONGEST_EXIT: Duration = Duration::from_secs(5);
-
-/// Each has the id of the job that it is from.
-pub enum SourceEvent {
-    /// A unit, and a percentage where that is known.
-    Progress(u64, String, Option<u32>),
-    Built(u64, attrium_project::Result<Box<Built>>),
-    /// `None` after a panic.
-    Checked(u64, Option<Checked>),
-}
 
 pub struct Sources {
     client: Client,

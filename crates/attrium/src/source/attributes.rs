@@ -2,11 +2,12 @@
 
 use attrium_db::queries::deduced_summary;
 
-use super::VariableRange;
+use super::function::Language;
+use super::parameters::{Parameter, Passing, Piece, Signature};
+use super::program::{Definition, Program};
+use super::range::VariableRange;
+use super::types::{SourceType, TypeKind};
 use super::words::{self, Fact};
-use super::{
-    Definition, Language, Parameter, Passing, Piece, Program, Signature, SourceType, TypeKind,
-};
 use crate::{Attribute, AttributeKind, AttributeSet, Function, Position, Result, Snapshot};
 
 /// What a fact is about.

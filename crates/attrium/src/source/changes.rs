@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::program::in_parallel;
-use super::{Definition, Language, Program, SourceAttributes, Subject, SubjectAttributes, words};
+use super::attributes::{SourceAttributes, Subject, SubjectAttributes};
+use super::function::Language;
+use super::program::{Definition, Program, in_parallel};
+use super::words;
 use crate::{Attribute, EffectChange, Effects, Result, Snapshot};
 
 /// What differs between two versions of the user's code.

@@ -6,7 +6,8 @@ use attrium_ir::{Index, InstId};
 use la_arena::{Arena, ArenaMap, Idx};
 use rustc_hash::FxHashMap;
 
-use super::{SourceFunction, SourceType};
+use super::function::SourceFunction;
+use super::types::SourceType;
 use crate::SourceLocation;
 
 pub(super) type PlaceId = Idx<Place>;

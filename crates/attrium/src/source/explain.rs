@@ -3,10 +3,12 @@
 use attrium_ir::Const;
 use attrium_ir::debug::Bound;
 
+use super::attributes::{SourceAttributes, Subject, SubjectAttributes};
+use super::function::Language;
+use super::program::{Definition, Program};
+use super::steps::SourceStep;
 use super::variables::Described;
-use super::{
-    Definition, Language, Program, SourceAttributes, SourceStep, Subject, SubjectAttributes, words,
-};
+use super::words;
 use crate::{Attribute, AttributeKind, Function, Position, Result, Snapshot};
 
 /// Why a fact holds or what defeats it, in the terms of the source.

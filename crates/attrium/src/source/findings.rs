@@ -9,9 +9,10 @@ use la_arena::ArenaMap;
 use rustc_hash::FxHashSet;
 
 use super::debug_body::CopyId;
+use super::function::Language;
 use super::lines::Copies;
+use super::program::{Definition, Location, Program};
 use super::variables::Described;
-use super::{Definition, Language, Location, Program};
 use crate::{Function, RangeFinding, Result, Snapshot};
 
 /// Something that ranges show about a place in the source, in every instance.

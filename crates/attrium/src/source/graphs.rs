@@ -8,8 +8,9 @@ use attrium_ir::Index;
 use rustc_hash::FxHashSet;
 
 use super::debug_body::debug_body;
+use super::explain::SourceExplanation;
+use super::program::{Definition, Location, Program};
 use super::reasons::Names;
-use super::{Definition, Location, Program, SourceExplanation};
 use crate::dot::{Nodes, digraph, label};
 use crate::{Function, Result, Snapshot};
 

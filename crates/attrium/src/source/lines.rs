@@ -9,9 +9,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::debug_body::{CopyId, DebugBody, debug_body};
 use super::mentions::has_word;
+use super::program::{Definition, Location, Program};
+use super::range::VariableRange;
 use super::reads::{self, ReadKind, reads};
 use super::variables::Described;
-use super::{Definition, Location, Program, VariableRange};
 use crate::{Function, Point, Result, Snapshot, Value};
 
 /// The reads of one integer variable at one place in the source.

@@ -3,7 +3,7 @@
 //! rustc gives an operand no place of its own: a call has the place where it starts, and a return that of the closing
 //! brace. The text is not parsed, so only the layouts that leave no doubt are followed.
 
-use super::{Location, Program};
+use super::program::{Location, Program};
 
 /// How many lines from an instruction's own a mention is looked for.
 const FARTHEST: u32 = 32;

@@ -4,7 +4,7 @@ use std::iter::successors;
 
 use attrium_ir::debug::Node;
 
-use super::Language;
+use super::function::Language;
 use crate::Name;
 
 /// Namespaces, classes and blocks nest no deeper than this, unless they form a cycle.

@@ -11,9 +11,8 @@ use attrium_ir::debug::{Bound, Node};
 use attrium_ir::{Address, Inst, InstId, Op, RetypedBody, Type, Value, ValueFlags};
 
 use super::debug_body::{Expression, LocalVariable, debug_body};
-use super::function::subprogram_node;
-use super::types::field_at;
-use super::{Language, SourceType, TypeKind};
+use super::function::{Language, subprogram_node};
+use super::types::{SourceType, TypeKind, field_at};
 use crate::{Function, Result, Snapshot};
 
 /// A function's parameters and result, as the source has them.

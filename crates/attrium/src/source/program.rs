@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::debug_body::{PlaceId, debug_body};
 use super::effects::Assumptions;
-use super::{Language, SourceFunction};
+use super::function::{Language, SourceFunction};
 use crate::{Function, Instruction, Module, Result, Snapshot, SourceLocation};
 
 /// The user's files. The library does no I/O, so it asks this.

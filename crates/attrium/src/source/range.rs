@@ -4,7 +4,7 @@ use std::fmt;
 
 use attrium_domain::{Int, WrappedRange};
 
-use super::{SourceType, TypeKind};
+use super::types::{SourceType, TypeKind};
 use crate::Integer;
 
 /// Wide enough that every number of a signed or unsigned type of 128 bits reads as itself when signed.

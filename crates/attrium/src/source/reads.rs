@@ -9,9 +9,10 @@ use attrium_ir::debug::{Bound, attachment};
 use attrium_ir::{InstId, Op, Type, Value};
 
 use super::debug_body::{Expression, PlaceId};
-use super::range::integer_bits;
+use super::function::Language;
+use super::range::{VariableRange, integer_bits};
+use super::types::SourceType;
 use super::variables::{Described, Visibility};
-use super::{Language, SourceType, VariableRange};
 use crate::body::FunctionVersion;
 use crate::{Function, Instruction, Result, Snapshot, SourceLocation};
 

@@ -9,9 +9,14 @@ use attrium_ir::debug::Bound;
 use attrium_ir::{BlockId, Op};
 use rustc_hash::FxHashMap;
 
+use super::explain::SourceExplanation;
+use super::lines::Read;
+use super::program::Program;
+use super::range::VariableRange;
 use super::reads::reads;
+use super::steps::SourceStep;
+use super::types::SourceType;
 use super::variables::Described;
-use super::{Program, Read, SourceExplanation, SourceStep, SourceType, VariableRange};
 use crate::{Constraint, Result, Snapshot};
 
 /// The variable that each value of a prepared body is first given to.

@@ -1,6 +1,6 @@
 //! Finding the user's functions by what the user calls them.
 
-use super::{Definition, Program};
+use super::program::{Definition, Program};
 use crate::find::{Fit, family, tokens};
 use crate::{Name, Result, Snapshot};
 

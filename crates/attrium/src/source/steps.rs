@@ -3,8 +3,9 @@
 use attrium_db::queries;
 use attrium_ir::Op;
 
+use super::function::{Frame, Language};
 use super::names::{brief, of_symbol};
-use super::{Frame, Language, Location, Program};
+use super::program::{Location, Program};
 use crate::{
     AttributeKind, Explanation, Function, Instruction, Name, Position, Result, Snapshot, Step,
 };

@@ -7,8 +7,10 @@ use attrium_domain::{Access, Captures, Location, MemoryEffects};
 use attrium_ir::{FunctionHeader, ValueFlags};
 use rustc_hash::FxHashSet;
 
-use super::function::subprogram_node;
-use super::{Definition, Language, Parameter, Passing, Program, Signature, TypeKind};
+use super::function::{Language, subprogram_node};
+use super::parameters::{Parameter, Passing, Signature};
+use super::program::{Definition, Program};
+use super::types::TypeKind;
 use crate::{AttributeKind, CapturePart, Function, FunctionAttributes, Result, Snapshot};
 
 /// What a function could declare.

@@ -12,7 +12,7 @@ use super::debug_body::{
     Binding, CopyId, DebugBody, Expression, LocalVariable, PlaceId, ScopeId, debug_body,
 };
 use super::range::integer_bits;
-use super::{SourceType, TypeKind};
+use super::types::{SourceType, TypeKind};
 use crate::{Instruction, Result, Snapshot};
 
 /// The search for the assignment that reaches an instruction gives up after this many blocks.

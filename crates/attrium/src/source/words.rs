@@ -2,7 +2,9 @@
 
 use attrium_domain::{Access, Location, MemoryEffects};
 
-use super::{Language, SourceAttributes, SourceType, Subject, SubjectAttributes, TypeKind};
+use super::attributes::{SourceAttributes, Subject, SubjectAttributes};
+use super::function::Language;
+use super::types::{SourceType, TypeKind};
 use crate::{Attribute, AttributeKind as Kind, CapturePart, Captures};
 
 /// Some attributes of one subject, and what they say.

@@ -7,7 +7,8 @@ use super::frames::{Anchor, Frame};
 use super::sites::SourceSite;
 use crate::effects::walk::{Goal, Hop, Start, Walk, shortest_chain};
 use crate::source::names::path_of_symbol;
-use crate::source::{Definition, Program, SourceStep};
+use crate::source::program::{Definition, Program};
+use crate::source::steps::SourceStep;
 use crate::{Effect, Function, Name, Result, Snapshot, Verdict};
 
 /// Why a source function has its verdict on one effect.

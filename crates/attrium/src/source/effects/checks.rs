@@ -8,7 +8,7 @@ use attrium_domain::WrappedRange;
 use attrium_ir::{InstId, Op, SymbolId};
 
 use super::text;
-use crate::source::Program;
+use crate::source::program::Program;
 
 type Call = (SymbolId, InstId);
 

@@ -6,9 +6,9 @@ use attrium_ir::{InstId, SymbolId};
 
 use crate::Name;
 use crate::source::debug_body::debug_body;
-use crate::source::function::subprogram;
+use crate::source::function::{SourceFunction, subprogram};
 use crate::source::names::{brief, of_symbol};
-use crate::source::{Location, Program, SourceFunction};
+use crate::source::program::{Location, Program};
 
 /// A line of the user's, and the function that it is in.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::frames::{Anchor, Frame};
 use super::text;
 use crate::effects::walk::{Goal, Hop, Marker, Start, Walk};
-use crate::source::{Definition, Location, Program};
+use crate::source::program::{Definition, Location, Program};
 use crate::{Effect, Result, SiteKind, Snapshot, Verdict};
 
 /// The last line of the user's on the way to where an effect starts, or to where it is hidden.

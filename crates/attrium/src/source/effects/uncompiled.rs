@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::source::{Definition, Language, Location, Program};
+use crate::source::function::Language;
+use crate::source::program::{Definition, Location, Program};
 
 /// Modules and `impl` blocks nest no deeper than this.
 const DEEPEST_SCOPE: usize = 32;

@@ -9,8 +9,9 @@ use rustc_hash::FxHashMap;
 use crate::contracts::Contracts;
 use crate::effects::walk::Start;
 use crate::source::debug_body::debug_body;
+use crate::source::function::Language;
 use crate::source::names::path_of_symbol;
-use crate::source::{Definition, Language, Program};
+use crate::source::program::{Definition, Program};
 use crate::{Effects, Function, Result, Snapshot};
 
 /// A project's contracts, and what follows from their assumptions.

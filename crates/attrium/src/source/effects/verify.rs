@@ -1,8 +1,10 @@
 //! Checks a program against its contracts. Whatever is not proved is a violation.
 
-use super::{EffectExplanation, SourceSite};
+use super::chain::EffectExplanation;
+use super::sites::SourceSite;
 use crate::contracts::{Allowance, Pattern, Place, Promise, Requirement, is_closure};
-use crate::source::{Definition, Program, Search};
+use crate::source::program::{Definition, Program};
+use crate::source::search::Search;
 use crate::{Effect, Result, Snapshot, Verdict};
 
 /// How a program stands to its contracts.
