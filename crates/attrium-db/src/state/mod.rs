@@ -8,6 +8,7 @@ mod cycles;
 mod data;
 mod external;
 mod graph;
+mod handing;
 mod imports;
 mod linking;
 mod module;

@@ -3,14 +3,12 @@
 use attrium_ir::SymbolId;
 use attrium_syntax::{ItemKind, Lexer, Mention, TokenKind, assembly_names, namesakes, references};
 
+use super::handing::Handing;
 use super::module::ModuleData;
 use crate::text::{Item, Key};
 
 /// The mentions of names that have no id yet, each with whether it is a call.
 pub(super) type NewNames = Vec<(String, bool)>;
-
-/// An address may be handed to this many of the names after it, as a `select` of two is stored by the third.
-const HANDING_DISTANCE: usize = 3;
 
 /// What stands for a name among the [`NewNames`] until it has an id.
 fn placeholder(index: usize) -> SymbolId {
@@ -56,7 +54,7 @@ impl Scan {
             let (flags, mentions) = Scan::of_item(item);
             let Scan { called, addressed, may_export, .. } = scan;
             scan = Scan { called, addressed, may_export: may_export || flags.may_export, ..flags };
-            let (mut callee, mut recent) = (None, [None; HANDING_DISTANCE]);
+            let mut handing = Handing::default();
             for mention in
                 mentions.iter().filter(|mention| Some(mention.range) != item.name_range())
             {
@@ -68,18 +66,8 @@ impl Scan {
                     Some(id) => scan.mention(id, is_called),
                     None => new_names.push((name.into_owned(), is_called)),
                 }
-                if item.kind != ItemKind::Define {
-                    continue;
-                }
-                scan.handed.extend(recent.iter().flatten().map(|&address| (id, address)));
-                if is_called {
-                    (callee, recent) = (Some(id), [None; HANDING_DISTANCE]);
-                } else {
-                    // An entry of a table is picked before the store that names the address.
-                    scan.handed
-                        .extend(callee.into_iter().chain(recent[0]).map(|holder| (holder, id)));
-                    recent.rotate_right(1);
-                    recent[0] = Some(id);
+                if item.kind == ItemKind::Define {
+                    handing.note(item.text(), (mention, id), &mut scan.handed);
                 }
             }
             let may_hold_assembly = item.kind == ItemKind::ModuleAsm || scan.calls_indirectly;

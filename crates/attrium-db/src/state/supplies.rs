@@ -1,7 +1,4 @@
 //! The call graph's edges from a private variable or a local function to the addresses that it is handed.
-//!
-//! The scan guesses them from which names stand near each other. A wrong guess is an edge too many, and a missed one
-//! leaves a call unresolved.
 
 use attrium_ir::SymbolId;
 use attrium_syntax::ItemKind;
@@ -31,7 +28,7 @@ impl State {
         let node = self.node(symbol);
         holders.push(symbol);
         if old.handed != node.scan.handed {
-            holders.extend(old.handed.iter().chain(&node.scan.handed).map(|&(holder, _)| holder));
+            holders.extend(old.handed.iter().chain(&node.scan.handed).flat_map(|&(a, b)| [a, b]));
         }
         if old.leads_to_code() != node.scan.leads_to_code() {
             for &user in &node.mentioned_by {
@@ -57,7 +54,11 @@ impl State {
 
     fn supplies(&self, holder: SymbolId) -> Vec<SymbolId> {
         let node = self.node(holder);
-        if !node.scan.is_holder() {
+        // Once a variable's own address is handed on, its stores are out of sight.
+        let hands_it_on = |&user| self.node(user).scan.handed.iter().any(|it| it.1 == holder);
+        if !node.scan.is_holder()
+            || node.scan.is_mutable && node.mentioned_by.iter().any(hands_it_on)
+        {
             return Vec::new();
         }
         let from_users = node.mentioned_by.iter().flat_map(|&user| {
