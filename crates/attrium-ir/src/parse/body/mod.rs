@@ -32,7 +32,7 @@ use crate::{
 };
 
 pub(super) fn lower(text: &str, opening: &Opening, resolver: &dyn Resolver) -> Lowered {
-    let mut builder = Builder::read(text, opening, resolver, None);
+    let mut builder = Builder::read(text, opening, resolver, None, true);
     let flow = (!builder.body.blocks.is_empty()).then(|| ControlFlow::new(&builder.body));
     let problems = flow
         .as_ref()
@@ -73,7 +73,7 @@ pub(super) fn lower(text: &str, opening: &Opening, resolver: &dyn Resolver) -> L
 }
 
 pub(super) fn source_map(text: &str, resolver: &dyn Resolver) -> SourceMap {
-    Builder::read(text, &Opening::default(), resolver, Some(SourceMap::default()))
+    Builder::read(text, &Opening::default(), resolver, Some(SourceMap::default()), true)
         .map
         .unwrap_or_default()
 }
@@ -84,9 +84,10 @@ impl<'a> Builder<'a> {
         opening: &Opening,
         resolver: &'a dyn Resolver,
         map: Option<SourceMap>,
+        takes_shortcuts: bool,
     ) -> Self {
         let mut p = Parser::new(text, resolver);
-        p.takes_shortcuts = map.is_none();
+        p.takes_shortcuts = takes_shortcuts;
         let Scratch { mut body, spellings, tbaa, metadata_references, forward_uses } =
             Scratch::take();
         (p.consts.arena, p.checked.metadata_references) =
@@ -310,9 +311,8 @@ impl<'a> Builder<'a> {
         let Operation { name, op, ty, is_terminator } = operation;
         let operands_end = self.body.operands.len();
         let range = self.map.is_some().then(|| self.instruction_range(first));
-        if self.p.takes_shortcuts && self.p.at(TokenKind::Comma) {
-            self.printed_attachments();
-        }
+        let is_printed = self.p.takes_shortcuts && self.p.at(TokenKind::Comma);
+        let printed_location = if is_printed { self.printed_attachments() } else { None };
         let has_more = op.call().is_some()
             || self.p.at(TokenKind::Comma)
             || self.p.previous.kind == TokenKind::Comma;
@@ -323,7 +323,7 @@ impl<'a> Builder<'a> {
         let inst = self.push_inst(op, ty, name, mark, operands_end);
         if let (Some(map), Some(range)) = (&mut self.map, range) {
             map.insts.insert(inst, range);
-            if let Some(number) = debug_location {
+            if let Some(number) = debug_location.or(printed_location) {
                 map.debug_locations.insert(inst, number);
             }
         }

@@ -3,7 +3,6 @@
 use attrium_domain::{Alignment, Int, Predicate};
 use attrium_syntax::{Token, TokenKind};
 use smallvec::SmallVec;
-use text_size::TextRange;
 
 use super::Shortcut;
 use crate::parse::body::values::allowed_flags;
@@ -205,12 +204,12 @@ impl<'a> Shortcut<'_, 'a> {
     fn extract_value(&mut self) -> Read {
         let aggregate = self.typed_operand()?;
         self.text.expect(b", ")?;
-        let index = self.text.number()?;
+        let (start, index) = (self.text.offset(), self.text.number()?);
         let member = aggregate.member(index.into())?.clone();
         self.builder.push_const(
             &Type::Int(32),
             Const::Int(Int::new(32, index.into())),
-            TextRange::default(),
+            self.range_from(start),
         );
         Some((Op::ExtractValue, member))
     }
@@ -224,7 +223,8 @@ impl<'a> Shortcut<'_, 'a> {
         if !self.text.rest().starts_with(b"@") || self.text.rest().starts_with(b"@llvm.dbg.") {
             return None;
         }
-        let symbol = self.parsed(|p| p.symbol())?;
+        let (start, symbol) = (self.text.offset(), self.parsed(|p| p.symbol())?);
+        let callee_range = self.range_from(start);
         let args = self.arguments()?;
         let mut attrs =
             if self.text.eat(b" #") { self.attribute_group()? } else { FunctionAttrs::default() };
@@ -238,7 +238,7 @@ impl<'a> Shortcut<'_, 'a> {
         self.end(is_invoke)?;
         let callee_type = Type::Ptr(self.builder.p.layout().program_space);
         let callee = Const::Address { symbol, offset: 0, inbounds: true };
-        self.builder.push_const(&callee_type, callee, TextRange::default());
+        self.builder.push_const(&callee_type, callee, callee_range);
         self.builder.result_attrs = result_attrs;
         let call = self.builder.body.calls.alloc(Call {
             attrs,

@@ -11,6 +11,7 @@ mod tests;
 
 use attrium_domain::Alignment;
 use attrium_syntax::{Token, TokenKind};
+use text_size::TextRange;
 
 use super::{Builder, Mark, Operation};
 use crate::parse::cursor::{Parsed, Parser};
@@ -48,11 +49,11 @@ impl Builder<'_> {
         None
     }
 
-    /// Reads any `, !dbg !N` and `, !tbaa !N` that come next.
+    /// Reads any `, !dbg !N` and `, !tbaa !N` that come next. Gives the `N` of the last `!dbg`.
     #[inline]
-    pub fn printed_attachments(&mut self) {
+    pub fn printed_attachments(&mut self) -> Option<u32> {
         let mut text = Printed::new(self.p.text, self.p.token.start() as usize);
-        let mut last = None;
+        let (mut last, mut debug_location) = (None, None);
         loop {
             let is_tbaa = text.eat(b", !tbaa ");
             if !is_tbaa && !text.eat(b", !dbg ") {
@@ -62,12 +63,15 @@ impl Builder<'_> {
             self.p.checked.metadata_references.push(reference);
             if is_tbaa {
                 self.note_tbaa(number);
+            } else {
+                debug_location = Some(number);
             }
             last = Some(Token::new(TokenKind::MetadataId, start.into(), text.offset()));
         }
         if let Some(last) = last {
             self.p.continue_after(last);
         }
+        debug_location
     }
 
     /// Reads `#dbg_declare(ptr %slot, !1, !DIExpression(), !2)`, or else leaves the parser where it was.
@@ -103,6 +107,12 @@ impl<'a> Shortcut<'_, 'a> {
             _ => false,
         };
         (ends && p.checked.diagnostics.len() == self.diagnostics).then_some(())
+    }
+
+    /// What has been read since `start`.
+    #[inline(always)]
+    fn range_from(&self, start: usize) -> TextRange {
+        attrium_syntax::range(start, self.text.offset())
     }
 
     #[inline(always)]

@@ -64,6 +64,7 @@ impl Shortcut<'_, '_> {
 
     /// Only a constant that keeps its id when it is read again, as `undef` and expressions do not.
     fn constant_operand(&mut self, ty: &Type) -> Option<()> {
+        let start = self.text.offset();
         let constant = match (self.text.rest().first()?, ty) {
             (b'0'..=b'9' | b'-', &Type::Int(bits)) => Const::Int(self.integer(bits)?),
             (b'n', Type::Ptr(_)) if self.builder.p.layout().has_zero_nulls(ty) => {
@@ -75,7 +76,7 @@ impl Shortcut<'_, '_> {
                 .filter(|constant| !matches!(constant, Const::Opaque))?,
             _ => return None,
         };
-        self.builder.push_const(ty, constant, TextRange::default());
+        self.builder.push_const(ty, constant, self.range_from(start));
         Some(())
     }
 

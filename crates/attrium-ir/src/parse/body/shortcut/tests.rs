@@ -46,10 +46,13 @@ end:
 }
 "#;
 
-/// Building a source map takes no shortcuts.
 fn check_agrees_with_the_parser(text: &str, module: &Module) {
-    let read = |map| Builder::read(text, &Opening::default(), module, map);
-    let (short, long) = (read(None), read(Some(SourceMap::default())));
+    let read = |takes_shortcuts| {
+        let map = Some(SourceMap::default());
+        Builder::read(text, &Opening::default(), module, map, takes_shortcuts)
+    };
+    let (short, long) = (read(true), read(false));
+    assert_eq!(short.map, long.map, "{text}");
     assert_eq!(short.p.checked, long.p.checked, "{text}");
     assert_eq!((&short.spellings, &short.tbaa), (&long.spellings, &long.tbaa), "{text}");
     if !long.p.has_errors() {
