@@ -114,11 +114,6 @@ impl Int {
         other.is_all_ones() && self.is_signed_min()
     }
 
-    /// Whether `shl nuw` is poison.
-    pub fn ushl_overflows(&self, amount: u32) -> bool {
-        amount >= self.bits() || amount > self.leading_zeros()
-    }
-
     /// Whether `shl nsw` is poison.
     pub fn sshl_overflows(&self, amount: u32) -> bool {
         amount >= self.sign_bits()

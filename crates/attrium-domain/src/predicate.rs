@@ -57,10 +57,6 @@ impl Predicate {
         matches!(self, Sgt | Sge | Slt | Sle)
     }
 
-    pub fn is_unsigned(self) -> bool {
-        matches!(self, Ugt | Uge | Ult | Ule)
-    }
-
     pub fn holds_when_equal(self) -> bool {
         matches!(self, Eq | Uge | Ule | Sge | Sle)
     }
