@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use attrium::syntax::{Token, TokenKind};
 use attrium::{
-    AttributeKind, AttributeSet, Constraint, ConstraintKind, EquivalenceReason, Function, Leader,
-    Module, Operand, Point, Result, Snapshot, Value,
+    AttributeKind, AttributeSet, Constraint, ConstraintKind, EquivalenceReason, Function,
+    Instruction, Leader, Module, Opcode, Operand, Point, Result, Snapshot, Value,
 };
 
 use crate::markup::{grouped, shortened};
@@ -100,20 +99,34 @@ impl Hints<'_> {
         if !self.options.ranges && !self.options.equivalences {
             return Ok(());
         }
-        // Reading each instruction's tokens apart would start from the header every time.
-        let tokens = db.tokens(function.module(), db.function_range(function)?)?;
-        let tokens_from = |offset| &tokens[tokens.partition_point(|it| it.range.start < offset)..];
-        for value in db.values(function)? {
-            let (offset, is_extension) = if let Some(instruction) = value.instruction() {
-                let range = db.instruction_range(instruction)?;
-                let mut first_words = tokens_from(range.start).iter().take(3);
-                let is_extension = first_words.any(|token| matches!(token.text, "zext" | "sext"));
-                (end_of_attachments(tokens_from(range.end)).unwrap_or(range.end), is_extension)
-            } else {
-                (header_end, false)
+        if self.is_wanted(header_end) {
+            for parameter in db.parameters(function)? {
+                self.value(parameter, header_end, false)?;
+            }
+        }
+        // A hint comes after its instruction, and on the line where that ends.
+        let module = function.module();
+        let first_line = shape::line_around(db, module, self.range.start)?;
+        let instructions = db.instructions(function)?;
+        let is_above =
+            |&it: &Instruction| db.instruction_range(it).is_ok_and(|it| it.end < first_line.start);
+        let above = instructions.partition_point(is_above);
+        // A cancellation during the search looked like an instruction that is not above.
+        db.check_cancelled()?;
+        for (index, &instruction) in instructions.iter().enumerate().skip(above) {
+            let end = db.instruction_range(instruction)?.end;
+            if end > self.range.end {
+                break;
+            }
+            let Some(value) = db.instruction_result(instruction)? else { continue };
+            let next = match instructions.get(index + 1) {
+                Some(&next) => db.instruction_range(next)?.start,
+                None => db.function_range(function)?.end,
             };
+            let offset = end + attachments_length(&db.text_in(module, end..next)?);
             if self.is_wanted(offset) {
-                self.value(value, offset, is_extension)?;
+                let opcode = db.operation(instruction)?.map(|it| it.opcode);
+                self.value(value, offset, matches!(opcode, Some(Opcode::ZExt | Opcode::SExt)))?;
             }
         }
         Ok(())
@@ -202,9 +215,14 @@ fn only_trims_the_ends(constraint: &Constraint) -> bool {
     excluded <= all >> 8 && (0..=256).all(|small| constraint.allows(small))
 }
 
-/// Where the run of `, !kind !N` ends that `tokens` start with.
-fn end_of_attachments(tokens: &[Token]) -> Option<usize> {
-    let is_attachment =
-        |three: &&[Token]| three[0].text == "," && three[2].kind == TokenKind::Metadata;
-    tokens.chunks_exact(3).take_while(is_attachment).last().map(|three| three[2].range.end)
+/// How long the run of `, !kind !N` is that `text` starts with, on its first line.
+fn attachments_length(text: &str) -> usize {
+    fn after_one(text: &str) -> Option<&str> {
+        let kind = text.trim_start().strip_prefix(',')?.trim_start().strip_prefix('!')?;
+        let number = kind.trim_start_matches(|it| it != '!').strip_prefix('!')?;
+        let rest = number.trim_start_matches(|it: char| it.is_ascii_digit());
+        (rest.len() < number.len()).then_some(rest)
+    }
+    let line = text.split(['\n', '\r']).next().unwrap_or_default();
+    line.len() - std::iter::successors(Some(line), |it| after_one(it)).last().map_or(0, str::len)
 }

@@ -38,16 +38,23 @@ pub fn attachment(text: &str) -> Option<&str> {
 pub fn records<'a>(text: &'a str, map: &SourceMap) -> Vec<Record<'a>> {
     let params = (0..).map(Value::Param).zip(&map.params);
     let results = map.results.iter().map(|(inst, name)| (Value::Inst(inst), name));
-    let locals: FxHashMap<_, _> =
-        params.chain(results).map(|(id, name)| (canonical_name(&name.spelling), id)).collect();
-    let bound = |operand: &str| {
+    // Most records are about the first few values, so names are indexed only as far as they are needed.
+    let mut unread = params.chain(results).map(|(id, name)| (canonical_name(&name.spelling), id));
+    let mut locals = FxHashMap::default();
+    let mut local = |name: &str| {
+        let name = canonical_name(name);
+        while !locals.contains_key(&*name) {
+            let (next, id) = unread.next()?;
+            locals.insert(next, id);
+        }
+        locals.get(&*name).copied()
+    };
+    let mut bound = |operand: &str| {
         let mut tokens = Lexer::new(operand);
         let last =
             tokens.next().filter(|ty| ty.kind != TokenKind::MetadataName).and(tokens.last())?;
         match (last.kind, last.text(operand)) {
-            (TokenKind::Local, name) => {
-                locals.get(&canonical_name(&name[1..])).copied().map(Bound::Local)
-            }
+            (TokenKind::Local, name) => local(&name[1..]).map(Bound::Local),
             (TokenKind::Integer, digits) => digits.parse().ok().map(Bound::Integer),
             _ => None,
         }
@@ -58,6 +65,9 @@ pub fn records<'a>(text: &'a str, map: &SourceMap) -> Vec<Record<'a>> {
         // Neither form is an instruction, so both lie between those.
         let gap = text.get(gap_start..range.start().into()).unwrap_or_default();
         gap_start = range.end().into();
+        if memchr::memchr2(b'#', b'@', gap.as_bytes()).is_none() {
+            continue;
+        }
         let mut tokens = Lexer::new(gap);
         while let Some(token) = tokens.next() {
             let (kind, is_call) = match token.kind {

@@ -133,13 +133,22 @@ impl DebugBody {
 /// Any edit to the module's metadata reruns it, so nothing that analyses may read it.
 #[salsa::tracked(returns(as_ref), no_eq)]
 pub(super) fn debug_body(db: &dyn Db, function: Symbol) -> Option<DebugBody> {
+    read(db, function, true)
+}
+
+/// The variables alone. Placing every instruction takes far longer.
+pub(super) fn debug_variables(db: &dyn Db, function: Symbol) -> Option<DebugBody> {
+    read(db, function, false)
+}
+
+fn read(db: &dyn Db, function: Symbol, places_instructions: bool) -> Option<DebugBody> {
     let text = function.item(db)?.text();
     attrium_ir::debug::attachment(text)?;
     let map = queries::source_map(db, function)?;
     let nodes = debug_nodes(db, function.module(db));
     let mut reader = Reader::default();
     let mut last = None;
-    for (inst, &number) in map.debug_locations.iter() {
+    for (inst, &number) in map.debug_locations.iter().take_while(|_| places_instructions) {
         if last.is_none_or(|(previous, _)| previous != number) {
             last = Some((number, nodes.numbered(number).and_then(|node| reader.place(node))));
         }

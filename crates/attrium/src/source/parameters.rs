@@ -10,7 +10,7 @@ use attrium_db::{Db, Symbol, debug_nodes, queries};
 use attrium_ir::debug::{Bound, Node};
 use attrium_ir::{Address, Inst, InstId, Op, RetypedBody, Type, Value, ValueFlags};
 
-use super::debug_body::{Expression, LocalVariable, debug_body};
+use super::debug_body::{Expression, LocalVariable, debug_variables};
 use super::function::{Language, subprogram_node};
 use super::types::{SourceType, TypeKind, field_at};
 use crate::{Function, Result, Snapshot};
@@ -99,11 +99,12 @@ fn signature(db: &dyn Db, function: Symbol) -> Option<Signature> {
     let written = &queries::lowered(db, function)?.body.as_ref()?.body;
     let body = &RetypedBody::new(Arc::clone(written), written.operands.clone().into());
 
+    let variables_in_body = debug_variables(db, function);
     let mut variables = BTreeMap::<u32, (Node, Option<&LocalVariable>)>::new();
     for node in subprogram.list("retainedNodes").flatten() {
         variables.extend(node.number("arg").map(|number| (number, (node, None))));
     }
-    if let Some(debug) = debug_body(db, function) {
+    if let Some(debug) = &variables_in_body {
         for variable in debug.variables.values().filter(|it| debug.inlined_at(it.place).is_none()) {
             let node = variable.node.and_then(|number| nodes.numbered(number));
             variables.extend(variable.argument.zip(node.map(|node| (node, Some(variable)))));
