@@ -242,8 +242,8 @@ impl Snapshot {
     /// The block's instructions; none in a broken function.
     pub fn block_instructions(&self, block: Block) -> Result<Vec<Instruction>> {
         self.read_body(block.owner, |db, function| {
-            let body =
-                queries::body(db, function).filter(|body| block.id.index() < body.blocks.len());
+            let body = queries::if_valid(db, function, queries::body)
+                .filter(|body| block.id.index() < body.blocks.len());
             let insts = body.into_iter().flat_map(|body| body.block_insts(block.id));
             insts.map(|inst| block.owner.instruction(inst)).collect()
         })
@@ -260,7 +260,8 @@ impl Snapshot {
     pub fn instruction_block(&self, instruction: Instruction) -> Result<Option<Block>> {
         let Instruction { owner, id } = instruction;
         self.read_body(owner, |db, function| {
-            let body = queries::body(db, function).filter(|body| id.index() < body.insts.len())?;
+            let body = queries::if_valid(db, function, queries::body)
+                .filter(|body| id.index() < body.insts.len())?;
             Some(owner.block(body.insts[id].block))
         })
     }

@@ -100,7 +100,7 @@ impl Snapshot {
     pub fn is_broken(&self, function: Function) -> Result<bool> {
         let is_definition = self.is_definition(function)?;
         self.read_function(function, |db, symbol| match is_definition {
-            true => queries::body(db, symbol).is_none(),
+            true => !queries::is_valid(db, symbol),
             false => queries::header(db, symbol).is_none(),
         })
     }

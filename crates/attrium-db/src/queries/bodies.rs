@@ -42,12 +42,27 @@ impl Deref for ValidBody {
     }
 }
 
+#[salsa::tracked(returns(copy))]
+pub fn is_valid(db: &dyn Db, function: Symbol) -> bool {
+    lowered(db, function).is_some_and(|lowered| {
+        lowered.body.is_some() && undefined_symbols(db, &lowered.checked).next().is_none()
+    })
+}
+
+/// Asks `query` only of a valid body. Whatever may run while a typo breaks a function goes through this, so that the
+/// memos of the last good body are left alone. If the same body comes back, they are all still valid.
+pub fn if_valid<'db, T>(
+    db: &'db dyn Db,
+    function: Symbol,
+    query: impl FnOnce(&'db dyn Db, Symbol) -> Option<T>,
+) -> Option<T> {
+    is_valid(db, function).then(|| query(db, function))?
+}
+
 /// `None` for a broken function, which proves nothing.
 #[salsa::tracked(returns(as_ref))]
 pub fn body(db: &dyn Db, function: Symbol) -> Option<ValidBody> {
-    let lowered = lowered(db, function)?;
-    let is_complete = undefined_symbols(db, &lowered.checked).next().is_none();
-    let verified = lowered.body.clone().filter(|_| is_complete)?;
+    let verified = if_valid(db, function, lowered)?.body.clone()?;
     Some(ValidBody { verified, follows_addresses: function.follows_addresses(db) })
 }
 

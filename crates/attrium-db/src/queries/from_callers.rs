@@ -3,7 +3,7 @@
 use attrium_analysis::{Callers, FunctionFacts, PassedArguments};
 use attrium_ir::SymbolId;
 
-use super::bodies::mentions;
+use super::bodies::{if_valid, mentions};
 use super::prepare::prepared;
 use super::symbols::facts;
 use crate::engine::{Db, Symbol};
@@ -27,7 +27,7 @@ impl Callers for CallGraph<'_> {
     }
 
     fn passed_by(&self, caller: SymbolId) -> Option<&PassedArguments> {
-        passed_arguments(self.0, Symbol::of(self.0, caller))
+        if_valid(self.0, Symbol::of(self.0, caller), passed_arguments)
     }
 
     fn is_on_cycle(&self, function: SymbolId) -> bool {

@@ -8,7 +8,7 @@ use attrium_analysis::ranges::{Stored, global_range};
 use attrium_ir::{Const, Constant, Linkage, SymbolId, SymbolKind};
 use attrium_syntax::{Lexer, Token, TokenKind, assembly_names, is_plain_symbol, references};
 
-use super::bodies::mentions;
+use super::bodies::{if_valid, mentions};
 use super::items::{ModuleResolver, header};
 use super::prepare::prepared;
 use super::ranges::ranges_for_any_arguments;
@@ -18,7 +18,7 @@ use crate::engine::{Db, Symbol};
 /// The variables that a function mentions only to load from them and store to them.
 #[salsa::tracked]
 pub fn global_uses(db: &dyn Db, function: Symbol) -> BTreeMap<SymbolId, GlobalUse> {
-    let mut uses = prepared(db, function).map(globals::global_uses).unwrap_or_default();
+    let mut uses = if_valid(db, function, prepared).map(globals::global_uses).unwrap_or_default();
     uses.retain(|&symbol, _| is_local_variable(db, Symbol::of(db, symbol)));
     let Some(item) = function.item(db).filter(|_| !uses.is_empty()) else { return BTreeMap::new() };
     let (text, mut counts) = (item.text(), BTreeMap::<_, usize>::new());
@@ -86,7 +86,7 @@ pub fn private_global(db: &dyn Db, symbol: Symbol) -> Option<PrivateGlobal> {
 
 #[salsa::tracked]
 fn stored(db: &dyn Db, function: Symbol) -> BTreeMap<SymbolId, Vec<Stored>> {
-    ranges_for_any_arguments(db, function).map(|it| it.stored.clone()).unwrap_or_default()
+    if_valid(db, function, ranges_for_any_arguments).map(|it| it.stored.clone()).unwrap_or_default()
 }
 
 /// Those that `function` mentions.

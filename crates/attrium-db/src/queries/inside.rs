@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use attrium_analysis::{self as analysis, Contradiction, Deduction, GlobalAccesses};
 
+use super::bodies::if_valid;
 use super::calls::calls;
 use super::prepare::prepared;
 use super::proofs::or_none;
@@ -23,7 +24,7 @@ pub fn deduction(db: &dyn Db, function: Symbol) -> Option<Deduction> {
 /// Written attributes that the body plainly breaks.
 #[salsa::tracked]
 pub fn contradictions(db: &dyn Db, function: Symbol) -> Vec<Contradiction> {
-    let Some(prepared) = prepared(db, function) else { return Vec::new() };
+    let Some(prepared) = if_valid(db, function, prepared) else { return Vec::new() };
     let deduced = || deduction(db, function).expect("a prepared body has a deduction");
     analysis::contradictions(prepared, function.id(db), deduced)
 }

@@ -32,7 +32,7 @@ mod worklist;
 
 pub use assumptions::is_assumed;
 pub(crate) use bodies::undefined_symbols;
-pub use bodies::{body, lowered, mentions, source_map};
+pub use bodies::{body, if_valid, is_valid, lowered, mentions, source_map};
 pub use def_use::{use_lists, uses};
 pub use from_callers::CallGraph;
 pub use globals::{global_uses, private_global};

@@ -2,7 +2,7 @@
 
 use attrium_analysis::Prepared;
 
-use super::bodies::body;
+use super::bodies::{body, if_valid};
 use super::symbols::{ModuleSymbols, facts};
 use crate::engine::{Db, Symbol};
 
@@ -17,7 +17,7 @@ pub fn prepared(db: &dyn Db, function: Symbol) -> Option<Prepared> {
 /// it is not analysed.
 pub(super) fn summarised_body(db: &dyn Db, function: Symbol) -> Option<&Prepared> {
     is_exact(db, function)
-        .then(|| prepared(db, function))?
+        .then(|| if_valid(db, function, prepared))?
         .filter(|prepared| !prepared.is_coroutine)
 }
 

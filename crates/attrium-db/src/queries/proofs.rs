@@ -11,6 +11,7 @@ use attrium_analysis::{
 };
 use attrium_ir::SymbolId;
 
+use super::bodies::if_valid;
 use super::prepare::prepared;
 use super::symbols::ModuleSymbols;
 use super::tags::access_tags;
@@ -74,8 +75,10 @@ pub(super) fn small_result(db: &dyn Db, function: Symbol) -> Option<Arc<Returned
     let is_wanted = |it: &&Prepared| {
         it.body.insts.len() <= SMALL_BODY && ranges::has_ranges(&it.body.header.ty.result)
     };
-    let (prepared, alone) =
-        (prepared(db, function).filter(is_wanted)?, Outside::new(db, function, |_, _| None, 0));
+    let (prepared, alone) = (
+        if_valid(db, function, prepared).filter(is_wanted)?,
+        Outside::new(db, function, |_, _| None, 0),
+    );
     let calls = Calls::new(prepared, &alone);
     ranges::solve_roughly(alone.premises(prepared, &calls))
         .for_callers(prepared, &calls)

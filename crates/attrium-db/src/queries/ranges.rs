@@ -18,7 +18,7 @@ use attrium_analysis::ranges::{
 use attrium_domain::WrappedRange;
 use attrium_ir::SymbolId;
 
-use super::bodies::body;
+use super::bodies::{body, if_valid};
 use super::calls::calls;
 use super::from_callers::CallGraph;
 use super::prepare::prepared;
@@ -31,8 +31,10 @@ pub struct ResultRanges;
 impl BottomUp for ResultRanges {
     type Fact = Returned;
 
-    const STAGES: &[Stage] =
-        &[|db, function| _ = body(db, function), |db, function| _ = prepared(db, function)];
+    const STAGES: &[Stage] = &[
+        |db, function| _ = if_valid(db, function, body),
+        |db, function| _ = if_valid(db, function, prepared),
+    ];
 
     fn analyse(db: &dyn Db, function: Symbol) -> Option<Arc<Returned>> {
         result_range(db, function)
@@ -109,12 +111,12 @@ pub(super) fn ranges_for_any_arguments(db: &dyn Db, function: Symbol) -> Option<
 fn result_range(db: &dyn Db, function: Symbol) -> Option<Arc<Returned>> {
     // A function that returns nothing of interest is not even parsed.
     facts(db, function).function.as_ref().filter(|it| ranges::has_ranges(&it.header.ty.result))?;
-    ranges_for_any_arguments(db, function)?.returned.clone()
+    if_valid(db, function, ranges_for_any_arguments)?.returned.clone()
 }
 
 #[salsa::tracked]
 pub(super) fn outgoing_arguments(db: &dyn Db, caller: Symbol) -> BTreeMap<SymbolId, PassedRanges> {
-    ranges_for_any_arguments(db, caller).map(|it| it.passed.clone()).unwrap_or_default()
+    if_valid(db, caller, ranges_for_any_arguments).map(|it| it.passed.clone()).unwrap_or_default()
 }
 
 /// Unknown unless every use of the function is a direct call in a valid body.

@@ -6,7 +6,7 @@ use super::from_callers::passed_arguments;
 use super::inside::deduction;
 use super::memory::accesses;
 use super::proofs::small_result;
-use super::ranges::outgoing_arguments;
+use super::ranges::{outgoing_arguments, ranges_for_any_arguments};
 use super::summaries::proofs;
 use super::tags::access_tags;
 use super::values::{equivalences, value_ranges};
@@ -24,6 +24,7 @@ pub fn release(db: &dyn Db, function: Symbol) {
     deduction(db, function);
     passed_arguments(db, function);
     outgoing_arguments(db, function);
+    ranges_for_any_arguments(db, function);
     value_ranges(db, function);
     access_tags(db, function);
     accesses(db, function);

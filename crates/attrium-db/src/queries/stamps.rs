@@ -7,7 +7,7 @@ use attrium_analysis::Passed;
 use attrium_ir::SymbolId;
 
 use super::assumptions::is_assumed;
-use super::bodies::{body, source_map};
+use super::bodies::{if_valid, is_valid, source_map};
 use super::from_callers::{CallGraph, passed_arguments};
 use super::globals::private_global;
 use super::items::ModuleResolver;
@@ -27,15 +27,10 @@ pub(crate) fn interface_stamp(db: &dyn Db, symbol: Symbol) -> Revision {
     symbol.exists(db);
     facts(db, symbol);
     initializer(db, symbol);
+    // An explanation says so when a callee is broken.
     is_valid(db, symbol);
     is_assumed(db, symbol);
     revision(db)
-}
-
-/// An explanation says so when a callee is broken.
-#[salsa::tracked(returns(copy))]
-fn is_valid(db: &dyn Db, function: Symbol) -> bool {
-    body(db, function).is_some()
 }
 
 /// What the analyses of a function read of the function itself.
@@ -43,11 +38,11 @@ fn is_valid(db: &dyn Db, function: Symbol) -> bool {
 pub(crate) fn body_stamp(db: &dyn Db, function: Symbol) -> Revision {
     function.item(db);
     ModuleResolver::around(db, function).layout();
-    if body(db, function).is_none() {
+    if !is_valid(db, function) {
         // A broken function still has instructions to ask about, and how many depends on other items.
         source_map(db, function);
     }
-    prepared(db, function);
+    if_valid(db, function, prepared);
     access_tags(db, function);
     recursive_callees(db, function);
     revision(db)
@@ -57,7 +52,7 @@ pub(crate) fn body_stamp(db: &dyn Db, function: Symbol) -> Revision {
 #[salsa::tracked]
 fn recursive_callees(db: &dyn Db, function: Symbol) -> Option<Vec<SymbolId>> {
     function.cycle(db)?;
-    let callees = prepared(db, function).into_iter().flat_map(|it| it.callees()).copied();
+    let callees = if_valid(db, function, prepared).into_iter().flat_map(|it| it.callees()).copied();
     Some(callees.filter(|&callee| function.is_in_cycle_with(db, callee)).collect())
 }
 
@@ -87,7 +82,7 @@ pub(crate) fn global_stamp(db: &dyn Db, variable: Symbol) -> Revision {
 /// What the function passes to all of its callees.
 #[salsa::tracked(returns(copy))]
 pub(crate) fn outgoing_stamp(db: &dyn Db, function: Symbol) -> Revision {
-    passed_arguments(db, function);
+    if_valid(db, function, passed_arguments);
     outgoing_arguments(db, function);
     revision(db)
 }

@@ -10,7 +10,7 @@ use attrium_analysis::{Prepared, Proofs, Summaries, Summary, summarize};
 use attrium_ir::SymbolId;
 use rustc_hash::FxHashMap;
 
-use super::bodies::body;
+use super::bodies::{body, if_valid};
 use super::prepare::{is_exact, summarised_body};
 use super::proofs::{find_proofs, or_none};
 use super::symbols::facts;
@@ -30,7 +30,7 @@ impl BottomUp for FunctionSummaries {
 
     const STAGES: &[Stage] = &[
         |db, function| _ = is_exact(db, function),
-        |db, function| _ = is_exact(db, function).then(|| body(db, function)),
+        |db, function| _ = is_exact(db, function).then(|| if_valid(db, function, body)),
         |db, function| _ = summarised_body(db, function),
     ];
     const SOLVES_CYCLES: bool = true;

@@ -7,7 +7,7 @@ use attrium_analysis::supplies::{Held, Pointers, User};
 use attrium_ir::{Const, SymbolId};
 use attrium_syntax::{assembly_names, references};
 
-use super::bodies::body;
+use super::bodies::{body, if_valid};
 use super::globals::is_local_variable;
 use super::items::ModuleResolver;
 use super::symbols::facts;
@@ -26,7 +26,7 @@ fn in_all_users<T>(
         (symbol.users(db).filter(|users| users.len() <= MAX_USERS)?, symbol.name(db));
     let in_user = |id: SymbolId| {
         let user = Symbol::of(db, id);
-        let (count, found) = ask(&User::new(&body(db, user)?.verified))?;
+        let (count, found) = ask(&User::new(&if_valid(db, user, body)?.verified))?;
         let item = user.item(db)?;
         let mentions = references(item.text()).mentions.into_iter();
         let mentions = mentions

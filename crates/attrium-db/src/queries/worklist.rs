@@ -264,7 +264,8 @@ impl<'db> Progress<'db> {
     }
 
     fn finish(mut self) -> (SymbolId, Arc<Summary>) {
-        self.transfers.truncate(self.taken);
+        // Those of the solution before serve again when an edit is taken back.
+        self.transfers.truncate(MOST_TRANSFERS_KEPT.min(2 * self.taken + 2));
         self.member.transfers.lock().1 = self.transfers;
         (self.symbol, self.guess)
     }

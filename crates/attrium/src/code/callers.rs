@@ -23,7 +23,8 @@ pub(crate) fn direct_calls(
     db: &dyn Db,
     function: Symbol,
 ) -> Option<FxHashMap<SymbolId, Vec<InstId>>> {
-    let (body, mut calls) = (queries::body(db, function)?, FxHashMap::<_, Vec<_>>::default());
+    let (body, mut calls) =
+        (queries::if_valid(db, function, queries::body)?, FxHashMap::<_, Vec<_>>::default());
     for (inst, _) in body.insts.iter() {
         if let Some(callee) = direct_callee(body, inst) {
             calls.entry(callee).or_default().push(inst);

@@ -52,7 +52,8 @@ impl Snapshot {
 
     fn body_around(&self, block: Block) -> Result<Option<&VerifiedBody>> {
         self.read_body(block.owner, |db, function| {
-            queries::body(db, function).filter(|body| block.id.index() < body.blocks.len())?;
+            queries::if_valid(db, function, queries::body)
+                .filter(|body| block.id.index() < body.blocks.len())?;
             queries::lowered(db, function)?.body.as_ref()
         })
     }

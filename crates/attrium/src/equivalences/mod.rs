@@ -130,11 +130,10 @@ impl Snapshot {
     }
 
     fn numbering(&self, owner: FunctionVersion) -> Result<Numbering<'_>> {
-        self.read_body(owner, |db, function| Numbering {
-            state: self.db.state(),
-            owner,
-            body: queries::body(db, function).map(|body| &**body),
-            rows: queries::equivalences(db, function),
+        self.read_body(owner, |db, function| {
+            let body = queries::if_valid(db, function, queries::body).map(|body| &**body);
+            let rows = body.map_or(&[][..], |_| queries::equivalences(db, function));
+            Numbering { state: self.db.state(), owner, body, rows }
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use attrium_analysis::{Defect, doubtful_call};
 use attrium_db::Symbol;
-use attrium_db::queries::{CallGraph, facts, prepared};
+use attrium_db::queries::{CallGraph, facts, if_valid, prepared};
 
 use super::explainer::{ChainLimit, Explainer, RawStep};
 use super::wording;
@@ -31,7 +31,8 @@ impl Explainer<'_> {
         let searched = if self.limit == ChainLimit::OwnBody { 0 } else { MAX_CALLERS };
         let steps = callers.iter().take(searched).find_map(|&caller| {
             let caller = Symbol::of(db, caller);
-            let steps = doubtful_call(prepared(db, caller)?, function.id(db), defect).into_iter();
+            let steps =
+                doubtful_call(if_valid(db, caller, prepared)?, function.id(db), defect).into_iter();
             let step =
                 |(inst, text): (_, &str)| self.step(caller, Some(inst), text.replace("{}", &name));
             Some(steps.map(step).collect::<Vec<_>>()).filter(|steps| !steps.is_empty())

@@ -1,7 +1,7 @@
 //! What to say about a function whose body cannot be consulted.
 
 use attrium_analysis::{Behavior, Defect, could_promise};
-use attrium_db::queries::{body, deduced_summary, facts, is_assumed};
+use attrium_db::queries::{deduced_summary, facts, is_assumed, is_valid};
 use attrium_db::{Db, Symbol};
 
 use super::question::remedy;
@@ -35,7 +35,7 @@ pub(super) fn definition_kind(db: &dyn Db, function: Symbol) -> DefinitionKind {
         DefinitionKind::Known
     } else if !facts.is_definition {
         DefinitionKind::Declared
-    } else if body(db, function).is_none() {
+    } else if !is_valid(db, function) {
         DefinitionKind::Broken
     } else if facts.is_replaceable {
         DefinitionKind::Replaceable

@@ -212,7 +212,7 @@ impl Snapshot {
     pub(super) fn solved(&self, owner: FunctionVersion) -> Result<Option<SolvedRanges<'_>>> {
         self.read_body(owner, |db, function| {
             let (written, prepared) =
-                (queries::body(db, function)?, queries::prepared(db, function)?);
+                (queries::if_valid(db, function, queries::body)?, queries::prepared(db, function)?);
             Some(SolvedRanges {
                 owner,
                 written,
