@@ -14,7 +14,7 @@ use crate::ids::{Address, InstId, Use, Value};
 use crate::liveness::LiveBody;
 use crate::pointers::{UseKind, usage_as_integer};
 use crate::symbols::intrinsics::{Intrinsic, ListOperation};
-use crate::variadic::Variadic;
+use crate::variadic::{BY_ANY_FORMAT, Variadic};
 
 /// How many pointers to lists, and to areas, are followed.
 const MAX_POINTERS: usize = 256;
@@ -106,6 +106,8 @@ struct Walk<'a> {
     pointer_size: Option<u32>,
     /// Something shows that it is a `va_list`.
     is_list: bool,
+    /// Something other than printing by the function's own format may move on in the list.
+    may_skip: bool,
     takings: Takings,
 }
 
@@ -116,8 +118,8 @@ fn add(pointers: &mut SmallVec<[Value; 8]>, pointer: Value) -> Option<()> {
 
 impl<'a> Walk<'a> {
     fn new(stages: Stages<'a>, lists: SmallVec<[Value; 8]>, place: u32) -> Self {
-        let (areas, pointer_size, is_list, takings) = Default::default();
-        Self { stages, lists, areas, place, pointer_size, is_list, takings }
+        let (areas, pointer_size, is_list, may_skip, takings) = Default::default();
+        Self { stages, lists, areas, place, pointer_size, is_list, may_skip, takings }
     }
 
     /// A parameter `needs_evidence`, so that little time goes into those that are no lists.
@@ -134,6 +136,12 @@ impl<'a> Walk<'a> {
         while let Some(&area) = self.areas.get(next) {
             next += 1;
             live.uses(area).try_for_each(|used| self.use_of_area(used))?;
+        }
+        // Callers pair conversions with arguments by position, which is right only from the start of the list.
+        for (_, taking, usage) in &mut self.takings.all {
+            if self.may_skip && matches!(taking, Taking::Printed) {
+                (*taking, *usage) = (Taking::Callee(BY_ANY_FORMAT), BY_ANY_FORMAT);
+            }
         }
         Some(self.takings)
     }
@@ -154,12 +162,13 @@ impl<'a> Walk<'a> {
             Op::Load { .. }
                 if data.ty == Type::Int(32) && self.is_past_narrow_list(operands[0]) => {}
             Op::Store { .. } if operand == 1 => {
+                self.may_skip = true;
                 let stored = body.definition(Address::of(body, operands[0]).base);
                 self.is_list |=
                     matches!(stored, Some((Op::Load { .. }, from)) if from[0] == operands[1])
             }
             Op::VaArg => {
-                (self.is_list, self.takings.opens_list) = (true, true);
+                (self.is_list, self.may_skip, self.takings.opens_list) = (true, true, true);
                 let bits = data.ty.int_bits().zip(prepared.address_bits);
                 self.take(user, bits.is_some_and(|(own, pointer)| own < pointer))?
             }
@@ -171,7 +180,10 @@ impl<'a> Walk<'a> {
             _ if is_copy
                 || operation(live, user).is_some()
                 || prepared.is_lifetime_marker(user) => {}
-            _ if Address::step(body, user).is_some() => add(&mut self.lists, Value::Inst(user))?,
+            _ if let Some(step) = Address::step(body, user) => {
+                self.may_skip |= step.offset != Some(0);
+                add(&mut self.lists, Value::Inst(user))?
+            }
             _ => self.hand_on(used, true)?,
         }
         Some(())
@@ -198,7 +210,8 @@ impl<'a> Walk<'a> {
         let (data, operands) = (&body.insts[user], body.operands(user));
         let (usage, kind) = self.stages.uses.by(live, used);
         match (data.op, kind) {
-            (_, UseKind::Derived { .. }) if data.ty.is_pointer() => {
+            (_, UseKind::Derived { offset, .. }) if data.ty.is_pointer() => {
+                self.may_skip |= offset != Some(0);
                 add(&mut self.areas, Value::Inst(user))?
             }
             (Op::Store { .. }, _) if operand == 0 && self.lists.contains(&operands[1]) => {}
@@ -239,6 +252,8 @@ impl<'a> Walk<'a> {
         if variadic.is_printed && Some(body.operands(user)[operand as usize - 1]) == own_format {
             self.takings.all.push((user, Taking::Printed, Usage::empty()));
             variadic.is_printed = false;
+        } else {
+            self.may_skip = true;
         }
         let in_callee = listed_usage(prepared, user, variadic);
         let result = match body.insts[user].ty {
