@@ -220,6 +220,10 @@ impl<'a> Walk<'a> {
                 size.zip(self.pointer_size).is_some_and(|(own, pointer)| own < pointer),
             )?,
             _ if self.hand_on(used, false).is_some() => {}
+            // The caller can load any argument from an area that it gets back.
+            _ if usage.own.intersects(Usage::PROVENANCE_RETURNED) => {
+                self.takings.all.push((user, Taking::Other, Usage::ESCAPES))
+            }
             _ => self.takings.all.push((
                 user,
                 Taking::Other,
