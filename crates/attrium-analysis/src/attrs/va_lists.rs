@@ -87,6 +87,18 @@ pub fn takings(stages: Stages<'_>) -> Option<(Option<u32>, Takings)> {
         {
             return None;
         }
+        // Under a bundle or an unknown attribute, `va_start` is not recognised but still starts a list.
+        if let Some(call) = body.insts[inst].op.call()
+            && operation(live, inst).is_none()
+            && body.arguments(inst).iter().any(|&it| body.type_of(it).is_pointer())
+            && prepared
+                .call(call)
+                .targets
+                .iter()
+                .any(|it| it.function.is_unlisted_intrinsic || it.function.list_operation.is_some())
+        {
+            return None;
+        }
         if operation(live, inst) == Some(ListOperation::Start) {
             let slot =
                 Value::Inst(prepared.as_slot(Address::of(body, body.operands(inst)[0]).base)?);
