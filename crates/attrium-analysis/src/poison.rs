@@ -84,6 +84,7 @@ pub fn is_plain_identity(prepared: &Prepared, inst: InstId) -> bool {
     target.map(|target| &target.function.header).is_some_and(|header| {
         !header.params.iter().chain([&header.result]).any(may_make_poison)
             && adds_no_poison(&prepared.body, Value::Inst(inst), None)
+            && !prepared.body.insts[inst].flags.intersects(POISON_FLAGS)
     })
 }
 

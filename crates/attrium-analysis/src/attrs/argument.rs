@@ -1,6 +1,6 @@
 //! One argument of a call, on its way through the attributes of the call and of the callee.
 
-use attrium_ir::{CallId, TailKind, ValueAttrs, ValueFlags};
+use attrium_ir::{CallId, InstFlags, TailKind, Type, ValueAttrs, ValueFlags};
 
 use super::values::Values;
 use crate::ids::{Body, InstId, Value};
@@ -40,6 +40,12 @@ impl<'a> Argument<'a> {
         self.attrs[0].flags | self.attrs[1].flags
     }
 
+    /// Under `nsz`, the callee may get the other zero.
+    pub fn is_loose(&self, body: &Body) -> bool {
+        body.insts[self.inst].flags.contains(InstFlags::FAST_MATH)
+            && matches!(body.type_of(self.value).scalar(), Type::Float(_))
+    }
+
     /// A tail callee must not touch its caller's slots.
     pub fn is_in_reach(&self, body: &Body) -> bool {
         body.calls[self.call].tail == TailKind::None || matches!(self.value, Value::Const(_))
@@ -59,6 +65,7 @@ impl<'a> Argument<'a> {
         let has_limits = self.attrs.into_iter().any(may_make_poison);
         let is_wanted = |quality| match quality {
             Quality::Defined if self.flags().contains(ValueFlags::NOUNDEF) => false,
+            Quality::FloatClasses if self.is_loose(nullness.live.body) => false,
             // `writable` has that many bytes stored to on entry.
             Quality::DereferenceableOrNull
                 if !self.is_in_reach(nullness.live.body)

@@ -92,6 +92,7 @@ impl Passed {
         }
         let facts = argument.facts(values, nullness, self.computed.as_ref());
         let is_unchanged = !argument.flags().intersects(PASSED_SPECIALLY)
+            && !argument.is_loose(nullness.live.body)
             && argument.attrs.iter().all(|it| !may_make_poison(it));
         let known = match argument.value {
             Value::Param(own) if is_unchanged => {

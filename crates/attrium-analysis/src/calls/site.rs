@@ -3,7 +3,8 @@
 
 use attrium_domain::{Access, Contents, Location, MemoryEffects, PointerUsage, Usage};
 use attrium_ir::{
-    Call, CallId, Const, FunctionAttrs, FunctionFlags, ListRange, Type, ValueAttrs, ValueFlags,
+    Call, CallId, Const, FunctionAttrs, FunctionFlags, InstFlags, ListRange, Type, ValueAttrs,
+    ValueFlags,
 };
 use smallvec::SmallVec;
 
@@ -19,6 +20,7 @@ use crate::summary::{
     Behavior, ParamFacts, ResultFacts, Summaries, Summary, other_memory, trusted,
     written_unknown_accesses,
 };
+use crate::value_facts::ValueFacts;
 
 /// The call itself reads or clobbers such an argument, whatever the callee does.
 pub(super) const PASSED_IN_MEMORY: ValueFlags = ValueFlags::BYVAL.union(ValueFlags::IN_PLACE);
@@ -285,6 +287,12 @@ impl<'a> Site<'a> {
         facts.unknown_accesses &= written_unknown_accesses(self.attrs);
         if facts.behavior.contains(Behavior::NOFREE) {
             facts.unknown_accesses -= Usage::FREE;
+        }
+        // `nnan` and `ninf` can make poison of what the callee returns, and `nsz` can change the sign of a zero.
+        if body.insts[self.inst].flags.contains(InstFlags::FAST_MATH)
+            && let Some(result) = &mut facts.result
+        {
+            (result.value, result.returned) = (ValueFacts::UNKNOWN, None);
         }
         let result = body.written_attrs(Value::Inst(self.inst)).unwrap_or(&ValueAttrs::NONE);
         let (ty, passed) = (&body.insts[self.inst].ty, body.argument_attrs(self.call));

@@ -83,6 +83,7 @@ fn are_alike(body: &Body, uses: &UseLists, first: InstId, second: InstId) -> boo
     };
     (*attrs, *calling_convention) == (theirs.attrs, theirs.calling_convention)
         && (*fixed_args, *variadic) == (theirs.fixed_args, theirs.variadic)
+        && body.insts[first].flags == body.insts[second].flags
         && bundles.is_empty()
         && theirs.bundles.is_empty()
         && body.argument_attrs(ours) == body.argument_attrs(theirs)
