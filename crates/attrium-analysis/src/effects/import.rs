@@ -9,6 +9,7 @@ use super::spins::is_poll;
 use super::steps::Path;
 use super::version::Version;
 use crate::ids::{InstId, Value};
+use crate::poison::{is_never_undef_or_poison, was_relied_on};
 use crate::symbols::intrinsics::Intrinsic;
 
 /// A version, ready to be copied.
@@ -137,6 +138,13 @@ impl<'a> Importer<'a> {
             (data.align, body.written_attrs(Value::Inst(inst)).cloned());
         if data.op != Op::Phi {
             node.operands = body.operands(inst).iter().map(|&it| self.operand(it)).collect();
+        }
+        // Constants, inlining and forwarding all drop poison, after which a `freeze` would seem to have no choice.
+        if let (Op::Freeze, &[frozen]) = (data.op, body.operands(inst))
+            && !is_never_undef_or_poison(prepared, frozen)
+            && !was_relied_on(prepared, frozen, inst)
+        {
+            node.operands[0] = Operand::Const(self.draft.constant(data.ty.clone(), Const::Poison));
         }
         if let Op::Gep(gep) = data.op {
             node.gep = Some(body.geps[gep].clone());
