@@ -22,6 +22,8 @@ pub const STREAM: &Known = &Known::of(&[Allocation, Io]);
 /// `_FORTIFY_SOURCE` aborts on an overflow.
 pub const CHECKED: &Known = &Known::of(&[Bounds]);
 pub const CHECKED_HEAP: &Known = &Known::of(&[Allocation, Bounds]);
+pub const CHECKED_IO: &Known = &Known::of(&[Io, Bounds]);
+pub const CHECKED_JUMP: &Known = &Known::of(&[SystemCall, Abort]).leaving();
 pub const CHECKED_STREAM: &Known = &Known::of(&[Allocation, Io, Bounds]);
 pub const SORTS: &Known = &HEAP.calling(3);
 pub const SEARCHES: &Known = &NOTHING.calling(4);
