@@ -306,7 +306,17 @@ pub(crate) fn known_effects(name: &str, header: &FunctionHeader, is_listed: bool
         "x86.sse2.pause" | "aarch64.hint" | "aarch64.isb" | "arm.hint" | "riscv.pause" => {
             Known::of(&[SiteKind::Wait])
         }
-        "experimental.guard" => return None,
+        // LLVM marks the rest of these as plain, although they sleep, take pages or run other code.
+        "nvvm.nanosleep"
+        | "amdgcn.s.sleep"
+        | "amdgcn.s.sleep.var"
+        | "amdgcn.s.monitor.sleep"
+        | "amdgcn.s.sethalt"
+        | "hexagon.Y6.dmwait" => Known::of(&[SiteKind::Wait]),
+        name if name == "wasm.memory.grow" || name.starts_with("wasm.table.grow.") => {
+            Known::of(&[SiteKind::Allocation, SiteKind::SystemCall])
+        }
+        "experimental.guard" | "icall.branch.funnel" => return None,
         name if REGISTERS.split_whitespace().any(|it| it == name) => Known::of(&[]),
         _ if is_listed || header.attrs.flags.contains(PLAIN) => Known::of(&[]),
         _ => return None,
