@@ -48,6 +48,9 @@ impl<'a> Exclusive<'a> {
             _ if prepared.has_hidden_edges || prepared.is_coroutine => {
                 return Err((call, "control can re-enter the caller where its text does not show"));
             }
+            _ if prepared.shares_slots => {
+                return Err((call, "other functions can reach the caller's slots by its frame"));
+            }
             Value::Param(own) => {
                 let flags = body.header.params[own as usize].flags;
                 let is_own = flags.intersects(ValueFlags::NOALIAS | ValueFlags::BYVAL);

@@ -52,7 +52,8 @@ impl Escapes {
                 if !is_kept {
                     // After a second return, or a coroutine's return to its caller, later code has already run.
                     let runs_early = prepared.has_hidden_edges || prepared.is_coroutine;
-                    let floor = if runs_early { ENTRY } else { order.floor(inst) };
+                    let floor =
+                        if runs_early || prepared.shares_slots { ENTRY } else { order.floor(inst) };
                     let escape = escapes.entry(local).or_insert(floor);
                     *escape = floor.min(*escape);
                 }

@@ -63,6 +63,8 @@ pub fn prepare(
             || sites.all.iter().any(|site| site.resolved.starts_coroutine()),
         address_bits: converts.then(|| symbols.data_layout().plain_pointer_bits(0)).flatten(),
         has_slots,
+        shares_slots: (sites.all.iter().flat_map(|site| &site.resolved.targets))
+            .any(|target| target.function.shares_slots),
         has_unknown_insts,
         has_hidden_returns: false,
         end_of_fixed_slots: (body.block_insts(body.entry()))

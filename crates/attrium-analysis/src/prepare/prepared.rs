@@ -34,6 +34,8 @@ pub struct Prepared {
     /// few bodies, it is `None` for one that converts no pointer to or from an integer, and takes no variadic argument.
     pub address_bits: Option<u32>,
     pub has_slots: bool,
+    /// It calls `llvm.localescape`, whose slots other functions can reach even before that call.
+    pub shares_slots: bool,
     /// It has an instruction that we do not know, and so may make calls that it does not show.
     pub has_unknown_insts: bool,
     /// Some instruction other than a `ret` may return: see [`Self::may_return_unseen`].

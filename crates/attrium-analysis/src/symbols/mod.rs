@@ -125,6 +125,7 @@ pub struct FunctionFacts {
     /// As a personality, it can run handlers after a hardware fault.
     pub catches_faults: bool,
     pub(crate) starts_coroutine: bool,
+    pub(crate) shares_slots: bool,
 }
 
 impl SymbolFacts {
@@ -282,6 +283,7 @@ impl FunctionFacts {
             float_operation: FloatOperation::of(name, &header.ty).filter(|_| is_known),
             catches_faults: traits.has_asynchronous_exceptions || library::catches_faults(name),
             starts_coroutine: name.starts_with("llvm.coro.id"),
+            shares_slots: name == "llvm.localescape",
         }
     }
 }
