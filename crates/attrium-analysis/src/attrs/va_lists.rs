@@ -114,8 +114,6 @@ struct Walk<'a> {
     areas: SmallVec<[Value; 8]>,
     /// The place of the list among the function's parameters.
     place: u32,
-    /// The size of a pointer to an area.
-    pointer_size: Option<u32>,
     /// Something shows that it is a `va_list`.
     is_list: bool,
     /// Something other than printing by the function's own format may move on in the list.
@@ -130,8 +128,8 @@ fn add(pointers: &mut SmallVec<[Value; 8]>, pointer: Value) -> Option<()> {
 
 impl<'a> Walk<'a> {
     fn new(stages: Stages<'a>, lists: SmallVec<[Value; 8]>, place: u32) -> Self {
-        let (areas, pointer_size, is_list, may_skip, takings) = Default::default();
-        Self { stages, lists, areas, place, pointer_size, is_list, may_skip, takings }
+        let (areas, is_list, may_skip, takings) = Default::default();
+        Self { stages, lists, areas, place, is_list, may_skip, takings }
     }
 
     /// A parameter `needs_evidence`, so that little time goes into those that are no lists.
@@ -166,13 +164,16 @@ impl<'a> Walk<'a> {
                 && !prepared.is_volatile_intrinsic(user);
         match data.op {
             _ if data.flags.contains(InstFlags::VOLATILE) => return None,
-            Op::Load { size, .. } if data.ty.is_pointer() => {
-                (self.pointer_size, self.takings.opens_list) = (size, true);
+            Op::Load { .. } if data.ty.is_pointer() => {
+                self.takings.opens_list = true;
                 add(&mut self.areas, Value::Inst(user))?
             }
             // An offset. Where a pointer is as narrow, the list is nothing but one.
             Op::Load { .. }
-                if data.ty == Type::Int(32) && self.is_past_narrow_list(operands[0]) => {}
+                if data.ty == Type::Int(32) && self.is_past_narrow_list(operands[0]) =>
+            {
+                self.takings.opens_list = true
+            }
             Op::Store { .. } if operand == 1 => {
                 self.may_skip = true;
                 let stored = body.definition(Address::of(body, operands[0]).base);
@@ -181,8 +182,12 @@ impl<'a> Walk<'a> {
             }
             Op::VaArg => {
                 (self.is_list, self.may_skip, self.takings.opens_list) = (true, true, true);
+                // It names the type that the argument was passed as, unless that is an integer of its width.
                 let bits = data.ty.int_bits().zip(prepared.address_bits);
-                self.take(user, bits.is_some_and(|(own, pointer)| own < pointer))?
+                let is_narrow = bits.is_some_and(|(own, pointer)| own < pointer);
+                if !is_narrow && !matches!(data.ty, Type::Float(_)) {
+                    self.take(user)?
+                }
             }
             _ if is_copy && operand == 1 => {
                 let slot = prepared.as_slot(Address::of(body, operands[0]).base)?;
@@ -227,10 +232,7 @@ impl<'a> Walk<'a> {
                 add(&mut self.areas, Value::Inst(user))?
             }
             (Op::Store { .. }, _) if operand == 0 && self.lists.contains(&operands[1]) => {}
-            (Op::Load { size, .. }, UseKind::Read { .. }) => self.take(
-                user,
-                size.zip(self.pointer_size).is_some_and(|(own, pointer)| own < pointer),
-            )?,
+            (Op::Load { .. }, UseKind::Read { .. }) => self.take(user)?,
             _ if self.hand_on(used, false).is_some() => {}
             // The caller can load any argument from an area that it gets back.
             _ if usage.own.intersects(Usage::PROVENANCE_RETURNED) => {
@@ -245,12 +247,11 @@ impl<'a> Walk<'a> {
         Some(())
     }
 
-    /// An argument is read as what it was passed as, unless that is an integer of its width.
-    fn take(&mut self, inst: InstId, is_narrow: bool) -> Option<()> {
+    /// A union may be passed as the pointer in it, and then a load of any type can see some bits of that.
+    fn take(&mut self, inst: InstId) -> Option<()> {
         let taking = match self.stages.live.body.insts[inst].ty {
             Type::Ptr(_) => (inst, Taking::Pointer, self.stages.uses.of(Value::Inst(inst)).own),
-            Type::Float(_) => return Some(()),
-            Type::Int(_) if is_narrow => return Some(()),
+            Type::Float(_) => (inst, Taking::Other, Usage::ESCAPES),
             Type::Int(_) => (inst, Taking::Integer, usage_as_integer(self.stages.live, inst)),
             _ => return None,
         };
