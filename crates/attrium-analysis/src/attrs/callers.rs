@@ -27,7 +27,7 @@ impl dyn Callers + '_ {
     /// The functions that call `function`, if nothing else can. One that is never called is left alone:
     /// anything would hold of it, and none of it would help.
     pub fn all(&self, function: SymbolId) -> Option<&[SymbolId]> {
-        self.function(function).filter(|facts| facts.is_local && facts.is_exact)?;
+        self.function(function).filter(|facts| facts.has_callers_in_sight && facts.is_exact)?;
         self.direct_callers(function).filter(|callers| !callers.is_empty())
     }
 

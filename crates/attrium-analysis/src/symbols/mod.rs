@@ -119,6 +119,8 @@ pub struct FunctionFacts {
     pub is_known: bool,
     pub is_unlisted_intrinsic: bool,
     pub is_local: bool,
+    /// It is local, and has no name by which the optimiser or the code generator adds calls.
+    pub has_callers_in_sight: bool,
     pub returns_twice: bool,
     pub(crate) is_named_calloc: bool,
     pub(crate) float_operation: Option<FloatOperation>,
@@ -277,6 +279,8 @@ impl FunctionFacts {
             is_known,
             is_unlisted_intrinsic: !is_known && name.starts_with("llvm."),
             is_local: symbol.linkage == Linkage::Local,
+            has_callers_in_sight: symbol.linkage == Linkage::Local
+                && !library::may_be_called_by_compiler(name),
             returns_twice: header.attrs.flags.contains(FunctionFlags::RETURNS_TWICE)
                 || library::returns_twice(name),
             is_named_calloc: name == "calloc",

@@ -70,7 +70,7 @@ pub(super) fn held(db: &dyn Db, variable: Symbol) -> Option<Held> {
 #[salsa::tracked(returns(as_deref))]
 pub(super) fn passed_pointers(db: &dyn Db, function: Symbol) -> Option<Vec<Pointers>> {
     let (id, facts) = (function.id(db), facts(db, function).function.as_ref()?);
-    if !facts.is_local || !facts.is_exact || !function.is_supplied(db) {
+    if !facts.has_callers_in_sight || !facts.is_exact || !function.is_supplied(db) {
         return None;
     }
     let mut all = vec![Some(Vec::new()); facts.header.params.len()];

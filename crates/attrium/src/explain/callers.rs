@@ -19,14 +19,15 @@ impl Explainer<'_> {
         let (db, graph, name) = (self.db, CallGraph(self.db), wording::name(self.db, function));
         let remark = |text: String| vec![self.step(function, None, text)];
         let Some(callers) = graph.callers().all(function.id(db)) else {
-            return remark(
-                match facts(db, function).function.as_ref().is_some_and(|it| it.is_local) {
-                    true => format!(
-                        "{name} has its address taken or is never called, so its callers show nothing"
-                    ),
-                    false => format!("other modules can call {name} with anything"),
-                },
-            );
+            return remark(match &facts(db, function).function {
+                Some(it) if it.has_callers_in_sight => format!(
+                    "{name} has its address taken or is never called, so its callers show nothing"
+                ),
+                Some(it) if it.is_local => {
+                    format!("the compiler may add calls to {name}, because of its name")
+                }
+                _ => format!("other modules can call {name} with anything"),
+            });
         };
         let searched = if self.limit == ChainLimit::OwnBody { 0 } else { MAX_CALLERS };
         let steps = callers.iter().take(searched).find_map(|&caller| {

@@ -91,6 +91,11 @@ pub fn known_effects(
     (is_librarys || is_replaceable_allocator(name) && !function.is_local).then_some(row.effects)
 }
 
+/// Whether LLVM may add a call by this name: to the C library, to the compiler's run-time or to a profiler's hook.
+pub fn may_be_called_by_compiler(name: &str) -> bool {
+    name.starts_with("__") || name.contains("mcount") || BY_NAME.contains_key(name)
+}
+
 /// The language lets a program supply these, and what its own version does is an allocator's work.
 pub fn is_replaceable_allocator(name: &str) -> bool {
     let name = without_rustc_path(name);
