@@ -162,14 +162,14 @@ impl ItemCheck<'_> {
             _ => {}
         }
 
-        let lowered = match key {
+        let checked = match key {
             Some(Key::Symbol(symbol)) if item.kind == ItemKind::Define => {
-                queries::lowered(self.db, Symbol::of(self.db, symbol))
+                queries::checked(self.db, Symbol::of(self.db, symbol))
             }
             _ => None,
         };
-        match lowered {
-            Some(lowered) => self.report_all(&lowered.checked),
+        match checked {
+            Some(checked) => self.report_all(checked),
             None => self.report_all(&ir::check_item(item.kind, item.text(), resolver)),
         }
         if let (Some(Key::Symbol(symbol)), ItemKind::Define | ItemKind::Declare) = (key, item.kind)

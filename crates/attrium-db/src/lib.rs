@@ -9,6 +9,7 @@
 //! | `engine` | Joins the state to salsa. It is the only way from a query to the state |
 //! | [`queries`] | Memoised calls to the parser and the analyses |
 //! | `check` | A module's diagnostics |
+//! | `waves` | Summarising a large program in bounded memory |
 //! | `changed` | The functions whose facts an edit has changed |
 //! | `assume`, `unassumed` | Making assumptions, and what holds without them |
 //! | `import` | Edits that bring in a function with the items that it needs |
@@ -26,6 +27,7 @@ pub mod state;
 mod tests;
 pub mod text;
 mod unassumed;
+mod waves;
 
 pub use components::strongly_connected;
 pub use engine::{

@@ -210,3 +210,30 @@ fn linked_modules_come_and_go_with_linear_work() {
     let (few, many) = (changes_for_linked_modules(300), changes_for_linked_modules(3000));
     assert!(many < 12 * few, "{few} changes for 300 modules, and {many} for 3000");
 }
+
+#[test]
+fn waves_keep_the_answers_and_not_the_bodies() {
+    let text = |leaf: &str| -> String {
+        let caller =
+            |n| format!("define void @f{n}(ptr %p) {{ call void @f{}(ptr %p) ret void }}\n", n - 1);
+        format!("define void @f0(ptr %p) {{ {leaf} ret void }}\n")
+            + &String::from_iter((1..20).map(caller))
+    };
+    let summary = |fixture: &Fixture| FunctionSummaries::shared(&fixture.db, fixture.symbol("f19"));
+    let mut fixture = Fixture::new(&text(""));
+    let waves = fixture.db.waves(&[fixture.symbol("f19").id(&fixture.db)], 200);
+    assert!(waves.len() > 3);
+    fixture.db.run_waves(waves).unwrap();
+    assert_eq!(fixture.reruns("lowered").len(), 20);
+
+    assert_eq!(summary(&fixture), summary(&Fixture::new(&text(""))));
+    assert_eq!(fixture.db.diagnostics(fixture.module).unwrap(), []);
+    assert_eq!(fixture.reruns("lowered"), [""; 0]);
+    assert!(queries::prepared(&fixture.db, fixture.symbol("f1")).is_some());
+    assert_eq!(fixture.reruns("lowered"), ["f1"]);
+
+    let before = summary(&fixture);
+    fixture.set_text(text("store i8 0, ptr %p"));
+    assert_ne!(summary(&fixture), before);
+    assert_eq!(summary(&fixture), summary(&Fixture::new(&text("store i8 0, ptr %p"))));
+}

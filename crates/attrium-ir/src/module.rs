@@ -113,7 +113,7 @@ impl Module {
         let checked = if item.kind == ItemKind::Define {
             let lowered = crate::lower_function(text, &Opening::read(text, self), self);
             (symbol.body, symbol.tbaa) = (lowered.body.map(|verified| verified.body), lowered.tbaa);
-            lowered.checked
+            Arc::unwrap_or_clone(lowered.checked)
         } else {
             crate::check_item(item.kind, text, self)
         };

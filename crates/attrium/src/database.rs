@@ -245,7 +245,7 @@ impl Database {
         self.reader.db.set_ignores_tbaa(ignores_tbaa);
     }
 
-    fn writer(&mut self) -> Result<&mut RootDatabase> {
+    pub(crate) fn writer(&mut self) -> Result<&mut RootDatabase> {
         self.reader.db.check_not_held().map_err(|_| Error::SnapshotHeld)?;
         Ok(&mut self.reader.db)
     }

@@ -3,7 +3,27 @@
 use attrium_db::BottomUp;
 use attrium_db::queries::FunctionSummaries;
 
-use crate::{Error, Function, Result, Snapshot};
+use crate::{Database, Error, Function, Result, Snapshot};
+
+impl Database {
+    /// Does the work behind the attributes and the diagnostics of `functions`, on the threads of the current rayon
+    /// pool and a few megabytes of text at a time. It keeps few of the parsed bodies, which are most of the memory of
+    /// a large module, so it suits a batch run. No answer changes, but a later edit or a question about the inside of
+    /// a body parses again what it needs.
+    ///
+    /// ```
+    /// let mut db = attrium::Database::new();
+    /// let module = db.add_module("a.ll", "define void @f(ptr %p) { ret void }")?;
+    /// let functions = db.functions(module)?;
+    /// db.summarise_in_bounded_memory(&functions)?;
+    /// assert!(db.deduce_attrs(functions[0])?.parameters()[0].is_nocapture());
+    /// # Ok::<(), attrium::Error>(())
+    /// ```
+    pub fn summarise_in_bounded_memory(&mut self, functions: &[Function]) -> Result<()> {
+        let symbols = self.symbols_of(functions)?;
+        self.writer()?.summarise_in_waves(&symbols).map_err(Error::cancelled)
+    }
+}
 
 impl Snapshot {
     /// Calls `ask` for each of `functions` on the threads of the current rayon pool, and returns the

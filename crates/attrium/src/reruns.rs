@@ -16,6 +16,8 @@ const BOOKKEEPING: &[&str] = &[
     "body",
     "body_stamp",
     "call_effects",
+    "called_definitions",
+    "checked",
     "cycle_guard",
     "cycle_member",
     "data_layout",

@@ -39,7 +39,12 @@ pub struct Attrs {
 impl Attrs {
     pub fn run(self) -> Result<Outcome, Failure> {
         let Listing { inputs, selection, json } = self.listing;
-        let session = inputs.open()?;
+        let mut session = inputs.open()?;
+        // The other answers look inside the bodies again.
+        if session.project.is_none() && !self.blockers && selection.functions.is_empty() {
+            let all = session.select(&selection)?;
+            analysing(&all, || session.db.summarise_in_bounded_memory(&all))?;
+        }
         let files = session.files();
         let view = files.as_ref().map(|files| View::new(&session, files)).transpose()?;
         let functions = match &view {

@@ -226,6 +226,12 @@ impl RootDatabase {
         Ok(())
     }
 
+    /// For salsa's own settings, which no reader may be around to see change.
+    pub(crate) fn exclusive(&mut self) -> &mut dyn Db {
+        self.store_mut();
+        self
+    }
+
     fn cancel_readers(&mut self) -> Result<(), SnapshotHeld> {
         let outcome = catch_unwind(AssertUnwindSafe(|| self.trigger_cancellation()));
         outcome.map_err(|payload| *payload.downcast().unwrap_or_else(|other| resume_unwind(other)))

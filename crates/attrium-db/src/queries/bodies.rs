@@ -16,7 +16,7 @@ fn definition_text(db: &dyn Db, function: Symbol) -> Option<&str> {
 }
 
 /// Holds offsets, so nearly every edit changes it. [`body`] is what shields the analyses.
-#[salsa::tracked(returns(as_ref), no_eq)]
+#[salsa::tracked(returns(as_ref), no_eq, lru = 0)]
 pub fn lowered(db: &dyn Db, function: Symbol) -> Option<Lowered> {
     let (text, opening) = (definition_text(db, function)?, opening(db, function)?);
     let mut lowered =
@@ -25,6 +25,12 @@ pub fn lowered(db: &dyn Db, function: Symbol) -> Option<Lowered> {
         drop_nocallback(db, Arc::make_mut(&mut verified.body));
     }
     Some(lowered)
+}
+
+/// The part of [`lowered`] that diagnostics read. It stays when that is evicted.
+#[salsa::tracked(returns(as_deref), no_eq)]
+pub(crate) fn checked(db: &dyn Db, function: Symbol) -> Option<Arc<Checked>> {
+    Some(Arc::clone(&lowered(db, function)?.checked))
 }
 
 /// All that `prepared` needs of a function's text.
@@ -60,7 +66,7 @@ pub fn if_valid<'db, T>(
 }
 
 /// `None` for a broken function, which proves nothing.
-#[salsa::tracked(returns(as_ref))]
+#[salsa::tracked(returns(as_ref), lru = 0)]
 pub fn body(db: &dyn Db, function: Symbol) -> Option<ValidBody> {
     let verified = if_valid(db, function, lowered)?.body.clone()?;
     Some(ValidBody { verified, follows_addresses: function.follows_addresses(db) })
@@ -82,4 +88,9 @@ pub fn source_map(db: &dyn Db, function: Symbol) -> Option<SourceMap> {
 #[salsa::tracked]
 pub fn mentions(db: &dyn Db, symbol: Symbol) -> Mentions {
     symbol.mentions(db)
+}
+
+pub(super) fn limit_written_bodies(db: &mut dyn Db, capacity: usize) {
+    lowered::set_lru_capacity(db, capacity);
+    body::set_lru_capacity(db, capacity);
 }

@@ -13,6 +13,7 @@ use attrium_ir::SymbolId;
 
 use super::bodies::if_valid;
 use super::prepare::prepared;
+use super::recursion::Recursion;
 use super::symbols::ModuleSymbols;
 use super::tags::access_tags;
 use crate::engine::{Db, Symbol};
@@ -26,7 +27,7 @@ pub(super) type Settled = fn(&dyn Db, Symbol) -> Option<&Summary>;
 /// The callees outside the cycle of `caller`.
 struct Outside<'db> {
     db: &'db dyn Db,
-    caller: Symbol,
+    recursion: Recursion<'db>,
     symbols: ModuleSymbols<'db>,
     settled: Settled,
     /// How many calls down the results of small callees are followed.
@@ -35,11 +36,12 @@ struct Outside<'db> {
 
 impl<'db> Outside<'db> {
     fn new(db: &'db dyn Db, caller: Symbol, settled: Settled, depth: u32) -> Self {
-        Self { db, caller, symbols: ModuleSymbols::around(db, caller), settled, depth }
+        let (recursion, symbols) = (Recursion::of(db, caller), ModuleSymbols::around(db, caller));
+        Self { db, recursion, symbols, settled, depth }
     }
 
     fn callee(&self, callee: SymbolId) -> Option<Symbol> {
-        (!self.caller.is_in_cycle_with(self.db, callee)).then(|| Symbol::of(self.db, callee))
+        (!self.recursion.includes(callee)).then(|| Symbol::of(self.db, callee))
     }
 
     fn premises<'a>(&'a self, function: &'a Prepared, calls: &'a Calls) -> Premises<'a> {

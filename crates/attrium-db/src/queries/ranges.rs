@@ -22,6 +22,7 @@ use super::bodies::{body, if_valid};
 use super::calls::calls;
 use super::from_callers::CallGraph;
 use super::prepare::prepared;
+use super::recursion::Recursion;
 use super::symbols::{ModuleSymbols, facts};
 use crate::engine::{BottomUp, Db, Stage, Symbol};
 
@@ -43,7 +44,7 @@ impl BottomUp for ResultRanges {
 
 struct Sources<'db> {
     db: &'db dyn Db,
-    function: Symbol,
+    recursion: Recursion<'db>,
     symbols: ModuleSymbols<'db>,
     scope: Scope,
 }
@@ -58,7 +59,7 @@ pub(super) enum Scope {
 
 impl RangeSources for Sources<'_> {
     fn returned(&self, callee: SymbolId) -> Option<Arc<Returned>> {
-        if self.function.is_in_cycle_with(self.db, callee) {
+        if self.recursion.includes(callee) {
             return (self.scope == Scope::AllCallees)
                 .then(|| result_range(self.db, Symbol::of(self.db, callee)))?;
         }
@@ -76,8 +77,8 @@ pub(super) fn solve(
     scope: Scope,
     solve: impl FnOnce(Premises<'_>) -> Ranges,
 ) -> Option<Ranges> {
-    let sources =
-        &Sources { db, function: symbol, symbols: ModuleSymbols::around(db, symbol), scope };
+    let (recursion, symbols) = (Recursion::of(db, symbol), ModuleSymbols::around(db, symbol));
+    let sources = &Sources { db, recursion, symbols, scope };
     let (function, calls) = (prepared(db, symbol)?, &**calls(db, symbol)?);
     Some(solve(Premises {
         function,

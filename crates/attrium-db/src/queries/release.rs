@@ -1,10 +1,11 @@
-//! Empties the large memos of a function that has lost its body.
+//! Lets go of the large memos about a body.
 
-use super::bodies::source_map;
+use super::bodies::{checked, if_valid, source_map};
 use super::def_use::use_lists;
 use super::from_callers::passed_arguments;
 use super::inside::deduction;
 use super::memory::accesses;
+use super::prepare::called_definitions;
 use super::proofs::small_result;
 use super::ranges::{outgoing_arguments, ranges_for_any_arguments};
 use super::summaries::proofs;
@@ -13,10 +14,11 @@ use super::values::{equivalences, value_ranges};
 use super::worklist::transfers;
 use crate::engine::{Db, Symbol};
 
-/// Runs each query whose value grows with a body, or one that reads it. A query that is missing here costs
+/// For a function that has lost its body. Runs each query whose value grows with a body, or one that reads it. A query that is missing here costs
 /// memory until the next collection, and never a wrong answer.
 pub fn release(db: &dyn Db, function: Symbol) {
     source_map(db, function);
+    checked(db, function);
     use_lists(db, function);
     transfers(db, function);
     proofs(db, function);
@@ -30,4 +32,12 @@ pub fn release(db: &dyn Db, function: Symbol) {
     accesses(db, function);
     equivalences(db, function);
     super::effects::release(db, function);
+}
+
+/// Runs the small queries through which diagnostics and other functions' attributes read a body.
+pub(crate) fn distil(db: &dyn Db, function: Symbol) {
+    checked(db, function);
+    called_definitions(db, function);
+    small_result(db, function);
+    if_valid(db, function, passed_arguments);
 }

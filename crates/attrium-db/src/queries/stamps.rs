@@ -14,6 +14,7 @@ use super::items::ModuleResolver;
 use super::prepare::{is_exact, prepared};
 use super::proofs::small_result;
 use super::ranges::{ResultRanges, incoming_arguments, outgoing_arguments};
+use super::recursion::recursive_callees;
 use super::summaries::FunctionSummaries;
 use super::symbols::{facts, initializer};
 use super::tags::access_tags;
@@ -46,14 +47,6 @@ pub(crate) fn body_stamp(db: &dyn Db, function: Symbol) -> Revision {
     access_tags(db, function);
     recursive_callees(db, function);
     revision(db)
-}
-
-/// `None` if it is on no cycle. Most changes to a large cycle leave this equal.
-#[salsa::tracked]
-fn recursive_callees(db: &dyn Db, function: Symbol) -> Option<Vec<SymbolId>> {
-    function.cycle(db)?;
-    let callees = if_valid(db, function, prepared).into_iter().flat_map(|it| it.callees()).copied();
-    Some(callees.filter(|&callee| function.is_in_cycle_with(db, callee)).collect())
 }
 
 #[salsa::tracked(returns(copy))]

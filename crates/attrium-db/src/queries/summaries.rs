@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use super::bodies::{body, if_valid};
 use super::prepare::{is_exact, summarised_body};
 use super::proofs::{find_proofs, or_none};
+use super::recursion::Recursion;
 use super::symbols::facts;
 use super::worklist::{self, Member};
 use crate::engine::{BottomUp, Db, Stage, Symbol, apart_from_cycle};
@@ -47,18 +48,20 @@ impl BottomUp for FunctionSummaries {
 pub fn deduced_summary(db: &dyn Db, function: Symbol) -> Option<(Symbol, &Summary)> {
     let definition =
         facts(db, function).forwards_to.map_or(function, |linked| Symbol::of(db, linked));
-    Some((definition, FunctionSummaries::of(db, definition)?))
+    // A question about a broken function then settles nothing, so its cycle stays as it was solved.
+    let settled = || if_valid(db, definition, FunctionSummaries::of);
+    Some((definition, is_exact(db, definition).then(settled)??))
 }
 
 /// The final summaries of a function's callees.
 pub struct CalleeSummaries<'db> {
     db: &'db dyn Db,
-    caller: Symbol,
+    recursion: Recursion<'db>,
 }
 
 impl<'db> CalleeSummaries<'db> {
     pub fn new(db: &'db dyn Db, caller: Symbol) -> Self {
-        Self { db, caller }
+        Self { db, recursion: Recursion::of(db, caller) }
     }
 }
 
@@ -68,7 +71,7 @@ impl Summaries for CalleeSummaries<'_> {
     }
 
     fn is_in_cycle(&self, callee: SymbolId) -> bool {
-        self.caller.is_in_cycle_with(self.db, callee)
+        self.recursion.includes(callee)
     }
 }
 
@@ -93,12 +96,9 @@ fn summary(db: &dyn Db, function: Symbol) -> Option<Arc<Summary>> {
     if let Some(members) = function.cycle(db) {
         cycle_guard(db, Symbol::of(db, members[0]));
     }
+    let prepared = summarised_body(db, function)?;
     let callees = Provisional(CalleeSummaries::new(db, function));
-    Some(Arc::new(summarize(
-        summarised_body(db, function)?,
-        &callees,
-        or_none(proofs(db, function)),
-    )))
+    Some(Arc::new(summarize(prepared, &callees, or_none(proofs(db, function)))))
 }
 
 #[salsa::tracked(returns(as_deref))]

@@ -22,7 +22,7 @@ const WORK_BEFORE_WIDENING: usize = 1_000_000;
 
 /// One call of [`summarize`], which is a pure function of the prepared body, its [`Context`] and these summaries.
 struct Transfer {
-    /// One for each of [`Member::inside`].
+    /// One for each of [`Context::inside`].
     callees: Box<[Option<Arc<Summary>>]>,
     found: Summary,
     /// The member's own guess, and that guess weakened by what was found. Handing out the same allocation again lets
@@ -34,7 +34,8 @@ struct Transfer {
 #[derive(Default, PartialEq, Eq)]
 struct Context {
     proofs: Proofs,
-    /// The callees outside the cycle, sorted.
+    /// The callees inside the cycle, and those outside it. Both are sorted.
+    inside: Vec<SymbolId>,
     outside: Vec<(SymbolId, Option<Arc<Summary>>)>,
 }
 
@@ -57,11 +58,10 @@ impl PartialEq for Transfers {
     }
 }
 
-/// Salsa replaces it with an empty one when the function or its cycle changes.
+/// Salsa replaces it with an empty one when the function changes.
 #[salsa::tracked(no_eq, returns(as_ref))]
 pub(super) fn transfers(db: &dyn Db, function: Symbol) -> Option<Arc<Transfers>> {
     let seed = Arc::new(Summary::optimistic(&prepared(db, function)?.body.header));
-    function.cycle(db);
     Some(Arc::new(Transfers { seed, earlier: Mutex::default() }))
 }
 
@@ -70,8 +70,6 @@ pub(super) fn transfers(db: &dyn Db, function: Symbol) -> Option<Arc<Transfers>>
 pub(super) struct Member {
     transfers: Arc<Transfers>,
     context: Arc<Context>,
-    /// The callees inside the cycle, sorted.
-    inside: Box<[SymbolId]>,
     size_class: u32,
 }
 
@@ -90,11 +88,11 @@ impl Member {
         let (inside, outside): (Vec<_>, Vec<_>) =
             prepared.callees().iter().partition(|&&callee| function.is_in_cycle_with(db, callee));
         let outside = outside.into_iter().map(|it| (it, A::shared(db, Symbol::of(db, it))));
-        let context = Context { proofs: proofs(db, function).clone(), outside: outside.collect() };
+        let (outside, proofs) = (outside.collect(), proofs(db, function).clone());
+        let context = Context { proofs, inside, outside };
         Some(Self {
             transfers: Arc::clone(transfers(db, function)?),
             context: Arc::new(context),
-            inside: inside.into(),
             size_class: prepared.body.insts.len().max(1).ilog(4),
         })
     }
@@ -148,7 +146,9 @@ pub(super) fn solve(
     let places: FxHashMap<SymbolId, usize> = members.iter().map(|it| it.symbol).zip(0..).collect();
     let mut calls = Vec::new();
     for (caller, progress) in (0..).zip(&members) {
-        calls.extend(progress.member.inside.iter().map(|id| (caller, places.get(id).copied())));
+        calls.extend(
+            progress.member.context.inside.iter().map(|id| (caller, places.get(id).copied())),
+        );
     }
     let callees = Lists::grouped(members.len(), &calls);
     let calls =
@@ -191,12 +191,11 @@ fn step(db: &dyn Db, members: &mut [Progress], place: usize, callees: &[Option<u
         Some(same) => taken + same,
         None => {
             db.unwind_if_revision_cancelled();
-            let caller = Symbol::of(db, symbol);
-            let prepared = prepared(db, caller).expect("a member has a body");
+            let prepared = prepared(db, Symbol::of(db, symbol)).expect("a member has a body");
             let callees: Box<[_]> = current.map(Option::<&_>::cloned).collect();
             let found = summarize(
                 prepared,
-                &Guesses { db, caller, member, inside: &callees },
+                &Guesses { context: &member.context, inside: &callees },
                 &member.context.proofs,
             );
             let guesses = weakened(guess, &found);
@@ -232,23 +231,21 @@ fn weakened(guess: &Arc<Summary>, found: &Summary) -> [Arc<Summary>; 2] {
 
 /// The summaries of one member's callees, for one transfer.
 struct Guesses<'a> {
-    db: &'a dyn Db,
-    caller: Symbol,
-    member: &'a Member,
+    context: &'a Context,
     inside: &'a [Option<Arc<Summary>>],
 }
 
 impl Summaries for Guesses<'_> {
     fn summary(&self, callee: SymbolId) -> Option<&Summary> {
-        let outside = &self.member.context.outside;
-        match self.member.inside.binary_search(&callee) {
+        let outside = &self.context.outside;
+        match self.context.inside.binary_search(&callee) {
             Ok(index) => self.inside[index].as_deref(),
             Err(_) => outside[outside.binary_search_by_key(&callee, |it| it.0).ok()?].1.as_deref(),
         }
     }
 
     fn is_in_cycle(&self, callee: SymbolId) -> bool {
-        self.caller.is_in_cycle_with(self.db, callee)
+        self.context.inside.binary_search(&callee).is_ok()
     }
 }
 

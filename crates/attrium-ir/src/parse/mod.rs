@@ -27,6 +27,8 @@ mod typing;
 mod unknown;
 mod value_keywords;
 
+use std::sync::Arc;
+
 use attrium_syntax::ItemKind;
 use text_size::TextRange;
 
@@ -57,7 +59,8 @@ pub fn source_map(text: &str, resolver: &dyn Resolver) -> SourceMap {
 /// Checks an item of any kind, and keeps none of its contents.
 pub fn check_item(kind: ItemKind, text: &str, resolver: &dyn Resolver) -> Checked {
     if kind == ItemKind::Define {
-        return lower_function(text, &Opening::read(text, resolver), resolver).checked;
+        let lowered = lower_function(text, &Opening::read(text, resolver), resolver);
+        return Arc::unwrap_or_clone(lowered.checked);
     }
     let mut parser = Parser::new(text, resolver);
     parser.keeps_values = false;

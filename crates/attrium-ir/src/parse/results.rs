@@ -1,5 +1,7 @@
 //! What parsing one item gives.
 
+use std::sync::Arc;
+
 use smol_str::SmolStr;
 use text_size::{TextRange, TextSize};
 
@@ -22,7 +24,7 @@ pub struct Checked {
 pub struct Lowered {
     /// `None` if the function has an error.
     pub body: Option<VerifiedBody>,
-    pub checked: Checked,
+    pub checked: Arc<Checked>,
     /// The `N` of each `!tbaa !N`, in the order of the instructions.
     pub tbaa: Vec<(InstId, u32)>,
     /// Each `!alias.scope !N` and `!noalias !N`, in the same order.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use attrium_analysis::{Defect, Obstacle};
-use attrium_db::queries::{deduction, facts, prepared};
+use attrium_db::queries::{called_definitions, deduction, facts, prepared};
 use attrium_db::{Db, Symbol};
 use attrium_ir::SymbolId;
 use rustc_hash::FxHashSet;
@@ -179,11 +179,8 @@ impl Snapshot {
                 if facts.is_replaceable {
                     return true;
                 }
-                let Some(body) = facts.is_exact.then(|| prepared(db, function)).flatten() else {
-                    continue;
-                };
-                let targets = body.targets().filter(|it| it.function.is_definition);
-                pending.extend(targets.map(|it| it.symbol).filter(|&it| seen.insert(it)));
+                let callees = called_definitions(db, function).iter().copied();
+                pending.extend(callees.filter(|&it| seen.insert(it)));
             }
             false
         })

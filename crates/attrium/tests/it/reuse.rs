@@ -35,6 +35,27 @@ fn comments_white_space_and_local_names_rerun_nothing() {
 }
 
 #[test]
+fn a_typo_that_is_taken_back_analyses_its_function_no_further() {
+    let mut fixture = Fixture::new(CHAIN);
+    let (leaf, at) = (fixture.function("leaf"), CHAIN.find("add").unwrap());
+    let ask = |db: &attrium::Database| {
+        let ranges = db.value_ranges(leaf).unwrap().len();
+        (db.is_broken(leaf).unwrap(), db.deduce_attrs(leaf).unwrap().to_string(), ranges)
+    };
+    let before = ask(&fixture.db);
+    fixture.db.edit(fixture.module, at..at, "(").unwrap();
+    assert!(ask(&fixture.db).0);
+    fixture.db.take_reruns();
+    fixture.db.edit(fixture.module, at..at + 1, "").unwrap();
+    assert_eq!(ask(&fixture.db), before);
+    let reruns = Vec::from_iter(fixture.db.take_reruns().into_iter().map(|it| it.query));
+    assert!(reruns.contains(&"lowered".into()));
+    for query in ["prepared", "calls", "numbering", "value_ranges"] {
+        assert!(!reruns.contains(&query.into()), "{query} is among {reruns:?}");
+    }
+}
+
+#[test]
 fn moving_a_function_reruns_nothing() {
     let mut fixture = Fixture::new(CHAIN);
     let (rest, last) = CHAIN.split_at(CHAIN.find("define void").unwrap());

@@ -63,7 +63,7 @@ pub(super) fn lower(text: &str, opening: &Opening, resolver: &dyn Resolver) -> L
         body: flow
             .filter(|_| is_valid)
             .map(|flow| VerifiedBody { body: Arc::new(body.clone()), flow }),
-        checked: Checked { metadata_references: metadata_references.clone(), ..checked },
+        checked: Arc::new(Checked { metadata_references: metadata_references.clone(), ..checked }),
         tbaa: tbaa.clone(),
         scopes,
         spellings: spellings.clone(),
