@@ -1,6 +1,6 @@
 //! The `@function [%value] [ATTRIBUTE]` arguments of `explain` and `graph`.
 
-use attrium::{AttributeKind, Function, Position, Snapshot, Value};
+use attrium::{AttributeKind, Effect, Function, Position, Snapshot, Value};
 
 use crate::failure::Failure;
 
@@ -38,6 +38,9 @@ impl Topic {
         match PLAIN_WORDS.iter().find(|(plain, _)| *plain == word) {
             Some(&(_, kind)) => Ok(Self::Attribute(kind)),
             None if Self::is_topic(word) => Self::parse(word),
+            None if let Some(meant) = Self::nearest_plain(word, &[]) => {
+                Err(misspelled(word, meant))
+            }
             None => {
                 let plain = PLAIN_WORDS.iter().map(|(plain, _)| *plain).collect::<Vec<_>>();
                 Err(Failure::new(format_args!(
@@ -48,11 +51,19 @@ impl Topic {
         }
     }
 
+    /// What `word` may be a slip for on a project: one of `variables`, an effect or an attribute.
+    pub fn nearest_plain<'a>(word: &str, variables: &'a [String]) -> Option<&'a str> {
+        let plain = PLAIN_WORDS.iter().map(|(plain, _)| *plain);
+        nearest(word, variables.iter().map(String::as_str).chain(plain))
+    }
+
+    /// Whether `word` says what is asked, and not of what.
     pub fn is_topic(word: &str) -> bool {
         let keyword = word.split('(').next().unwrap_or(word);
         PLAIN_WORDS.iter().any(|(plain, _)| *plain == word)
             || matches!(keyword, "range" | "equivalence")
             || AttributeKind::from_keyword(keyword).is_some()
+            || Effect::from_keyword(word).is_some()
     }
 
     pub fn is_range(self) -> bool {
@@ -72,15 +83,35 @@ impl Topic {
                 if is_whole { Ok(Self::Attribute(kind)) } else { Err(Failure::new(advice)) }
             }
             ("equivalence", _) => Ok(Self::Equivalence),
+            _ if Effect::from_keyword(word).is_some() => Err(Failure::new(format_args!(
+                "`{word}` is an effect of the whole function, so it takes no variable, value, line or block"
+            ))),
+            _ if let Some(meant) = nearest(word, ["equivalence"].into_iter()) => {
+                Err(misspelled(word, meant))
+            }
             _ => {
                 let known: Vec<_> = AttributeKind::ALL.iter().map(|kind| kind.keyword()).collect();
                 Err(Failure::new(format_args!(
-                    "`{word}` is not a %value, `ret`, `equivalence`, or one of {}",
+                    "`{word}` is not a %value, `ret`, an effect, `equivalence`, or one of {}",
                     known.join(", ")
                 )))
             }
         }
     }
+}
+
+/// The effect, the attribute or the one of `others` that is spelled most like `word`, if any comes close.
+fn nearest<'a>(word: &str, others: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let effects = Effect::ALL.iter().map(|effect| effect.keyword());
+    let attributes = AttributeKind::ALL.iter().map(|kind| kind.keyword());
+    let keywords = effects.chain(attributes).chain(["result"]).map(|it| -> &'a str { it });
+    let distances = others.chain(keywords).map(|it| (strsim::osa_distance(word, it), it));
+    let close = distances.filter(|(distance, _)| (1..=word.len() / 3).contains(distance));
+    close.min_by_key(|(distance, _)| *distance).map(|(_, meant)| meant)
+}
+
+fn misspelled(word: &str, meant: &str) -> Failure {
+    Failure::new(format_args!("`{word}` is no effect or attribute; did you mean `{meant}`?"))
 }
 
 impl Subject {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use attrium::{Function, Snapshot};
+use attrium::{Effect, Function, Snapshot};
 use clap::{Args, ValueHint};
 
 use crate::failure::{Failure, Outcome};
@@ -44,6 +44,14 @@ pub struct Graph {
 
 impl Graph {
     pub fn run(self) -> Result<Outcome, Failure> {
+        if let (Some(function), Some(word)) = (&self.function, self.words.last())
+            && Effect::from_keyword(word).is_some()
+        {
+            return Err(Failure::new(format_args!(
+                "effects are not drawn; `attrium explain {} {function} {word}` shows the way to one",
+                self.file.display()
+            )));
+        }
         let session =
             Session::open(&[vec![self.file.clone()], self.with.clone()].concat(), &self.mode)?;
         if let Some(files) = session.files() {

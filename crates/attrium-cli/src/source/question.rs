@@ -49,15 +49,15 @@ fn ask(
             (subjects, rest) = (named, others);
         } else if matches!(name.as_str(), "ret" | "result" | "return") {
             (subjects, rest) = (vec![Subject::Result], others);
-        } else if !others.is_empty() || !Topic::is_topic(name) {
+        } else if !Topic::is_topic(name) {
             return Err(no_such_variable(view, definition, name)?);
         }
     }
     let topic = match rest {
         [] => None,
         [word] => Some(Topic::parse_plain(word)?),
-        [_, extra, ..] => {
-            return Err(Failure::new(format_args!("unexpected `{extra}` after the attribute")));
+        [word, extra, ..] => {
+            return Err(Failure::new(format_args!("unexpected `{extra}` after `{word}`")));
         }
     };
 
@@ -123,9 +123,12 @@ fn no_such_variable(view: &View, definition: &Definition, name: &str) -> Result<
         names.extend((!names.contains(&read.variable)).then_some(read.variable));
     }
     let message = format!(
-        "`{name}` is no attribute, and no parameter of `{}` or variable that can be followed in it{}",
+        "`{name}` is no effect or attribute, and no parameter of `{}` or variable that can be followed in it",
         definition.name,
-        if names.is_empty() { "" } else { "; it has these" },
     );
-    Ok(Failure::Choice(message, names))
+    Ok(match Topic::nearest_plain(name, &names) {
+        Some(meant) => Failure::new(format_args!("{message}; did you mean `{meant}`?")),
+        None if names.is_empty() => Failure::new(message),
+        None => Failure::Choice(message + "; it has these", names),
+    })
 }

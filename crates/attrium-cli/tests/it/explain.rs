@@ -164,3 +164,15 @@ fn the_range_of_a_result_is_its_attribute() {
     "#]]
     .assert_eq(&Sandbox::with(&[("a.ll", text)]).run("explain a.ll @f ret range").to_string());
 }
+
+#[test]
+fn a_misspelled_effect_is_suggested() {
+    check(
+        "explain keep.ll keep panic",
+        expect![[r#"
+        exit 2
+        --- stderr
+        error: `panic` is no effect or attribute; did you mean `panics`?
+    "#]],
+    );
+}

@@ -187,6 +187,11 @@ struct voice *recall(void) { return last; }
         let commands = [
             "explain voice.c prepar",
             "explain voice.c prepare vice",
+            "explain voice.c prepare other",
+            "explain voice.c prepare allocate",
+            "explain voice.c prepare voice capture",
+            "explain voice.c prepare voice allocates",
+            "graph voice.c prepare allocates",
             "explain voice.c prepare voice throws",
             "explain voice.c prepare voice kept",
             "explain voice.c prepare keeps",
@@ -204,8 +209,28 @@ struct voice *recall(void) { return last; }
             $ explain voice.c prepare vice
             exit 2
             --- stderr
-            error: `vice` is no attribute, and no parameter of `prepare` or variable that can be followed in it; it has these
+            error: `vice` is no effect or attribute, and no parameter of `prepare` or variable that can be followed in it; did you mean `voice`?
+            $ explain voice.c prepare other
+            exit 2
+            --- stderr
+            error: `other` is no effect or attribute, and no parameter of `prepare` or variable that can be followed in it; it has these
               voice
+            $ explain voice.c prepare allocate
+            exit 2
+            --- stderr
+            error: `allocate` is no effect or attribute, and no parameter of `prepare` or variable that can be followed in it; did you mean `allocates`?
+            $ explain voice.c prepare voice capture
+            exit 2
+            --- stderr
+            error: `capture` is no effect or attribute; did you mean `captures`?
+            $ explain voice.c prepare voice allocates
+            exit 2
+            --- stderr
+            error: `allocates` is an effect of the whole function, so it takes no variable, value, line or block
+            $ graph voice.c prepare allocates
+            exit 2
+            --- stderr
+            error: effects are not drawn; `attrium explain voice.c prepare allocates` shows the way to one
             $ explain voice.c prepare voice throws
             exit 2
             --- stderr
