@@ -99,6 +99,13 @@ fn ask(
         (Some(Topic::Attribute(kind)), [Subject::Function]) => {
             format!("`{kind}` does not apply to a function; name a parameter or `result` before it")
         }
+        (_, [Subject::Result]) if line.is_some() => {
+            "`--line` is for a variable, not for the result".into()
+        }
+        (_, [Subject::Result]) if is_range => format!("`{function}` returns no integer"),
+        (None, [Subject::Result]) => format!(
+            "there is nothing to explain: `{function}` returns no integer, and no pointer that could be null"
+        ),
         (Some(Topic::Attribute(kind)), _) if !is_range => {
             format!("`{kind}` does not apply to `{}` in `{function}`", words[0])
         }

@@ -302,4 +302,44 @@ struct voice *recall(void) { return last; }
         "#]]
         .assert_eq(&session(&sandbox, &["ranges é.c"]));
     }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn an_integer_result_is_explained_by_its_range() {
+        let source = "\
+int low(unsigned n) { return n & 7; }
+int any(int n) { return n; }
+float half(float x) { return x / 2; }
+";
+        let commands = [
+            "explain r.c low result",
+            "explain r.c any result",
+            "explain r.c half result",
+            "explain r.c half result range",
+        ];
+        expect![[r#"
+            $ explain r.c low result
+            exit 0
+            low  r.c:1
+
+            `low` returns a value in 0..=7  [range(i32 0, 8)]
+              r.c:1:23  int low(unsigned n) { return n & 7; }
+                                              ^ it holds of what is returned here
+            $ explain r.c any result
+            exit 0
+            any  r.c:2
+
+            `any` may return any value
+              r.c:2:18  int any(int n) { return n; }
+                                         ^ a parameter that may have any value gets here
+            $ explain r.c half result
+            exit 2
+            --- stderr
+            error: there is nothing to explain: `half` returns no integer, and no pointer that could be null
+            $ explain r.c half result range
+            exit 2
+            --- stderr
+            error: `half` returns no integer
+        "#]].assert_eq(&session(&Sandbox::with(&[("r.c", source)]), &commands));
+    }
 }

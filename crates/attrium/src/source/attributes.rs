@@ -5,7 +5,7 @@ use attrium_db::queries::deduced_summary;
 use super::function::Language;
 use super::parameters::{Parameter, Passing, Piece, Signature};
 use super::program::{Definition, Program};
-use super::range::VariableRange;
+use super::range::{VariableRange, integer_bits};
 use super::types::{SourceType, TypeKind};
 use super::words::{self, Fact};
 use crate::{Attribute, AttributeKind, AttributeSet, Function, Position, Result, Snapshot};
@@ -136,8 +136,11 @@ impl SourceAttributes {
     }
 }
 
-fn range_of(_attributes: &AttributeSet, _ty: &SourceType) -> Option<VariableRange> {
-    None
+fn range_of(attributes: &AttributeSet, ty: &SourceType) -> Option<VariableRange> {
+    let (range, bits) = (attributes.range()?.wrapped(), integer_bits(ty)?);
+    // A `bool` has one bit in a register, and more in its type.
+    let is_narrow_bool = ty.kind == TypeKind::Bool && range.bits() < bits;
+    VariableRange::new(ty, Some(if is_narrow_bool { range.zext(bits) } else { range }))
 }
 
 fn piece_name(name: &str, parameter: &Parameter, piece: &Piece, count: usize) -> String {

@@ -71,7 +71,9 @@ impl Program<'_> {
             matches!(kind, NoReturn | Returned | ReadNone | WriteOnly | NoAlias)
                 && of.attributes.get(kind).is_none()
         };
+        let has_range = of.subject == Subject::Result && !words::is_packed(&of);
         Ok(words::notable(&of, definition.language)
+            .chain(has_range.then_some(AttributeKind::Range))
             .filter(|&it| applicable.contains(&it) && !is_rare(it))
             .collect())
     }

@@ -56,8 +56,7 @@ pub(super) fn notable(of: &SubjectAttributes, language: Language) -> impl Iterat
     let is_vtable = language == Language::Rust && is_named(".vtable");
     let is_reference = kind_of_type == Some(TypeKind::Reference)
         || language == Language::Cpp && of.subject == Subject::Variable("this".into());
-    // A small struct comes back as one integer or pointer, of which a fact is none about the struct.
-    let is_packed = of.subject == Subject::Result && kind_of_type == Some(TypeKind::Aggregate);
+    let is_packed = is_packed(of);
     let is_settled = move |kind| match kind {
         Kind::NoUnwind => language == Language::C,
         Kind::NonNull => is_reference,
@@ -65,6 +64,11 @@ pub(super) fn notable(of: &SubjectAttributes, language: Language) -> impl Iterat
     };
     let all = groups(&of.subject).iter().flat_map(|group| group.iter().copied());
     all.filter(move |&kind| !is_vtable && !is_packed && !is_settled(kind))
+}
+
+/// A small struct comes back as one integer or pointer, of which a fact is none about the struct.
+pub(super) fn is_packed(of: &SubjectAttributes) -> bool {
+    of.subject == Subject::Result && of.ty.as_ref().is_some_and(|ty| ty.kind == TypeKind::Aggregate)
 }
 
 pub(super) fn facts(all: &SourceAttributes) -> Vec<Fact> {
@@ -162,6 +166,12 @@ pub(super) fn phrase(
                 .unwrap_or_else(|| "leaves some kinds of memory alone".into());
         }
         Attribute::Dereferenceable(bytes) => return format!("can read {bytes} bytes at {it}"),
+        Attribute::Range(_)
+            if of.subject == Subject::Result
+                && let Some(range) = of.range.as_ref().filter(|it| !it.is_unknown()) =>
+        {
+            return format!("returns {}", range.about("a value")).replace("a value = ", "");
+        }
         _ => attribute.kind(),
     };
     // What a container holds is behind a pointer of its own, which the reader may not have in mind.
@@ -226,6 +236,7 @@ pub(super) fn doubt(kind: Kind, of: &SubjectAttributes, all: &SourceAttributes) 
         },
         (Subject::Result, Kind::NoAlias) => "may return memory that is not fresh".into(),
         (Subject::Result, Kind::NonNull) => "may return null".into(),
+        (Subject::Result, Kind::Range) => "may return any value".into(),
         (_, Kind::Captures) if known.get(kind).is_some() => captures(known.captures(), &it),
         (_, Kind::Captures) => format!("may keep {it}"),
         (_, Kind::NonNull) => format!("may be given a null {it}"),
