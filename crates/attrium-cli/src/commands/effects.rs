@@ -11,7 +11,7 @@ use crate::contracts::ContractFile;
 use crate::effects::{ir, table};
 use crate::failure::{Failure, Outcome};
 use crate::report;
-use crate::source::{self, NO_CODE, View};
+use crate::source::{self, View};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -56,7 +56,8 @@ impl Effects {
                 false => source::effects::print_table(&view, &definitions, json)?,
             }
             if selection.functions.is_empty() && !json {
-                report::note(&format!("any other function is not analysed, as {NO_CODE}"));
+                let why = view.why_others_are_missing();
+                report::note(&format!("any other function is not analysed, as {why}"));
             }
             return session.check();
         }

@@ -6,7 +6,7 @@ use attrium::source::{Definition, Program};
 use attrium::{Snapshot, rows};
 use attrium_io::printable;
 
-use super::{NO_CODE, View, heading, instances, why_not_analysed};
+use super::{View, heading, instances, why_not_analysed};
 use crate::failure::Failure;
 use crate::output::{self, FAINT, styled};
 use crate::session::analysing;
@@ -28,7 +28,8 @@ pub fn print(view: &View, names: &[String], is_json: bool) -> Result<(), Failure
     output::print_rows(pieces, is_json)?;
     if names.is_empty() && !is_json {
         let count = report::counted(definitions.len(), "function");
-        report::note(&format!("{count}; any other is not analysed, as {NO_CODE}"));
+        let why = view.why_others_are_missing();
+        report::note(&format!("{count}; any other is not analysed, as {why}"));
     }
     Ok(())
 }

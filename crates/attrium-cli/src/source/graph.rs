@@ -11,7 +11,7 @@ pub fn print(
     words: &[String],
     is_cfg: bool,
 ) -> Result<(), Failure> {
-    let (View { db, program }, mut graphs) = (view, Vec::new());
+    let (View { db, program, .. }, mut graphs) = (view, Vec::new());
     if let Some(name) = name.filter(|_| !words.is_empty()) {
         let answers = question::answers(view, name, words, None)?.into_iter().flat_map(|it| it.1);
         return output::print_all(answers.map(|(_, found)| program.explanation_dot(&found)));

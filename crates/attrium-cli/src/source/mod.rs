@@ -16,19 +16,21 @@ use attrium_project::Files;
 use rayon::prelude::*;
 
 use crate::contracts::ContractFile;
-use crate::failure::Failure;
+use crate::failure::{Failure, Outcome};
 use crate::output::{FAINT, HEADING, styled};
 use crate::progress;
 use crate::session::Session;
 
 /// Why a function that the user wrote may be missing.
-pub const NO_CODE: &str =
+const NO_CODE: &str =
     "the compiler makes no code for a generic, inline or static function that nothing uses";
 
 /// The user's own code in a session.
 pub struct View<'a> {
     db: &'a Snapshot,
     pub program: Program<'a>,
+    /// Whether every unit compiled.
+    is_built: bool,
 }
 
 impl<'a> View<'a> {
@@ -37,7 +39,16 @@ impl<'a> View<'a> {
         Ok(Self {
             db,
             program: progress::show("Reading", || Program::new(db, &session.modules, files))?,
+            is_built: session.check()? == Outcome::Success,
         })
+    }
+
+    /// Why a listing of all functions may lack some that the user wrote.
+    pub fn why_others_are_missing(&self) -> String {
+        match self.is_built {
+            true => NO_CODE.into(),
+            false => format!("a unit did not compile, and {NO_CODE}"),
+        }
     }
 
     /// Has the answers about effects go by the file's assumptions.
@@ -66,27 +77,30 @@ impl<'a> View<'a> {
             Search::Ambiguous(found) => (format!("`{name}` is ambiguous"), found),
             other => {
                 let near = if let Search::Missing(near) = other { near } else { Vec::new() };
-                if let FunctionSearch::Found(found) = self.db.find_functions(name)? {
-                    // The optimiser makes one of two equal functions an alias of the other.
-                    let own = Vec::from_iter(
-                        found.iter().filter_map(|&it| self.program.definition_of(it)).cloned(),
-                    );
-                    if !own.is_empty() {
-                        return Ok(own);
-                    }
-                    let outside = self.program.name_of(self.db, found[0])?;
-                    let message = format!(
-                        "`{name}` is not analysed: the project has no code for a function of that name, and `{outside}` is not its own"
-                    );
-                    return Err(Failure::new(message));
+                let found = match self.db.find_functions(name)? {
+                    FunctionSearch::Found(found) => found,
+                    _ => Vec::new(),
+                };
+                // The optimiser makes one of two equal functions an alias of the other.
+                let own = Vec::from_iter(
+                    found.iter().filter_map(|&it| self.program.definition_of(it)).cloned(),
+                );
+                if !own.is_empty() {
+                    return Ok(own);
                 }
-                let why = if near.is_empty() { format!("; {NO_CODE}") } else { String::new() };
-                (
-                    format!(
-                        "`{name}` is not analysed: this build has no code for a function of that name{why}"
-                    ),
-                    near,
-                )
+                let missing = "this build has no code for a function of that name";
+                let why = match found.first() {
+                    _ if !self.is_built => "it may be in a unit that did not compile".into(),
+                    Some(&function) => {
+                        let outside = self.program.name_of(self.db, function)?;
+                        return Err(Failure::new(format_args!(
+                            "`{name}` is not analysed: the project has no code for a function of that name, and `{outside}` is not its own"
+                        )));
+                    }
+                    None if near.is_empty() => format!("{missing}; {NO_CODE}"),
+                    None => missing.into(),
+                };
+                (format!("`{name}` is not analysed: {why}"), near)
             }
         };
         message += match candidates.len() {

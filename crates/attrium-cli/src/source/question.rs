@@ -35,7 +35,7 @@ fn ask(
     words: &[String],
     line: Option<u32>,
 ) -> Result<Vec<Answer>, Failure> {
-    let (View { db, program }, function) = (view, &definition.name);
+    let (View { db, program, .. }, function) = (view, &definition.name);
     let (mut subjects, mut reads, mut rest) = (vec![Subject::Function], Vec::new(), words);
     if let [name, others @ ..] = words {
         let named = program.subjects_named(db, definition, name)?;
@@ -121,7 +121,7 @@ fn ask(
 }
 
 fn no_such_variable(view: &View, definition: &Definition, name: &str) -> Result<Failure, Failure> {
-    let View { db, program } = view;
+    let View { db, program, .. } = view;
     let subjects = program.attributes(db, definition)?.into_iter().flat_map(|it| it.subjects);
     let mut names: Vec<_> = subjects
         .filter_map(|it| if let Subject::Variable(name) = it.subject { Some(name) } else { None })

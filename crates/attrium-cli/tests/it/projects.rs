@@ -228,4 +228,22 @@ mod clang {
         assert!(run.stderr.contains("voice.c:1:2: error: no voice"), "{run}");
         assert!(run.stdout.contains("velocity") && !run.stdout.contains("loudest"), "{run}");
     }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn a_missing_function_is_put_down_to_the_unit_that_failed() {
+        let (sandbox, _) = copy("mixer-c");
+        fs::write(sandbox.path("voice.c"), "#error no voice").unwrap();
+        // The other unit declares `peak`, and does not mention `silence`.
+        for name in ["peak", "silence"] {
+            let run = run(&sandbox, &format!("effects . -f {name}"));
+            let message =
+                format!("`{name}` is not analysed: it may be in a unit that did not compile");
+            assert!(run.stderr.contains(&message) && !run.stderr.contains("nothing uses"), "{run}");
+        }
+        for command in ["effects .", "attrs ."] {
+            let run = run(&sandbox, command);
+            assert!(run.stderr.contains("is not analysed, as a unit did not compile"), "{run}");
+        }
+    }
 }
