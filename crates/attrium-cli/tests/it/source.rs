@@ -342,4 +342,32 @@ float half(float x) { return x / 2; }
             error: `half` returns no integer
         "#]].assert_eq(&session(&Sandbox::with(&[("r.c", source)]), &commands));
     }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn explanations_use_the_words_of_the_source() {
+        let source = "\
+float fabsf(float), fmaxf(float, float);
+float peak(float a, float b) { return fmaxf(a, fabsf(b)); }
+int sum(int n) { int s = 0; for (int i = 0; i < n; i++) s += i; return s; }
+";
+        let commands = ["explain m.c peak returns", "explain m.c sum returns"];
+        expect![[r#"
+            $ explain m.c peak returns
+            exit 0
+            peak  m.c:2
+
+            `peak` always returns  [willreturn]
+              m.c:2:48  float peak(float a, float b) { return fmaxf(a, fabsf(b)); }
+                                                                       ^ it calls `fabsf`, whose specification promises it
+                                                              ^ it calls `fmaxf`, whose specification promises it
+            $ explain m.c sum returns
+            exit 0
+            sum  m.c:3
+
+            `sum` always returns  [willreturn]
+              m.c:3:29  int sum(int n) { int s = 0; for (int i = 0; i < n; i++) s += i; return s; }
+                                                    ^ this loop is counted, or has no side effects and so may be assumed to end
+        "#]].assert_eq(&session(&Sandbox::with(&[("m.c", source)]), &commands));
+    }
 }

@@ -13,6 +13,7 @@ mod explain;
 mod findings;
 mod function;
 mod graphs;
+mod intrinsics;
 mod lines;
 pub(crate) mod location;
 mod mentions;

@@ -5,6 +5,7 @@ use std::iter::successors;
 use attrium_ir::debug::Node;
 
 use super::function::Language;
+use super::intrinsics::Intrinsic;
 use crate::Name;
 
 /// Namespaces, classes and blocks nest no deeper than this, unless they form a cycle.
@@ -37,16 +38,14 @@ pub(super) fn qualified_name(subprogram: &Node, language: Language) -> Option<(S
 /// For a function with no debug information. `llvm.memcpy.p0.p0.i64` and its kin go by their names in C.
 pub(super) fn of_symbol(symbol: &Name) -> String {
     let options = cpp_demangle::DemangleOptions::new().no_return_type().no_params();
-    match (symbol.demangled_with(&options), symbol.as_str().strip_prefix("llvm.")) {
+    match (symbol.demangled_with(&options), Intrinsic::of(symbol.as_str())) {
         (Some(path), _) if path.contains("operator") => path,
         (Some(path), _) if rustc_demangle::try_demangle(symbol.as_str()).is_ok() => {
             brief(&rust_segments(&path, true).join("::"), Language::Rust)
         }
         (Some(path), _) => rust_segments(&path, true).join("::"),
-        (None, Some(stem)) if stem.starts_with("mem") => {
-            stem.split('.').next().unwrap_or(stem).to_owned()
-        }
-        (None, _) => symbol.as_str().to_owned(),
+        (None, Some(intrinsic)) => intrinsic.name(),
+        (None, None) => symbol.as_str().to_owned(),
     }
 }
 

@@ -4,6 +4,7 @@ use attrium_db::queries;
 use attrium_ir::Op;
 
 use super::function::{Frame, Language};
+use super::intrinsics::Intrinsic;
 use super::names::{brief, of_symbol};
 use super::program::{Location, Program};
 use crate::{
@@ -49,6 +50,14 @@ const VOCABULARY: &[(&str, &str)] = &[
     ("a convergent call", "this call"),
     ("may capture it", "may keep it"),
     ("the callee may hand", "this call may hand"),
+    (
+        "this loop is counted, or must make progress and has no way to",
+        "this loop is counted, or has no side effects and so may be assumed to end",
+    ),
+    ("the callee's header", "the callee's declaration"),
+    ("points to a dead slot", "points to a local variable that is gone"),
+    ("is not known to be nofree and nosync", "may free memory or synchronise with another thread"),
+    ("other modules can call", "code in other files can call"),
 ];
 
 const RUST_VOCABULARY: &[(&str, &str)] = &[
@@ -214,7 +223,11 @@ impl Program<'_> {
         let word = |word: &str| match word.strip_prefix('@') {
             Some(rest) => {
                 let name = rest.trim_end_matches([',', ':', '.']);
-                format!("`{}`{}", of_symbol(&Name::global(name)), &rest[name.len()..])
+                let words = match Intrinsic::of(name) {
+                    Some(intrinsic) => intrinsic.in_message(),
+                    None => format!("`{}`", of_symbol(&Name::global(name))),
+                };
+                words + &rest[name.len()..]
             }
             None => word.to_owned(),
         };
