@@ -63,13 +63,13 @@ fn entry(
             (at, blocker.instruction.map(|_| place.code.clone()))
         }
     };
+    let at = if at.is_empty() { at } else { format!("  {}", styled(FAINT, printable(&at))) };
     let mut text = format!(
-        "{:>7}{:>7}  {}: {}  {}\n",
+        "{:>7}{:>7}  {}: {}{at}\n",
         blocker.facts,
         blocker.sole_facts,
         styled(HEADING, printable(&name)),
         place.message,
-        styled(FAINT, printable(&at)),
     );
     let mut detail = |label: &str, words: &str| {
         let _ = writeln!(
@@ -80,7 +80,7 @@ fn entry(
             printable(words)
         );
     };
-    if let Some(code) = code {
+    if let Some(code) = code.filter(|code| !code.trim().is_empty()) {
         detail("at", code.trim());
     }
     if !row.likely_targets.is_empty() {

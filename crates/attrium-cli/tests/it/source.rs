@@ -370,4 +370,12 @@ int sum(int n) { int s = 0; for (int i = 0; i < n; i++) s += i; return s; }
                                                     ^ this loop is counted, or has no side effects and so may be assumed to end
         "#]].assert_eq(&session(&Sandbox::with(&[("m.c", source)]), &commands));
     }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn a_blocker_without_a_place_ends_at_its_cause() {
+        let sandbox = Sandbox::with(&[("d.c", "int g(void);\nint f(void) { return g(); }\n")]);
+        let run = run(&sandbox, "attrs d.c --blockers");
+        assert!(run.stdout.contains("@g: only declared\n"), "{run}");
+    }
 }
