@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::env;
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 
 use attrium::{Database, Severity};
 use attrium_project::{Error, Form, Options, Problem, Project};
@@ -68,14 +69,67 @@ pub struct BuildOptions {
     locked: bool,
 }
 
+/// What a command was given, as far as that decides which options apply.
+#[derive(Clone, Copy)]
+pub enum Input {
+    Ir,
+    Clang,
+    Cargo,
+    RustFile,
+}
+
 impl BuildOptions {
     /// Builds the project into `db`, and prints what went wrong.
     pub fn load(&self, path: &Path, db: &mut Database) -> Result<(Project, Outcome), Failure> {
         let mut project = Project::open(path, self.options()?)?;
+        self.warn_of_ignored(match project.is_rust() {
+            false => Input::Clang,
+            true if path.extension().is_some_and(|it| it == "rs") && !path.is_dir() => {
+                Input::RustFile
+            }
+            true => Input::Cargo,
+        });
         let build = progress::show_build(|observer| project.build(observer))?;
         let built = progress::show("Reading", || project.apply(build, db))?;
         print(&built.problems);
         Ok((project, if built.is_complete() { Outcome::Success } else { Outcome::Faulty }))
+    }
+
+    /// Names the options that were given and do nothing to `input`.
+    pub fn warn_of_ignored(&self, input: Input) {
+        // `diff` opens two inputs with the same options.
+        static WARNING: Once = Once::new();
+        let of_projects = [("--optimized", self.optimized), ("--target", self.target.is_some())];
+        let of_clang = [("--clang", self.clang.is_some()), ("--cflag", !self.cflags.is_empty())];
+        let of_cargo = [
+            ("--package", !self.packages.is_empty()),
+            ("--workspace", self.workspace),
+            ("--exclude", !self.exclude.is_empty()),
+            ("--features", !self.features.is_empty()),
+            ("--all-features", self.all_features),
+            ("--no-default-features", self.no_default_features),
+            ("--profile", self.profile.is_some()),
+            ("--release", self.release),
+            ("--lib", self.lib),
+            ("--bin", !self.bins.is_empty()),
+            ("--example", !self.examples.is_empty()),
+            ("--offline", self.offline),
+            ("--locked", self.locked),
+        ];
+        let (what, ignored) = match input {
+            Input::Ir => ("IR", [&of_projects[..], &of_clang, &of_cargo].concat()),
+            Input::Clang => ("C and C++", of_cargo.to_vec()),
+            Input::Cargo => ("a Cargo project", of_clang.to_vec()),
+            Input::RustFile => ("a single Rust file", [&of_clang[..], &of_cargo].concat()),
+        };
+        let given = ignored.iter().filter(|(_, is_given)| *is_given);
+        let names = Vec::from_iter(given.map(|(name, _)| format!("`{name}`")));
+        let subject = match &names[..] {
+            [] => return,
+            [only] => format!("{only} has"),
+            [most @ .., last] => format!("{} and {last} have", most.join(", ")),
+        };
+        WARNING.call_once(|| report::warning(&format!("{subject} no effect on {what}")));
     }
 
     fn options(&self) -> Result<Options, Failure> {

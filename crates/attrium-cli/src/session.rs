@@ -11,7 +11,7 @@ use clap::{Args, ValueHint};
 
 use crate::failure::{Failure, Outcome};
 use crate::output::{HEADING, styled};
-use crate::project::BuildOptions;
+use crate::project::{BuildOptions, Input};
 use crate::{progress, report};
 
 /// How many diagnostics of one file are printed unless `check` is told otherwise.
@@ -94,6 +94,7 @@ impl Session {
 
     /// Reads each file as text or bitcode, whatever its name.
     pub fn open_ir(paths: &[PathBuf], mode: &Mode) -> Result<Self, Failure> {
+        mode.build.warn_of_ignored(Input::Ir);
         let mut session = Self::new(mode);
         for path in paths {
             let Source { name, text, is_lossy } = Source::read(path).map_err(Failure::new)?;

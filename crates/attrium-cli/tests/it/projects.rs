@@ -150,6 +150,33 @@ fn what_cannot_be_opened_is_named() {
 }
 
 #[test]
+fn options_that_do_not_apply_get_a_warning() {
+    let sandbox = Sandbox::with(&[("a.c", ""), ("a.rs", ""), ("a.ll", ""), ("Cargo.toml", "")]);
+    // The warning comes before any compiler is looked for.
+    let warnings = |arguments| {
+        let mut command = sandbox.command(arguments);
+        command.env("PATH", "").env_remove("ATTRIUM_CLANG").env_remove("RUSTC").env_remove("CARGO");
+        let run = Run::of(command.env("ATTRIUM_CACHE_DIR", sandbox.path(".cache")));
+        let lines = run.stderr.split_inclusive('\n');
+        String::from_iter(lines.filter(|line| line.contains("no effect")))
+    };
+    let commands = [
+        "attrs . --cflag -DX --lib",
+        "attrs a.c --cflag -DX --lib -F x --offline",
+        "attrs a.rs --cflag -DX --release --optimized",
+        "diff a.ll a.ll --optimized",
+        "attrs a.c --cflag -DX",
+    ];
+    expect![[r#"
+        warning: `--cflag` has no effect on a Cargo project
+        warning: `--features`, `--lib` and `--offline` have no effect on C and C++
+        warning: `--cflag` and `--release` have no effect on a single Rust file
+        warning: `--optimized` has no effect on IR
+    "#]]
+    .assert_eq(&commands.map(warnings).concat());
+}
+
+#[test]
 #[ignore = "needs llvm-as and llvm-dis"]
 fn bitcode_is_read_through_llvm_dis() {
     let sandbox =
