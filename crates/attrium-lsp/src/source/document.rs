@@ -41,11 +41,16 @@ impl Document {
             });
             whole.replace_range(start.min(end)..start.max(end), &text);
         }
-        let alike =
-            self.text.lines().zip(whole.lines()).take_while(|(old, new)| old == new).count();
+        let alike = alike_lines(&self.text, &whole);
         self.text = whole.into();
         alike as u32 + 1
     }
+}
+
+/// How many lines both texts start with.
+fn alike_lines(old: &str, new: &str) -> usize {
+    let lines = |text| line_ranges(text).filter(move |line| line.start < text.len());
+    lines(old).zip(lines(new)).take_while(|(a, b)| old[a.clone()] == new[b.clone()]).count()
 }
 
 fn width(character: char, unit: ColumnUnit) -> usize {
@@ -73,4 +78,17 @@ pub fn byte_of(line: &str, column: u32, unit: ColumnUnit) -> usize {
 
 pub fn column_of(line: &str, byte: usize, unit: ColumnUnit) -> u32 {
     line[..line.floor_char_boundary(byte)].chars().map(|it| width(it, unit)).sum::<usize>() as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::alike_lines;
+
+    #[test]
+    fn every_line_end_counts() {
+        for end in ["\n", "\r\n", "\r"] {
+            let [old, new] = ["a;b;c;", "a;b;d;"].map(|text| text.replace(';', end));
+            assert_eq!((alike_lines(&old, &new), alike_lines(&old, &old)), (2, 3));
+        }
+    }
 }
