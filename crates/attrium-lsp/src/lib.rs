@@ -11,6 +11,7 @@ mod client;
 mod context;
 mod diagnostics;
 mod documents;
+mod edits;
 mod event;
 mod handlers;
 mod initialize;

@@ -2,7 +2,7 @@
 
 use std::error::Error;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use attrium_io::Log;
 use crossbeam_channel::{Receiver, Sender};
@@ -16,6 +16,7 @@ use crate::checker::Checker;
 use crate::client::{BUG, Client};
 use crate::context::Context;
 use crate::diagnostics::LARGE_MODULE;
+use crate::edits::PAUSE;
 use crate::event::{CheckReport, Event};
 use crate::settings::Settings;
 use crate::source::{self, Sources};
@@ -29,9 +30,6 @@ pub enum Exit {
     AfterShutdown,
     WithoutShutdown,
 }
-
-/// Diagnostics and compilers wait for this long a pause in the edits, so that typing finds nothing to cancel.
-pub const PAUSE: Duration = Duration::from_millis(150);
 
 pub struct Server {
     client: Client,
@@ -63,7 +61,10 @@ impl Server {
         let threads = [(rayon::current_num_threads() - 1).max(1), 1];
         let mut server = Self {
             workspace: Workspace::new(client.clone(), support, recording),
-            sources: Sources::new(client.clone(), support, events.clone()),
+            sources: Sources::new(client.clone(), support, {
+                let events = events.clone();
+                move |event| drop(events.send(Event::Source(event)))
+            }),
             workers: Workers::new(client.clone(), events.clone()),
             checkers: threads.map(|threads| Checker::new(client.clone(), events.clone(), threads)),
             client,

@@ -11,7 +11,6 @@ use std::sync::Arc;
 use attrium::{Database, Module};
 use attrium_io::Log;
 use gen_lsp_types::{Range, Uri};
-use serde::Deserialize;
 use serde_json::Value;
 
 use crate::backup::Backup;
@@ -19,16 +18,10 @@ use crate::capabilities::ClientSupport;
 use crate::client::{BUG, Client};
 use crate::context::Context;
 use crate::documents::{Document, Documents};
+use crate::edits::Change;
 use crate::recording::Recording;
 use crate::settings::Settings;
 use crate::uri::module_name;
-
-/// Without a range, it replaces the whole text.
-#[derive(Deserialize)]
-pub struct Change {
-    pub range: Option<Range>,
-    pub text: String,
-}
 
 pub struct Store {
     db: Database,

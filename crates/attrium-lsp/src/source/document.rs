@@ -8,7 +8,7 @@ use attrium_ide::source::line_ranges;
 use gen_lsp_types::{Position, Uri};
 
 use super::discover::Home;
-use crate::store::Change;
+use crate::edits::Change;
 
 #[derive(Clone)]
 pub struct Document {

@@ -14,7 +14,6 @@ use super::check::{Checked, Wanted};
 use super::inputs::Inputs;
 use super::view::Analysis;
 use crate::client::BUG;
-use crate::event::Event;
 
 /// Each has the id of the job that it is from.
 pub enum SourceEvent {
@@ -28,13 +27,13 @@ pub enum SourceEvent {
 /// The way back to the main loop. The server does not exit while a compiler's thread holds one.
 #[derive(Clone)]
 pub struct Reporter {
-    pub events: Sender<Event>,
+    pub deliver: Arc<dyn Fn(SourceEvent) + Send + Sync>,
     pub _alive: Sender<()>,
 }
 
 impl Reporter {
     pub fn send(&self, event: SourceEvent) {
-        drop(self.events.send(Event::Source(event)));
+        (self.deliver)(event);
     }
 }
 
@@ -85,16 +84,12 @@ impl Job {
         reporter: &Reporter,
     ) -> Self {
         let is_cancelled = Arc::<AtomicBool>::default();
-        let (db, events) = (db.snapshot_until(Arc::clone(&is_cancelled)), reporter.events.clone());
+        let db = db.snapshot_until(Arc::clone(&is_cancelled));
+        let deliver = Arc::clone(&reporter.deliver);
         std::thread::spawn(move || {
             let checked =
                 catch_unwind(AssertUnwindSafe(move || Checked::new(&db, analysis, &wanted)));
-            drop(
-                events.send(Event::Source(SourceEvent::Checked(
-                    id,
-                    checked.ok().and_then(Result::ok),
-                ))),
-            );
+            deliver(SourceEvent::Checked(id, checked.ok().and_then(Result::ok)));
         });
         Self { id, is_cancelled }
     }

@@ -19,8 +19,8 @@ use super::inputs::Inputs;
 use super::jobs::{Built, Job};
 use super::view::Analysis;
 use crate::client::{BUG, Client};
+use crate::edits::PAUSE;
 use crate::progress::Progress;
-use crate::server::PAUSE;
 use crate::settings::BuildSettings;
 use crate::uri::file_name;
 

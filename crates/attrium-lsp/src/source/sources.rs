@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use attrium::source::SourceFiles;
 use attrium::{Database, Snapshot};
-use crossbeam_channel::{Receiver, Sender};
+use crossbeam_channel::Receiver;
 use gen_lsp_types::Uri;
 use lsp_server::RequestId;
 
@@ -21,11 +21,9 @@ use super::publish::Published;
 use super::view::View;
 use crate::capabilities::ClientSupport;
 use crate::client::{BUG, Client};
-use crate::event::Event;
+use crate::edits::{Change, PAUSE};
 use crate::progress::Progress;
-use crate::server::PAUSE;
 use crate::settings::Settings;
-use crate::store::Change;
 use crate::text::one_line;
 use crate::uri::path_of;
 
@@ -62,11 +60,16 @@ fn documents_for<'a>(
 }
 
 impl Sources {
-    pub fn new(client: Client, support: ClientSupport, events: Sender<Event>) -> Self {
+    /// Other threads call `deliver` with what is to be [handled](Self::handle) on the main loop.
+    pub fn new(
+        client: Client,
+        support: ClientSupport,
+        deliver: impl Fn(SourceEvent) + Send + Sync + 'static,
+    ) -> Self {
         let (alive, threads) = crossbeam_channel::bounded(0);
         let (settings, folders, documents, projects, revision, published, ir_files) =
             Default::default();
-        let reporter = Reporter { events, _alive: alive };
+        let reporter = Reporter { deliver: Arc::new(deliver), _alive: alive };
         Self {
             client,
             support,
