@@ -49,11 +49,12 @@ impl Inputs {
     /// Follows a build that began at `start`, just after a refresh, and read `files`. Unless `is_whole`, it may have
     /// read the earlier ones too. Gives those that changed while it ran.
     pub fn follow(&mut self, files: &[PathBuf], is_whole: bool, start: SystemTime) -> Vec<PathBuf> {
-        let (mut torn, mut read) = (self.refresh(), BTreeMap::new());
+        let (mut changed, mut read) = (self.refresh(), BTreeMap::new());
         for path in files.iter().map(|it| it.canonicalize().unwrap_or_else(|_| it.clone())) {
             let input = self.0.get(&path).copied().unwrap_or_else(|| {
                 let new = Input::of(&path, None);
-                torn.extend(new.stamp.is_some_and(|it| it.is_since(start)).then(|| path.clone()));
+                changed
+                    .extend(new.stamp.is_some_and(|it| it.is_since(start)).then(|| path.clone()));
                 new
             });
             read.insert(path, input);
@@ -62,7 +63,7 @@ impl Inputs {
             self.0.clear();
         }
         self.0.extend(read);
-        torn
+        changed
     }
 
     /// Watches a file that is about to be read.

@@ -43,7 +43,7 @@ pub struct Built {
     pub is_partial: bool,
     pub inputs: Inputs,
     /// The inputs that changed while it ran.
-    pub torn: Vec<PathBuf>,
+    pub changed_meanwhile: Vec<PathBuf>,
 }
 
 /// Dropping it stops the work, and kills the compilers.
@@ -112,8 +112,9 @@ fn build(
     let first = if open_files_first { project.build_open_files(watcher)? } else { None };
     let is_partial = first.is_some();
     let build = first.map_or_else(|| project.build(watcher), Ok)?;
-    let torn = inputs.follow(build.inputs(), build.report().is_complete() && !is_partial, start);
-    Ok(Built { build, is_partial, inputs, torn })
+    let changed_meanwhile =
+        inputs.follow(build.inputs(), build.report().is_complete() && !is_partial, start);
+    Ok(Built { build, is_partial, inputs, changed_meanwhile })
 }
 
 impl Observer for Watcher {

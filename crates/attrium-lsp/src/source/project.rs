@@ -27,7 +27,7 @@ use crate::uri::file_name;
 /// Looking for changed files takes at most one part in this many of the time.
 const SURVEY_SHARE: u32 = 20;
 /// A build script may write a different file at every run.
-const MOST_TORN_BUILDS: u32 = 3;
+const MOST_OUTDATED_BUILDS: u32 = 3;
 
 pub struct OpenProject {
     /// What was opened.
@@ -57,7 +57,7 @@ pub struct OpenProject {
     gap: Option<String>,
     pub inputs: Inputs,
     /// How many builds in a row have had an input change under them.
-    torn_builds: u32,
+    outdated_builds: u32,
     next_survey: Instant,
 }
 
@@ -104,7 +104,7 @@ impl OpenProject {
             blamed: None,
             gap: None,
             inputs: Inputs::default(),
-            torn_builds: 0,
+            outdated_builds: 0,
             next_survey: Instant::now(),
         })
     }
@@ -157,15 +157,15 @@ impl OpenProject {
         client: &Client,
     ) -> bool {
         self.job = None;
-        let Built { build, is_partial, inputs, torn } = match outcome {
+        let Built { build, is_partial, inputs, changed_meanwhile } = match outcome {
             Ok(built) => *built,
             Err(error) => return self.fail(error.to_string(), client),
         };
         self.inputs = inputs;
-        let torn = torn.iter().find(|it| !is_overlaid(it, documents));
-        self.torn_builds = if torn.is_some() { self.torn_builds + 1 } else { 0 };
-        let restless = torn.filter(|_| self.torn_builds >= MOST_TORN_BUILDS);
-        if is_partial || torn.is_some() && restless.is_none() {
+        let changed = changed_meanwhile.iter().find(|it| !is_overlaid(it, documents));
+        self.outdated_builds = if changed.is_some() { self.outdated_builds + 1 } else { 0 };
+        let restless = changed.filter(|_| self.outdated_builds >= MOST_OUTDATED_BUILDS);
+        if is_partial || changed.is_some() && restless.is_none() {
             (self.due, self.open_files_first) = (Some(Instant::now()), false);
         }
         let problems = build.report().problems.clone();
