@@ -1,11 +1,14 @@
 //! Facts about a local function that hold because of who calls it. No summary reads them.
 
+use attrium_domain::{Access, Location, Usage};
 use attrium_ir::{FunctionFlags, FunctionHeader, SymbolId, ValueFlags};
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::call_sites::{CallsTo, Passed, PassedArguments};
+use super::protected::{HARM, Protection};
 use crate::nullness::is_written_nonnull;
-use crate::summary::{Behavior, Summary};
+use crate::summary::{Behavior, ParamFacts, Summary};
 use crate::symbols::FunctionFacts;
 
 /// How many callers or parameters up the call graph one question may visit. It bounds what an answer
@@ -136,5 +139,72 @@ impl dyn Callers + '_ {
             }
         }
         true
+    }
+
+    /// Takes from the summary of a function whose callers are all known what none of their arguments allows.
+    fn protect(&self, function: SymbolId, header: &FunctionHeader, summary: &mut Summary) {
+        let says_written = ValueFlags::WRITABLE | ValueFlags::INITIALIZES | ValueFlags::SRET;
+        let special = ValueFlags::BYVAL | ValueFlags::IN_PLACE | ValueFlags::UNKNOWN;
+        let mut is_narrowed = false;
+        for (index, attrs) in (0..).zip(&header.params) {
+            let own = &mut summary.params[index as usize].usage.own;
+            let mut wanted = *own & HARM;
+            // LLVM allows only one of `readonly` and `writeonly`.
+            if attrs.flags.intersects(says_written) || !own.contains(Usage::READ) {
+                wanted -= Usage::WRITE;
+            }
+            if wanted.is_empty() || attrs.flags.intersects(special) {
+                continue;
+            }
+            let mut ruled_out = self.protected_from(function, index, wanted);
+            if !ruled_out.is_empty() {
+                ruled_out -= self.passed_by(function).map_or(HARM, |it| it.plain_harm(index));
+            }
+            // Freeing is a write.
+            if !(*own - ruled_out).contains(Usage::FREE) {
+                is_narrowed |= ruled_out.contains(Usage::WRITE);
+                *own -= ruled_out;
+            }
+        }
+        let writes = |it: &ParamFacts| it.usage.own.memory_access().contains(Access::WRITE);
+        if is_narrowed && !header.ty.variadic && !summary.params.iter().any(writes) {
+            let rest = summary.memory.get(Location::Argument) - Access::WRITE;
+            summary.memory = summary.memory.with(Location::Argument, rest);
+        }
+    }
+
+    /// The part of `wanted` that every call rules out. A parameter that is only handed round a cycle brings no object
+    /// into it.
+    fn protected_from(&self, function: SymbolId, index: u32, mut wanted: Usage) -> Usage {
+        let first = (function, index, wanted);
+        let (mut seen, mut pending) =
+            (FxHashSet::default(), SmallVec::<[_; 4]>::from_elem(first, 1));
+        let mut indirect_calls = 0;
+        while let Some((callee, index, needed)) = pending.pop() {
+            let Some(callers) = self.passing(callee, index) else {
+                wanted -= needed;
+                continue;
+            };
+            for (caller, passed) in callers {
+                let Some(Protection { from, given }) = passed.map(|it| &it.protection) else {
+                    wanted -= needed;
+                    break;
+                };
+                wanted -= needed - *from;
+                if !wanted.intersects(needed) {
+                    break;
+                }
+                let further = given.iter().map(|&(index, usage)| (caller, index, usage & needed));
+                pending.extend(further.filter(|&it| wanted.intersects(it.2) && seen.insert(it)));
+                indirect_calls += usize::from(callee != function);
+                if seen.len() > MAX_VISITED || indirect_calls > MAX_INDIRECT_CALLS {
+                    return Usage::empty();
+                }
+            }
+            if wanted.is_empty() {
+                break;
+            }
+        }
+        wanted
     }
 }

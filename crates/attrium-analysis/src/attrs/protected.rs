@@ -1,27 +1,25 @@
 //! `nofree` and `readonly` for the parameters of a local function, from what its callers pass: a stack slot or a global
 //! cannot be freed, and a constant cannot be written. No summary reads this.
 
-use attrium_domain::{Access, Location, Usage};
-use attrium_ir::{Const, FunctionHeader, Op, SymbolId, ValueFlags};
-use rustc_hash::FxHashSet;
+use attrium_domain::Usage;
+use attrium_ir::{Const, FunctionHeader, Op, ValueFlags};
 use smallvec::{SmallVec, smallvec};
 
-use super::callers::{Callers, MAX_INDIRECT_CALLS, MAX_VISITED};
 use crate::ids::{Address, Value};
 use crate::liveness::LiveBody;
-use crate::summary::{ParamFacts, Summary, trusted};
+use crate::summary::{ParamFacts, trusted};
 
 /// What is protected against.
-const HARM: Usage = Usage::WRITE.union(Usage::FREE);
+pub(super) const HARM: Usage = Usage::WRITE.union(Usage::FREE);
 /// How many values the search for the objects of one argument visits.
 const MAX_SOURCES: usize = 16;
 
 /// What it would be undefined to do through an argument.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Protection {
-    from: Usage,
+    pub(super) from: Usage,
     /// Each of these parameters of the caller must be protected too, from so much.
-    given: SmallVec<[(u32, Usage); 2]>,
+    pub(super) given: SmallVec<[(u32, Usage); 2]>,
 }
 
 impl Protection {
@@ -111,78 +109,4 @@ pub(super) fn plain_harm(live: LiveBody<'_>) -> Box<[Usage]> {
         }
     }
     harm
-}
-
-impl dyn Callers + '_ {
-    /// Takes from the summary of a function whose callers are all known what none of their arguments allows.
-    pub(super) fn protect(
-        &self,
-        function: SymbolId,
-        header: &FunctionHeader,
-        summary: &mut Summary,
-    ) {
-        let says_written = ValueFlags::WRITABLE | ValueFlags::INITIALIZES | ValueFlags::SRET;
-        let special = ValueFlags::BYVAL | ValueFlags::IN_PLACE | ValueFlags::UNKNOWN;
-        let mut is_narrowed = false;
-        for (index, attrs) in (0..).zip(&header.params) {
-            let own = &mut summary.params[index as usize].usage.own;
-            let mut wanted = *own & HARM;
-            // LLVM allows only one of `readonly` and `writeonly`.
-            if attrs.flags.intersects(says_written) || !own.contains(Usage::READ) {
-                wanted -= Usage::WRITE;
-            }
-            if wanted.is_empty() || attrs.flags.intersects(special) {
-                continue;
-            }
-            let mut ruled_out = self.protected_from(function, index, wanted);
-            if !ruled_out.is_empty() {
-                ruled_out -= self.passed_by(function).map_or(HARM, |it| it.plain_harm(index));
-            }
-            // Freeing is a write.
-            if !(*own - ruled_out).contains(Usage::FREE) {
-                is_narrowed |= ruled_out.contains(Usage::WRITE);
-                *own -= ruled_out;
-            }
-        }
-        let writes = |it: &ParamFacts| it.usage.own.memory_access().contains(Access::WRITE);
-        if is_narrowed && !header.ty.variadic && !summary.params.iter().any(writes) {
-            let rest = summary.memory.get(Location::Argument) - Access::WRITE;
-            summary.memory = summary.memory.with(Location::Argument, rest);
-        }
-    }
-
-    /// The part of `wanted` that every call rules out. A parameter that is only handed round a cycle brings no object
-    /// into it.
-    fn protected_from(&self, function: SymbolId, index: u32, mut wanted: Usage) -> Usage {
-        let first = (function, index, wanted);
-        let (mut seen, mut pending) =
-            (FxHashSet::default(), SmallVec::<[_; 4]>::from_elem(first, 1));
-        let mut indirect_calls = 0;
-        while let Some((callee, index, needed)) = pending.pop() {
-            let Some(callers) = self.passing(callee, index) else {
-                wanted -= needed;
-                continue;
-            };
-            for (caller, passed) in callers {
-                let Some(Protection { from, given }) = passed.map(|it| &it.protection) else {
-                    wanted -= needed;
-                    break;
-                };
-                wanted -= needed - *from;
-                if !wanted.intersects(needed) {
-                    break;
-                }
-                let further = given.iter().map(|&(index, usage)| (caller, index, usage & needed));
-                pending.extend(further.filter(|&it| wanted.intersects(it.2) && seen.insert(it)));
-                indirect_calls += usize::from(callee != function);
-                if seen.len() > MAX_VISITED || indirect_calls > MAX_INDIRECT_CALLS {
-                    return Usage::empty();
-                }
-            }
-            if wanted.is_empty() {
-                break;
-            }
-        }
-        wanted
-    }
 }

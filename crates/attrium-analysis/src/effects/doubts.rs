@@ -5,7 +5,7 @@ use attrium_ir::{BlockId, Const, Op};
 use smallvec::SmallVec;
 
 use super::callees::{Callees, Doubt, Outline};
-use super::expand::can_be_inlined;
+use super::inlinable::can_be_inlined;
 use super::spins::{is_poll, spins};
 use super::steps::Action;
 use super::version::Version;

@@ -4,13 +4,14 @@
 
 use std::sync::Arc;
 
-use attrium_ir::{FunctionFlags, Op, SymbolId, TailKind, ValueFlags};
+use attrium_ir::{FunctionFlags, SymbolId};
 use rustc_hash::FxHashMap;
 
 use super::callees::Callees;
 use super::doubts::outline;
 use super::folding::{copy_packed_values, fold_float_comparisons};
 use super::import::{Source, import};
+use super::inlinable::{COPIED, can_be_drafted};
 use super::needed::Needed;
 use super::threading::thread_edges;
 use super::version::Version;
@@ -21,14 +22,11 @@ use crate::globals::PrivateGlobals;
 use crate::ids::InstId;
 use crate::memory::{AccessTags, Inputs};
 use crate::prepare::prepare;
-use crate::prepare::prepared::Prepared;
 use crate::proofs::Proofs;
 use crate::ranges::{self, Premises, RangeSources};
 use crate::summary::Summaries;
 
-/// The most instructions of a body, as written, that may be inlined.
-const MAX_WRITTEN: usize = 1000;
-/// The same after its own callees were inlined, and what nothing reads was dropped.
+/// The most instructions of a callee, after its own callees were inlined and what nothing reads was dropped.
 const MAX_CALLEE: usize = 300;
 /// Nothing more is inlined into a body of this size.
 const MAX_CALLER: usize = 4000;
@@ -39,36 +37,6 @@ const MAX_ROUNDS: usize = 5;
 pub trait Surroundings: Callees + Summaries + RangeSources {
     /// The version to inline of a function whose outline has a height.
     fn inlined(&self, callee: SymbolId) -> Option<Arc<Version>>;
-}
-
-/// Whether a draft can hold the body with its meaning kept.
-fn can_be_drafted(prepared: &Prepared) -> bool {
-    let body = &prepared.body;
-    let is_unusual =
-        |op| matches!(op, Op::CallBr(_) | Op::IndirectBr | Op::CatchSwitch { .. } | Op::CleanupPad);
-    let has_hidden_flow =
-        prepared.has_hidden_edges || prepared.has_hidden_returns || prepared.is_coroutine;
-    !has_hidden_flow
-        && !body.insts.values().any(|inst| is_unusual(inst.op))
-        && body.calls.values().all(|call| call.tail != TailKind::MustTail)
-}
-
-/// Arguments that are not passed as they are.
-const COPIED: ValueFlags = ValueFlags::BYVAL
-    .union(ValueFlags::IN_PLACE)
-    .union(ValueFlags::SWIFTERROR)
-    .union(ValueFlags::UNKNOWN);
-
-pub(super) fn can_be_inlined(prepared: &Prepared) -> bool {
-    let body = &prepared.body;
-    let is_fixed =
-        |inst: InstId| body.insts[inst].block == body.entry() && body.operands(inst).is_empty();
-    let mut slots = body.insts.iter().filter(|it| matches!(it.1.op, Op::Alloca { .. }));
-    body.insts.len() <= MAX_WRITTEN
-        && !body.header.ty.variadic
-        && !body.header.params.iter().any(|it| it.flags.intersects(COPIED))
-        && slots.all(|(inst, _)| is_fixed(inst))
-        && can_be_drafted(prepared)
 }
 
 /// The callee to put in place of `call`.

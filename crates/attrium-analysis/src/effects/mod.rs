@@ -14,6 +14,7 @@ mod expand;
 mod fates;
 mod folding;
 mod import;
+mod inlinable;
 mod needed;
 mod spins;
 mod steps;

@@ -8,6 +8,7 @@ pub mod prepared;
 mod promote;
 mod resolve;
 mod rewrite;
+mod signatures;
 mod sites;
 mod slots;
 pub mod supplies;

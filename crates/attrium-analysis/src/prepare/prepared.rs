@@ -8,7 +8,7 @@ use attrium_ir::{
 };
 use la_arena::{ArenaMap, Idx};
 
-use super::resolve::has_signature;
+use super::signatures::has_signature;
 use super::sites::CallSites;
 use super::targets::{ResolvedCall, Target};
 use crate::ids::{Body, InstId, Order, Use, UseLists, Value};

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use attrium_ir::{Call, FunctionFlags, FunctionHeader, FunctionType, SymbolId};
+use attrium_ir::{Call, FunctionFlags, FunctionType, SymbolId};
 
 use super::addresses::possible_symbols;
 use super::prepared::Prepared;
+use super::signatures::has_signature;
 use super::targets::{Callback, ResolvedCall, Target};
 use crate::ids::{Body, InstId, Value};
 use crate::summary::Behavior;
@@ -55,19 +56,6 @@ fn called(
     let is_elidable =
         target.definition.is_some() && call.attrs.flags.contains(FunctionFlags::BUILTIN);
     (!is_elidable && has_signature(body, inst, call, &target.function.header)).then_some(target)
-}
-
-pub(super) fn has_signature(
-    body: &Body,
-    inst: InstId,
-    call: &Call,
-    header: &FunctionHeader,
-) -> bool {
-    let fixed = &body.arguments(inst)[..call.fixed_args as usize];
-    header.calling_convention == call.calling_convention
-        && header.ty.variadic == call.variadic
-        && header.ty.result == body.insts[inst].ty
-        && fixed.iter().map(|&argument| body.type_of(argument)).eq(&header.ty.params)
 }
 
 fn callee(body: &Body, inst: InstId) -> Option<Value> {

@@ -11,7 +11,7 @@ use attrium_ir::{
 };
 use rustc_hash::FxHashSet;
 
-use super::resolve::has_signature;
+use super::signatures::has_signature;
 use crate::ids::{Address, Body, InstId, UseLists, Value};
 
 /// How many values are followed, back from a stored pointer or forwards from a variable's address.

@@ -102,3 +102,19 @@ impl Defect {
         }
     }
 }
+
+/// A place where a fact that holds could have failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Support {
+    pub inst: InstId,
+    /// `{}` stands for the callee.
+    pub text: &'static str,
+    /// A callee, and the defect that it is known not to have.
+    pub callee: Option<(SymbolId, Defect)>,
+}
+
+impl Support {
+    pub(super) fn new(inst: InstId, text: &'static str) -> Self {
+        Self { inst, text, callee: None }
+    }
+}

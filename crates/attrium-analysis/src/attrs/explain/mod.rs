@@ -4,14 +4,14 @@
 pub mod defect;
 mod pointers;
 mod search;
-pub mod supports;
+mod supports;
 pub mod values;
 mod variadic;
 mod whole_function;
 
-use self::defect::{Cause, Defect};
+use self::defect::{Cause, Defect, Support};
 use self::search::Search;
-use self::supports::{Support, supports, supports_at_call};
+use self::supports::{supports, supports_at_call};
 use super::stages::Deduction;
 use crate::ids::InstId;
 use crate::prepare::prepared::Prepared;

@@ -1,10 +1,10 @@
 //! What a fact that holds rests on: every place where it could have failed.
 
 use attrium_domain::{MemoryEffects, Usage};
-use attrium_ir::{Op, SymbolId};
+use attrium_ir::Op;
 use rustc_hash::FxHashSet;
 
-use super::defect::Defect;
+use super::defect::{Defect, Support};
 use super::values::{demanding_uses, first_writes};
 use crate::attrs::effects::effects_of;
 use crate::attrs::results::{live_returns, returned_values, sources};
@@ -16,21 +16,6 @@ use crate::nullness::demands_of;
 use crate::pointers::UseKind;
 use crate::prepare::prepared::Prepared;
 use crate::summary::Behavior;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Support {
-    pub inst: InstId,
-    /// `{}` stands for the callee.
-    pub text: &'static str,
-    /// A callee, and the defect that it is known not to have.
-    pub callee: Option<(SymbolId, Defect)>,
-}
-
-impl Support {
-    pub(super) fn new(inst: InstId, text: &'static str) -> Self {
-        Self { inst, text, callee: None }
-    }
-}
 
 /// For a defect that the function does not have.
 pub(super) fn supports(stages: Stages<'_>, defect: Defect) -> Vec<Support> {

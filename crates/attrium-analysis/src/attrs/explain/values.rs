@@ -6,9 +6,8 @@ use std::ops::Range;
 use attrium_domain::Alignment;
 use attrium_ir::{Const, Op, SymbolId};
 
-use super::defect::{Cause, Defect, Next};
+use super::defect::{Cause, Defect, Next, Support};
 use super::search::Search;
-use super::supports::Support;
 use crate::attrs::argument::{Argument, PASSED_SPECIALLY};
 use crate::attrs::certain::certain_accesses;
 use crate::attrs::exclusive::Exclusive;
