@@ -198,8 +198,8 @@ impl Solver<'_> {
             }
             Op::Cast(op) => self.operation(Kind::Cast(op), ty, values, operands)?,
             Op::Select => self.operation(Kind::Select, ty, values, operands)?,
-            Op::ICmp(predicate) => self.comparison(Kind::ICmp(predicate), ty, values, operands)?,
-            Op::FCmp(outcomes) => self.comparison(Kind::FCmp(outcomes), ty, values, operands)?,
+            Op::ICmp(predicate) => self.operation(Kind::ICmp(predicate), ty, values, operands)?,
+            Op::FCmp(outcomes) => self.operation(Kind::FCmp(outcomes), ty, values, operands)?,
             Op::ExtractElement => self.operation(Kind::ExtractElement, ty, values, operands)?,
             Op::ShuffleVector => self.operation(Kind::ShuffleVector, ty, values, operands)?,
             Op::InsertElement | Op::InsertValue => self.insertion(inst, ty, operands)?,
@@ -263,19 +263,9 @@ impl Solver<'_> {
         operands: &mut Operands,
     ) -> Option<(Number, Reason)> {
         let term = self.term(kind, ty, values, operands)?;
-        Some(self.simplify(term))
-    }
-
-    fn comparison(
-        &mut self,
-        kind: Kind,
-        ty: Ty,
-        values: &[Value],
-        operands: &mut Operands,
-    ) -> Option<(Number, Reason)> {
-        let term = self.term(kind, ty, values, operands)?;
         let (number, reason) = self.simplify(term);
-        if ty != Ty::BOOL || self.terms.as_literal(number).is_some() {
+        let is_test = matches!(kind, Kind::ICmp(_) | Kind::FCmp(_)) && ty == Ty::BOOL;
+        if !is_test || self.terms.as_literal(number).is_some() {
             return Some((number, reason));
         }
         if let Kind::ICmp(predicate) = kind
