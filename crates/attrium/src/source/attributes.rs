@@ -2,12 +2,11 @@
 
 use attrium_db::queries::deduced_summary;
 
-use super::function::Language;
+use super::language::Language;
 use super::parameters::{Parameter, Passing, Piece, Signature};
 use super::program::{Definition, Program};
 use super::range::{VariableRange, integer_bits};
 use super::types::{SourceType, TypeKind};
-use super::words::{self, Fact};
 use crate::{Attribute, AttributeKind, AttributeSet, Function, Position, Result, Snapshot};
 
 /// What a fact is about.
@@ -53,12 +52,6 @@ pub struct SourceAttributes {
 }
 
 impl SourceAttributes {
-    /// The facts that a reader would act on, in plain words. What a type already says is left out, and so is what
-    /// only an optimiser can use.
-    pub fn facts(&self) -> Vec<Fact> {
-        words::facts(self)
-    }
-
     pub(super) fn get(&self, subject: &Subject) -> Option<&SubjectAttributes> {
         self.subjects.iter().find(|it| it.subject == *subject)
     }

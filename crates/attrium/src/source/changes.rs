@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::attributes::{SourceAttributes, Subject, SubjectAttributes};
-use super::function::Language;
+use super::language::Language;
 use super::program::{Definition, Program, in_parallel};
 use super::words;
 use crate::{Attribute, EffectChange, Effects, Result, Snapshot};

@@ -4,7 +4,7 @@ use attrium_ir::Const;
 use attrium_ir::debug::Bound;
 
 use super::attributes::{SourceAttributes, Subject, SubjectAttributes};
-use super::function::Language;
+use super::language::Language;
 use super::program::{Definition, Program};
 use super::steps::SourceStep;
 use super::variables::Described;

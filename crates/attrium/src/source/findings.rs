@@ -9,7 +9,7 @@ use la_arena::ArenaMap;
 use rustc_hash::FxHashSet;
 
 use super::debug_body::CopyId;
-use super::function::Language;
+use super::language::Language;
 use super::lines::Copies;
 use super::program::{Definition, Location, Program};
 use super::variables::Described;

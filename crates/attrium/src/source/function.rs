@@ -1,38 +1,11 @@
-//! The source function behind a definition, and the frames behind an instruction.
+//! The source function behind a definition.
 
 use attrium_db::{Db, Symbol, debug_nodes};
 use attrium_ir::debug::{Node, Nodes, attachment};
 
-use super::debug_body::debug_body;
+use super::language::Language;
 use super::names::qualified_name;
-use crate::{Function, Instruction, Result, Snapshot, SourceLocation};
-
-/// The language of a compile unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Language {
-    /// Any version of C.
-    C,
-    /// Any version of C++.
-    Cpp,
-    /// Rust.
-    Rust,
-    /// Another, or none is given.
-    Other,
-}
-
-impl Language {
-    pub(super) fn of(subprogram: &Node) -> Self {
-        let Some(unit) = subprogram.child("unit") else { return Self::Other };
-        let name = unit.word("language").strip_prefix("DW_LANG_");
-        match name.or_else(|| unit.word("sourceLanguageName").strip_prefix("DW_LNAME_")) {
-            Some("Rust") => Self::Rust,
-            Some(name) if name.starts_with("C_plus_plus") => Self::Cpp,
-            Some(name) if name.trim_end_matches(char::is_numeric) == "C" => Self::C,
-            _ => Self::Other,
-        }
-    }
-}
+use crate::{Function, Result, Snapshot, SourceLocation};
 
 /// A function as the source has it. All instances of a template or a generic function give the same.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -70,17 +43,6 @@ impl SourceFunction {
     }
 }
 
-/// One of the source functions that an instruction is in.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Frame {
-    /// The function.
-    pub function: SourceFunction,
-    /// The instruction's place in it, or that of the inlined call that leads there. Its line is zero if the compiler
-    /// gave none.
-    pub location: SourceLocation,
-}
-
 pub(super) fn subprogram_node<'a>(
     db: &'a dyn Db,
     nodes: Nodes<'a>,
@@ -99,29 +61,5 @@ impl Snapshot {
     /// The source function that `function` was compiled from. This parses no body.
     pub fn source_function(&self, function: Function) -> Result<Option<SourceFunction>> {
         Ok(self.read_function(function, subprogram)?.cloned())
-    }
-
-    /// Where the instruction came from, if it has a `!dbg` attachment with a line. For inlined code, that is the
-    /// innermost of its [frames](Self::source_frames).
-    pub fn source_location(&self, instruction: Instruction) -> Result<Option<SourceLocation>> {
-        let text = self.current_body_text(instruction.owner)?;
-        let Some(&number) = text.map.debug_locations.get(instruction.id) else { return Ok(None) };
-        self.read(|db| {
-            let nodes = debug_nodes(db, instruction.function().module().id);
-            SourceLocation::of(&nodes.numbered(number)?).filter(|location| location.line > 0)
-        })
-    }
-
-    /// The function that the instruction was written in, and then each that this was inlined into.
-    pub fn source_frames(&self, instruction: Instruction) -> Result<Vec<Frame>> {
-        let Some(body) = self.read_body(instruction.owner, debug_body)? else {
-            return Ok(Vec::new());
-        };
-        let places = body.place_of(instruction.id).into_iter().flat_map(|it| body.frames(it));
-        let frame = |place| Frame {
-            function: body.function_of(body.copy_of(place)).clone(),
-            location: body.location(place),
-        };
-        Ok(places.map(frame).collect())
     }
 }

@@ -5,15 +5,18 @@
 //! [`source_function`](crate::Snapshot::source_function). A [`Program`] answers for the user's own code as a whole,
 //! over all instances of each function and line.
 
+mod assumptions;
 mod attributes;
 mod changes;
 mod debug_body;
 mod effects;
 mod explain;
 mod findings;
+mod frames;
 mod function;
 mod graphs;
 mod intrinsics;
+mod language;
 mod lines;
 pub(crate) mod location;
 mod mentions;
@@ -35,7 +38,9 @@ pub use changes::{ChangedFact, SourceChange, SourceDiff, compare};
 pub use effects::{EffectExplanation, Fault, SourceSite, Verification, Violation};
 pub use explain::SourceExplanation;
 pub use findings::Finding;
-pub use function::{Frame, Language, SourceFunction};
+pub use frames::Frame;
+pub use function::SourceFunction;
+pub use language::Language;
 pub use lines::Read;
 pub use parameters::{Parameter, Passing, Piece, Signature};
 pub use program::{Definition, Location, Program, SourceFiles};

@@ -4,8 +4,8 @@ use std::iter::successors;
 
 use attrium_ir::debug::Node;
 
-use super::function::Language;
 use super::intrinsics::Intrinsic;
+use super::language::Language;
 use crate::Name;
 
 /// Namespaces, classes and blocks nest no deeper than this, unless they form a cycle.

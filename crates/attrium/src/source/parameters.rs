@@ -11,7 +11,8 @@ use attrium_ir::debug::{Bound, Node};
 use attrium_ir::{Address, Inst, InstId, Op, RetypedBody, Type, Value, ValueFlags};
 
 use super::debug_body::{Expression, LocalVariable, debug_variables};
-use super::function::{Language, subprogram_node};
+use super::function::subprogram_node;
+use super::language::Language;
 use super::types::{SourceType, TypeKind, field_at};
 use crate::{Function, Result, Snapshot};
 

@@ -9,9 +9,10 @@ use attrium_db::debug_nodes;
 use attrium_db::text::Key;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::assumptions::Assumptions;
 use super::debug_body::{PlaceId, debug_body};
-use super::effects::Assumptions;
-use super::function::{Language, SourceFunction};
+use super::function::SourceFunction;
+use super::language::Language;
 use crate::{Function, Instruction, Module, Result, Snapshot, SourceLocation};
 
 /// The user's files. The library does no I/O, so it asks this.

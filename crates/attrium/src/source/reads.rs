@@ -9,7 +9,7 @@ use attrium_ir::debug::{Bound, attachment};
 use attrium_ir::{InstId, Op, Type, Value};
 
 use super::debug_body::{Expression, PlaceId};
-use super::function::Language;
+use super::language::Language;
 use super::range::{VariableRange, integer_bits};
 use super::types::SourceType;
 use super::variables::{Described, Visibility};

@@ -3,8 +3,9 @@
 use attrium_db::queries;
 use attrium_ir::Op;
 
-use super::function::{Frame, Language};
+use super::frames::Frame;
 use super::intrinsics::Intrinsic;
+use super::language::Language;
 use super::names::{brief, of_symbol};
 use super::program::{Location, Program};
 use crate::{

@@ -7,7 +7,8 @@ use attrium_domain::{Access, Captures, Location, MemoryEffects};
 use attrium_ir::{FunctionHeader, ValueFlags};
 use rustc_hash::FxHashSet;
 
-use super::function::{Language, subprogram_node};
+use super::function::subprogram_node;
+use super::language::Language;
 use super::parameters::{Parameter, Passing, Signature};
 use super::program::{Definition, Program};
 use super::types::TypeKind;

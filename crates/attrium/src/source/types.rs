@@ -6,7 +6,7 @@ use std::iter::successors;
 
 use attrium_ir::debug::Node;
 
-use super::function::Language;
+use super::language::Language;
 use super::names::segments;
 
 /// How many nodes are read for one type. Types may form cycles, and a spelling may double at each level.

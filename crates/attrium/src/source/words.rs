@@ -3,7 +3,7 @@
 use attrium_domain::{Access, Location, MemoryEffects};
 
 use super::attributes::{SourceAttributes, Subject, SubjectAttributes};
-use super::function::Language;
+use super::language::Language;
 use super::types::{SourceType, TypeKind};
 use crate::{Attribute, AttributeKind as Kind, CapturePart, Captures};
 
@@ -71,7 +71,15 @@ pub(super) fn is_packed(of: &SubjectAttributes) -> bool {
     of.subject == Subject::Result && of.ty.as_ref().is_some_and(|ty| ty.kind == TypeKind::Aggregate)
 }
 
-pub(super) fn facts(all: &SourceAttributes) -> Vec<Fact> {
+impl SourceAttributes {
+    /// The facts that a reader would act on, in plain words. What a type already says is left out, and so is what
+    /// only an optimiser can use.
+    pub fn facts(&self) -> Vec<Fact> {
+        facts(self)
+    }
+}
+
+fn facts(all: &SourceAttributes) -> Vec<Fact> {
     let function = all.subjects[0].attributes;
     let mut facts = Vec::new();
     // A parameter with no name is unused, or is what a closure captures. So is a lambda's `this`.

@@ -11,5 +11,4 @@ mod verify;
 
 pub use chain::EffectExplanation;
 pub use sites::SourceSite;
-pub(super) use verdicts::Assumptions;
 pub use verify::{Fault, Verification, Violation};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::source::function::Language;
+use crate::source::language::Language;
 use crate::source::program::{Definition, Location, Program};
 
 /// Modules and `impl` blocks nest no deeper than this.

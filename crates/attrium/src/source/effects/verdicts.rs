@@ -3,26 +3,16 @@
 use attrium_analysis::effects::EffectSet;
 use attrium_db::Db;
 use attrium_db::queries::effects::{Verdicts, unassumed_verdicts};
-use attrium_ir::SymbolId;
 use rustc_hash::FxHashMap;
 
 use crate::contracts::Contracts;
 use crate::effects::walk::Start;
+use crate::source::assumptions::Assumptions;
 use crate::source::debug_body::debug_body;
-use crate::source::function::Language;
+use crate::source::language::Language;
 use crate::source::names::path_of_symbol;
 use crate::source::program::{Definition, Program};
 use crate::{Effects, Function, Result, Snapshot};
-
-/// A project's contracts, and what follows from their assumptions.
-pub(in crate::source) struct Assumptions {
-    pub(super) contracts: Contracts,
-    verdicts: Verdicts,
-    /// For each pattern of each assumption, whether it fits a function.
-    pub(super) is_matched: Vec<bool>,
-    /// Each assumed function, with the places of its assumptions in the contracts.
-    pub(super) sources: FxHashMap<SymbolId, Vec<usize>>,
-}
 
 impl Program<'_> {
     /// Has all answers about effects go by the assumptions in `contracts`, and [`verify`](Self::verify) check the rest.
