@@ -167,3 +167,19 @@ fn a_writable_parameter_keeps_its_written_bytes() {
     assert!(!fixture.attrs("reads").contains("dereferenceable"));
     assert!(fixture.attrs("passed").contains("dereferenceable(4)"));
 }
+
+#[test]
+fn inaccessible_memory_is_told_from_the_rest() {
+    let Fixture { db, module, .. } = &Fixture::new(
+        "declare void @hidden(ptr) memory(inaccessiblemem: readwrite)
+         declare void @both(ptr) memory(argmem: read, inaccessiblemem: readwrite)
+         declare void @any(ptr) memory(read)",
+    );
+    let memory = ["hidden", "both", "any"].map(|name| {
+        let declared = db.declarations(*module).unwrap().into_iter();
+        let mut named = declared.filter(|&it| db.function_name(it).unwrap().as_str() == name);
+        db.deduce_attrs(named.next().unwrap()).unwrap().function().memory()
+    });
+    assert_eq!(memory.map(|it| it.is_inaccessiblememonly()), [true, false, false]);
+    assert_eq!(memory.map(|it| it.is_inaccessiblemem_or_argmemonly()), [true, true, false]);
+}

@@ -190,6 +190,8 @@ fn parts_of_a_body_are_found_by_name_and_by_offset() {
         &TWO[db.instruction_range(sum.instruction().unwrap()).unwrap()],
         "%sum = add i8 %n, %0"
     );
+    let name = TWO.find("%sum = add").unwrap();
+    assert_eq!(db.value_name_range(sum), Ok(Some(name..name + "%sum".len())));
     let exit = db.block(first, "%exit").unwrap().unwrap();
     assert_eq!(db.block_at(first, last_use), Ok(Some(exit)));
     assert_eq!(&TWO[db.block_range(exit).unwrap().unwrap()], "exit:\n  ret i8 %sum");

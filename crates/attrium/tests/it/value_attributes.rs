@@ -380,3 +380,14 @@ fn they_can_be_assumed_of_a_declaration() {
     let attrs = db.deduce_attrs(db.function(module, "f").unwrap().unwrap()).unwrap();
     assert_eq!(attrs.to_string(), "nofpclass(nan) (noundef align 8 initializes((0, 2)))");
 }
+
+#[test]
+fn a_class_is_excluded_only_as_a_whole() {
+    let (db, module) = open(
+        "define weak void @f(float nofpclass(nan pinf) %x, float nofpclass(qnan inf) %y) { unreachable }",
+    );
+    let attrs = db.deduce_attrs(db.functions(module).unwrap()[0]).unwrap();
+    let classes = [0, 1].map(|index| attrs.parameters()[index].excluded_classes());
+    assert_eq!(classes.map(|it| it.excludes_nan()), [true, false]);
+    assert_eq!(classes.map(|it| it.excludes_infinity()), [false, true]);
+}
