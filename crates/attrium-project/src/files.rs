@@ -49,9 +49,12 @@ impl Files {
     fn lines(&self, file: &str) -> Arc<[String]> {
         let text = self.text(file);
         // clang counts the bytes of a byte-order mark in its columns, and rustc does not.
-        let mark = if file.ends_with(".rs") { "" } else { "   " };
+        let is_rust = file.ends_with(".rs");
+        let mark = if is_rust { "" } else { "   " };
         let text =
             text.strip_prefix('\u{FEFF}').map_or(text.to_string(), |rest| format!("{mark}{rest}"));
+        // Only clang ends a line at a lone CR.
+        let text = if is_rust { text } else { text.replace("\r\n", "\n").replace('\r', "\n") };
         text.lines().map(str::to_owned).collect()
     }
 }

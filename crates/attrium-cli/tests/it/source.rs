@@ -301,6 +301,16 @@ struct voice *recall(void) { return last; }
                                                                         ^ n in 0..=2
         "#]]
         .assert_eq(&session(&sandbox, &["ranges é.c"]));
+
+        let source = "int g;\rint f(unsigned n) {\r\n  n %= 3;\r  return n;\r}\r";
+        expect![[r#"
+            $ ranges cr.c
+            exit 0
+            f  cr.c:2
+              cr.c:4:10  return n;
+                                ^ n in 0..=2
+        "#]]
+        .assert_eq(&session(&Sandbox::with(&[("cr.c", source)]), &["ranges cr.c"]));
     }
 
     #[test]
