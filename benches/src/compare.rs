@@ -8,24 +8,26 @@ use anyhow::{Context, Result, ensure};
 
 use wait4::Wait4;
 
-use crate::tools::{attrium_binary, output, read};
-use crate::{counts, edits, sqlite};
+use crate::programs::{self, Form};
+use crate::tools::{FUNCTION_ATTRS, attrium_binary, output, read};
+use crate::{counts, edits};
 
 const RUNS: usize = 5;
-const FUNCTION_ATTRS: &str = "-passes=inferattrs,cgscc(function-attrs),rpo-function-attrs";
 const COSTS: [&str; 3] = ["wall (s)", "CPU (s)", "peak memory (MB)"];
 
-pub fn run(mut files: Vec<PathBuf>, copies: Option<usize>) -> Result<()> {
+pub fn run(inputs: &[PathBuf], form: Form, copies: Option<usize>) -> Result<()> {
     let directory = std::env::current_exe()?.with_file_name("");
     let attrium = attrium_binary()?;
-    if files.is_empty() {
-        files.push(sqlite::module(&directory)?);
-    }
     // A child's peak memory includes its parent's at the start, so all processes are timed before
     // this one loads a module.
     let mut subjects = Vec::new();
     let scratch = tempfile::tempdir_in(&directory)?;
-    for file in files {
+    for input in inputs {
+        // Compiling raises this process's peak memory too.
+        let mut build = Command::new(std::env::current_exe()?);
+        build.args(["module", "--form", &form.to_string()]).arg(input).stderr(Stdio::inherit());
+        output(&mut build)?;
+        let file = programs::module(input, form)?;
         subjects.push((file.display().to_string(), file.clone(), 1));
         if let Some(copies) = copies {
             let larger = scratch.path().join(format!("{}.ll", subjects.len()));
@@ -44,8 +46,17 @@ pub fn run(mut files: Vec<PathBuf>, copies: Option<usize>) -> Result<()> {
     let growths: Vec<_> = (subjects.chunks_exact(2).filter(|_| copies.is_some()))
         .map(|pair| medians([&mut attrs(&attrium, &pair[0].1), &mut attrs(&attrium, &pair[1].1)]))
         .collect::<Result<_>>()?;
-    for ((title, file, copies), costs) in subjects.iter().zip(costs) {
-        report(&attrium, title, file, *copies, costs)?;
+    for ((title, file, copies), costs) in subjects.iter().zip(&costs) {
+        report(&attrium, title, file, *copies, *costs)?;
+    }
+    if inputs.len() > 1 {
+        println!("\nopt-22 over attrium, as the geometric mean of the {} inputs", inputs.len());
+        let originals = || costs.iter().step_by(subjects.len() / inputs.len());
+        for (cost, name) in COSTS.iter().enumerate() {
+            let product: f64 =
+                originals().map(|[theirs, ours]| theirs[cost] / ours[cost]).product();
+            println!("{name:<18}{:>10.1}", product.powf(1.0 / inputs.len() as f64));
+        }
     }
     for (pair, [one, many]) in subjects.chunks_exact(2).zip(growths) {
         println!("\n{} over one, for attrium", pair[1].0);

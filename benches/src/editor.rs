@@ -1,16 +1,15 @@
 //! From an unsaved edit in Lua's `lvm.c` to the new hover, through `attrium lsp`, beside clang's own time.
 
 use std::fs;
-use std::io::BufReader;
-use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::Command;
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail, ensure};
-use lsp_server::{Message, Notification, Request};
-use serde_json::{Value, json};
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
 
-use crate::tools::{attrium_binary, median, output, package_folder, read};
+use crate::client::Client;
+use crate::programs::LUA;
+use crate::tools::{attrium_binary, median, output, read};
 
 /// The server waits this long after an edit before it compiles.
 const PAUSE_MILLISECONDS: f64 = 150.0;
@@ -23,7 +22,7 @@ pub fn run() -> Result<()> {
     let root = scratch.path().join("lua");
     fs::create_dir(&root)?;
     let mut entries = Vec::new();
-    for file in fs::read_dir(package_folder("lua-src", "551.1.1")?.join("lua-5.4.9"))? {
+    for file in fs::read_dir(LUA.source_folder()?)? {
         let (path, name) = file.map(|it| (it.path(), it.file_name().display().to_string()))?;
         fs::copy(path, root.join(&name))?;
         if name.ends_with(".c") {
@@ -33,8 +32,12 @@ pub fn run() -> Result<()> {
         }
     }
     fs::write(root.join("compile_commands.json"), json!(entries).to_string())?;
+    let mut attrium = Command::new(attrium_binary()?);
+    attrium.env("ATTRIUM_CLANG", "clang-22").env("ATTRIUM_CACHE_DIR", scratch.path().join("cache"));
     let (text, start) = (read(&root.join("lvm.c"))?, Instant::now());
-    let mut server = Server::open(&root, &text)?;
+    let mut client =
+        Client::open(&mut attrium, format!("file://{}/lvm.c", root.display()), "c", &text)?;
+    client.wait_for_build()?;
     println!("{} units loaded in {:.1} s", entries.len(), start.elapsed().as_secs_f64());
 
     let clang = |flags: &[&str]| {
@@ -48,22 +51,22 @@ pub fn run() -> Result<()> {
         let is_header = |line: &str| line.contains(&format!(" {name} (")) && line.ends_with('{');
         let (line, header) = text.lines().enumerate().find(|it| is_header(it.1)).context(name)?;
         let at = json!({ "line": line, "character": header.find(name) });
-        let original = server.hover(&at)?;
+        let original = client.hover(&at)?;
         let (mut edits, mut compilers) = (Vec::new(), Vec::new());
         for run in 1..=RUNS {
             // The new lines move all the code after them, and differ each time.
             let added = format!("{header}\n{}  free(malloc({run}));", "\n".repeat(run));
             let start = Instant::now();
-            server.change(&text.replacen(header, &added, 1))?;
-            let hover = server.hover(&at)?;
+            rebuild(&mut client, &text.replacen(header, &added, 1))?;
+            let hover = client.hover(&at)?;
             edits.push(start.elapsed().as_secs_f64() * 1e3);
             let site = format!("may allocate: malloc uses the heap (line {})", line + run + 2);
             ensure!(
                 hover.contains(&site) && !hover.contains("stale"),
                 "the hover is wrong:\n{hover}"
             );
-            server.change(&text)?;
-            ensure!(server.hover(&at)? == original, "the hover is stale after an undo");
+            rebuild(&mut client, &text)?;
+            ensure!(client.hover(&at)? == original, "the hover is stale after an undo");
             compilers.push(clang(&["-w", "-g", "-D__OPTIMIZE__", "-S", "-emit-llvm", "-o", "-"])?);
         }
         let (edit, compiler) = (median(edits), median(compilers));
@@ -76,87 +79,7 @@ pub fn run() -> Result<()> {
     Ok(())
 }
 
-struct Server {
-    process: Child,
-    output: BufReader<ChildStdout>,
-    uri: String,
-    last_id: i32,
-}
-
-impl Server {
-    /// Returns when the whole project has loaded.
-    fn open(root: &Path, text: &str) -> Result<Self> {
-        let mut command = Command::new(attrium_binary()?);
-        command
-            .arg("lsp")
-            .env("ATTRIUM_CLANG", "clang-22")
-            .env("ATTRIUM_CACHE_DIR", root.with_file_name("cache"));
-        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let output = BufReader::new(process.stdout.take().context("it is piped")?);
-        let mut server =
-            Self { process, output, uri: format!("file://{}/lvm.c", root.display()), last_id: 0 };
-        server.request(
-            "initialize",
-            json!({ "capabilities": { "experimental": { "attriumStatus": true } } }),
-        )?;
-        let document = json!({ "uri": server.uri, "languageId": "c", "version": 0, "text": text });
-        server.notify("textDocument/didOpen", json!({ "textDocument": document }))?;
-        Ok(server)
-    }
-
-    fn change(&mut self, text: &str) -> Result<()> {
-        let document = json!({ "uri": self.uri, "version": self.last_id });
-        self.notify(
-            "textDocument/didChange",
-            json!({ "textDocument": document, "contentChanges": [{ "text": text }] }),
-        )
-    }
-
-    fn hover(&mut self, position: &Value) -> Result<String> {
-        let params = json!({ "textDocument": { "uri": self.uri }, "position": position });
-        Ok(self.request("textDocument/hover", params)?["contents"]["value"]
-            .as_str()
-            .context("there is no hover")?
-            .into())
-    }
-
-    /// Returns when the server says that it has caught up.
-    fn notify(&mut self, method: &str, params: Value) -> Result<()> {
-        self.send(Notification::new(method.into(), params).into())?;
-        loop {
-            let Message::Notification(Notification { params, .. }) = self.receive()? else {
-                continue;
-            };
-            match params["state"].as_str() {
-                Some("ready") => return Ok(()),
-                Some("failed" | "incomplete") => bail!("{}", params["message"]),
-                _ => ensure!(!params.to_string().contains("does not compile"), "{params}"),
-            }
-        }
-    }
-
-    fn request(&mut self, method: &str, params: Value) -> Result<Value> {
-        self.last_id += 1;
-        self.send(Request::new(self.last_id.into(), method.into(), params).into())?;
-        loop {
-            if let Message::Response(response) = self.receive()? {
-                return response.response_result.map_err(|it| anyhow::anyhow!(it.message));
-            }
-        }
-    }
-
-    fn send(&mut self, message: Message) -> Result<()> {
-        Ok(message.write(self.process.stdin.as_mut().context("it is piped")?)?)
-    }
-
-    fn receive(&mut self) -> Result<Message> {
-        Message::read(&mut self.output)?.context("the server has exited")
-    }
-}
-
-impl Drop for Server {
-    /// The end of its input ends it.
-    fn drop(&mut self) {
-        drop(self.process.wait());
-    }
+fn rebuild(client: &mut Client, text: &str) -> Result<()> {
+    client.change(json!({ "text": text }))?;
+    client.wait_for_build()
 }

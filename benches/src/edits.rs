@@ -17,6 +17,11 @@ pub struct Latency {
 }
 
 impl Latency {
+    pub fn new(kind: &'static str, mut seconds: Vec<f64>, changed: usize) -> Self {
+        seconds.sort_by(f64::total_cmp);
+        Self { kind, seconds, changed }
+    }
+
     pub fn percentile(&self, percent: usize) -> f64 {
         self.seconds[(self.seconds.len() - 1) * percent / 100]
     }
@@ -31,9 +36,24 @@ impl fmt::Display for Latency {
 }
 
 /// A function whose first parameter is a pointer.
-struct Subject {
-    function: Function,
+pub struct Subject {
+    pub function: Function,
     pointer: String,
+}
+
+impl Subject {
+    /// A line that captures that parameter.
+    pub fn store(&self) -> String {
+        format!("store ptr {}, ptr inttoptr (i64 4096 to ptr)\n", self.pointer)
+    }
+}
+
+/// In a random order, which is the same in each run.
+pub fn subjects(db: &Snapshot, functions: &[Function]) -> Result<Vec<Subject>> {
+    let mut subjects = Vec::from_iter(db.map_functions(functions, subject)?.into_iter().flatten());
+    ensure!(!subjects.is_empty(), "no function takes a pointer first, so there is nothing to edit");
+    fastrand::Rng::with_seed(1).shuffle(&mut subjects);
+    Ok(subjects)
 }
 
 /// `text` is made of `copies` copies. The same functions are edited whatever that number is.
@@ -42,22 +62,19 @@ pub fn measure(text: String, copies: usize) -> Result<Vec<Latency>> {
     let module = db.add_module("edited.ll", text)?;
     let functions = db.functions(module)?;
     let original = &functions[..functions.len() / copies.max(1)];
-    let mut subjects =
-        db.map_functions(original, subject)?.into_iter().flatten().collect::<Vec<_>>();
-    ensure!(!subjects.is_empty(), "no function takes a pointer first, so there is nothing to edit");
-    fastrand::Rng::with_seed(1).shuffle(&mut subjects);
+    let subjects = subjects(&db, original)?;
 
     // No function is edited twice unless the module is small.
     let mut subjects = subjects.iter().cycle();
     let mut latencies = Vec::new();
     for kind in ["comment", "new store", "new call edge"] {
         all_attrs(&db, module)?;
-        let mut latency = Latency { kind, seconds: Vec::new(), changed: 0 };
+        let (mut seconds, mut changed) = (Vec::new(), 0);
         for _ in 0..EDITS {
-            let Subject { function, pointer } = subjects.next().context("no subject")?;
+            let subject @ Subject { function, pointer } = subjects.next().context("no subject")?;
             let line = match kind {
                 "comment" => "; a comment\n".to_owned(),
-                "new store" => format!("store ptr {pointer}, ptr inttoptr (i64 4096 to ptr)\n"),
+                "new store" => subject.store(),
                 _ => {
                     let callee =
                         db.function_name(subjects.next().context("no subject")?.function)?;
@@ -69,15 +86,14 @@ pub fn measure(text: String, copies: usize) -> Result<Vec<Latency>> {
             let start = Instant::now();
             db.edit(module, at..at, &line)?;
             let after = db.deduce_attrs(*function)?;
-            latency.seconds.push(start.elapsed().as_secs_f64());
-            latency.changed += usize::from(after != before);
+            seconds.push(start.elapsed().as_secs_f64());
+            changed += usize::from(after != before);
             // Hundreds of random calls would merge the whole module into one cycle.
             if kind == "new call edge" {
                 db.edit(module, at..at + line.len(), "")?;
             }
         }
-        latency.seconds.sort_by(f64::total_cmp);
-        latencies.push(latency);
+        latencies.push(Latency::new(kind, seconds, changed));
     }
 
     let (found, text) = (all_attrs(&db, module)?, db.text(module)?);

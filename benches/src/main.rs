@@ -1,14 +1,18 @@
 //! The benchmarks that need real programs, LLVM, or more than a moment. Each checks its answers.
 
 mod changed;
+mod client;
 mod compare;
 mod counts;
 mod editor;
 mod edits;
 mod growth;
+mod hover;
 mod links;
 mod memory;
-mod sqlite;
+mod precision;
+mod programs;
+mod project;
 mod stress;
 mod tools;
 
@@ -17,6 +21,8 @@ use std::path::PathBuf;
 use attrium_benches::scale::repeated;
 use attrium_benches::shapes::Shape;
 use clap::Parser;
+
+use crate::programs::Form;
 
 /// The allocator that the `attrium` command uses.
 #[global_allocator]
@@ -29,11 +35,38 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 enum Benchmark {
     /// Time, peak memory, edit latency and attribute counts, beside those of opt-22
     Compare {
-        /// Modules of LLVM IR. Without any, SQLite is built from its crates.io source package
-        files: Vec<PathBuf>,
+        /// Modules of LLVM IR, or sqlite, lua, zlib, meshopt and regex-syntax
+        #[arg(default_value = "sqlite")]
+        inputs: Vec<PathBuf>,
+        /// The form of the programs
+        #[arg(long, default_value_t = Form::Ssa)]
+        form: Form,
         /// Also measure a module made of this many copies of each one
         #[arg(long, value_name = "COPIES")]
         scale: Option<usize>,
+    },
+    /// Attributes, decided comparisons, equivalences and ranges, beside those of opt-22
+    Precision(precision::Options),
+    /// From an edit in a module of IR to the hover, through the language server
+    Hover {
+        /// A module of LLVM IR, or sqlite, lua, zlib, meshopt or regex-syntax
+        #[arg(default_value = "sqlite")]
+        input: PathBuf,
+        /// The form of the program
+        #[arg(long, default_value_t = Form::Ssa)]
+        form: Form,
+    },
+    /// A generated C project and a tenth of it: from cold, from the cache, and after one edit
+    Project {
+        #[arg(long, default_value_t = 2_000)]
+        units: usize,
+    },
+    /// Compile a program to IR, and print where that is
+    Module {
+        /// sqlite, lua, zlib, meshopt or regex-syntax
+        program: PathBuf,
+        #[arg(long, default_value_t = Form::Ssa)]
+        form: Form,
     },
     /// Edit latency alone, which needs no LLVM
     Edits {
@@ -76,7 +109,16 @@ fn main() -> anyhow::Result<()> {
         eprintln!("warning: this is not a --release build");
     }
     match Benchmark::parse() {
-        Benchmark::Compare { files, scale } => compare::run(files, scale),
+        Benchmark::Compare { inputs, form, scale } => compare::run(&inputs, form, scale),
+        Benchmark::Precision(options) => precision::run(options),
+        Benchmark::Hover { input, form } => {
+            hover::run(tools::read(&programs::module(&input, form)?)?)
+        }
+        Benchmark::Project { units } => project::run(units),
+        Benchmark::Module { program, form } => {
+            println!("{}", programs::module(&program, form)?.display());
+            Ok(())
+        }
         Benchmark::Edits { file, scale } => {
             let text = repeated(&tools::read(&file)?, scale);
             for latency in edits::measure(text, scale)? {

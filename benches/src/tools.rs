@@ -1,10 +1,15 @@
 //! Reads files and runs other programs, with errors that say which.
 
 use std::fs;
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+
+pub const FUNCTION_ATTRS: &str = "-passes=inferattrs,cgscc(function-attrs),rpo-function-attrs";
+/// Numbers shift when a pass removes an instruction, and names do not.
+pub const NAME_VALUES: [&str; 2] = ["-passes=instnamer", "--strip-debug"];
 
 fn cargo() -> Command {
     Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
@@ -15,13 +20,35 @@ pub fn read(file: &Path) -> Result<String> {
 }
 
 pub fn output(command: &mut Command) -> Result<String> {
+    Ok(output_and_messages(command)?.0)
+}
+
+fn output_and_messages(command: &mut Command) -> Result<(String, String)> {
     let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
-    ensure!(
-        output.status.success(),
-        "{command:?} failed:\n{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    Ok(String::from_utf8(output.stdout)?)
+    let messages = String::from_utf8_lossy(&output.stderr).into_owned();
+    ensure!(output.status.success(), "{command:?} failed:\n{messages}");
+    Ok((String::from_utf8(output.stdout)?, messages))
+}
+
+/// What `command` prints when it reads `text`.
+pub fn filter(command: &mut Command, text: &str) -> Result<String> {
+    output(command.stdin(file_with(text)?))
+}
+
+/// The module `text` after `opt-22`.
+pub fn opt(text: &str, flags: &[&str]) -> Result<String> {
+    Ok(opt_with_messages(text, flags)?.0)
+}
+
+pub fn opt_with_messages(text: &str, flags: &[&str]) -> Result<(String, String)> {
+    output_and_messages(Command::new("opt-22").arg("-S").args(flags).stdin(file_with(text)?))
+}
+
+fn file_with(text: &str) -> Result<fs::File> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(text.as_bytes())?;
+    file.rewind()?;
+    Ok(file)
 }
 
 /// That of `ATTRIUM`, or else one that is built now.
