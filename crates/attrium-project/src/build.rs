@@ -106,6 +106,8 @@ pub(crate) struct BuiltUnit {
 pub(crate) struct Ir {
     pub digest: Digest,
     pub text: String,
+    /// The length of the text, even if it was not read.
+    pub bytes: usize,
     /// The database has the text already, so it was not read.
     pub is_applied: bool,
 }
@@ -115,10 +117,10 @@ impl Ir {
         // LLVM escapes all but comments, where a file's name may stand.
         let text = String::from_utf8(bytes)
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
-        Self { digest: Digest::of(text.as_bytes()), text, is_applied: false }
+        Self { digest: Digest::of(text.as_bytes()), bytes: text.len(), text, is_applied: false }
     }
 
-    pub fn applied(digest: Digest) -> Self {
-        Self { digest, text: String::new(), is_applied: true }
+    pub fn applied(digest: Digest, bytes: usize) -> Self {
+        Self { digest, text: String::new(), bytes, is_applied: true }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::cache::{Cache, Digest};
 use crate::open_files::{Texts, Unsaved};
@@ -48,8 +48,8 @@ pub(crate) struct Context<'a> {
     pub unsaved: &'a Arc<Unsaved>,
     /// If there are any, only their units are built.
     pub only: Option<&'a Texts>,
-    /// The IR that the database has.
-    pub applied: &'a FxHashSet<Digest>,
+    /// The IR that the database has, and its length.
+    pub applied: &'a FxHashMap<Digest, usize>,
 }
 
 impl Context<'_> {

@@ -14,7 +14,7 @@ pub enum Error {
     NotAProject(PathBuf),
     /// A compiler cannot be run. The message says how to install it.
     MissingTool(String),
-    /// The build description or the options are wrong. It may span several lines.
+    /// The build description or the options are wrong, or the project is too large. It may span several lines.
     Invalid(String),
     /// A file cannot be read, or the cache cannot be written.
     Io(String),

@@ -30,6 +30,7 @@ mod depfile;
 mod error;
 mod files;
 mod layout;
+mod limits;
 mod open_files;
 mod options;
 mod ownership;

@@ -4,6 +4,8 @@ use std::env;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use crate::limits::Limits;
+
 /// Which IR a question needs. Each form is compiled and cached by itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -35,6 +37,7 @@ pub struct Options {
     pub cache_folder: Option<PathBuf>,
     /// The bytes that the cache may keep besides what the latest build used. It is 5 GiB at first.
     pub cache_limit: u64,
+    pub(crate) limits: Limits,
 }
 
 impl Default for Options {
@@ -49,6 +52,7 @@ impl Default for Options {
             cargo: CargoOptions::default(),
             cache_folder: path("ATTRIUM_CACHE_DIR"),
             cache_limit: 5 << 30,
+            limits: Limits::default(),
         }
     }
 }

@@ -47,6 +47,7 @@ pub struct Unit {
     /// headers and generics, which [`Project::owns`] tells apart.
     pub is_own: bool,
     digest: Digest,
+    bytes: usize,
 }
 
 impl Project {
@@ -124,7 +125,7 @@ impl Project {
             true => (Arc::default(), self.open.keys().filter_map(saved).collect()),
             false => (Arc::new(Unsaved::among(&self.open)), self.open.clone()),
         };
-        let applied = &self.units.iter().map(|unit| unit.digest).collect();
+        let applied = &self.units.iter().map(|unit| (unit.digest, unit.bytes)).collect();
         let (root, options, unsaved) = (&*self.folder, &self.options, &unsaved);
         let context = Context { root, options, cache: &cache, observer, unsaved, only, applied };
         let build = match &self.layout {
@@ -169,18 +170,20 @@ impl Project {
                 continue;
             }
             // `self.units` follows each step, so that it is still true if the next one fails.
-            let digest = ir.digest;
+            let (digest, bytes) = (ir.digest, ir.bytes);
             let unit = match known.get(&name).map(|&index| &mut self.units[index]) {
                 Some(unit) => {
                     if unit.digest != digest {
                         db.set_text(unit.module, ir.text)?;
                     }
-                    *unit = Unit { name, module: unit.module, language, is_own, digest };
+                    *unit = Unit { name, module: unit.module, language, is_own, digest, bytes };
                     unit.clone()
                 }
                 None => {
                     let module = db.add_module(&name, ir.text)?;
-                    self.units.push_mut(Unit { name, module, language, is_own, digest }).clone()
+                    self.units
+                        .push_mut(Unit { name, module, language, is_own, digest, bytes })
+                        .clone()
                 }
             };
             current.push(unit);

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use crate::limits::Limits;
 use crate::ownership::resolved;
 use crate::{Error, Result};
 
-const MOST_COMMANDS_BYTES: u64 = 1 << 30;
 const MOST_RESPONSE_BYTES: u64 = 16 << 20;
 /// For one command. It also ends a file that names itself.
 const MOST_RESPONSE_FILES: usize = 64;
@@ -29,19 +29,26 @@ pub(super) struct Entry {
     pub words: std::result::Result<Vec<String>, String>,
 }
 
-pub(super) fn read(path: &Path) -> Result<Vec<Entry>> {
-    let text = read_text(path, MOST_COMMANDS_BYTES).map_err(|it| Error::cannot_read(path, it))?;
+pub(super) fn read(path: &Path, limits: &Limits) -> Result<Vec<Entry>> {
+    let text = read_text(path, limits.command_bytes).map_err(|it| Error::cannot_read(path, it))?;
     let entries: Vec<Written> = serde_json::from_str(&text).map_err(|error| {
         Error::Invalid(format!("{} is no compilation database: {error}", path.display()))
     })?;
+    limits.check_entries(path, entries.len())?;
     // It is often a link into the build folder.
     let real = resolved(path);
     let folder = real.parent().unwrap_or(&real);
-    Ok(entries.into_iter().map(|written| Entry::new(folder, written)).collect())
+    let mut bytes_read = text.len() as u64;
+    let entry = |written| {
+        let entry = Entry::new(folder, written, &mut bytes_read);
+        limits.check_commands(path, bytes_read).map(|()| entry)
+    };
+    entries.into_iter().map(entry).collect()
 }
 
 impl Entry {
-    fn new(folder: &Path, Written { directory, file, arguments, command }: Written) -> Self {
+    fn new(folder: &Path, written: Written, bytes_read: &mut u64) -> Self {
+        let Written { directory, file, arguments, command } = written;
         let directory = folder.join(directory);
         let file = directory.join(file);
         let file = match (file.parent(), file.file_name()) {
@@ -55,7 +62,7 @@ impl Entry {
             }
             (None, None) => Err("its entry has neither `arguments` nor a `command`".into()),
         };
-        let words = words.and_then(|words| with_response_files(words, &directory));
+        let words = words.and_then(|words| with_response_files(words, &directory, bytes_read));
         Self { directory, file, words }
     }
 }
@@ -63,6 +70,7 @@ impl Entry {
 fn with_response_files(
     mut pending: Vec<String>,
     directory: &Path,
+    bytes_read: &mut u64,
 ) -> std::result::Result<Vec<String>, String> {
     let (mut words, mut files) = (Vec::<String>::new(), 0);
     pending.reverse();
@@ -84,6 +92,7 @@ fn with_response_files(
         }
         let failed = |reason| format!("cannot read the response file {}: {reason}", path.display());
         let text = read_text(&path, MOST_RESPONSE_BYTES).map_err(failed)?.replace("\r\n", "\n");
+        *bytes_read += text.len() as u64;
         let inside =
             shlex::split(&text).ok_or_else(|| failed("it has an unclosed quote".into()))?;
         pending.extend(inside.into_iter().rev());

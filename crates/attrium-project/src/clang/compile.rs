@@ -76,7 +76,8 @@ impl Job<'_> {
         survey: &Survey,
     ) -> Result<Option<std::result::Result<Ir, String>>> {
         let applied = |digest| {
-            (!self.has_twin && context.applied.contains(&digest)).then(|| Ir::applied(digest))
+            let &bytes = context.applied.get(&digest).filter(|_| !self.has_twin)?;
+            Some(Ir::applied(digest, bytes))
         };
         if let Some(entry) = context.cache.entry::<Origin>(self.key())
             && self.is_fresh(context, &entry.about, survey)?

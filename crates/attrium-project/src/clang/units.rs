@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -43,7 +43,7 @@ pub(crate) fn build_file(context: &Context, memory: &Memory, file: &Path) -> Res
 }
 
 pub(crate) fn build_commands(context: &Context, memory: &Memory, path: &Path) -> Result<Build> {
-    let entries = commands::read(path)?;
+    let entries = commands::read(path, &context.options.limits)?;
     let root =
         &source_folder(context.root, path.parent().unwrap_or(context.root), &entries).to_owned();
     let mut build = build(&Context { root, ..*context }, memory, entries)?;
@@ -219,9 +219,10 @@ fn run(
         Vec::from_iter(plans.iter().map(|it| context.unsaved.text_of(&it.file).is_some()));
     // It begins before any file is read, so its survey can serve the look-ups too, and they fill it while clang runs.
     let round = (!context.unsaved.is_empty()).then(|| Round::begin(context));
+    let tally = Tally::default();
     let run_part = |wanted: bool| {
         let tasks = plans.iter().zip(jobs).zip(&is_edited).filter(|it| *it.1 == wanted);
-        run_tasks(context, &Vec::from_iter(tasks.map(|it| it.0)), round.as_ref())
+        run_tasks(context, &Vec::from_iter(tasks.map(|it| it.0)), round.as_ref(), &tally)
     };
     let (edited, others) = rayon::join(|| run_part(true), || run_part(false));
     let mut parts = [others?, edited?];
@@ -237,13 +238,33 @@ struct Finished {
     read: Vec<PathBuf>,
 }
 
-fn run_tasks(context: &Context, tasks: &[Task], begun: Option<&Round>) -> Result<Finished> {
+/// The bytes of IR so far, so that a build stops as soon as they are too many.
+#[derive(Default)]
+struct Tally(AtomicU64);
+
+impl Tally {
+    fn admit(&self, context: &Context, outcome: Outcome) -> Result<Outcome> {
+        let bytes = outcome.as_ref().map_or(0, |ir| ir.bytes as u64);
+        context
+            .options
+            .limits
+            .check_clang_ir(self.0.fetch_add(bytes, Ordering::Relaxed) + bytes)?;
+        Ok(outcome)
+    }
+}
+
+fn run_tasks(
+    context: &Context,
+    tasks: &[Task],
+    begun: Option<&Round>,
+    tally: &Tally,
+) -> Result<Finished> {
     let own = Survey::with(context.unsaved);
     let survey = begun.map_or(&own, |it| &it.survey);
     let look_up = |(_, job): &Task| {
         context.check_cancelled()?;
         match job {
-            Ok(job) => job.cached(context, survey),
+            Ok(job) => job.cached(context, survey)?.map(|it| tally.admit(context, it)).transpose(),
             Err(message) => Ok(Some(Err(message.to_string()))),
         }
     };
@@ -268,7 +289,7 @@ fn run_tasks(context: &Context, tasks: &[Task], begun: Option<&Round>) -> Result
             let show = |done| context.observer.progress(Progress { unit: &plan.name, done, total });
             context.check_cancelled()?;
             show(done.load(Ordering::Relaxed));
-            *outcome = Some(job.compile(context, round)?);
+            *outcome = Some(tally.admit(context, job.compile(context, round)?)?);
             show(done.fetch_add(1, Ordering::Relaxed) + 1);
             Ok::<(), Error>(())
         })?;

@@ -165,6 +165,8 @@ fn collect(
         .filter_map(|artifact| Some((artifact, artifacts::beside(artifact, "ll")?)))
         .collect();
     crates.sort_by_key(|&(it, _)| (&it.target.name, it.executable.is_some(), &it.package_id));
+    let lengths = crates.iter().flat_map(|(_, path)| path.metadata()).map(|it| it.len());
+    context.options.limits.check_cargo_ir(lengths.sum())?;
     let read = |(_, path): &(_, PathBuf)| {
         fs::read(path).map(Ir::new).map_err(|error| Error::cannot_read(path, error))
     };
