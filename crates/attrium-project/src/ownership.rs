@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use rustc_hash::FxHashMap;
+
 /// Where CMake, Meson and vcpkg put the sources of dependencies.
 const DEPENDENCY_FOLDERS: [&str; 3] = ["_deps", "subprojects", "vcpkg_installed"];
 
@@ -9,13 +11,13 @@ const DEPENDENCY_FOLDERS: [&str; 3] = ["_deps", "subprojects", "vcpkg_installed"
 pub(crate) struct Ownership {
     root: PathBuf,
     /// Folders, and whether what is in them is the project's. The innermost decides.
-    folders: Vec<(PathBuf, bool)>,
+    folders: FxHashMap<PathBuf, bool>,
 }
 
 impl Ownership {
     /// All of `root`, which is canonical.
     pub fn of(root: &Path) -> Self {
-        Self { root: root.into(), folders: vec![(root.into(), true)] }
+        Self { root: root.into(), folders: FxHashMap::from_iter([(root.into(), true)]) }
     }
 
     pub fn root(&self) -> &Path {
@@ -23,7 +25,7 @@ impl Ownership {
     }
 
     pub fn set(&mut self, folder: &Path, is_own: bool) {
-        self.folders.push((resolved(folder), is_own));
+        self.folders.insert(resolved(folder), is_own);
     }
 
     /// Leaves out the folder of dependencies that `file` is in, if it is in one.
@@ -32,16 +34,13 @@ impl Ownership {
         let is_listed = |folder: &&Path| DEPENDENCY_FOLDERS.iter().any(|it| folder.ends_with(it));
         if file.starts_with(&self.root)
             && let Some(folder) = folders.find(is_listed)
-            && !self.folders.iter().any(|(known, _)| known == folder)
         {
-            self.folders.push((folder.into(), false));
+            self.folders.entry(folder.into()).or_insert(false);
         }
     }
 
     pub fn owns(&self, path: &Path) -> bool {
-        let path = self.absolute(path);
-        let around = self.folders.iter().filter(|(folder, _)| path.starts_with(folder));
-        around.max_by_key(|(folder, _)| folder.as_os_str().len()).is_some_and(|&(_, is_own)| is_own)
+        self.absolute(path).ancestors().find_map(|folder| self.folders.get(folder)) == Some(&true)
     }
 
     pub fn relative(&self, path: &Path) -> PathBuf {

@@ -141,6 +141,7 @@ fn build(context: &Context, memory: &Memory, entries: Vec<Entry>) -> Result<Buil
         known
     };
     let (mut units, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut failures = FxHashSet::default();
     for (Plan { file, name, language, .. }, outcome) in plans.iter().zip(outcomes) {
         match outcome {
             Ok(ir) if counts[file.as_path()] > 1 && !seen.insert((file, meaning(&ir))) => {}
@@ -149,9 +150,8 @@ fn build(context: &Context, memory: &Memory, entries: Vec<Entry>) -> Result<Buil
                 units.push(BuiltUnit { name, language: *language, is_own, ir });
             }
             Err(output) => {
-                let problem = Problem::failure(name, output);
-                if !report.problems.contains(&problem) {
-                    report.problems.push(problem);
+                if failures.insert((name, Digest::of(output.as_bytes()))) {
+                    report.problems.push(Problem::failure(name, output));
                 }
             }
         }
