@@ -20,7 +20,7 @@ pub use captures::{CaptureParts, Captures};
 pub use float_classes::FloatClasses;
 pub use int::Int;
 pub use known_bits::KnownBits;
-pub use linear::{Inequalities, Linear};
+pub use linear::{Inequalities, Linear, Marks};
 pub use memory::{Access, Location, MemoryEffects};
 pub use predicate::Predicate;
 pub use range::{Checked, NoWrap, WrappedRange};

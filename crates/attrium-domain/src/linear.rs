@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-/// An elimination that leaves more rows than this is given up.
+/// An elimination that leaves more rows than this is given up. They are counted in bytes.
 const MAX_ROWS: usize = 96;
 /// A proof copies its rows many times, so they are of one size and own no memory.
 const MAX_TERMS: usize = 5;
@@ -58,7 +58,7 @@ impl Linear {
     }
 
     fn terms(&self) -> impl Iterator<Item = (u8, i64)> {
-        self.variables.iter().copied().zip(self.factors.iter().copied()).take(self.count.into())
+        (0..MAX_TERMS.min(self.count.into())).map(|at| (self.variables[at], self.factors[at]))
     }
 
     /// `variable` is above those that are there.
@@ -73,7 +73,8 @@ impl Linear {
     }
 
     fn factor_of(&self, variable: u8) -> i64 {
-        self.terms().find(|term| term.0 == variable).map_or(0, |term| term.1)
+        // The places that are not in use add zero, so this takes no branch.
+        (0..MAX_TERMS).map(|at| self.factors[at] * i64::from(self.variables[at] == variable)).sum()
     }
 
     fn with_value(&self, variable: u8, value: i128) -> Option<Self> {
@@ -114,14 +115,19 @@ fn greatest_divisor(mut a: i64, mut b: i64) -> i64 {
     a
 }
 
+/// A bit for each of the caller's assumptions that something rests on. It only guides a search, and proves nothing.
+pub type Marks = u64;
+
 /// Bounded variables, and rows that are at least zero.
 #[derive(Clone, Debug, Default)]
 pub struct Inequalities {
     /// The least and the greatest value of each variable.
     bounds: Vec<[i128; 2]>,
+    /// For each of those bounds. It is empty until one has a mark.
+    marks: Vec<[Marks; 2]>,
     /// Each has several variables.
-    rows: Vec<Linear>,
-    is_contradictory: bool,
+    rows: Vec<(Linear, Marks)>,
+    contradiction: Option<Marks>,
 }
 
 impl Inequalities {
@@ -149,22 +155,43 @@ impl Inequalities {
         self.extreme(row, true).is_some_and(|greatest| greatest < 0).then_some(false)
     }
 
+    /// Those of the bound at which a term is greatest.
+    fn marks_at_best(&self, (variable, factor): (u8, i64)) -> Marks {
+        self.marks.get(variable as usize).map_or(0, |marks| marks[usize::from(factor > 0)])
+    }
+
     /// Adds that `row >= 0`.
     pub fn assume(&mut self, row: Linear) {
+        self.assume_marked(row, 0);
+    }
+
+    pub fn assume_marked(&mut self, row: Linear, marks: Marks) {
         let row = row.reduced();
-        let (first, terms) = (usize::from(row.variables[0]), (row.variables, row.factors));
-        match (self.by_bounds(&row), row.count, row.factors[0]) {
-            (Some(holds), ..) => self.is_contradictory |= !holds,
-            (None, 1, 1) => self.bounds[first][0] = row.constant.saturating_neg(),
-            (None, 1, _) => self.bounds[first][1] = row.constant,
-            _ => match self
-                .rows
-                .iter_mut()
-                .find(|it| it.variables == terms.0 && it.factors == terms.1)
-            {
-                Some(known) => known.constant = known.constant.min(row.constant),
-                None => self.rows.push(row),
-            },
+        match self.by_bounds(&row) {
+            Some(true) => {}
+            Some(false) => {
+                let all = row.terms().fold(marks, |all, term| all | self.marks_at_best(term));
+                self.contradiction.get_or_insert(all);
+            }
+            None if row.count == 1 => {
+                let (variable, is_greatest) = (usize::from(row.variables[0]), row.factors[0] != 1);
+                self.bounds[variable][usize::from(is_greatest)] =
+                    if is_greatest { row.constant } else { row.constant.saturating_neg() };
+                if marks != 0 || variable < self.marks.len() {
+                    self.marks.resize(self.bounds.len(), [0; 2]);
+                    self.marks[variable][usize::from(is_greatest)] = marks;
+                }
+            }
+            None => {
+                let is_alike = |it: &&mut (Linear, _)| {
+                    it.0.variables == row.variables && it.0.factors == row.factors
+                };
+                match self.rows.iter_mut().find(is_alike) {
+                    Some(known) if known.0.constant <= row.constant => {}
+                    Some(known) => *known = (row, marks),
+                    None => self.rows.push((row, marks)),
+                }
+            }
         }
     }
 
@@ -172,59 +199,78 @@ impl Inequalities {
     pub fn implies(&self, row: &Linear) -> bool {
         // Unless another row holds one of its variables back, each can go to the bound that makes it least.
         let is_held = |(variable, factor): (u8, i64)| {
-            self.rows.iter().any(|it| it.factor_of(variable).signum() == factor.signum())
+            self.rows.iter().any(|it| it.0.factor_of(variable).signum() == factor.signum())
         };
-        self.by_bounds(row).unwrap_or_else(|| {
-            row.terms().any(is_held) && {
-                let mut opposite = self.clone();
-                Linear::constant(-1).minus(row).into_iter().for_each(|it| opposite.assume(it));
-                opposite.has_no_solution()
-            }
-        })
+        self.by_bounds(row)
+            .unwrap_or_else(|| row.terms().any(is_held) && self.clone().excludes_negative(row))
     }
 
-    /// True is a proof. This is Fourier-Motzkin elimination: a row that overflows is dropped, which only allows more.
-    pub fn has_no_solution(mut self) -> bool {
-        let mut rows = SmallVec::<[Linear; 8]>::new();
-        while !self.is_contradictory
+    /// True is a proof that no solution has `row < 0`.
+    pub fn excludes_negative(mut self, row: &Linear) -> bool {
+        Linear::constant(-1).minus(row).into_iter().for_each(|it| self.assume(it));
+        self.has_no_solution()
+    }
+
+    /// True is a proof.
+    pub fn has_no_solution(self) -> bool {
+        self.refutation().is_some()
+    }
+
+    /// The marks behind a proof that there is no solution. This is Fourier-Motzkin elimination: a row that overflows is
+    /// dropped, which only allows more.
+    pub fn refutation(mut self) -> Option<Marks> {
+        let mut rows = SmallVec::<[(Linear, Marks, i64); 8]>::new();
+        while self.contradiction.is_none()
             && self.rows.len() <= MAX_ROWS
             && let Some(variable) = self.cheapest_variable()
         {
             rows.clear();
-            rows.extend(self.rows.extract_if(.., |row| row.factor_of(variable) != 0));
+            self.rows.retain(|(row, marks)| {
+                let factor = row.factor_of(variable);
+                (factor != 0).then(|| rows.push((row.clone(), *marks, factor))).is_none()
+            });
             let bounds = self.bounds[variable as usize];
-            for row in &rows {
-                let rise = row.factor_of(variable);
-                let at_best = row.with_value(variable, bounds[usize::from(rise > 0)]);
-                at_best.into_iter().for_each(|it| self.assume(it));
-                for other in rows.iter().filter(|other| rise > 0 && other.factor_of(variable) < 0) {
-                    let sum = match -other.factor_of(variable) {
+            let of_bounds = [-1, 1].map(|sign| self.marks_at_best((variable, sign)));
+            for &(ref row, marks, rise) in &rows {
+                let best = usize::from(rise > 0);
+                if let Some(at_best) = row.with_value(variable, bounds[best]) {
+                    self.assume_marked(at_best, marks | of_bounds[best]);
+                }
+                for (other, more, fall) in rows.iter().filter(|other| rise > 0 && other.2 < 0) {
+                    let sum = match -fall {
                         1 => row.plus_times(other, rise.into()),
                         fall => {
                             row.times(fall.into()).and_then(|it| it.plus_times(other, rise.into()))
                         }
                     };
-                    sum.into_iter().for_each(|it| self.assume(it));
+                    sum.into_iter().for_each(|it| self.assume_marked(it, marks | more));
                 }
             }
         }
-        self.is_contradictory
+        self.contradiction
     }
 
     /// The one whose elimination makes the fewest rows. One that is never scaled goes first, since that rounds nothing
     /// away.
     fn cheapest_variable(&self) -> Option<u8> {
-        let mut counts: SmallVec<[(bool, [u32; 2]); 32]> =
-            smallvec![(false, [0; 2]); self.bounds.len()];
-        for (variable, factor) in self.rows.iter().flat_map(Linear::terms) {
-            let (is_scaled, by_sign) = &mut counts[variable as usize];
-            *is_scaled |= factor.abs() > 1;
-            by_sign[usize::from(factor > 0)] += 1;
+        // For each variable, the rows in which it falls and rises, and those in which it is scaled.
+        let mut counts: SmallVec<[[u8; 3]; 64]> = smallvec![[0; 3]; self.bounds.len()];
+        let counts = &mut counts[..];
+        for (row, _) in &self.rows {
+            for (variable, factor) in row.terms() {
+                let count = &mut counts[variable as usize];
+                count[usize::from(factor > 0)] += 1;
+                count[2] += u8::from(factor.abs() > 1);
+            }
         }
-        let used = (0..=u8::MAX)
-            .zip(counts.iter().copied())
-            .filter(|(_, (_, by_sign))| *by_sign != [0; 2]);
-        used.min_by_key(|&(_, (is_scaled, [falls, rises]))| (is_scaled, falls * rises))
-            .map(|it| it.0)
+        let cost = |&[falls, rises, scaled]: &[u8; 3]| match falls | rises {
+            0 => u32::MAX,
+            _ => u32::from(scaled > 0) << 24 | (u32::from(falls) * u32::from(rises)) << 8,
+        };
+        let mut best = u32::MAX;
+        for (variable, count) in counts.iter().enumerate() {
+            best = best.min(cost(count) | variable as u32);
+        }
+        (best != u32::MAX).then_some(best as u8)
     }
 }

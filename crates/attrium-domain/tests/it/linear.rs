@@ -52,3 +52,15 @@ fn a_sum_of_too_many_variables_is_refused() {
     assert!(known.implies(&Linear::constant(5).minus(&sum(5).unwrap()).unwrap()));
     assert_eq!(sum(variables.len()), None);
 }
+
+#[test]
+fn a_refutation_has_the_marks_of_the_rows_that_it_uses() {
+    let mut known = Inequalities::default();
+    let [x, y, z] = [(); 3].map(|()| known.variable(0, 100).unwrap());
+    known.assume_marked(x.offset(-50).unwrap(), 1);
+    known.assume_marked(z.minus(&x).unwrap(), 2);
+    known.assume_marked(y.minus(&x).unwrap(), 4);
+    assert_eq!(known.clone().refutation(), None);
+    known.assume_marked(Linear::constant(10).minus(&y).unwrap(), 8);
+    assert_eq!(known.refutation(), Some(1 | 4 | 8));
+}

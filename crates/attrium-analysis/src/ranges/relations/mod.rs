@@ -3,6 +3,7 @@
 //! ```text
 //! invariants   guesses relations of loop phis, and keeps those that prove themselves by induction
 //! search       brings in guards and invariants, and splits cases, until the inequalities have no solution
+//! rules        which of the inequalities that have a condition apply
 //! definitions  the inequalities that an operation gives
 //! forms        a value as a variable
 //! problem      the state of one proof
@@ -15,6 +16,7 @@ mod definitions;
 mod forms;
 mod invariants;
 mod problem;
+mod rules;
 mod search;
 
 pub(super) use self::problem::Prover;

@@ -5,7 +5,7 @@ use attrium_ir::{BinaryOp, BlockId, Op};
 
 use super::problem::{Problem, Prover, Split, limits};
 use crate::ids::{InstId, Value};
-use crate::poison::is_never_undef;
+use crate::poison::{is_never_undef, spreading_operands};
 use crate::ranges::guards::{Known, Place};
 use crate::ranges::lemmas::{Premise, Relation};
 use crate::ranges::solution::{Point, is_available};
@@ -17,8 +17,8 @@ const MAX_PREMISES: usize = 14;
 const MAX_SPLITS: u32 = 3;
 const MAX_CASES: usize = 32;
 const MAX_EDGES: usize = 6;
-/// How often the rules that have not fired are tried again.
-const MAX_ROUNDS: usize = 3;
+/// How many operations below a comparison a difference of related values is looked for.
+const DIFFERENCE_DEPTH: u32 = 4;
 
 impl Prover<'_> {
     /// The outcome of `relation` at `place`, unless one of its values is poison.
@@ -73,10 +73,6 @@ impl Prover<'_> {
         let [left, right] = values.map(|it| self.ranges.sketch(self.function, it));
         let [first, second] = values.map(|it| self.ranges.canonical(self.body, it));
         let is_pair = left != 0 && right != 0;
-        let is_difference = |value| {
-            matches!(self.body.definition(value), Some((Op::Binary(BinaryOp::Sub), &[a, b]))
-                if self.ranges.sketch(self.function, a) & self.ranges.sketch(self.function, b) != 0)
-        };
         // The range of such an input has lost how its operands are related.
         let is_of_two = |&value: &Value| match (value, self.body.definition(value)) {
             (_, Some((Op::Binary(BinaryOp::Sub), operands))) => {
@@ -101,7 +97,7 @@ impl Prover<'_> {
                 is_pair
                     && self.ranges.returned.get(&call).is_some_and(|it| !it.relations.is_empty())
             }
-            _ => is_difference(value),
+            _ => self.has_difference(value, DIFFERENCE_DEPTH),
         };
         // Whether a pointer is null follows from no order.
         (is_pair || !self.body.type_of(first).is_pointer())
@@ -116,6 +112,19 @@ impl Prover<'_> {
                     && is_pair
                 || has_cases(first)
                 || has_cases(second))
+    }
+
+    /// Whether `value` comes from one such as `n - n / 2`, of which ranges know too little.
+    fn has_difference(&self, value: Value, depth: u32) -> bool {
+        let sketch = |value| self.ranges.sketch(self.function, value);
+        match (self.body.definition(value), spreading_operands(self.function, value)) {
+            (Some((Op::Binary(BinaryOp::Sub), _)), &[a, b]) if sketch(a) & sketch(b) != 0 => true,
+            (_, operands) => {
+                depth > 0
+                    && !self.body.type_of(value).is_pointer()
+                    && operands.iter().take(2).any(|&it| self.has_difference(it, depth - 1))
+            }
+        }
     }
 }
 
@@ -222,34 +231,6 @@ impl Problem<'_> {
             }
         }
         false
-    }
-
-    fn is_contradictory(&mut self) -> bool {
-        // Most questions fail even if every rule fires, and that takes one elimination to see.
-        let could_be = |side| {
-            let mut hopeful = self.system.clone();
-            let rules = self.rules.iter().filter(|rule| rule.side.is_none_or(|it| it == side));
-            rules.for_each(|rule| hopeful.assume(rule.then.clone()));
-            hopeful.has_no_solution()
-        };
-        if !(could_be(true) || self.rules.iter().any(|rule| rule.side.is_some()) && could_be(false))
-        {
-            return false;
-        }
-        for _ in 0..MAX_ROUNDS {
-            let count = self.rules.len();
-            if self.system.clone().has_no_solution() {
-                return true;
-            }
-            self.rules.retain(|rule| {
-                let fires = self.system.implies(&rule.given);
-                fires.then(|| self.system.assume(rule.then.clone())).is_none()
-            });
-            if self.rules.len() == count {
-                return false;
-            }
-        }
-        self.system.clone().has_no_solution()
     }
 
     /// Across a back edge, a name would stand for the values of two rounds.
