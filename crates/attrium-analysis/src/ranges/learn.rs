@@ -26,7 +26,7 @@ const LEAST_FUEL: u32 = 3;
 const USUAL_STEPS_PER_INST: u64 = 16;
 const USUAL_STEPS: u64 = 50_000;
 /// How many instructions deep a new fact is carried forwards.
-const FORWARD_DEPTH: u32 = 3;
+const FORWARD_DEPTH: u32 = 5;
 const MAX_PHI_INPUTS: usize = 8;
 
 impl Solver<'_> {
