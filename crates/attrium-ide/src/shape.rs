@@ -24,8 +24,8 @@ pub(crate) struct Header {
 /// `None` if the list of parameters is missing or never closed.
 pub(crate) fn header(db: &Snapshot, function: Function) -> Result<Option<Header>> {
     let (whole, name) = (db.function_range(function)?, db.function_name_range(function)?);
-    // Reading a little at first keeps the cost apart from the size of the body.
-    let mut length = 256;
+    // Reading one line at first keeps the cost apart from the body.
+    let mut length = (line_around(db, function.module(), name.end)?.end - name.end).clamp(1, 4096);
     loop {
         let tokens = tokens_near(db, function, whole.start..whole.end.min(name.end + length))?;
         let (prefix, rest) = tokens.split_at(tokens.partition_point(|t| t.range.start < name.end));
