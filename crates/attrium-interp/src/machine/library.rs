@@ -32,7 +32,8 @@ const SIGNATURES: [(&str, &str); 15] = [
 
 /// The C functions of the fixtures that the machine lacks. Their names promise more than a declaration does.
 const LACKING: &str = "__cxa_begin_catch __dynamic_cast _exit access closedir fcntl flockfile fopen lseek printf \
-    pthread_mutex_lock qsort read rint snprintf sscanf strchr strerror strftime strlen vprintf vsnprintf";
+    pthread_mutex_init pthread_mutex_lock pthread_mutex_trylock \
+    qsort read rint snprintf sscanf strchr strerror strftime strlen vprintf vsnprintf";
 
 fn letter(ty: &Type) -> char {
     match ty {
