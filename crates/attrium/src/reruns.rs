@@ -32,6 +32,7 @@ const BOOKKEEPING: &[&str] = &[
     "global_uses",
     "global_variable",
     "guessed_steps",
+    "has_small_result",
     "has_type",
     "header_stamp",
     "held",

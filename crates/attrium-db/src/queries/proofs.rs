@@ -71,16 +71,19 @@ impl RangeSources for Outside<'_> {
     }
 }
 
+/// It keeps a large body that has been evicted from being parsed again.
+#[salsa::tracked(returns(copy))]
+pub(super) fn has_small_result(db: &dyn Db, function: Symbol) -> bool {
+    if_valid(db, function, prepared).is_some_and(|it| {
+        it.body.insts.len() <= SMALL_BODY && ranges::has_ranges(&it.body.header.ty.result)
+    })
+}
+
 /// What a small function returns, with nothing known of its callees but what is written on them.
 #[salsa::tracked(returns(clone))]
 pub(super) fn small_result(db: &dyn Db, function: Symbol) -> Option<Arc<Returned>> {
-    let is_wanted = |it: &&Prepared| {
-        it.body.insts.len() <= SMALL_BODY && ranges::has_ranges(&it.body.header.ty.result)
-    };
-    let (prepared, alone) = (
-        if_valid(db, function, prepared).filter(is_wanted)?,
-        Outside::new(db, function, |_, _| None, 0),
-    );
+    let prepared = has_small_result(db, function).then(|| prepared(db, function))??;
+    let alone = Outside::new(db, function, |_, _| None, 0);
     let calls = Calls::new(prepared, &alone);
     ranges::solve_roughly(alone.premises(prepared, &calls))
         .for_callers(prepared, &calls)

@@ -5,8 +5,8 @@ use super::def_use::use_lists;
 use super::from_callers::passed_arguments;
 use super::inside::deduction;
 use super::memory::accesses;
-use super::prepare::called_definitions;
-use super::proofs::small_result;
+use super::prepare::{called_definitions, prepared};
+use super::proofs::{has_small_result, small_result};
 use super::ranges::{outgoing_arguments, ranges_for_any_arguments};
 use super::summaries::proofs;
 use super::tags::access_tags;
@@ -38,6 +38,9 @@ pub fn release(db: &dyn Db, function: Symbol) {
 pub(crate) fn distil(db: &dyn Db, function: Symbol) {
     checked(db, function);
     called_definitions(db, function);
-    small_result(db, function);
-    if_valid(db, function, passed_arguments);
+    has_small_result(db, function);
+    let body = if_valid(db, function, prepared);
+    if body.is_some_and(|it| it.targets().any(|target| target.function.has_callers_in_sight)) {
+        passed_arguments(db, function);
+    }
 }
