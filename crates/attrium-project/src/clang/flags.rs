@@ -249,6 +249,17 @@ impl Reader<'_> {
             (Form::Unoptimized, "-Os" | "-Oz") => &["-g", "-D__OPTIMIZE__", "-D__OPTIMIZE_SIZE__"],
             (Form::Unoptimized, _) => &["-g", "-D__OPTIMIZE__"],
         };
+        // Clang defines this when it does not optimise, and when it is told not to inline.
+        let mut switches = self.flags.driver.iter().filter(|it| it.starts_with("-f"));
+        let last = switches.rfind(|it| {
+            it.ends_with("inline-functions") || matches!(it.as_str(), "-finline" | "-fno-inline")
+        });
+        if form == Form::Unoptimized
+            && self.optimization != "-O0"
+            && last.is_none_or(|it| !it.starts_with("-fno-"))
+        {
+            self.flags.preprocessor.insert(0, "-U__NO_INLINE__".into());
+        }
         self.flags.preprocessor.splice(0..0, form_flags.iter().map(|&flag| flag.into()));
         Ok(self.flags)
     }
@@ -296,10 +307,25 @@ mod tests {
         let driver = "-xc --target=arm-none-eabi -fshort-enums -Wno-everything -std=c11 -mthumb \
                       -mcpu=cortex-m4 -fwrapv -fno-builtin-free --sysroot=/b/root";
         let rest = "-DA=1 -UB -I/b/inc -isystem/s -Xclang -include -Xclang config.h";
-        let unoptimized = format!("{driver} -g -D__OPTIMIZE__ -D__OPTIMIZE_SIZE__ {rest}");
+        let unoptimized =
+            format!("{driver} -g -D__OPTIMIZE__ -D__OPTIMIZE_SIZE__ -U__NO_INLINE__ {rest}");
         assert_eq!(kept(command, Form::Unoptimized), Ok(unoptimized));
         let optimized = format!("{driver} -Os -gline-tables-only {rest}");
         assert_eq!(kept(command, Form::Optimized), Ok(optimized));
+    }
+
+    #[test]
+    fn the_macro_about_inlining_is_as_in_the_build() {
+        for (flags, inlines) in [
+            ("-O2", true),
+            ("-O0", false),
+            ("-O2 -fno-inline", false),
+            ("-O2 -fno-inline-functions", false),
+            ("-O2 -fno-inline -finline", true),
+        ] {
+            let kept = kept(&format!("clang {flags}"), Form::Unoptimized).unwrap();
+            assert_eq!(kept.contains("-U__NO_INLINE__"), inlines, "{flags}");
+        }
     }
 
     #[test]
