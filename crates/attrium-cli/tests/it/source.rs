@@ -388,4 +388,18 @@ int sum(int n) { int s = 0; for (int i = 0; i < n; i++) s += i; return s; }
         let run = run(&sandbox, "attrs d.c --blockers");
         assert!(run.stdout.contains("@g: only declared\n"), "{run}");
     }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn a_fact_about_a_pack_holds_of_each_element() {
+        let source = "\
+int *kept;
+void second(int *) {}
+void second(int *, int *last) { kept = last; }
+template <class... A> void pass(A... all) { second(all...); }
+void both(int *a, int *b) { pass(a); pass(a, b); }
+";
+        let run = run(&Sandbox::with(&[("p.cpp", source)]), "attrs p.cpp -f pass");
+        assert!(run.status == 0 && !run.stdout.contains("does not keep"), "{run}");
+    }
 }

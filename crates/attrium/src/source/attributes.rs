@@ -107,12 +107,21 @@ impl SourceAttributes {
     fn keep_common(&mut self, other: &Self) {
         self.argument_access |= other.argument_access;
         for ours in &mut self.subjects {
-            let theirs = other.get(&ours.subject);
-            ours.attributes =
-                common(&ours.attributes, &theirs.map(|it| it.attributes).unwrap_or_default());
-            let ranges = ours.range.as_ref().zip(theirs.and_then(|it| it.range.as_ref()));
-            ours.range = ranges.map(|(ours, theirs)| ours.join(theirs));
-            ours.rejects_null &= theirs.is_some_and(|it| it.rejects_null);
+            // The elements of a parameter pack share one name, so a fact about it must hold of each.
+            let named =
+                Vec::from_iter(other.subjects.iter().filter(|it| it.subject == ours.subject));
+            if named.is_empty() {
+                (ours.attributes, ours.range, ours.rejects_null) = Default::default();
+            }
+            for theirs in named {
+                if theirs == ours {
+                    continue;
+                }
+                ours.attributes = common(&ours.attributes, &theirs.attributes);
+                let ranges = ours.range.as_ref().zip(theirs.range.as_ref());
+                ours.range = ranges.map(|(ours, theirs)| ours.join(theirs));
+                ours.rejects_null &= theirs.rejects_null;
+            }
         }
     }
 
@@ -220,10 +229,7 @@ impl Program<'_> {
                 return Ok(None);
             }
             let own = SourceAttributes::of(db, instance, definition.language)?;
-            match &mut all {
-                Some(all) => all.keep_common(&own),
-                None => all = Some(own),
-            }
+            all.get_or_insert_with(|| own.clone()).keep_common(&own);
         }
         if let Some(all) = all.as_mut().filter(|_| !definition.inlined_into.is_empty()) {
             all.keep_for_any_caller();
