@@ -402,4 +402,19 @@ void both(int *a, int *b) { pass(a); pass(a, b); }
         let run = run(&Sandbox::with(&[("p.cpp", source)]), "attrs p.cpp -f pass");
         assert!(run.status == 0 && !run.stdout.contains("does not keep"), "{run}");
     }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn an_instance_says_nothing_of_an_inlined_copy_for_another_type() {
+        let source = "\
+int *kept;
+struct Drops { void take(int *) {} };
+struct Keeps { void take(int *p) { kept = p; } };
+template <class T> [[gnu::always_inline]] inline void give(int *p) { T().take(p); }
+auto hook = &give<Drops>;
+void keep(int *p) { give<Keeps>(p); }
+";
+        let run = run(&Sandbox::with(&[("i.cpp", source)]), "attrs i.cpp -f give");
+        assert!(run.stdout.contains("nothing known"), "{run}");
+    }
 }

@@ -233,7 +233,24 @@ impl Program<'_> {
         }
         if let Some(all) = all.as_mut().filter(|_| !definition.inlined_into.is_empty()) {
             all.keep_for_any_caller();
+            if self.may_have_other_copies(db, definition)? {
+                all.argument_access = attrium_domain::Access::all();
+                for it in &mut all.subjects {
+                    (it.attributes, it.rejects_null) = Default::default();
+                }
+            }
         }
         Ok(all)
+    }
+
+    /// Whether an inlined copy may be of other code than any instance: for other generic arguments, or from a header
+    /// under another unit's macros. Attributes are deduced for instances alone.
+    fn may_have_other_copies(&self, db: &Snapshot, definition: &Definition) -> Result<bool> {
+        let has_instance =
+            |host: &Function| definition.instances.iter().any(|it| it.module() == host.module());
+        let is_compiled_once = definition.language == Language::Rust
+            || definition.inlined_into.iter().all(has_instance);
+        let source = db.source_function(definition.instances[0])?;
+        Ok(!is_compiled_once || source.is_none_or(|it| it.is_generic))
     }
 }
