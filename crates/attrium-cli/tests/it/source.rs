@@ -417,4 +417,21 @@ void keep(int *p) { give<Keeps>(p); }
         let run = run(&Sandbox::with(&[("i.cpp", source)]), "attrs i.cpp -f give");
         assert!(run.stdout.contains("nothing known"), "{run}");
     }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn a_name_may_be_a_constant_in_another_unit() {
+        let header =
+            "static inline int get(void) {\n#ifndef WIDE\n  int n = 1;\n#endif\n  return n;\n}\n";
+        let commands = r#"[{"directory": ".", "file": "a.c", "command": "cc a.c"},
+                           {"directory": ".", "file": "b.c", "command": "cc -DWIDE b.c"}]"#;
+        let sandbox = Sandbox::with(&[
+            ("get.h", header),
+            ("a.c", "#include \"get.h\"\nint a(void) { return get(); }\n"),
+            ("b.c", "static const int n = 9;\n#include \"get.h\"\nint b(void) { return get(); }\n"),
+            ("compile_commands.json", commands),
+        ]);
+        let run = run(&sandbox, "ranges . --json");
+        assert!(run.status == 0 && !run.stdout.contains("get.h"), "{run}");
+    }
 }

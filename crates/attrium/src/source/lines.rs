@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::debug_body::{CopyId, DebugBody, debug_body};
+use super::language::Language;
 use super::mentions::has_word;
 use super::program::{Definition, Location, Program};
 use super::range::VariableRange;
@@ -89,7 +90,9 @@ impl Program<'_> {
         type Readers = FxHashSet<(Function, CopyId)>;
         let mut found = BTreeMap::<(Location, &str), (Read, Readers, bool)>::new();
         let (mut declaring, mut copy_count) = (FxHashMap::<&str, Readers>::default(), 0);
-        for Copies { function, debug, ids } in self.copies(db, definition)? {
+        let copies = self.copies(db, definition)?;
+        let units = FxHashSet::from_iter(copies.iter().map(|it| it.function.module()));
+        for Copies { function, debug, ids } in copies {
             let owner = db.function_version(function)?;
             let all = db.read_function(function, |db, symbol| {
                 let mut all = reads(db, Described::unoptimised(db, symbol)?);
@@ -124,11 +127,17 @@ impl Program<'_> {
                 *is_global |= read.kind == ReadKind::GlobalLoad;
             }
         }
+        // In one text, a copy without the variable has none of its scope. Under another unit's macros, the name may
+        // be that of something else, such as a constant.
+        let first = definition.instances.first().map(|&it| db.source_function(it)).transpose()?;
+        let has_one_text = definition.language == Language::Rust
+            || first.flatten().is_some_and(|it| it.is_generic);
         let complete = |(mut read, readers, is_global): (Read, Readers, bool)| {
             let line = self.line(&read.location);
             read.is_spelled = line.is_none_or(|line| has_word(&line, &read.variable));
             let expected = if is_global { copy_count } else { declaring[&*read.variable].len() };
-            (readers.len() >= expected).then_some(read)
+            let reading = FxHashSet::from_iter(readers.iter().map(|it| it.0.module()));
+            (readers.len() >= expected && (has_one_text || reading == units)).then_some(read)
         };
         Ok(found.into_values().filter_map(complete).collect())
     }
