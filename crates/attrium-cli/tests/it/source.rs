@@ -434,4 +434,18 @@ void keep(int *p) { give<Keeps>(p); }
         let run = run(&sandbox, "ranges . --json");
         assert!(run.status == 0 && !run.stdout.contains("get.h"), "{run}");
     }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn a_pointer_that_is_written_through_by_name_is_not_const() {
+        let source = "\
+struct node { struct node *next; int mark; };
+void mark_next(struct node *a) { a = a->next; a->mark = 1; }
+void mark_never(struct node *b) { int on = 0; if (on) b->mark = 1; }
+int length(struct node *c) { int n = 0; for (; c; c = c->next) n++; return n; }
+";
+        let run = run(&Sandbox::with(&[("n.c", source)]), "suggest n.c");
+        let is_const = |name| run.stdout.contains(&format!("const-pointer {name}"));
+        assert_eq!(["a", "b", "c"].map(is_const), [false, false, true], "{run}");
+    }
 }

@@ -4,7 +4,7 @@
 use attrium_db::queries::{deduced_summary, deduction, facts, mentions, prepared};
 use attrium_db::{Db, Symbol, debug_nodes};
 use attrium_domain::{Access, Captures, Location, MemoryEffects};
-use attrium_ir::{FunctionHeader, ValueFlags};
+use attrium_ir::{FunctionHeader, InstId, Op, Value, ValueFlags};
 use rustc_hash::FxHashSet;
 
 use super::function::subprogram_node;
@@ -12,6 +12,7 @@ use super::language::Language;
 use super::parameters::{Parameter, Passing, Signature};
 use super::program::{Definition, Program};
 use super::types::TypeKind;
+use super::variables::Described;
 use crate::{AttributeKind, CapturePart, Function, FunctionAttributes, Result, Snapshot};
 
 /// What a function could declare.
@@ -131,7 +132,8 @@ impl Instance {
                 && attributes.holds(AttributeKind::ReadOnly)
                 && !is_kept
                 && pointee.is_some_and(|it| !it.is_const)
-                && !parameter.ty.spelling.ends_with("&&");
+                && !parameter.ty.spelling.ends_with("&&")
+                && !db.read_function(self.function, |db, it| may_write_by_name(db, it, index))?;
             // Up to version 22, clang takes `noescape` to forbid even a test for null. Since then it forbids a free.
             let kinds = [
                 (SuggestionKind::NoEscape, attributes.is_nocapture()),
@@ -243,6 +245,41 @@ impl Instance {
             SuggestionKind::ConstPointer => false,
         }
     }
+}
+
+/// `readonly` is about the argument, in live code. `const` binds the variable, whatever it is given later, and in
+/// dead code too.
+fn may_write_by_name(db: &dyn Db, function: Symbol, index: usize) -> bool {
+    let Some(Described { body, uses, .. }) = Described::unoptimised(db, function) else {
+        return false;
+    };
+    let argument = Value::Param(index as u32);
+    let stored = |user: InstId| match (body.insts[user].op, body.operands(user)) {
+        (Op::Store { .. }, &[value, address]) => Some((value, address)),
+        _ => None,
+    };
+    let Some((_, slot)) = uses.of(argument).iter().find_map(|it| stored(it.user)) else {
+        return false;
+    };
+    let in_slot = || uses.of(slot).iter().map(|it| it.user);
+    let loads = in_slot().filter(|&it| matches!(body.insts[it].op, Op::Load { .. }));
+    let mut pending = Vec::from_iter(loads.map(Value::Inst));
+    let (mut derived, mut is_handed_on) = (FxHashSet::from_iter([argument]), false);
+    while let Some(pointer) = pending.pop() {
+        if !derived.insert(pointer) {
+            continue;
+        }
+        for used in uses.of(pointer) {
+            match (body.insts[used.user].op, stored(used.user)) {
+                (Op::Gep(_), _) => pending.push(Value::Inst(used.user)),
+                (Op::Load { .. } | Op::ICmp(_), _) => {}
+                (_, Some((_, address))) if address == pointer => return true,
+                (_, Some((_, address))) if address == slot => {}
+                _ => is_handed_on = true,
+            }
+        }
+    }
+    is_handed_on && in_slot().filter_map(stored).any(|(value, _)| !derived.contains(&value))
 }
 
 /// Whether a parameter is an integer that is not meant to hold an address.
