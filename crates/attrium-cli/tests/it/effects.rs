@@ -285,6 +285,30 @@ fn the_gate_fails_closed() {
     "#]].assert_eq(&cases.map(outcome).concat());
 }
 
+/// The first line that `verify` prints for each pattern.
+fn verdicts(file: &str, source: &str, patterns: &[&str]) -> String {
+    let sandbox = Sandbox::with(&[(file, source)]);
+    let verdict = |pattern: &&str| {
+        fs::write(sandbox.path("attrium.toml"), require(&format!("{pattern:?}"))).unwrap();
+        let run = run(&sandbox, &format!("verify {file}"));
+        format!("exit {}, {}\n", run.status, run.stderr.lines().next().unwrap())
+    };
+    patterns.iter().map(verdict).collect()
+}
+
+#[test]
+fn a_closure_that_is_called_and_handed_out_stands_on_its_own() {
+    let source = "\
+pub fn returned() -> impl Fn(usize) -> u8 { let get = |i: usize| [1, 2][i]; get(0); get }
+pub fn stored(to: &mut fn(usize) -> u8) { let get = |i: usize| [1, 2][i]; get(0); *to = get; }
+";
+    expect![[r#"
+        exit 1, error: `k::returned::{closure#0}` may panic
+        exit 1, error: `k::stored::{closure#0}` may panic
+    "#]]
+    .assert_eq(&verdicts("k.rs", source, &["k::r*", "k::s*"]));
+}
+
 #[test]
 fn a_violation_has_its_chain_in_every_format() {
     let sandbox = Sandbox::with(&[("k.rs", SOURCE), ("attrium.toml", &require("\"k::dot\""))]);

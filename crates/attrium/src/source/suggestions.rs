@@ -296,7 +296,7 @@ fn is_virtual(db: &dyn Db, function: Symbol) -> bool {
     declaration.is_some_and(|it| it.word("spFlags").contains("Virtual"))
 }
 
-fn is_address_taken(db: &Snapshot, function: Function) -> Result<bool> {
+pub(super) fn is_address_taken(db: &Snapshot, function: Function) -> Result<bool> {
     let names = db.names_of(function)?;
     db.read(|db| names.iter().any(|&name| mentions(db, Symbol::of(db, name)).is_address_taken))
 }

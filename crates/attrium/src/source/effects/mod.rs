@@ -2,6 +2,7 @@
 
 mod chain;
 mod checks;
+mod closures;
 mod frames;
 mod sites;
 mod text;

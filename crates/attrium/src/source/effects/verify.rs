@@ -2,7 +2,7 @@
 
 use super::chain::EffectExplanation;
 use super::sites::SourceSite;
-use crate::contracts::{Allowance, Pattern, Place, Promise, Requirement, is_closure};
+use crate::contracts::{Allowance, Pattern, Place, Promise, Requirement};
 use crate::source::program::{Definition, Program};
 use crate::source::search::Search;
 use crate::{Effect, Result, Snapshot, Verdict};
@@ -166,21 +166,6 @@ impl Program<'_> {
             found.violations.push(Violation::unmatched(pattern, message, near));
         }
         Ok(fitting)
-    }
-
-    /// Whether it is a closure that a function around it calls. Its effects then count there, for the arguments that
-    /// it really gets. One that is returned or stored has to stand on its own.
-    fn is_run_where_written(&self, db: &Snapshot, inner: &Definition) -> Result<bool> {
-        let around =
-            self.definitions().iter().filter(|it| is_closure(&inner.name) && inner.is_inside(it));
-        for outer in around {
-            if self.callees(db, outer)?.iter().any(|it| inner.instances.contains(&it.0))
-                || outer.hosts().any(|it| inner.inlined_into.contains(&it))
-            {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 
     fn faults(

@@ -1,0 +1,70 @@
+//! The closures and futures that a function makes, whose code runs apart from its own.
+
+use attrium_db::{Db, Symbol, debug_nodes};
+use rustc_hash::FxHashSet;
+
+use crate::contracts::is_closure;
+use crate::source::function::subprogram_node;
+use crate::source::language::Language;
+use crate::source::names::segments;
+use crate::source::program::{Definition, Program};
+use crate::source::suggestions::is_address_taken;
+use crate::{Result, Snapshot};
+
+/// The last names, such as `{closure#0}`, of a Rust function's own closures and futures that its result's type holds.
+fn in_result(db: &dyn Db, function: Symbol) -> Option<Vec<String>> {
+    let subprogram = subprogram_node(db, debug_nodes(db, function.module(db)), function)?;
+    let result = segments(&subprogram.child("type")?.list("types").next()??).join("::");
+    let start = format!("::{}::{{", subprogram.string("name")?.split('<').next()?);
+    let kinds =
+        result.split(&start).skip(1).filter_map(|it| it.split_once('}')?.0.split_once("_env#"));
+    Some(kinds.map(|(kind, number)| format!("{{{kind}#{number}}}")).collect())
+}
+
+/// The whole names of those that any instance returns.
+fn returned(db: &Snapshot, definition: &Definition) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for &instance in definition.instances.iter().filter(|_| definition.language == Language::Rust) {
+        let last = db.read_function(instance, in_result)?.into_iter().flatten();
+        names.extend(last.map(|it| format!("{}::{it}", definition.name)));
+    }
+    names.sort();
+    names.dedup();
+    Ok(names)
+}
+
+impl Program<'_> {
+    /// Whether it is a closure that a function around it calls. Its effects then count there, for the arguments that
+    /// it really gets. One that is also returned or stored has to stand on its own.
+    pub(super) fn is_run_where_written(&self, db: &Snapshot, inner: &Definition) -> Result<bool> {
+        let all = self.definitions().iter();
+        let around =
+            Vec::from_iter(all.filter(|it| is_closure(&inner.name) && inner.is_inside(it)));
+        let mut is_called = false;
+        for &outer in &around {
+            is_called = is_called
+                || self.callees(db, outer)?.iter().any(|it| inner.instances.contains(&it.0))
+                || outer.hosts().any(|it| inner.inlined_into.contains(&it));
+            if returned(db, outer)?.contains(&inner.name) {
+                return Ok(false);
+            }
+            // C++ gives a lambda's type no name to tell it by.
+            for &instance in outer.instances.iter().filter(|_| outer.language == Language::Cpp) {
+                let result = db.source_signature(instance)?.map(|it| it.result.spelling);
+                if result.is_some_and(|it| it.contains("(unnamed)") || it.contains("(lambda")) {
+                    return Ok(false);
+                }
+            }
+        }
+        // Without its type, a closure can be called only through a pointer to it or to a wrapper.
+        let (mut pending, mut seen) = (Vec::from_iter(inner.hosts()), FxHashSet::default());
+        while let Some(function) = pending.pop().filter(|_| is_called) {
+            if seen.insert(function) && !around.iter().any(|it| it.hosts().any(|it| it == function))
+            {
+                is_called = !is_address_taken(db, function)?;
+                pending.extend(db.callers(function)?.into_iter().map(|it| it.function));
+            }
+        }
+        Ok(is_called)
+    }
+}
