@@ -71,7 +71,10 @@ pub fn print_chains(view: &View, name: &str, effect: Effect, is_json: bool) -> R
     for definition in &definitions {
         let explain = || view.program.explain_effect(view.db, definition, effect);
         let Some(found) = analysing(&definition.instances, explain)? else {
-            let why = why_not_analysed(definition);
+            let why = match definition.instances.is_empty() {
+                true => why_not_analysed(definition),
+                false => "nothing in this build polls its future",
+            };
             return Err(Failure::new(format_args!("`{}` is not analysed: {why}", definition.name)));
         };
         if is_json {

@@ -310,6 +310,19 @@ pub fn stored(to: &mut fn(usize) -> u8) { let get = |i: usize| [1, 2][i]; get(0)
 }
 
 #[test]
+fn a_future_or_a_closure_without_code_is_not_proved() {
+    let source = "\
+pub async fn later<T: Copy>(a: &[T]) -> T { a[0] }
+pub fn getter<T>(_: T) -> impl Fn(&[u8]) -> u8 { |a| a[0] }
+pub fn both(a: &[u8]) -> impl Sized { (later(a), getter(0)) }
+";
+    expect![[r#"
+        exit 1, error: `k::later` is not analysed: nothing in this build polls its future
+        exit 1, error: `k::getter::{closure#0}` is not analysed: it is generic, and nothing in this build uses it
+    "#]].assert_eq(&verdicts("k.rs", source, &["k::later", "k::get*"]));
+}
+
+#[test]
 fn a_violation_has_its_chain_in_every_format() {
     let sandbox = Sandbox::with(&[("k.rs", SOURCE), ("attrium.toml", &require("\"k::dot\""))]);
     expect![[r#"

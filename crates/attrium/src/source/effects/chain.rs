@@ -46,6 +46,9 @@ impl Program<'_> {
         effect: Effect,
     ) -> Result<Option<EffectExplanation>> {
         let Some(&instance) = definition.instances.first() else { return Ok(None) };
+        if self.is_unpolled(db, definition)? {
+            return Ok(None);
+        }
         let (snapshot, starts) = (db, self.starts(db, definition)?);
         db.read(|db| {
             Some(match shortest_chain(db, self.verdicts(db), &starts, effect.as_set()) {

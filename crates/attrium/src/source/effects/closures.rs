@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::contracts::is_closure;
 use crate::source::function::subprogram_node;
 use crate::source::language::Language;
+use crate::source::mentions::has_word;
 use crate::source::names::segments;
 use crate::source::program::{Definition, Program};
 use crate::source::suggestions::is_address_taken;
@@ -33,7 +34,58 @@ fn returned(db: &Snapshot, definition: &Definition) -> Result<Vec<String>> {
     Ok(names)
 }
 
+/// The generic arguments of each instance, as debug information spells them.
+fn generic_arguments(db: &Snapshot, definition: &Definition) -> Result<FxHashSet<Option<String>>> {
+    let arguments = |db: &dyn Db, function: Symbol| {
+        let subprogram = subprogram_node(db, debug_nodes(db, function.module(db)), function)?;
+        Some(subprogram.string("name")?.split_once('<')?.1.to_owned())
+    };
+    definition.instances.iter().map(|&it| db.read_function(it, arguments)).collect()
+}
+
 impl Program<'_> {
+    /// Whether it is an `async fn` with an instance whose future has no code, as nothing in this build polls it.
+    pub(super) fn is_unpolled(&self, db: &Snapshot, definition: &Definition) -> Result<bool> {
+        let first = definition.instances.first().filter(|_| definition.language == Language::Rust);
+        let Some(&first) = first else { return Ok(false) };
+        let name = format!("{}::{{async_fn#0}}", definition.name);
+        let bodies = || self.definitions().iter().filter(|it| it.name == name);
+        if db.source_signature(first)?.is_none() {
+            // Line tables have no types.
+            let line = self.line(&definition.location).unwrap_or_default();
+            let is_async = line.split_once("fn ").is_some_and(|it| has_word(it.0, "async"));
+            return Ok(is_async && bodies().next().is_none());
+        }
+        if !returned(db, definition)?.contains(&name) {
+            return Ok(false);
+        }
+        let mut polled = FxHashSet::default();
+        for body in bodies() {
+            polled.extend(generic_arguments(db, body)?);
+        }
+        Ok(!generic_arguments(db, definition)?.is_subset(&polled))
+    }
+
+    /// The closures and `async` blocks that are returned and have no code, as nothing in this build runs them.
+    pub(super) fn uncompiled_closures(&self, db: &Snapshot) -> Result<Vec<Definition>> {
+        let compiled = FxHashSet::from_iter(self.definitions().iter().map(|it| &it.name));
+        let mut found = Vec::new();
+        for outer in self.definitions() {
+            // Any other function is compiled with all of its closures.
+            let first = outer.instances.first().map(|&it| db.source_function(it)).transpose()?;
+            if !first.flatten().is_some_and(|it| it.is_generic) {
+                continue;
+            }
+            for name in returned(db, outer)? {
+                if !compiled.contains(&name) && !name.ends_with("{async_fn#0}") {
+                    let (instances, inlined_into) = Default::default();
+                    found.push(Definition { name, instances, inlined_into, ..outer.clone() });
+                }
+            }
+        }
+        Ok(found)
+    }
+
     /// Whether it is a closure that a function around it calls. Its effects then count there, for the arguments that
     /// it really gets. One that is also returned or stored has to stand on its own.
     pub(super) fn is_run_where_written(&self, db: &Snapshot, inner: &Definition) -> Result<bool> {

@@ -80,9 +80,9 @@ impl Program<'_> {
     }
 
     /// What holds of every instance of `definition`, for any arguments. `None` if it is not analysed, as all of its
-    /// copies are inlined.
+    /// copies are inlined or its future is never polled.
     pub fn effects(&self, db: &Snapshot, definition: &Definition) -> Result<Option<Effects>> {
-        if definition.instances.is_empty() {
+        if definition.instances.is_empty() || self.is_unpolled(db, definition)? {
             return Ok(None);
         }
         let starts = self.starts(db, definition)?;

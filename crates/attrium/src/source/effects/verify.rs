@@ -69,7 +69,7 @@ impl Program<'_> {
         let mut found = Verification::default();
         let Some(all) = &self.assumptions else { return Ok(found) };
         let contracts = &all.contracts;
-        let uncompiled = self.uncompiled();
+        let uncompiled = [self.uncompiled(), self.uncompiled_closures(db)?].concat();
         let known: Vec<_> = self.definitions().iter().chain(&uncompiled).collect();
         let mut duties = Vec::<(&Definition, &Pattern, &Requirement)>::new();
         for requirement in &contracts.requirements {
@@ -102,6 +102,9 @@ impl Program<'_> {
             {
                 let faults = match promise {
                     _ if definition.instances.is_empty() => vec![Fault::NotAnalysed],
+                    Promise::Never(_) if self.is_unpolled(db, definition)? => {
+                        vec![Fault::NotAnalysed]
+                    }
                     Promise::Never(effect) => {
                         self.faults(db, definition, effect, &mut is_used, &mut found)?
                     }
@@ -231,6 +234,9 @@ impl Violation {
         let predicate = match &fault {
             Fault::Effect(it) => it.verdict.phrase(it.effect),
             Fault::Attribute(keyword) => format!("is not known to be `{keyword}`"),
+            _ if !definition.instances.is_empty() => {
+                "is not analysed: nothing in this build polls its future".to_owned()
+            }
             _ if definition.inlined_into.is_empty() => {
                 "is not analysed: it is generic, and nothing in this build uses it".to_owned()
             }
