@@ -81,7 +81,7 @@ fn print_violation(findings: &Findings, violation: &Violation, hidden: usize) {
                 format!("`attrium explain` with `{name}` and `{topic}` says why"),
             ));
         }
-        Fault::NotAnalysed => {
+        Fault::NotAnalysed if violation.definition.is_some() => {
             notes.push((
                 Level::HELP,
                 "use it from a function that is compiled, or list it under `except`".into(),

@@ -391,4 +391,15 @@ mod clang {
             "{run}"
         );
     }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn a_function_without_debug_information_is_not_passed_over() {
+        let source = "void dsp_run(void) {}\n__attribute__((nodebug)) void dsp_stop(void) { __builtin_trap(); }\n";
+        expect![[r#"
+            exit 1, error: `dsp_stop` is not analysed: it has no debug information
+            exit 0, note: all contracts hold for 1 function
+        "#]]
+        .assert_eq(&verdicts("d.c", source, &["dsp_*", "dsp_run"]));
+    }
 }

@@ -1,8 +1,12 @@
 //! Checks a program against its contracts. Whatever is not proved is a violation.
 
+use attrium_db::queries::header;
+use attrium_ir::Linkage;
+
 use super::chain::EffectExplanation;
 use super::sites::SourceSite;
 use crate::contracts::{Allowance, Pattern, Place, Promise, Requirement};
+use crate::source::names::path_of_symbol;
 use crate::source::program::{Definition, Program};
 use crate::source::search::Search;
 use crate::{Effect, Result, Snapshot, Verdict};
@@ -72,12 +76,26 @@ impl Program<'_> {
         let uncompiled = [self.uncompiled(), self.uncompiled_closures(db)?].concat();
         let known: Vec<_> = self.definitions().iter().chain(&uncompiled).collect();
         let mut duties = Vec::<(&Definition, &Pattern, &Requirement)>::new();
+        let undescribed = self.undescribed(db)?;
         for requirement in &contracts.requirements {
-            let mut excepted = Vec::new();
+            let (mut excepted, mut unseen) = (Vec::new(), undescribed.clone());
             for pattern in &requirement.except {
+                let (fits, before) = (
+                    |it: &(&str, String)| pattern.fits_function(it.0, &it.1),
+                    found.violations.len(),
+                );
                 excepted.extend(self.fitting(db, &known, pattern, &mut found)?);
+                if undescribed.iter().any(fits) {
+                    found.violations.truncate(before);
+                    unseen.retain(|it| !fits(it));
+                }
             }
             for pattern in &requirement.functions {
+                for (_, name) in unseen.iter().filter(|it| pattern.fits_function(it.0, &it.1)) {
+                    let message = format!("`{name}` is not analysed: it has no debug information");
+                    let (place, fault) = (pattern.place, Fault::NotAnalysed);
+                    found.violations.push(Violation { place, definition: None, fault, message });
+                }
                 let mut fitting = self.fitting(db, &known, pattern, &mut found)?;
                 if fitting.extract_if(.., |it| excepted.contains(it)).count() > 0
                     && fitting.is_empty()
@@ -139,6 +157,29 @@ impl Program<'_> {
         found.assumed.sort();
         found.assumed.dedup();
         found.allowed.sort_by(|a, b| a.0.location.cmp(&b.0.location));
+        Ok(found)
+    }
+
+    /// The unit and the path of each exported function without debug information, as under `nodebug`. It is no
+    /// [`Definition`], so a pattern would pass it over in silence.
+    fn undescribed<'db>(&self, db: &'db Snapshot) -> Result<Vec<(&'db str, String)>> {
+        let mut found = Vec::new();
+        for &module in &self.modules {
+            for function in db.functions(module)? {
+                let is_exported = db.read_function(function, |db, it| {
+                    header(db, it).is_some_and(|it| it.linkage == Linkage::External)
+                })?;
+                if is_exported && db.source_function(function)?.is_none() {
+                    found.push((
+                        db.module_name(module)?,
+                        path_of_symbol(&db.function_name(function)?),
+                    ));
+                }
+            }
+        }
+        // rustc writes these itself.
+        found.retain(|it| it.1 != "main" && !it.1.starts_with("__rust"));
+        found.sort();
         Ok(found)
     }
 
