@@ -24,7 +24,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for diagnostic in db.diagnostics(module).unwrap() {
         assert!(text.get(diagnostic.range.clone()).is_some(), "{diagnostic:?} is outside the text");
     }
-    report(&db);
+    // Asking everything takes many times as long as parsing, which would leave the parser few runs.
+    if bytes.len() % 16 == 0 {
+        report(&db);
+    }
 });
 
 fn messages(module: &Module) -> Vec<&str> {

@@ -5,7 +5,7 @@ mod functions;
 mod program;
 mod variables;
 
-use attrium::{Function, Result, Snapshot};
+use crate::support::source::listing;
 
 macro_rules! fixture {
     ($name:literal) => {
@@ -17,24 +17,6 @@ const SIGNATURES: &str = fixture!("signatures.ll");
 const OPTIMISED: &str = fixture!("signatures-optimised.ll");
 const READS: &str = fixture!("reads.ll");
 const KERNELS: &str = fixture!("kernels.ll");
-
-/// Every answer of the source view about one function.
-pub fn listing(db: &Snapshot, function: Function) -> Result<String> {
-    let mut text =
-        format!("{:?} {:?}\n", db.source_function(function)?, db.source_signature(function)?);
-    for read in db.variable_reads(function)? {
-        text += &format!("{} {} {:?}\n", read.location, read.name, read.range);
-    }
-    for instruction in db.instructions(function)? {
-        let Some(location) = db.source_location(instruction)? else { continue };
-        text += &format!("{location} {:?}\n", db.source_frames(instruction)?);
-        for variable in db.variables_in_scope(instruction)? {
-            text +=
-                &format!("{variable:?} {:?}\n", db.variable_range(instruction, &variable.name)?);
-        }
-    }
-    Ok(text)
-}
 
 /// The same module as LLVM 18 and earlier print it, with calls in place of records.
 fn with_intrinsics(ir: &str) -> String {

@@ -1,5 +1,9 @@
 //! What several files of tests share.
 
+pub mod code;
+pub mod effects;
+pub mod source;
+
 use std::collections::BTreeSet;
 
 use attrium::{
@@ -16,9 +20,9 @@ pub const ANALYSES: &[Analysis] = &[
     |db, function| Ok(format!("{:?}", db.function_diagnostics(function)?)),
     attributes_inside,
     explanations,
-    crate::code::listing,
-    crate::code::callers,
-    crate::source::listing,
+    code::listing,
+    code::callers,
+    source::listing,
     contradictions,
     ranges,
     equivalences,
@@ -30,7 +34,7 @@ pub const ANALYSES: &[Analysis] = &[
     |db, function| names(db, db.users(function)?),
     call_targets,
     blockers,
-    crate::effects::listing,
+    effects::listing,
     |db, function| names(db, db.assumptions_behind(function)?),
 ];
 
@@ -40,7 +44,7 @@ pub const FACTS: &[Analysis] = &[
     attributes,
     attributes_inside,
     own_steps,
-    crate::code::listing,
+    code::listing,
     contradictions,
     ranges,
     equivalences,
