@@ -145,6 +145,9 @@ impl Solver<'_> {
                 && matches!(self.terms.kind(stored), Kind::Aggregate(_) | Kind::Splat)
             {
                 let whole = Constant { parts: &self.body.consts, id: constant };
+                whole
+                    .is_stored_at(offset.into(), &self.terms.type_of(ty), self.layout)
+                    .then_some(())?;
                 return self.part_of_constant(whole, offset.into(), ty).map(Written::Value);
             }
             return self.part_of(stored, size?, offset, ty, read.size?).map(Written::Value);

@@ -71,6 +71,26 @@ impl<'a> Constant<'a> {
         }
     }
 
+    /// Whether storing this constant defines all that a load of type `ty` reads at `offset`. Unlike an initializer, a
+    /// store leaves `undef` in padding, and anything in the spare bits of a type such as `i9`.
+    pub fn is_stored_at(self, offset: u64, ty: &Type, layout: &DataLayout) -> bool {
+        let members = |offset| {
+            std::iter::successors(Some((&self.parts[self.id].0, offset)), |&(ty, at)| {
+                member_at(ty, at, layout).map(|(_, member, start)| (member, at - start))
+            })
+        };
+        let is_defined = |offset| {
+            members(offset).all(|(ty, at)| layout.store_size(ty).is_some_and(|size| at < size))
+                && members(offset)
+                    .last()
+                    .is_some_and(|(leaf, _)| layout.bits(leaf).is_some_and(|bits| bits % 8 == 0))
+        };
+        members(offset).any(|it| it == (ty, 0))
+            || layout.store_size(ty).is_some_and(|size| {
+                size <= MAX_ASSEMBLED && (0..size).all(|index| is_defined(offset + index))
+            })
+    }
+
     /// What a load of type `ty` yields at `offset`. The answer names no other constant, and is never `undef`.
     pub fn read(self, offset: u64, ty: &Type, layout: &DataLayout) -> Option<Const> {
         let ((leaf_type, leaf), inside) = self.leaf_at(offset, layout)?;
