@@ -94,11 +94,13 @@ impl Solver<'_> {
         }
         // The promise is tied to the operand itself, and not to whatever equals it.
         let mut operand = *self.body.operands(access).last()?;
-        while let Value::Inst(inst) = operand
-            && self.body.insts[inst].op != Op::Copy
-            && let Some(Address { base, offset: Some(0), .. }) = Address::step(self.body, inst)
-        {
-            operand = base;
+        for _ in 0..MAX_STEPS {
+            if let Value::Inst(inst) = operand
+                && self.body.insts[inst].op != Op::Copy
+                && let Some(Address { base, offset: Some(0), .. }) = Address::step(self.body, inst)
+            {
+                operand = base;
+            }
         }
         let number = self.number_of(operand)?;
         let pointer = match operand {

@@ -205,6 +205,15 @@ pub(super) fn apply(prepared: &mut Prepared, forwarding: &Forwarding) {
             });
         }
         let mut inst = inst.clone();
+        // The promise is tied to the loaded pointer, and does not pass to the stored one that takes its place.
+        if inst.flags.contains(InstFlags::INVARIANT_GROUP)
+            && let Some((pointer, _)) = inst.op.access()
+            && let Address { base: Value::Inst(base), offset: Some(0), .. } =
+                Address::of(old, old.operands(id)[pointer])
+            && copies.contains_idx(base)
+        {
+            inst.flags.remove(InstFlags::INVARIANT_GROUP);
+        }
         if let Some(&value) = copies.get(id) {
             operands[inst.operands.start as usize] = value;
             (inst.op, inst.flags) = (Op::Copy, InstFlags::empty());
