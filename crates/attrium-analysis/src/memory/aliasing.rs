@@ -124,9 +124,8 @@ impl<'a> Aliasing<'a> {
             matches!(live.body.insts[inst].op, Op::Load { .. } | Op::Store { .. })
         };
         let tags = tags.filter(is_access).collect();
-        let renews = |inst| {
-            prepared.intrinsic(inst) == Some(Intrinsic::ScopeStart) && order.may_repeat(inst)
-        };
+        let renews =
+            |inst| prepared.does_at_least(inst, Intrinsic::ScopeStart) && order.may_repeat(inst);
         let renews_scopes = inputs.tags.has_scopes() && live.insts().any(renews);
         Self {
             inputs,

@@ -110,7 +110,7 @@ pub trait Clobbers<'a> {
         }
         let prepared = aliasing.inputs.prepared;
         let is_late_slot = |bytes: &Bytes<_>| matches!(bytes.object, Object::Local(it) if prepared.as_slot(it) >= Some(prepared.end_of_fixed_slots));
-        if prepared.intrinsic(call) == Some(Intrinsic::StackRestore)
+        if prepared.does_at_least(call, Intrinsic::StackRestore)
             && read.bytes.iter().any(is_late_slot)
         {
             return true;

@@ -142,6 +142,12 @@ impl Prepared {
         self.body.insts[inst].op.call().is_some_and(|call| self.call(call).is_volatile)
     }
 
+    /// Whether `inst` calls `intrinsic`, also under a bundle. That adds to what the call does, and takes nothing away.
+    pub fn does_at_least(&self, inst: InstId, intrinsic: Intrinsic) -> bool {
+        let call = self.body.insts[inst].op.call();
+        call.and_then(|call| self.call(call).sole_target()?.function.intrinsic) == Some(intrinsic)
+    }
+
     pub fn is_lifetime_marker(&self, inst: InstId) -> bool {
         matches!(self.intrinsic(inst), Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))
     }
