@@ -236,6 +236,16 @@ impl Contents {
         })
     }
 
+    /// The same, across a step that need not be `inbounds`. Enough of those add up to a lap of the address space, so
+    /// what lies beyond the last word may then lie anywhere.
+    #[must_use]
+    pub fn rebased_by_step(mut self, offset: Option<i64>, inbounds: bool) -> Self {
+        if !inbounds {
+            self.anywhere |= self.words[WORDS - 1];
+        }
+        self.rebased(offset)
+    }
+
     /// The usage of the source of a copy that lands on `target` in this memory.
     #[must_use]
     pub fn copied_to(&self, target: Span) -> Self {

@@ -78,7 +78,11 @@ pub(super) fn filled_by_callee(live: LiveBody<'_>, inst: InstId) -> impl Iterato
         let (seen, done) = (live.arguments(inst)[index].usage, stored.params[index].settled());
         let found = holder(live.prepared, live.body.arguments(inst)[index])
             .filter(|_| seen.contents | done.contents == seen.contents);
-        let places = stored.places.map(|word| word & bit).rebased(found.and_then(|it| it.1));
+        let inbounds = Address::of(live.body, live.body.arguments(inst)[index]).inbounds;
+        let places = stored
+            .places
+            .map(|word| word & bit)
+            .rebased_by_step(found.and_then(|it| it.1), inbounds);
         Some(Filled { bit, holder: found.map(|it| it.0), places })
     });
     each.take(if stored.is_some() { Usage::BEHIND_EACH.len() } else { 0 })

@@ -180,8 +180,12 @@ impl PointerUses {
                 let offset = step.and_then(|step| step.offset);
                 let keeps_nullness = step.is_some_and(|step| shares_nullness(body, step));
                 let own = if keeps_nullness { result.own } else { result.own.displaced() };
-                let usage = PointerUsage { own, contents: result.contents.rebased(offset) };
-                (usage, Derived { how: "a pointer is derived from it", offset })
+                let inbounds = step.is_some_and(|step| step.inbounds);
+                let contents = result.contents.rebased_by_step(offset, inbounds);
+                (
+                    PointerUsage { own, contents },
+                    Derived { how: "a pointer is derived from it", offset },
+                )
             }
             Op::ICmp(predicate) => {
                 let other = body.as_const(operands[1 - operand as usize]);
