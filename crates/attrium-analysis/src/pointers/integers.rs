@@ -1,7 +1,7 @@
 //! Follows an integer that was made from a pointer, to see whether a pointer can be made of it again.
 //!
 //! The result of an `inttoptr` is based on the pointers that contribute to its operand. An integer that only decides
-//! branches, lengths and offsets contributes to none, just as a comparison of pointers does not.
+//! branches, lengths and the places of accesses contributes to none, just as a comparison of pointers does not.
 
 use attrium_domain::Usage;
 use attrium_ir::{BinaryOp, CastOp, Const, InstFlags, Op, Type};
@@ -23,7 +23,7 @@ pub fn usage_as_integer(live: LiveBody<'_>, inst: InstId) -> Usage {
         next += 1;
         for used in live.uses(Value::Inst(integer)) {
             steps += 1;
-            match flow(live, used) {
+            match flow(live, used, integer == inst) {
                 _ if steps > MAX_USES => return Usage::ESCAPES,
                 Flow::Ends => {}
                 Flow::Continues if found.contains(&used.user) => {}
@@ -44,7 +44,8 @@ enum Flow {
     Lost,
 }
 
-fn flow(live: LiveBody<'_>, Use { user, operand }: Use) -> Flow {
+/// `is_first` says that the value used is the integer itself, and not one computed from it.
+fn flow(live: LiveBody<'_>, Use { user, operand }: Use, is_first: bool) -> Flow {
     let LiveBody { prepared, body, .. } = live;
     let (data, operands) = (&body.insts[user], body.operands(user));
     let as_pointer = |value| match body.definition(value) {
@@ -55,25 +56,32 @@ fn flow(live: LiveBody<'_>, Use { user, operand }: Use) -> Flow {
         Op::ICmp(_) | Op::Branch | Op::Switch => Flow::Ends,
         // The distance between two places in one object says nothing of where that is.
         Op::Binary(BinaryOp::Sub)
-            if let (Some(first), Some(second)) =
-                (as_pointer(operands[0]), as_pointer(operands[1]))
+            if is_first
+                && let (Some(first), Some(second)) =
+                    (as_pointer(operands[0]), as_pointer(operands[1]))
                 && are_in_one_object(live, [first, second], user) =>
         {
             Flow::Ends
         }
-        // The result is based on the pointer operand, and stays in its object.
+        // The result is based on the pointer operand, and stays in its object. Its address still holds the integer.
         Op::Gep(_)
             if data.flags.contains(InstFlags::INBOUNDS)
                 && body
                     .as_const(operands[0])
                     .is_none_or(|it| matches!(it, Const::Address { .. })) =>
         {
+            Flow::Continues
+        }
+        Op::Load { .. } | Op::Store { .. }
+            if !data.flags.contains(InstFlags::VOLATILE)
+                && data.op.access().is_some_and(|access| access.0 == operand as usize) =>
+        {
             Flow::Ends
         }
         Op::Binary(_) | Op::Phi | Op::Select | Op::Copy | Op::Freeze | Op::ExtractValue => {
             Flow::Continues
         }
-        Op::Cast(CastOp::Trunc | CastOp::ZExt | CastOp::SExt) => Flow::Continues,
+        Op::Cast(CastOp::Trunc | CastOp::ZExt | CastOp::SExt | CastOp::PtrToInt) => Flow::Continues,
         Op::Ret if matches!(body.type_of(operands[0]), Type::Int(_)) => Flow::Returned,
         Op::Store { .. }
             if !data.flags.contains(InstFlags::VOLATILE)
@@ -84,6 +92,13 @@ fn flow(live: LiveBody<'_>, Use { user, operand }: Use) -> Flow {
         Op::Call(call) if body.calls[call].bundles.is_empty() => match prepared.intrinsic(user) {
             Some(it) if it.is_arithmetic() || it == Intrinsic::Identity => Flow::Continues,
             Some(Intrinsic::MemCopy | Intrinsic::MemSet) if operand == 2 => Flow::Ends,
+            _ if body.type_of(operands[operand as usize]).is_pointer()
+                && live.arguments(user).get(operand as usize).is_some_and(|it| {
+                    !it.usage.own.intersects(Usage::ESCAPES | Usage::RETURNED | Usage::BEHIND)
+                }) =>
+            {
+                Flow::Ends
+            }
             _ => Flow::Lost,
         },
         _ => Flow::Lost,
