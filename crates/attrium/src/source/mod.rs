@@ -15,6 +15,7 @@ mod findings;
 mod frames;
 mod function;
 mod graphs;
+mod inlined;
 mod intrinsics;
 mod language;
 mod lines;

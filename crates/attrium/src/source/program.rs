@@ -5,13 +5,12 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use attrium_db::debug_nodes;
-use attrium_db::text::Key;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::assumptions::Assumptions;
 use super::debug_body::{PlaceId, debug_body};
 use super::function::SourceFunction;
+use super::inlined::{inlined_functions, with_own_copies};
 use super::language::Language;
 use crate::{Function, Instruction, Module, Result, Snapshot, SourceLocation};
 
@@ -112,11 +111,9 @@ impl<'files> Program<'files> {
         let modules_set = modules.iter().copied().collect();
         let mut program =
             Self { files, names, modules: modules_set, definitions, of_instance, assumptions };
-        let mut functions = Vec::new();
-        for &module in modules {
-            let has_copies = program.has_inlined_copies(db, module)?;
-            functions.extend(db.functions(module)?.into_iter().map(|it| (it, has_copies)));
-        }
+        let is_own = |location: &SourceLocation| program.file_name(location).is_some();
+        let functions =
+            in_parallel(db, modules, |db, &it| with_own_copies(db, it, is_own))?.concat();
         let sources = in_parallel(db, &functions, |db, &(function, has_copies)| {
             let inlined = if has_copies { inlined_functions(db, function)? } else { Vec::new() };
             Ok((db.source_function(function)?, inlined))
@@ -145,22 +142,6 @@ impl<'files> Program<'files> {
             program.of_instance.extend(definition.instances.iter().map(|&it| (it, index)));
         }
         Ok(program)
-    }
-
-    /// Whether some of the user's code is inlined in the module. Its metadata tells, with no body parsed.
-    fn has_inlined_copies(&self, db: &Snapshot, module: Module) -> Result<bool> {
-        let document = &db.module_data(module)?.document;
-        let finder = memchr::memmem::Finder::new("inlinedAt:");
-        db.read(|db| {
-            let (nodes, mut scopes) = (debug_nodes(db, module.id), FxHashSet::default());
-            let items = document.items().map(|id| document.item(id));
-            items.filter(|item| finder.find(item.text().as_bytes()).is_some()).any(|item| {
-                let Some(Key::Metadata(number)) = item.key() else { return true };
-                let node = nodes.numbered(number).filter(|it| scopes.insert(it.word("scope")));
-                let location = node.and_then(|node| SourceLocation::of(&node));
-                location.is_some_and(|location| self.file_name(&location).is_some())
-            })
-        })
     }
 
     pub(super) fn file_name(&self, location: &SourceLocation) -> Option<Arc<str>> {
@@ -248,14 +229,6 @@ impl<'files> Program<'files> {
             None => super::names::of_symbol(&db.function_name(function)?),
         })
     }
-}
-
-fn inlined_functions(db: &Snapshot, function: Function) -> Result<Vec<SourceFunction>> {
-    let Some(debug) = db.read_function(function, debug_body)? else { return Ok(Vec::new()) };
-    let mut seen = FxHashSet::default();
-    let copies =
-        debug.copies.values().filter(|it| it.inlined_at.is_some() && seen.insert(it.function));
-    Ok(copies.map(|copy| debug.functions[copy.function].source.clone()).collect())
 }
 
 /// On all threads, with no analysis beforehand.
