@@ -8,9 +8,12 @@ use crate::source::function::subprogram_node;
 use crate::source::language::Language;
 use crate::source::mentions::has_word;
 use crate::source::names::segments;
-use crate::source::program::{Definition, Program};
+use crate::source::program::{Definition, Location, Program};
 use crate::source::suggestions::is_address_taken;
 use crate::{Result, Snapshot};
+
+/// In lines.
+const LONGEST_HEADER: usize = 40;
 
 /// The last names, such as `{closure#0}`, of a Rust function's own closures and futures that its result's type holds.
 fn in_result(db: &dyn Db, function: Symbol) -> Option<Vec<String>> {
@@ -43,7 +46,39 @@ fn generic_arguments(db: &Snapshot, definition: &Definition) -> Result<FxHashSet
     definition.instances.iter().map(|&it| db.read_function(it, arguments)).collect()
 }
 
+/// What follows the parameters of the Rust function that `text` starts with, up to its body.
+fn after_parameters(text: &str) -> Option<&str> {
+    let (header, mut depth) = (text.split_once("fn ")?.1, 0_usize);
+    let ends_parameters = |&(at, character): &(usize, char)| {
+        match character {
+            '(' | '<' => depth += 1,
+            '>' if header[..at].ends_with('-') => {}
+            ')' | '>' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        character == ')' && depth == 0
+    };
+    header[header.char_indices().find(ends_parameters)?.0..].split('{').next()
+}
+
 impl Program<'_> {
+    /// The source of a Rust function's `impl` result, if debug information gives it no type. That is so in line tables,
+    /// and for a result of no size, such as a closure that captures nothing.
+    fn untyped_result(&self, db: &Snapshot, definition: &Definition) -> Result<Option<String>> {
+        let is_untyped = |db: &dyn Db, function| in_result(db, function).is_none();
+        let mut has_type = !definition.instances.is_empty();
+        for &instance in &definition.instances {
+            has_type &= !db.read_function(instance, is_untyped)?;
+        }
+        if has_type || definition.language != Language::Rust {
+            return Ok(None);
+        }
+        let Location { file, line, .. } = &definition.location;
+        let lines = (*line..).map_while(|line| self.files.line(file, line)).take(LONGEST_HEADER);
+        let text = Vec::from_iter(lines).join(" ");
+        Ok(after_parameters(&text).filter(|it| has_word(it, "impl")).map(str::to_owned))
+    }
+
     /// Whether it is an `async fn` with an instance whose future has no code, as nothing in this build polls it.
     pub(super) fn is_unpolled(&self, db: &Snapshot, definition: &Definition) -> Result<bool> {
         let first = definition.instances.first().filter(|_| definition.language == Language::Rust);
@@ -76,7 +111,11 @@ impl Program<'_> {
             if !first.flatten().is_some_and(|it| it.is_generic) {
                 continue;
             }
-            for name in returned(db, outer)? {
+            let mut names = returned(db, outer)?;
+            if self.untyped_result(db, outer)?.is_some_and(|it| it.contains("Fn")) {
+                names.push(format!("{}::{{closure#0}}", outer.name));
+            }
+            for name in names {
                 if !compiled.contains(&name) && !name.ends_with("{async_fn#0}") {
                     let (instances, inlined_into) = Default::default();
                     found.push(Definition { name, instances, inlined_into, ..outer.clone() });
@@ -97,7 +136,9 @@ impl Program<'_> {
             is_called = is_called
                 || self.callees(db, outer)?.iter().any(|it| inner.instances.contains(&it.0))
                 || outer.hosts().any(|it| inner.inlined_into.contains(&it));
-            if returned(db, outer)?.contains(&inner.name) {
+            if returned(db, outer)?.contains(&inner.name)
+                || self.untyped_result(db, outer)?.is_some()
+            {
                 return Ok(false);
             }
             // C++ gives a lambda's type no name to tell it by.
