@@ -228,8 +228,9 @@ impl Machine<'_> {
     /// Whether `result` is the only pointer to an object that call `number` allocated.
     pub(super) fn is_fresh(&self, number: u16, result: Scalar) -> bool {
         let is_copy = |provenance: Provenance| provenance.object == result.provenance.object;
-        let mut bytes =
-            self.objects.iter().filter(|object| object.is_live).flat_map(|object| &object.bytes);
+        // A copy in memory that has been leaked can never be read. It is no capture either.
+        let holders = self.reachable(number, Some(&result.into())).into_iter();
+        let mut bytes = holders.flat_map(|index| &self.objects[usize::from(index)].bytes);
         self.object(result.provenance).born >= number
             && !self.kept.iter().any(|pointer| is_copy(pointer.provenance))
             && !bytes.any(|byte| is_copy(byte.provenance))
