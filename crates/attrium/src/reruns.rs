@@ -52,6 +52,7 @@ const BOOKKEEPING: &[&str] = &[
     "module_traits",
     "named_type",
     "named_types",
+    "names_function",
     "never_calls_back",
     "opening",
     "outgoing_arguments",

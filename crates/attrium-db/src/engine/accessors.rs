@@ -126,6 +126,13 @@ impl Symbol {
         state(db).item_of(self.id(db))
     }
 
+    /// Whether any of its items declares or defines a function.
+    pub(crate) fn has_function_item(self, db: &dyn Db) -> bool {
+        self.watch_text(db);
+        let items = state(db).module(self.module(db)).definitions(&Key::Symbol(self.id(db)));
+        items.iter().any(|item| matches!(item.kind, ItemKind::Define | ItemKind::Declare))
+    }
+
     /// The `declare` that says what is assumed of it.
     pub(crate) fn assumption(self, db: &dyn Db) -> Option<&str> {
         self.watch_text(db);

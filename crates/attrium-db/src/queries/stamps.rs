@@ -26,12 +26,19 @@ pub(crate) type Stamp = fn(&dyn Db, Symbol) -> Revision;
 #[salsa::tracked(returns(copy))]
 pub(crate) fn interface_stamp(db: &dyn Db, symbol: Symbol) -> Revision {
     symbol.exists(db);
+    names_function(db, symbol);
     facts(db, symbol);
     initializer(db, symbol);
     // An explanation says so when a callee is broken.
     is_valid(db, symbol);
     is_assumed(db, symbol);
     revision(db)
+}
+
+/// A call then has a callee, even if that is broken or declared twice and so has no facts.
+#[salsa::tracked(returns(copy))]
+fn names_function(db: &dyn Db, symbol: Symbol) -> bool {
+    symbol.has_function_item(db)
 }
 
 /// What the analyses of a function read of the function itself.

@@ -154,3 +154,12 @@ fn a_function_that_stays_broken_is_listed_when_it_gains_a_value() {
     assert_eq!(watcher.db.values(function).unwrap().len(), before + 1);
     assert_eq!(watcher.changed(), "f");
 }
+
+#[test]
+fn a_caller_is_listed_when_a_name_without_facts_becomes_a_function() {
+    let (mut watcher, variable) = (Watcher::new(), "@external = global");
+    let declaration = "declare void @external(ptr) #0";
+    assert!(watcher.replace(declaration, variable).contains("apart"));
+    let twice = format!("{declaration}\n{declaration}");
+    assert!(watcher.replace(variable, &twice).contains("apart"));
+}
