@@ -252,7 +252,9 @@ fn arithmetic(
         ));
     }
     let (bits, kept) = (integer::intrinsic(name, &bits, operand_width)?, mask(width(result)?));
-    Ok(computed(bits.map(|bits| bits & kept), arguments).into())
+    // `llvm.expect` is lowered to its first argument, whatever the hint is.
+    let inputs = if name == "expect" { &arguments[..1] } else { arguments };
+    Ok(computed(bits.map(|bits| bits & kept), inputs).into())
 }
 
 /// `memcpy` for `memcpy.p0.p0.i64`.
