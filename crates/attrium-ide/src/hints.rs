@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use attrium::{
-    AttributeKind, AttributeSet, Constraint, ConstraintKind, EquivalenceReason, Function,
-    Instruction, Leader, Module, Opcode, Operand, Point, Result, Snapshot, Value,
+    AttributeKind, AttributeSet, Constraint, ConstraintKind, EquivalenceReason, Function, Leader,
+    Module, Opcode, Operand, Point, Result, Snapshot, Value,
 };
 
 use crate::markup::{grouped, shortened};
@@ -108,11 +108,7 @@ impl Hints<'_> {
         let module = function.module();
         let first_line = shape::line_around(db, module, self.range.start)?;
         let instructions = db.instructions(function)?;
-        let is_above =
-            |&it: &Instruction| db.instruction_range(it).is_ok_and(|it| it.end < first_line.start);
-        let above = instructions.partition_point(is_above);
-        // A cancellation during the search looked like an instruction that is not above.
-        db.check_cancelled()?;
+        let above = shape::count_leading(db, &instructions, |it| it.end < first_line.start)?;
         for (index, &instruction) in instructions.iter().enumerate().skip(above) {
             let end = db.instruction_range(instruction)?.end;
             if end > self.range.end {

@@ -155,6 +155,18 @@ pub(crate) fn call_arguments(tokens: &[Token]) -> Option<Vec<Entry>> {
     list(&tokens[callee + 1..]).map(|(arguments, _)| arguments)
 }
 
+/// How many of `instructions`, which are in the order of the text, come before the first whose range fails `test`.
+pub(crate) fn count_leading(
+    db: &Snapshot,
+    instructions: &[Instruction],
+    test: impl Fn(Range<usize>) -> bool,
+) -> Result<usize> {
+    let count = instructions.partition_point(|&it| db.instruction_range(it).is_ok_and(&test));
+    // A cancellation during the search looked like an instruction that fails.
+    db.check_cancelled()?;
+    Ok(count)
+}
+
 /// The instruction at `offset`, or the one that ends earlier on its line, before its attachments.
 pub(crate) fn instruction_near(
     db: &Snapshot,
@@ -162,11 +174,7 @@ pub(crate) fn instruction_near(
     offset: usize,
 ) -> Result<Option<Instruction>> {
     let all = db.instructions(function)?;
-    let starts_before =
-        |&each: &Instruction| db.instruction_range(each).is_ok_and(|r| r.start <= offset);
-    let before = all.partition_point(starts_before);
-    // A cancellation during the search looked like an instruction that starts later.
-    db.check_cancelled()?;
+    let before = count_leading(db, &all, |range| range.start <= offset)?;
     let Some(&last) = all[..before].last() else { return Ok(None) };
     let end = db.instruction_range(last)?.end;
     let is_near = offset <= end || !db.text_in(function.module(), end..offset)?.contains('\n');
