@@ -12,16 +12,52 @@ use num_bigint::BigUint;
 pub struct Int(Repr);
 
 /// The width alone picks the variant, and bits above the width are zero.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Eq, Hash)]
+#[expect(clippy::derived_hash_with_manual_eq, reason = "its equality is the derived one")]
 enum Repr {
-    /// Two words, because a `u128` would raise the alignment and the size.
-    Narrow(u32, [u64; 2]),
+    Narrow(u32, u64),
     Wide(u32, Box<BigUint>),
 }
 
+/// This and equality are written out to keep the wide case out of line.
+impl Clone for Repr {
+    #[inline]
+    fn clone(&self) -> Self {
+        #[cold]
+        #[inline(never)]
+        fn copy(value: &BigUint) -> Box<BigUint> {
+            Box::new(value.clone())
+        }
+        match self {
+            &Self::Narrow(bits, value) => Self::Narrow(bits, value),
+            Self::Wide(bits, value) => Self::Wide(*bits, copy(value)),
+        }
+    }
+}
+
+impl PartialEq for Repr {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        #[cold]
+        #[inline(never)]
+        fn are_equal(left: &BigUint, right: &BigUint) -> bool {
+            left == right
+        }
+        match (self, other) {
+            (Self::Narrow(bits, left), Self::Narrow(others, right)) => {
+                (bits, left) == (others, right)
+            }
+            (Self::Wide(bits, left), Self::Wide(others, right)) => {
+                bits == others && are_equal(left, right)
+            }
+            _ => false,
+        }
+    }
+}
+
 #[inline]
-fn narrow_mask(bits: u32) -> u128 {
-    u128::MAX.checked_shr(128 - bits).unwrap_or(0)
+fn narrow_mask(bits: u32) -> u64 {
+    u64::MAX.checked_shr(64 - bits).unwrap_or(0)
 }
 
 fn wide_mask(bits: u32) -> BigUint {
@@ -32,7 +68,7 @@ impl Int {
     /// The low `bits` bits of `value`.
     #[inline]
     pub fn new(bits: u32, value: u128) -> Self {
-        if bits > 128 { Self::widened(bits, value) } else { Self::from_narrow(bits, value) }
+        if bits > 64 { Self::widened(bits, value) } else { Self::from_narrow(bits, value as u64) }
     }
 
     #[cold]
@@ -42,9 +78,8 @@ impl Int {
     }
 
     #[inline]
-    fn from_narrow(bits: u32, value: u128) -> Self {
-        let value = value & narrow_mask(bits);
-        Self(Repr::Narrow(bits, [value as u64, (value >> 64) as u64]))
+    fn from_narrow(bits: u32, value: u64) -> Self {
+        Self(Repr::Narrow(bits, value & narrow_mask(bits)))
     }
 
     /// `value`, truncated or sign-extended.
@@ -57,6 +92,7 @@ impl Int {
         }
     }
 
+    #[inline]
     pub fn from_bool(value: bool) -> Self {
         Self::new(1, value.into())
     }
@@ -74,8 +110,8 @@ impl Int {
         if value.bits() > u64::from(bits) {
             value &= wide_mask(bits);
         }
-        match u128::try_from(&value) {
-            Ok(value) if bits <= 128 => Self::new(bits, value),
+        match u64::try_from(&value) {
+            Ok(value) if bits <= 64 => Self::from_narrow(bits, value),
             _ => Self(Repr::Wide(bits, Box::new(value))),
         }
     }
@@ -127,11 +163,17 @@ impl Int {
     #[inline]
     pub fn low_ones(bits: u32, count: u32) -> Self {
         let count = count.min(bits);
-        if count > 128 {
-            Self::from_wide(bits, wide_mask(count))
+        if bits > 64 {
+            Self::wide_low_ones(bits, count)
         } else {
-            Self::new(bits, narrow_mask(count))
+            Self(Repr::Narrow(bits, narrow_mask(count)))
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn wide_low_ones(bits: u32, count: u32) -> Self {
+        Self::from_wide(bits, wide_mask(count))
     }
 
     #[inline]
@@ -152,9 +194,9 @@ impl Int {
     }
 
     #[inline]
-    fn narrow(&self) -> Option<u128> {
+    fn narrow(&self) -> Option<u64> {
         match self.0 {
-            Repr::Narrow(_, [low, high]) => Some(u128::from(high) << 64 | u128::from(low)),
+            Repr::Narrow(_, value) => Some(value),
             Repr::Wide(..) => None,
         }
     }
@@ -162,7 +204,7 @@ impl Int {
     #[cold]
     fn wide(&self) -> BigUint {
         match &self.0 {
-            Repr::Narrow(_, [low, high]) => BigUint::from(*high) << 64 | BigUint::from(*low),
+            &Repr::Narrow(_, value) => value.into(),
             Repr::Wide(_, value) => (**value).clone(),
         }
     }
@@ -171,7 +213,7 @@ impl Int {
     #[inline]
     pub fn to_u128(&self) -> Option<u128> {
         match &self.0 {
-            Repr::Narrow(..) => self.narrow(),
+            &Repr::Narrow(_, value) => Some(value.into()),
             Repr::Wide(_, value) => u128::try_from(&**value).ok(),
         }
     }
@@ -179,7 +221,9 @@ impl Int {
     /// The signed value, if it fits.
     #[inline]
     pub fn to_i128(&self) -> Option<i128> {
-        if self.is_negative() {
+        if let Repr::Narrow(bits @ 1.., value) = self.0 {
+            Some(((value << (64 - bits)) as i64 >> (64 - bits)).into())
+        } else if self.is_negative() {
             Some(!i128::try_from(self.not().to_u128()?).ok()?)
         } else {
             self.to_u128()?.try_into().ok()
@@ -187,6 +231,7 @@ impl Int {
     }
 
     /// The unsigned value, if it fits.
+    #[inline]
     pub fn to_u64(&self) -> Option<u64> {
         self.to_u128()?.try_into().ok()
     }
@@ -239,16 +284,14 @@ impl Int {
     #[inline]
     pub fn bit(&self, index: u32) -> bool {
         match &self.0 {
-            Repr::Narrow(_, words) => {
-                words.get(index as usize / 64).is_some_and(|word| word >> (index % 64) & 1 == 1)
-            }
+            Repr::Narrow(_, value) => value.checked_shr(index).is_some_and(|rest| rest & 1 == 1),
             Repr::Wide(_, value) => value.bit(index.into()),
         }
     }
 
     pub fn count_ones(&self) -> u32 {
         match &self.0 {
-            Repr::Narrow(_, [low, high]) => low.count_ones() + high.count_ones(),
+            Repr::Narrow(_, value) => value.count_ones(),
             Repr::Wide(_, value) => value.count_ones() as u32,
         }
     }
@@ -256,7 +299,7 @@ impl Int {
     /// The number of bits that the unsigned value needs.
     #[inline]
     pub fn active_bits(&self) -> u32 {
-        self.narrow().map_or_else(|| self.wide().bits() as u32, |value| 128 - value.leading_zeros())
+        self.narrow().map_or_else(|| self.wide().bits() as u32, |value| 64 - value.leading_zeros())
     }
 
     #[inline]
@@ -298,7 +341,7 @@ impl Int {
     #[inline]
     pub(crate) fn meets_in_order(&self, first: &Self, second: &Self) -> bool {
         match (self.narrow(), first.narrow(), second.narrow()) {
-            // A number below this one wraps, at 128 bits as at its own width, to beyond every other.
+            // A number below this one wraps, at 64 bits as at its own width, to beyond every other.
             (Some(start), Some(first), Some(second)) => {
                 first.wrapping_sub(start) <= second.wrapping_sub(start)
             }
@@ -340,7 +383,7 @@ impl Int {
     fn combine(
         &self,
         other: &Self,
-        narrow: impl FnOnce(u128, u128) -> u128,
+        narrow: impl FnOnce(u64, u64) -> u64,
         wide: impl FnOnce(BigUint, BigUint) -> BigUint,
     ) -> Self {
         match (self.narrow(), other.narrow()) {
@@ -357,18 +400,18 @@ impl Int {
 
     #[inline]
     pub fn add(&self, other: &Self) -> Self {
-        self.combine(other, u128::wrapping_add, |left, right| left + right)
+        self.combine(other, u64::wrapping_add, |left, right| left + right)
     }
 
     #[inline]
     pub fn sub(&self, other: &Self) -> Self {
         let modulus = || BigUint::from(1u8) << self.bits().max(other.bits());
-        self.combine(other, u128::wrapping_sub, |left, right| left + modulus() - right)
+        self.combine(other, u64::wrapping_sub, |left, right| left + modulus() - right)
     }
 
     #[inline]
     pub fn mul(&self, other: &Self) -> Self {
-        self.combine(other, u128::wrapping_mul, |left, right| left * right)
+        self.combine(other, u64::wrapping_mul, |left, right| left * right)
     }
 
     #[inline]
@@ -400,7 +443,7 @@ impl Int {
     #[inline]
     pub fn shl(&self, amount: u32) -> Self {
         match self.narrow() {
-            Some(value) => Self::new(self.bits(), value.checked_shl(amount).unwrap_or(0)),
+            Some(value) => Self::from_narrow(self.bits(), value.checked_shl(amount).unwrap_or(0)),
             None => Self::from_wide(self.bits(), self.wide() << amount.min(self.bits())),
         }
     }
@@ -409,7 +452,7 @@ impl Int {
     #[inline]
     pub fn lshr(&self, amount: u32) -> Self {
         match self.narrow() {
-            Some(value) => Self::new(self.bits(), value.checked_shr(amount).unwrap_or(0)),
+            Some(value) => Self::from_narrow(self.bits(), value.checked_shr(amount).unwrap_or(0)),
             None => Self::from_wide(self.bits(), self.wide() >> amount),
         }
     }
@@ -418,7 +461,7 @@ impl Int {
     #[inline]
     pub fn zext(&self, bits: u32) -> Self {
         match self.narrow() {
-            Some(value) => Self::new(bits, value),
+            Some(value) => Self::new(bits, value.into()),
             None => Self::from_wide(bits, self.wide()),
         }
     }
@@ -426,8 +469,8 @@ impl Int {
     /// Prints the value as an unsigned decimal number.
     pub fn unsigned(&self) -> impl fmt::Display {
         fmt::from_fn(move |f| match &self.0 {
-            Repr::Narrow(_, [low, 0]) => fmt::Display::fmt(low, f),
-            _ => fmt::Display::fmt(&self.wide(), f),
+            Repr::Narrow(_, value) => fmt::Display::fmt(value, f),
+            Repr::Wide(_, value) => fmt::Display::fmt(value, f),
         })
     }
 

@@ -62,41 +62,54 @@ impl Int {
         self.zext(bits)
     }
 
+    #[inline]
     pub fn umin(&self, other: &Self) -> Self {
         if self.ule(other) { self } else { other }.clone()
     }
 
+    #[inline]
     pub fn umax(&self, other: &Self) -> Self {
         if self.ule(other) { other } else { self }.clone()
     }
 
+    #[inline]
     pub fn smin(&self, other: &Self) -> Self {
         if self.sle(other) { self } else { other }.clone()
     }
 
+    #[inline]
     pub fn smax(&self, other: &Self) -> Self {
         if self.sle(other) { other } else { self }.clone()
     }
 
+    #[inline]
     pub fn uadd_overflows(&self, other: &Self) -> bool {
         self.add(other).ult(self)
     }
 
+    #[inline]
     pub fn sadd_overflows(&self, other: &Self) -> bool {
         self.is_negative() == other.is_negative()
             && self.add(other).is_negative() != self.is_negative()
     }
 
+    #[inline]
     pub fn usub_overflows(&self, other: &Self) -> bool {
         self.ult(other)
     }
 
+    #[inline]
     pub fn ssub_overflows(&self, other: &Self) -> bool {
         self.is_negative() != other.is_negative()
             && self.sub(other).is_negative() != self.is_negative()
     }
 
     pub fn umul_overflows(&self, other: &Self) -> bool {
+        if let (Some(left), Some(right), bits @ ..=64) =
+            (self.to_u64(), other.to_u64(), self.bits())
+        {
+            return (u128::from(left) * u128::from(right)) >> bits != 0;
+        }
         let needed = self.active_bits() + other.active_bits();
         needed > self.bits()
             && self.zext(needed).mul(&other.zext(needed)).active_bits() > self.bits()

@@ -22,6 +22,22 @@ fn magnitudes((low, high): &Interval) -> Interval {
     if low.is_negative() { (high.neg(), low.neg()) } else { (low.clone(), high.clone()) }
 }
 
+/// The low halves of the products of two pieces whose members share their sign.
+fn wrapping_products((a, b): &Interval, (c, d): &Interval) -> WrappedRange {
+    let bits = a.bits();
+    if let (..=64, [Some(a), Some(b), Some(c), Some(d)]) = (bits, [a, b, c, d].map(Int::to_i128)) {
+        let (least, most) =
+            ((a * c).min(a * d).min(b * c).min(b * d), (a * c).max(a * d).max(b * c).max(b * d));
+        return match most.abs_diff(least) >> bits {
+            0 => WrappedRange::inclusive(Int::from_i128(bits, least), Int::from_i128(bits, most)),
+            _ => WrappedRange::full(bits),
+        };
+    }
+    let widen = |value: &Int| value.sext(bits * 2);
+    WrappedRange::signed_corners(&(widen(a), widen(b)), &(widen(c), widen(d)), Int::mul)
+        .trunc(bits, NoWrap::NONE)
+}
+
 /// Bounds of the unsigned quotients. An exact quotient cannot have been rounded down.
 fn quotients((a, b): &Interval, (c, d): &Interval, exact: bool) -> Option<Interval> {
     let (mut low, high) = (a.udiv(d)?, b.udiv(c)?);
@@ -118,18 +134,12 @@ impl WrappedRange {
 
     #[must_use]
     pub fn mul(&self, other: &Self, flags: NoWrap) -> Self {
-        let bits = self.bits();
-        let wrapping = |(a, b): &Interval, (c, d): &Interval| {
-            let widen = |value: &Int| value.sext(bits * 2);
-            Self::signed_corners(&(widen(a), widen(b)), &(widen(c), widen(d)), Int::mul)
-                .trunc(bits, NoWrap::NONE)
-        };
         if flags == NoWrap::NONE && self.is_full() && other.is_full() {
             return self.clone();
         }
         self.map_pairs(other, Cut::Both, |left, right| {
             let ((a, b), (c, d)) = (left, right);
-            let mut products = wrapping(left, right);
+            let mut products = wrapping_products(left, right);
             if flags.unsigned {
                 if a.umul_overflows(c) {
                     return None;

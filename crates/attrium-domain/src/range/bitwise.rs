@@ -60,7 +60,13 @@ impl WrappedRange {
 
     #[must_use]
     pub fn and(&self, other: &Self) -> Self {
-        self.bitwise(other, and_bounds)
+        match other.as_constant() {
+            // By far the commonest case: a test of flags.
+            Some(mask) if self.is_full() && !mask.is_negative() => {
+                Self::inclusive(Int::zero(self.bits()), mask.clone())
+            }
+            _ => self.bitwise(other, and_bounds),
+        }
     }
 
     /// Operands that share no bit add up without any carry.

@@ -20,6 +20,15 @@ pub(super) enum Cut {
 }
 
 impl WrappedRange {
+    /// The whole range as an interval, if it is not empty and `cut` leaves it in one piece as it stands.
+    #[inline]
+    fn uncut(&self, cut: Cut) -> Option<Interval> {
+        let is_cut = self.empty
+            || cut != Cut::Signed && self.wraps_unsigned()
+            || cut != Cut::Unsigned && self.wraps_signed();
+        (!is_cut).then(|| (self.first.clone(), self.last.clone()))
+    }
+
     pub(super) fn pieces(&self, cut: Cut) -> Pieces {
         let bits = self.bits();
         let (first, last) = (self.first.clone(), self.last.clone());
@@ -52,7 +61,10 @@ impl WrappedRange {
 
     /// The hull, at the width `bits`, of what `map` makes of each piece.
     pub(super) fn map_pieces(&self, cut: Cut, bits: u32, map: impl Fn(&Interval) -> Self) -> Self {
-        Self::hull(bits, self.pieces(cut).iter().map(map))
+        match self.uncut(cut) {
+            Some(whole) => map(&whole),
+            None => Self::hull(bits, self.pieces(cut).iter().map(map)),
+        }
     }
 
     /// The hull of what `map` makes of each pair of pieces.
@@ -62,24 +74,48 @@ impl WrappedRange {
         cut: Cut,
         map: impl Fn(&Interval, &Interval) -> Option<Self>,
     ) -> Self {
-        let (left, right) = (self.pieces(cut), other.pieces(cut));
-        let map = &map;
-        Self::hull(
-            self.bits(),
-            left.iter().flat_map(|a| right.iter().filter_map(move |b| map(a, b))),
-        )
+        if let Some((left, right)) = self.uncut(cut).zip(other.uncut(cut)) {
+            return map(&left, &right).unwrap_or_else(|| Self::empty(self.bits()));
+        }
+        let (right, mut parts) = (other.pieces(cut), SmallVec::<[Self; 4]>::new());
+        for left in &self.pieces(cut) {
+            parts.extend(right.iter().filter_map(|right| map(left, right)));
+        }
+        Self::hull(self.bits(), parts)
     }
 
     /// The smallest range that holds all of `ranges`. Joining them two at a time may give more,
     /// because it has to choose a gap before it has seen the rest.
     pub fn hull(bits: u32, ranges: impl IntoIterator<Item = Self>) -> Self {
-        let mut ranges = ranges.into_iter().filter(|range| !range.empty).fuse();
-        let Some(first) = ranges.next() else { return Self::empty(bits) };
-        let Some(second) = ranges.next() else { return first };
-        let Some(third) = ranges.next() else { return first.union(&second) };
-        let all = [first, second, third].into_iter().chain(ranges);
-        let mut intervals: SmallVec<[Interval; 8]> =
-            all.flat_map(|range| range.pieces(Cut::Unsigned)).collect();
+        let mut all = SmallVec::<[Self; 2]>::new();
+        let mut intervals = SmallVec::<[Interval; 8]>::new();
+        let mut add = |range: Self| {
+            if range.wraps_unsigned() {
+                intervals.push((Int::zero(bits), range.last));
+                intervals.push((range.first, Int::all_ones(bits)));
+            } else {
+                intervals.push((range.first, range.last));
+            }
+        };
+        let mut count = 0;
+        for range in ranges.into_iter().filter(|range| !range.empty) {
+            count += 1;
+            if range.is_full() {
+                return range;
+            }
+            if count <= 2 {
+                all.push(range);
+            } else {
+                all.drain(..).for_each(&mut add);
+                add(range);
+            }
+        }
+        match &all[..] {
+            [] if count == 0 => return Self::empty(bits),
+            [only] => return only.clone(),
+            [first, second] => return first.union(second),
+            _ => {}
+        }
         intervals.sort_unstable_by(|a, b| a.0.unsigned_cmp(&b.0));
         let mut best = Self::full(bits);
         let mut reached = &intervals[0].1;

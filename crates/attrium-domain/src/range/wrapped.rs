@@ -101,6 +101,7 @@ impl WrappedRange {
         !self.empty && self.first.meets_in_order(value, &self.last)
     }
 
+    #[inline]
     pub fn contains_range(&self, other: &Self) -> bool {
         if other.empty || self.is_full() {
             return true;
@@ -108,6 +109,7 @@ impl WrappedRange {
         self.first.meets_in_order(&other.first, &other.last) && self.contains(&other.last)
     }
 
+    #[inline]
     pub fn is_disjoint(&self, other: &Self) -> bool {
         self.empty || other.empty || !self.contains(&other.first) && !other.contains(&self.first)
     }
@@ -124,18 +126,22 @@ impl WrappedRange {
         self.last.slt(&self.first)
     }
 
+    #[inline]
     pub fn unsigned_min(&self) -> Int {
         if self.wraps_unsigned() { Int::zero(self.bits()) } else { self.first.clone() }
     }
 
+    #[inline]
     pub fn unsigned_max(&self) -> Int {
         if self.wraps_unsigned() { Int::all_ones(self.bits()) } else { self.last.clone() }
     }
 
+    #[inline]
     pub fn signed_min(&self) -> Int {
         if self.wraps_signed() { Int::signed_min(self.bits()) } else { self.first.clone() }
     }
 
+    #[inline]
     pub fn signed_max(&self) -> Int {
         if self.wraps_signed() { Int::signed_max(self.bits()) } else { self.last.clone() }
     }
