@@ -31,6 +31,7 @@ mod error;
 mod files;
 mod layout;
 mod limits;
+mod observer;
 mod open_files;
 mod options;
 mod ownership;
@@ -39,8 +40,8 @@ mod project;
 mod rust;
 
 pub use build::{Build, Language, Problem, Report};
-pub use context::{Observer, Progress};
 pub use error::{Error, Result};
 pub use files::Files;
+pub use observer::{Observer, Progress};
 pub use options::{CargoOptions, Form, Options};
 pub use project::{Project, Unit};

@@ -6,12 +6,10 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use serde::{Deserialize, Serialize};
-
 use super::driver::{Clang, Setup};
 use super::flags::Flags;
 use super::includes::Lookups;
-use super::memory::Memory;
+use super::memory::{Memory, Origin};
 use super::unsaved::Copies;
 use crate::build::Ir;
 use crate::cache::{Digest, Inputs, Survey, recent_time, settled_time};
@@ -28,13 +26,6 @@ pub(super) struct Job<'a> {
     pub copies: &'a Copies,
     /// Its text is compared with that of another build of its file.
     pub has_twin: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Origin {
-    inputs: Inputs,
-    /// If not, only the preprocessor can tell whether it would still read the same files.
-    knows_lookups: bool,
 }
 
 /// What the compilations of one build share.

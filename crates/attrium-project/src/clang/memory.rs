@@ -3,11 +3,19 @@
 use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
-use super::compile::Origin;
 use super::driver::Setup;
 use crate::build::Ir;
-use crate::cache::Digest;
+use crate::cache::{Digest, Inputs};
+
+/// What a unit's IR was made from.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Origin {
+    pub inputs: Inputs,
+    /// If not, only the preprocessor can tell whether it would still read the same files.
+    pub knows_lookups: bool,
+}
 
 #[derive(Default)]
 pub(crate) struct Memory {
