@@ -3,7 +3,8 @@
 //! Forwarding inserts phis, so an instruction has another id than in the body as written. The two are of different
 //! types, and only [`Prepared`](crate::Prepared) converts between them.
 
-use la_arena::{ArenaMap, Idx};
+use attrium_ir::DenseMap;
+use la_arena::Idx;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum PreparedInst {}
@@ -16,17 +17,17 @@ pub type Value = attrium_ir::Value<InstId>;
 pub type Use = attrium_ir::Use<InstId>;
 pub type UseLists = attrium_ir::UseLists<InstId>;
 
-/// A table for parameters and instructions, in which a missing entry is the default.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// A table for parameters and instructions. An entry is the default until it is set.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ValueMap<V> {
     params: Box<[V]>,
-    insts: ArenaMap<InstId, V>,
+    insts: DenseMap<InstId, V>,
 }
 
 impl<V: Copy + Default> ValueMap<V> {
     pub fn new(body: &Body) -> Self {
         let params = vec![V::default(); body.header.params.len()].into();
-        Self { params, insts: ArenaMap::with_capacity(body.insts.len()) }
+        Self { params, insts: DenseMap::filled(body.insts.len(), V::default()) }
     }
 
     #[inline]
@@ -34,7 +35,7 @@ impl<V: Copy + Default> ValueMap<V> {
         match value {
             Value::Const(_) => V::default(),
             Value::Param(index) => self.params[index as usize],
-            Value::Inst(inst) => self.insts.get(inst).copied().unwrap_or_default(),
+            Value::Inst(inst) => self.insts[inst],
         }
     }
 
@@ -44,7 +45,7 @@ impl<V: Copy + Default> ValueMap<V> {
         match value {
             Value::Const(_) => {}
             Value::Param(index) => self.params[index as usize] = entry,
-            Value::Inst(inst) => drop(self.insts.insert(inst, entry)),
+            Value::Inst(inst) => self.insts[inst] = entry,
         }
     }
 }

@@ -20,6 +20,14 @@ pub struct TableLoad<'a> {
     pub index_bits: u32,
 }
 
+/// Evenly spaced offsets in a table.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Run {
+    first: u64,
+    stride: u64,
+    pub count: u64,
+}
+
 fn greatest_common_divisor(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }
@@ -79,6 +87,16 @@ impl<'a> TableLoad<'a> {
         layout: &'a DataLayout,
         offsets: RangeInclusive<u64>,
     ) -> Option<impl ExactSizeIterator<Item = Option<Const>> + use<'a>> {
+        Some(self.read(initializer, layout, self.run(initializer, layout, offsets)?))
+    }
+
+    /// Those of `offsets` that it can have.
+    pub fn run(
+        &self,
+        initializer: &Initializer,
+        layout: &DataLayout,
+        offsets: RangeInclusive<u64>,
+    ) -> Option<Run> {
         let (table, ty) = (Constant::of(initializer), self.ty);
         let last = layout.size(&table.parts[table.id].0)?.checked_sub(layout.store_size(ty)?)?;
         // A product that wraps keeps only its factors of two.
@@ -93,8 +111,18 @@ impl<'a> TableLoad<'a> {
         } else {
             let skipped = (i128::from(self.start) - i128::from(low)).rem_euclid(stride.into());
             let first = low.checked_add(skipped as u64)?;
-            (first, usize::try_from(high.checked_sub(first)? / stride).ok()?.checked_add(1)?)
+            (first, (high.checked_sub(first)? / stride).checked_add(1)?)
         };
-        Some((0..count).map(move |index| table.read(first + index as u64 * stride, ty, layout)))
+        usize::try_from(count).is_ok().then_some(Run { first, stride, count })
+    }
+
+    pub fn read(
+        &self,
+        initializer: &'a Initializer,
+        layout: &'a DataLayout,
+        Run { first, stride, count }: Run,
+    ) -> impl ExactSizeIterator<Item = Option<Const>> + use<'a> {
+        let (table, ty) = (Constant::of(initializer), self.ty);
+        (0..count as usize).map(move |index| table.read(first + index as u64 * stride, ty, layout))
     }
 }

@@ -27,6 +27,7 @@ pub mod state;
 mod tests;
 pub mod text;
 mod unassumed;
+mod values;
 mod waves;
 
 pub use components::strongly_connected;

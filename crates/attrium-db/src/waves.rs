@@ -2,12 +2,10 @@
 //!
 //! Salsa keeps what an evicted memo has read, so no answer changes. A body that is needed later is parsed again.
 
-use std::convert::identity;
-
 use attrium_ir::SymbolId;
 
 use crate::components::strongly_connected;
-use crate::engine::{Cancelled, RootDatabase, Symbol};
+use crate::engine::{Cancelled, RootDatabase};
 use crate::queries::{self, FunctionSummaries};
 
 /// How much text one wave parses. Its bodies take about three times as much memory.
@@ -19,7 +17,6 @@ impl RootDatabase {
         self.run_waves(self.waves(functions, WAVE_BYTES))
     }
 
-    /// None if one would hold everything.
     pub(crate) fn waves(&self, functions: &[SymbolId], size: usize) -> Vec<Vec<SymbolId>> {
         let (state, mut waves, mut bytes) = (self.state(), Vec::<Vec<_>>::new(), size);
         let edges = |symbol| state.node(symbol).successors.iter().copied();
@@ -33,22 +30,24 @@ impl RootDatabase {
                 waves.last_mut().expect("one has been begun").push(member);
             }
         });
-        if waves.len() > 1 { waves } else { Vec::new() }
+        waves
     }
 
-    pub(crate) fn run_waves(&mut self, waves: Vec<Vec<SymbolId>>) -> Result<(), Cancelled> {
-        let outcome = waves.iter().try_for_each(|wave| {
-            queries::limit_bodies(self.exclusive(), true);
-            self.prefetch::<FunctionSummaries>(wave)?;
-            self.map_parallel(wave, identity, |reader, &function| {
-                reader.read(|db| queries::distil(db, Symbol::of(db, function)))
-            })?;
-            self.exclusive().trigger_lru_eviction();
-            Ok(())
-        });
+    pub(crate) fn run_waves(&mut self, mut waves: Vec<Vec<SymbolId>>) -> Result<(), Cancelled> {
+        // Nothing would use the memory of the last wave's bodies.
+        let last = waves.pop().unwrap_or_default();
         if !waves.is_empty() {
+            queries::limit_bodies(self.exclusive(), true);
+            let outcome = waves.iter().try_for_each(|wave| self.run_and_evict(wave));
             queries::limit_bodies(self.exclusive(), false);
+            outcome?;
         }
-        outcome
+        self.prefetch_with::<FunctionSummaries>(&last, queries::distil)
+    }
+
+    fn run_and_evict(&mut self, wave: &[SymbolId]) -> Result<(), Cancelled> {
+        self.prefetch_with::<FunctionSummaries>(wave, queries::distil)?;
+        self.exclusive().trigger_lru_eviction();
+        Ok(())
     }
 }

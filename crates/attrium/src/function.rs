@@ -153,13 +153,14 @@ impl Snapshot {
     pub(crate) fn function_handle(&self, symbol: SymbolId) -> Option<Function> {
         let node = self.db.state().node(symbol);
         let function = Function { module: self.module_handle(node.module)?, name: node.name_hash? };
-        self.first_function_item(symbol).map(|_| function)
+        self.db.state().function_item(symbol).map(|_| function)
     }
 
     /// The symbol that has the function's name now, and its item.
     pub(crate) fn resolve(&self, function: Function) -> Result<(SymbolId, ItemId)> {
         let symbol = self.module_data(function.module)?.function(function.name);
-        let found = symbol.and_then(|symbol| Some((symbol, self.first_function_item(symbol)?)));
+        let found =
+            symbol.and_then(|symbol| Some((symbol, self.db.state().function_item(symbol)?)));
         found.ok_or_else(|| Error::FunctionRemoved(self.last_known_name(function)))
     }
 
@@ -184,18 +185,5 @@ impl Snapshot {
     ) -> Result<T> {
         let symbol = self.function_symbol(function)?;
         self.read(|db| read(db, Symbol::of(db, symbol)))
-    }
-
-    /// The symbol's `define` or `declare`; the first, if it has several.
-    fn first_function_item(&self, symbol: SymbolId) -> Option<ItemId> {
-        let (node, data) = (self.db.state().node(symbol), self.db.state().module_of(symbol));
-        let is_function = |&id: &ItemId| data.document.item(id).kind != ItemKind::Global;
-        match node.item {
-            Some(only) => Some(only).filter(is_function),
-            None => {
-                let items = data.index.all(&Key::Symbol(symbol)).filter(is_function);
-                items.min_by_key(|&id| data.document.start_of(id))
-            }
-        }
     }
 }

@@ -1,8 +1,9 @@
 //! Whole-module work on all of rayon's threads. The answers are those of a single thread.
 
-use attrium_db::BottomUp;
 use attrium_db::queries::FunctionSummaries;
+use attrium_db::{BottomUp, Db, Symbol};
 
+use crate::body::FunctionVersion;
 use crate::{Database, Error, Function, Result, Snapshot};
 
 impl Database {
@@ -43,6 +44,16 @@ impl Snapshot {
         ask: impl Fn(&Snapshot, Function) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         self.map_functions_after::<FunctionSummaries, T>(functions, ask)
+    }
+
+    /// As [`read_body`](Self::read_body), for a question about ranges or equivalences.
+    pub(crate) fn read_values<'db, T>(
+        &'db self,
+        owner: FunctionVersion,
+        read: impl FnOnce(&'db dyn Db, Symbol) -> T,
+    ) -> Result<T> {
+        self.db.prefetch_values(self.function_symbol(owner.function)?).map_err(Error::cancelled)?;
+        self.read_body(owner, read)
     }
 
     /// Runs the analysis `A` on all threads.

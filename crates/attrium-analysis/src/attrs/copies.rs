@@ -2,8 +2,7 @@
 //! escaped is not that copy, so only what it obtains afterwards counts.
 
 use attrium_domain::{MemoryEffects, Usage};
-use attrium_ir::{FunctionAttrs, FunctionFlags, Index, Op, ValueAttrs, ValueFlags, filled};
-use la_arena::ArenaMap;
+use attrium_ir::{DenseMap, FunctionAttrs, FunctionFlags, Index, Op, ValueAttrs, ValueFlags};
 use smallvec::{SmallVec, smallvec};
 
 use super::effects::effects_of;
@@ -51,7 +50,7 @@ pub fn through_copies(
 fn accesses(live: LiveBody<'_>, origins: &Origins) -> Vec<Accesses> {
     let body = live.body;
     let mut table = vec![Accesses::default(); body.insts.len()];
-    let mut in_block: ArenaMap<_, Usage> = filled(body.blocks.len(), Usage::empty());
+    let mut in_block = DenseMap::filled(body.blocks.len(), Usage::empty());
     for inst in live.insts_where(|inst| !inst.op.only_computes()) {
         effects_of(live, origins, inst, |effects, blame| {
             let (data, usage) = (&body.insts[inst], effects.unknown_accesses);
@@ -74,7 +73,7 @@ fn accesses(live: LiveBody<'_>, origins: &Origins) -> Vec<Accesses> {
         });
     }
     // A block's set grows at most once for each kind of access.
-    let mut after_block: ArenaMap<_, Usage> = filled(body.blocks.len(), Usage::empty());
+    let mut after_block = DenseMap::filled(body.blocks.len(), Usage::empty());
     let mut pending = live.prepared.cfg.reverse_post_order().to_vec();
     while let Some(block) = pending.pop() {
         let reached = in_block[block] | after_block[block];

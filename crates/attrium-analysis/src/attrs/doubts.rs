@@ -3,7 +3,7 @@
 //! A wrong "no" loses facts, and nothing here can make one false.
 
 use attrium_domain::{Access, Location};
-use attrium_ir::{BlockId, InstFlags, Op, SymbolId, filled};
+use attrium_ir::{BlockId, DenseMap, InstFlags, Op, SymbolId};
 
 use super::guards::{is_guarded, is_small};
 use super::termination::endless_loop;
@@ -117,7 +117,7 @@ impl Doubts {
 /// Whether the code behind guards does some harm that the rest does not.
 fn is_guard_to_blame(prepared: &Prepared, summaries: &dyn Summaries) -> bool {
     let (body, blocks) = (&prepared.body, prepared.cfg.reverse_post_order());
-    let mut is_in_doubt = filled(body.blocks.len(), false);
+    let mut is_in_doubt = DenseMap::filled(body.blocks.len(), false);
     for &block in blocks {
         is_in_doubt[block] = prepared.dominators.parent(block).is_some_and(|it| is_in_doubt[it])
             || is_guarded(prepared, block);

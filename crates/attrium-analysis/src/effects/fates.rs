@@ -4,7 +4,7 @@
 //! jump or loop.
 //! Cleanups run while a panic is already under way, so their loops and calls are taken to end.
 
-use attrium_ir::{BlockId, Index, Op, filled};
+use attrium_ir::{BlockId, DenseMap, Index, Op};
 use la_arena::ArenaMap;
 
 use super::callees::Callout;
@@ -18,11 +18,11 @@ pub(super) struct Fates {
     /// The first doomed instruction of each block that has one.
     doomed_from: ArenaMap<BlockId, InstId>,
     /// Whether a block can run while no exception is on its way out.
-    is_normal: ArenaMap<BlockId, bool>,
+    is_normal: DenseMap<BlockId, bool>,
     pub ending: Ending,
 }
 
-type Marks = ArenaMap<BlockId, bool>;
+type Marks = DenseMap<BlockId, bool>;
 
 impl Fates {
     /// `callouts` are in the order of their instructions.
@@ -37,7 +37,7 @@ impl Fates {
         let blocks: Vec<_> = blocks.filter(|&it| live.insts_in(it).next().is_some()).collect();
         let is_normal = normal_blocks(live, &blocks, |it| in_block(it).any(|it| it.1.catches));
 
-        let none = || filled(body.blocks.len(), false);
+        let none = || DenseMap::filled(body.blocks.len(), false);
         let (mut panics, mut returns, mut stops, mut loops) = (none(), none(), none(), none());
         let mut last_leaving = ArenaMap::<BlockId, InstId>::new();
         for &block in &blocks {
@@ -135,7 +135,7 @@ fn normal_blocks(
             || body.personality.is_some() && (catches(block) || has(block, Op::CatchPad))
     };
     let mut pending: Vec<_> = blocks.iter().copied().filter(starts).collect();
-    let mut is_normal = filled(body.blocks.len(), false);
+    let mut is_normal = DenseMap::filled(body.blocks.len(), false);
     while let Some(block) = pending.pop() {
         if !std::mem::replace(&mut is_normal[block], true) {
             let is_invoke = matches!(body.insts[body.terminator(block)].op, Op::Invoke(_));
@@ -148,7 +148,8 @@ fn normal_blocks(
 
 /// The marked blocks, and all from which live edges lead to one.
 fn leading_to(live: LiveBody<'_>, mut marks: Marks) -> Marks {
-    let mut pending: Vec<_> = marks.iter().filter(|it| *it.1).map(|it| it.0).collect();
+    let mut pending: Vec<_> =
+        live.body.blocks.iter().map(|it| it.0).filter(|&it| marks[it]).collect();
     while let Some(block) = pending.pop() {
         for &from in live.prepared.cfg.predecessors(block) {
             if !marks[from] && live.liveness.is_edge_live(from, block) {

@@ -44,7 +44,7 @@ pub(super) fn equivalences(solver: &mut Solver<'_>) -> Vec<Equivalence> {
     let mut leaders =
         Leaders { solver, members, safer_members: FxHashMap::default(), poisons, choices };
     let mut found = Vec::new();
-    let mut unled = Vec::new();
+    let mut unled = Vec::with_capacity(body.insts.len());
     for &block in &order.blocks {
         if let Some(invoke) = leaders.invoke_that_returns_to(block) {
             leaders.add(invoke, order.dominated_by(block));

@@ -8,8 +8,7 @@ use std::rc::Rc;
 
 use attrium_domain::{Int, Predicate};
 use attrium_ir::order::{ENTRY, Edge, Position};
-use attrium_ir::{BlockId, DataLayout, Index, Op, filled};
-use la_arena::ArenaMap;
+use attrium_ir::{BlockId, DataLayout, DenseMap, Index, Op};
 use smallvec::SmallVec;
 
 use super::answers::Reason;
@@ -20,6 +19,7 @@ use crate::calls::Role;
 use crate::ids::{Body, InstId, Order, Value};
 use crate::memory::{Aliasing, Bytes, merge};
 use crate::prepare::prepared::Prepared;
+use crate::symbols::BLOCKS_BETWEEN_CHECKS;
 
 /// How many times over the solver may walk the body before it stops making assumptions.
 const WALKS: usize = 16;
@@ -103,12 +103,12 @@ pub(super) struct Solver<'a> {
     pub memory_before: Table<Position>,
 
     /// No number rests on these.
-    pub findings: ArenaMap<InstId, Finding>,
+    pub findings: DenseMap<InstId, Finding>,
     /// The numbers of the body's parameters and then of its constants, made on first use.
     pub fixed_numbers: Vec<Number>,
     /// Nothing is assumed about any backward edge.
     pub is_pessimistic: bool,
-    blocks: ArenaMap<BlockId, BlockState>,
+    blocks: DenseMap<BlockId, BlockState>,
     taken: Vec<bool>,
     /// The dominators whose facts are in force, each with the height of the stack below its own.
     scopes: Vec<(BlockId, usize)>,
@@ -118,7 +118,7 @@ pub(super) struct Solver<'a> {
 impl<'a> Solver<'a> {
     pub fn new(aliasing: &'a Aliasing<'a>) -> Self {
         let &Aliasing { inputs, body, order, .. } = aliasing;
-        let mut blocks = filled(body.blocks.len(), BlockState::default());
+        let mut blocks = DenseMap::filled(body.blocks.len(), BlockState::default());
         blocks[body.entry()].is_live = true;
         Self {
             prepared: inputs.prepared,
@@ -134,7 +134,7 @@ impl<'a> Solver<'a> {
             phis: Table::new(body.blocks.len(), None),
             edge_memory: Table::new(order.edges.len(), None),
             memory_before: Table::new(body.insts.len(), ENTRY),
-            findings: filled(body.insts.len(), Finding::NONE),
+            findings: DenseMap::filled(body.insts.len(), Finding::NONE),
             fixed_numbers: vec![Number::NONE; body.header.params.len() + body.consts.len()],
             is_pessimistic: false,
             blocks,
@@ -149,8 +149,13 @@ impl<'a> Solver<'a> {
         if self.prepared.catches_faults || self.prepared.may_resume_stale() {
             return false;
         }
+        let mut visits = 0;
         while let Some(block) = self.agenda.next_block() {
             self.visit(block);
+            visits += 1;
+            if visits % BLOCKS_BETWEEN_CHECKS == 0 {
+                self.aliasing.inputs.symbols.stop_if_cancelled();
+            }
             if self.fuel == 0 && !self.is_pessimistic {
                 self.give_up_assumptions();
             }

@@ -4,6 +4,8 @@
 //! has no flags or metadata: it denotes the result without them, and each instruction with that
 //! number either equals this or is poison.
 
+use std::hash::{Hash, Hasher};
+
 use attrium_domain::{Int, KnownBits, Predicate};
 use attrium_ir::order::{ENTRY, Position};
 use attrium_ir::{BinaryOp, CastOp, Const, ConstId, SymbolId, Type};
@@ -86,11 +88,20 @@ pub(super) enum Kind {
     List,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Term {
     pub kind: Kind,
     pub ty: Ty,
     pub operands: [Number; 3],
+}
+
+/// In few words. The type is left out, since the rest nearly always decides it.
+impl Hash for Term {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let [first, second, third] = self.operands.map(|it| u64::from(it.0));
+        (first | second << 32, third).hash(state);
+        self.kind.hash(state);
+    }
 }
 
 impl Term {
@@ -116,6 +127,8 @@ pub(super) struct Terms {
     known: Vec<KnownBits>,
     literals: Vec<Const>,
     literal_numbers: FxHashMap<(Ty, Const), Number>,
+    /// Those of `false` and `true`, which every branch asks for.
+    booleans: [Number; 2],
     types: Vec<Type>,
     type_ids: FxHashMap<Type, u32>,
     /// How many simplifications are under way, one inside the other.
@@ -125,11 +138,15 @@ pub(super) struct Terms {
 impl Terms {
     pub fn with_capacity(capacity: usize) -> Self {
         let mut terms = Self {
-            entries: Vec::with_capacity(capacity),
+            entries: Vec::with_capacity(2 * capacity),
             numbers: FxHashMap::with_capacity_and_hasher(capacity, Default::default()),
             known: vec![KnownBits::unknown(1)],
             literals: Vec::new(),
-            literal_numbers: FxHashMap::default(),
+            literal_numbers: FxHashMap::with_capacity_and_hasher(
+                (capacity / 4).min(256),
+                Default::default(),
+            ),
+            booleans: [Number::NONE; 2],
             types: Vec::new(),
             type_ids: FxHashMap::default(),
             nesting: 0,
@@ -219,6 +236,12 @@ impl Terms {
             (Kind::Literal(index), _) if let Const::Int(int) = self.literal_at(index) => {
                 Some(KnownBits::exactly(int))
             }
+            // Each bit of one operand can flip that of the result.
+            (Kind::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor), _)
+                if !self.has_known_bits(first) || !self.has_known_bits(second) =>
+            {
+                None
+            }
             (Kind::Binary(op), _) => {
                 Some(op.on_known_bits()?(&self.known(first, bits), &self.known(second, bits)))
             }
@@ -252,7 +275,10 @@ impl Terms {
     }
 
     pub fn bool(&mut self, value: bool) -> Number {
-        self.int(Int::from_bool(value))
+        let known = self.booleans[usize::from(value)];
+        let number = if known == Number::NONE { self.int(Int::from_bool(value)) } else { known };
+        self.booleans[usize::from(value)] = number;
+        number
     }
 
     pub fn zero(&mut self, ty: Ty) -> Number {
@@ -301,6 +327,10 @@ impl Terms {
     /// Whether it is computed from an `undef` in the body, and so may differ from one use to the next.
     pub fn may_be_undef(&self, number: Number) -> bool {
         self.entries[number.index()].may_be_undef
+    }
+
+    pub fn has_known_bits(&self, number: Number) -> bool {
+        self.entries[number.index()].known != 0
     }
 
     /// `bits` is the width of `number`.

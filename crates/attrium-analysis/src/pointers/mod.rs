@@ -4,6 +4,7 @@ pub mod flows;
 mod integers;
 mod objects;
 mod origins;
+mod store_search;
 mod stored;
 mod targets;
 mod uses;

@@ -1,7 +1,7 @@
 //! Forwards what is stored in private stack slots to the loads that read it, by building SSA form for
 //! each field. This is what lets unoptimised code prove as much as code that went through `sroa`.
 
-use attrium_ir::{BlockId, Index, Lists, filled};
+use attrium_ir::{BlockId, DenseMap, Index, Lists};
 use la_arena::ArenaMap;
 
 use super::fields::{Event, FieldId, Fields, Source};
@@ -73,7 +73,7 @@ struct Placement<'a> {
     /// For each field, the blocks that read it (`false`) and write it (`true`), in order.
     touches: Lists<(BlockId, bool)>,
     /// For each block, the last field found to be written there, live on entry, and given a phi.
-    marks: ArenaMap<BlockId, [FieldId; 3]>,
+    marks: DenseMap<BlockId, [FieldId; 3]>,
     steps_left: usize,
 }
 
@@ -94,14 +94,14 @@ impl<'a> Placement<'a> {
         Self {
             prepared,
             touches: Lists::grouped(field_count, &touches),
-            marks: filled(prepared.body.blocks.len(), [FieldId::MAX; 3]),
+            marks: DenseMap::filled(prepared.body.blocks.len(), [FieldId::MAX; 3]),
             steps_left: STEPS_PER_INST * prepared.body.insts.len(),
         }
     }
 
     /// Returns whether the mark is new.
     fn mark(
-        marks: &mut ArenaMap<BlockId, [FieldId; 3]>,
+        marks: &mut DenseMap<BlockId, [FieldId; 3]>,
         block: BlockId,
         kind: usize,
         field: FieldId,

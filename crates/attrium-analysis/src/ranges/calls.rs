@@ -6,7 +6,6 @@ use attrium_domain::WrappedRange;
 use attrium_ir::{CallId, SymbolId, ValueFlags};
 use smallvec::SmallVec;
 
-use super::lemmas::Lemmas;
 use super::returned::has_ranges;
 use super::solution::{Returned, SmallBody, tracked_bits};
 use super::solver::{Premises, RangeSources, Solver, truth, written_range};
@@ -68,6 +67,13 @@ impl Solver<'_> {
         }
     }
 
+    /// Whether the range of a call's result depends on those of its arguments.
+    pub fn reads_arguments(&self, call: CallId) -> bool {
+        self.function.call(call).intrinsic.is_some()
+            || self.calls.facts(call).result.as_ref().is_some_and(|it| it.returned.is_some())
+            || self.ranges.returned.get(&call).is_some_and(|it| it.body.is_some())
+    }
+
     /// What a small callee returns for the arguments of this call.
     pub fn result_for_arguments(
         &mut self,
@@ -100,7 +106,7 @@ impl Solver<'_> {
             arguments: &arguments,
             globals: PrivateGlobals::NONE,
         };
-        let range = Solver::solve(premises, |_| Lemmas::default()).result(function);
+        let range = Solver::solve_for_others(premises).ranges.result(function);
         self.ranges.store.work += function.body.insts.len() as u64 / 4;
         self.small_calls.insert(inst, (arguments, range.clone()));
         range

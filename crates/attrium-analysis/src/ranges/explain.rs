@@ -54,7 +54,7 @@ struct Explainer<'a> {
     ranges: &'a Ranges,
     function: &'a Prepared,
     reasons: Vec<Reason>,
-    seen: FxHashSet<FactId>,
+    seen: FxHashSet<(Value, FactId)>,
 }
 
 impl Ranges {
@@ -93,7 +93,10 @@ impl Explainer<'_> {
     }
 
     fn fact(&mut self, value: Value, mut id: FactId, depth: usize) {
-        while id != FactId::NONE && self.reasons.len() < MAX_REASONS && self.seen.insert(id) {
+        while id != FactId::NONE
+            && self.reasons.len() < MAX_REASONS
+            && self.seen.insert((value, id))
+        {
             let fact = self.ranges.store.fact(id);
             if fact.range.is_full() {
                 return;

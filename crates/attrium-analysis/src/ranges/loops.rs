@@ -3,15 +3,19 @@
 //! A loop's phis grow, by joins and then by widening, until they cover what the back edges bring.
 //! From then on every round is sound, and a few more rounds narrow them again.
 
+use std::rc::Rc;
+
 use attrium_domain::WrappedRange;
 use attrium_ir::{BlockId, Loops};
 use rustc_hash::FxHashMap;
 
 use super::lemmas::Relation;
+use super::plan::Tasks;
 use super::solution::tracked_bits;
 use super::solver::Solver;
 use super::state::{Mark, State};
 use crate::ids::{InstId, Value};
+use crate::symbols::BLOCKS_BETWEEN_CHECKS;
 
 /// A function may take this many steps for each instruction and edge, and [`BASE_BUDGET`] more.
 const BUDGET_PER_ITEM: u64 = 64;
@@ -40,14 +44,12 @@ struct Frame {
 
 impl Solver<'_> {
     pub fn run(&mut self) {
-        let loops = Loops::new(&self.function.cfg, &self.function.dominators, |_, _| true);
-        let start = self.ranges.store.mark();
+        let loops = Rc::clone(&self.loops);
         if !self.run_within_budget(&loops) {
             self.ranges.exceeded_budget = true;
-            self.ranges.store.rewind(start);
+            self.ranges.store.rewind(self.first_mark);
             loops.order().iter().for_each(|&block| self.visit_once(block));
         }
-        self.ranges.store.shrink_to_fit();
     }
 
     fn run_within_budget(&mut self, loops: &Loops) -> bool {
@@ -72,6 +74,9 @@ impl Solver<'_> {
                 continue;
             }
             let Some(&block) = loops.order().get(position) else { return true };
+            if position % BLOCKS_BETWEEN_CHECKS == BLOCKS_BETWEEN_CHECKS - 1 {
+                self.sources.symbols().stop_if_cancelled();
+            }
             if loops.is_header(block) {
                 let entry = self.merge_incoming(block);
                 let phis = if entry.is_reachable() {
@@ -96,13 +101,19 @@ impl Solver<'_> {
         false
     }
 
+    fn bits_to_solve(&self, phi: InstId) -> Option<u32> {
+        tracked_bits(&self.body.insts[phi].ty)
+            .filter(|_| self.plan.tasks(phi).contains(Tasks::DEFINE))
+    }
+
     fn visit_once(&mut self, block: BlockId) {
         let (body, state) = (self.body, self.merge_incoming(block));
         for phi in body.phis(block).filter(|_| state.is_reachable()) {
-            if let Some(bits) = tracked_bits(&body.insts[phi].ty) {
+            if let Some(bits) = self.bits_to_solve(phi) {
                 self.define(Value::Inst(phi), self.phi_range(phi, bits, false));
             }
         }
+
         self.visit_block(block, state);
     }
 
@@ -138,7 +149,7 @@ impl Solver<'_> {
     fn first_guesses(&self, header: BlockId, earlier: Option<Vec<LoopPhi>>) -> Vec<LoopPhi> {
         let mut earlier = earlier.into_iter().flatten();
         let guess = |phi: InstId| {
-            let mut range = self.phi_range(phi, tracked_bits(&self.body.insts[phi].ty)?, false);
+            let mut range = self.phi_range(phi, self.bits_to_solve(phi)?, false);
             if let Some(earlier) = earlier.next() {
                 return Some(LoopPhi { range: range.union(&earlier.range), ..earlier });
             }

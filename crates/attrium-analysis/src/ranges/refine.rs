@@ -6,7 +6,7 @@ use attrium_ir::{Op, SymbolId};
 use super::arguments::PassedRanges;
 use super::defined::is_branched_on;
 use super::guards::Guards;
-use super::lemmas::{Basis, Bound, Lemmas, Relation};
+use super::lemmas::{Basis, Bound, Relation};
 use super::relations::Prover;
 use super::solution::{Point, Ranges, block_of, is_available};
 use super::solver::{Premises, Solver, truth};
@@ -19,9 +19,10 @@ use crate::proofs::Proofs;
 /// How often a function is solved again.
 const MAX_REFINEMENTS: usize = 2;
 
-/// Ranges alone, at a fraction of the cost. They are what other functions go by, which an edit has to work out again.
+/// Ranges alone, and only those that other functions go by, at a fraction of the cost. An edit to a callee has to work
+/// them out again.
 pub fn solve_roughly(premises: Premises<'_>) -> Ranges {
-    Solver::solve(premises, |_| Lemmas::default())
+    Solver::solve_for_others(premises).ranges
 }
 
 /// `equivalences` are those of the numbering, which has not looked at ranges.
@@ -36,15 +37,17 @@ pub fn solve_for_callers(
     passed: &PassedRanges,
 ) -> Ranges {
     let function = premises.function;
-    let mut ranges = Solver::solve(premises, |solver| solver.lemmas_of(equivalences));
+    let mut solver = Solver::solve(premises, equivalences);
     for _ in 0..MAX_REFINEMENTS {
+        let ranges = &mut solver.ranges;
         if ranges.exceeded_budget || function.may_resume_stale() {
             break;
         }
-        let guards = Guards::new(function, &ranges);
-        let mut bounds = bits::bounds(function, &ranges, &guards, passed);
-        let mut prover = Prover::new(function, &ranges, &guards);
+        let guards = Guards::new(function, ranges);
+        let mut bounds = bits::bounds(function, ranges, &guards, passed);
+        let mut prover = Prover::new(function, ranges, &guards);
         let mut invariants = prover.find_invariants().into_iter();
+        premises.sources.symbols().stop_if_cancelled();
         bounds.extend(
             function
                 .body
@@ -62,9 +65,9 @@ pub fn solve_for_callers(
         if !has_news {
             break;
         }
-        ranges = Solver::solve(premises, |_| ranges.lemmas);
+        solver.solve_again();
     }
-    ranges
+    solver.finish()
 }
 
 /// The outcome of a comparison or of an overflow check that ranges left open.

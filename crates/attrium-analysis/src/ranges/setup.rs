@@ -1,40 +1,44 @@
 //! The tables that the solver builds before it looks at any block.
 
+use std::rc::Rc;
+
 use attrium_domain::WrappedRange;
-use attrium_ir::{BlockId, CastOp, Const, Index, Lists, Op, Type, filled};
+use attrium_ir::{BlockId, CastOp, Const, DenseMap, Index, Lists, Loops, Op, Type};
 use la_arena::ArenaMap;
 
 use super::lemmas::Lemmas;
+use super::plan::Plan;
+use super::relevance::Relevance;
 use super::solution::{Edge, Point, Ranges, tracked_bits};
 use super::solver::{Premises, Solver, truth, written_range};
 use super::state::{Cause, FactId, State, Store};
+use crate::equivalences::Equivalence;
 use crate::ids::{Address, Body, InstId, Value};
 use crate::nullness::{is_nonnull_by_definition, is_nonnull_constant, shares_nullness};
-use crate::poison::{influenced_by_undef, is_plain_identity};
+use crate::poison::is_plain_identity;
 use crate::prepare::prepared::Prepared;
 
 /// Numbers the distinct edges, and lists them by target.
 fn number_edges(function: &Prepared) -> (Vec<u32>, Lists<Edge>) {
     let body = &*function.body;
     let mut slots = vec![u32::MAX; body.targets.len()];
-    let mut latest: ArenaMap<BlockId, (BlockId, u32)> = ArenaMap::new();
-    let mut edges = Vec::new();
+    let mut latest: DenseMap<BlockId, Option<(BlockId, u32)>> =
+        DenseMap::filled(body.blocks.len(), None);
+    let mut edges = Vec::with_capacity(body.targets.len());
     for &from in function.cfg.reverse_post_order() {
         for slot in body.insts[body.terminator(from)].targets.indices() {
             let to = body.targets[slot];
-            slots[slot] = latest
-                .get(to)
-                .copied()
+            slots[slot] = latest[to]
                 .filter(|&(seen, _)| seen == from)
                 .map_or(slot as u32, |(_, first)| first);
             if slots[slot] == slot as u32 {
-                latest.insert(to, (from, slots[slot]));
+                latest[to] = Some((from, slots[slot]));
                 edges.push((to.index() as u32, Edge { from, slot: slots[slot] }));
             }
         }
     }
     let incoming = Lists::grouped(body.blocks.len(), &edges);
-    let mut slot_from = filled(body.blocks.len(), u32::MAX);
+    let mut slot_from = DenseMap::filled(body.blocks.len(), u32::MAX);
     for &block in function.cfg.reverse_post_order() {
         for edge in incoming.get(block.index()) {
             slot_from[edge.from] = edge.slot;
@@ -47,13 +51,43 @@ fn number_edges(function: &Prepared) -> (Vec<u32>, Lists<Edge>) {
 }
 
 impl<'a> Solver<'a> {
-    pub fn solve(premises: Premises<'a>, lemmas: impl FnOnce(&Self) -> Lemmas) -> Ranges {
+    /// Solves every value.
+    pub fn solve(premises: Premises<'a>, equivalences: &[Equivalence]) -> Self {
         let mut solver = Self::new(premises);
-        solver.ranges.lemmas = lemmas(&solver);
-        solver.link_values();
-        solver.define_leaves(premises.arguments);
-        solver.run();
-        solver.ranges
+        solver.ranges.lemmas = solver.lemmas_of(equivalences);
+        solver.start(premises.arguments, &Relevance::Everything);
+        solver
+    }
+
+    /// Solves only the values that bear on what other functions read. The rest are unknown.
+    pub fn solve_for_others(premises: Premises<'a>) -> Self {
+        let mut solver = Self::new(premises);
+        let relevance = Relevance::to_others(&solver);
+        solver.start(premises.arguments, &relevance);
+        solver
+    }
+
+    fn start(&mut self, arguments: &[Option<WrappedRange>], relevance: &Relevance) {
+        self.define_leaves(arguments);
+        self.link_values(relevance);
+        self.make_plan(relevance);
+        self.first_mark = self.ranges.store.mark();
+        self.run();
+    }
+
+    /// Solves the function anew, for lemmas that have gained bounds or invariants.
+    pub fn solve_again(&mut self) {
+        self.ranges.store.rewind(self.first_mark);
+        self.ranges.store.work = 0;
+        self.ranges.before.fill(State::UNREACHABLE);
+        self.ranges.edges.fill(State::UNREACHABLE);
+        self.plan.forget_definitions(&mut self.ranges);
+        self.run();
+    }
+
+    pub fn finish(mut self) -> Ranges {
+        self.ranges.store.shrink_to_fit();
+        self.ranges
     }
 
     fn new(Premises { function, calls, sources, globals, .. }: Premises<'a>) -> Self {
@@ -62,6 +96,7 @@ impl<'a> Solver<'a> {
         let mut store = Store::new(body.local_count());
         let unknown =
             std::array::from_fn(|power| store.add_definition(WrappedRange::full(1 << power)));
+        let (known_true, first_mark) = (store.add_definition(truth(true)), store.mark());
         let params = (0..body.header.params.len() as u32).map(Value::Param);
         let ranges = Ranges {
             lemmas: Lemmas::default(),
@@ -73,8 +108,8 @@ impl<'a> Solver<'a> {
                 .chain(body.insts.iter().map(|(inst, _)| Value::Inst(inst)))
                 .collect(),
             defined: vec![FactId::NONE; body.local_count()],
-            constants: filled(body.consts.len(), FactId::NONE),
-            before: filled(body.insts.len(), State::UNREACHABLE),
+            constants: DenseMap::filled(body.consts.len(), FactId::NONE),
+            before: DenseMap::filled(body.insts.len(), State::UNREACHABLE),
             edges: vec![State::UNREACHABLE; body.targets.len()],
             slots,
             incoming,
@@ -90,11 +125,15 @@ impl<'a> Solver<'a> {
             calls,
             callee_results: ArenaMap::new(),
             dependents: Lists::grouped(0, &[]),
-            table_loads: Default::default(),
+            plan: Plan::new(body),
+            loops: Rc::new(Loops::new(&function.cfg, &function.dominators, |_, _| true)),
+            first_mark,
+            known_true,
+            table_hulls: Default::default(),
             table_budget: (1 << 16) + 64 * body.insts.len() as u64,
             unknown,
             may_resume_stale: function.may_resume_stale(),
-            influenced_by_undef: influenced_by_undef(function),
+
             point: Point::Entry(body.entry()),
             cause: Cause::Definition,
             fuel: 0,
@@ -167,8 +206,9 @@ impl<'a> Solver<'a> {
         (*self.body.type_of(operand) == data.ty).then_some(operand)
     }
 
-    fn link_values(&mut self) {
-        let (mut dependents, mut followers) = (Vec::new(), Vec::new());
+    fn link_values(&mut self, relevance: &Relevance) {
+        let (mut dependents, mut followers) =
+            (Vec::with_capacity(self.body.insts.len()), Vec::new());
         for inst in self
             .function
             .cfg
@@ -179,7 +219,7 @@ impl<'a> Solver<'a> {
             if let Some(operand) = self.copied_operand(inst) {
                 self.ranges.roots[self.ranges.param_count + inst.index()] =
                     self.ranges.root(operand);
-            } else if self.is_function_of_operands(inst) {
+            } else if relevance.includes(Value::Inst(inst)) && self.is_function_of_operands(inst) {
                 let keys = self
                     .body
                     .operands(inst)

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use attrium_domain::{Predicate, WrappedRange};
-use attrium_ir::{BlockId, CallId, ConstId, Index, Lists, Op, SymbolId, Type};
-use la_arena::ArenaMap;
+use attrium_ir::{BlockId, CallId, ConstId, DenseMap, Index, Lists, Op, SymbolId, Type};
 use rustc_hash::FxHashMap;
 
 use super::lemmas::Lemmas;
@@ -77,9 +76,9 @@ pub struct Ranges {
     pub(super) roots: Vec<Value>,
     /// The range of each local at its definition.
     pub(super) defined: Vec<FactId>,
-    pub(super) constants: ArenaMap<ConstId, FactId>,
+    pub(super) constants: DenseMap<ConstId, FactId>,
     /// The state before each instruction.
-    pub(super) before: ArenaMap<InstId, State>,
+    pub(super) before: DenseMap<InstId, State>,
     /// The state on each edge, by its slot.
     pub(super) edges: Vec<State>,
     /// For each entry of `Body::targets`, a terminator's or a phi's, the slot of its edge.

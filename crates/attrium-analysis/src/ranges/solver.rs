@@ -1,23 +1,23 @@
 //! Carries states forwards through the blocks of a function.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use attrium_domain::{Int, WrappedRange};
-use attrium_ir::{BinaryOp, BlockId, CallId, Index, Lists, Op, SymbolId, Type, ValueAttrs};
+use attrium_ir::BinaryOp::{SDiv, SRem, UDiv, URem};
+use attrium_ir::{BlockId, CallId, Index, Lists, Loops, Op, SymbolId, Type, ValueAttrs};
 use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
 
+use super::plan::{Plan, Tasks};
 use super::solution::{Edge, Point, Ranges, Returned, tracked_bits};
-use super::state::{Cause, FactId, State};
-use crate::behavior::passes_control;
+use super::state::{Cause, FactId, Mark, State};
 use crate::calls::Calls;
 use crate::globals::PrivateGlobals;
 use crate::ids::{Body, InstId, Value};
-use crate::nullness::demands_of;
-use crate::pointers::is_real_read;
 use crate::prepare::prepared::Prepared;
 use crate::symbols::Symbols;
-use crate::symbols::intrinsics::Intrinsic;
+use crate::tables::Run;
 
 /// What the solver needs from outside the function.
 pub trait RangeSources {
@@ -48,13 +48,18 @@ pub(super) struct Solver<'a> {
     pub callee_results: ArenaMap<CallId, WrappedRange>,
     /// For each local, the instructions to work out again when more is learned about it.
     pub dependents: Lists<InstId>,
-    /// The last answer for each load from a constant table, with the offsets that it was for.
-    pub table_loads: FxHashMap<InstId, (WrappedRange, Option<WrappedRange>)>,
+    pub plan: Plan,
+    pub loops: Rc<Loops>,
+    /// What the store holds before any block is visited.
+    pub first_mark: Mark,
+    /// The hull of each run of table entries that has been read.
+    pub table_hulls: FxHashMap<(SymbolId, Run, &'a Type), Option<WrappedRange>>,
     /// How many more table entries may be read.
     pub table_budget: u64,
     /// A shared fact that says nothing, for each of the widths 1, 2, 4, ..., 64.
     pub unknown: [FactId; 7],
-    pub influenced_by_undef: ArenaMap<InstId, ()>,
+    /// A shared fact for `true`, and so for a pointer that is not null.
+    pub known_true: FactId,
     /// `longjmp` can return to a point after the values that were tested there have changed.
     pub may_resume_stale: bool,
     /// Where, and why, facts are being learned.
@@ -74,6 +79,7 @@ impl Solver<'_> {
         let bits = range.bits();
         let fact = match self.unknown.get(bits.trailing_zeros() as usize) {
             Some(&unknown) if bits.is_power_of_two() && range.is_full() => unknown,
+            _ if bits == 1 && range.first().is_one() => self.known_true,
             _ => self.ranges.store.add_definition(range),
         };
         match value {
@@ -146,56 +152,56 @@ impl Solver<'_> {
         let insts = self.body.block_insts(block);
         // Control certainly passes from here to the current instruction.
         let mut certain_from = insts.start().index();
+        self.ranges.store.work += (insts.len() + self.body.successors(block).len()) as u64;
         for inst in insts {
             self.ranges.before[inst] = state;
-            self.ranges.store.work += 1 + u64::from(
-                self.body.insts[inst].targets.end - self.body.insts[inst].targets.start,
-            );
-            if !state.is_reachable() {
+            let (tasks, demands) = self.plan.steps[inst];
+            let demands = demands.indices();
+            if tasks.is_empty() && demands.is_empty() || !state.is_reachable() {
                 continue;
             }
             self.point = Point::Before(inst);
             self.cause = Cause::Executed(inst);
-            if let Some(range) = self.definition_range(inst, state) {
+            if tasks.contains(Tasks::DEFINE)
+                && let Some(range) = self.definition_range(inst, state)
+            {
                 self.define(Value::Inst(inst), range);
             }
-            state = self.after_executing(inst, state);
-            if self.function.intrinsic(inst) == Some(Intrinsic::Assume) && state.is_reachable() {
+            if tasks.contains(Tasks::CONSTRAIN) {
+                state = self.after_executing(inst, state);
+            }
+            for place in demands {
+                state = self.learn_if_possible(state, self.plan.nonnull[place], &truth(true));
+            }
+            if tasks.contains(Tasks::ASSUME) && state.is_reachable() {
                 const MAX_REACH: usize = 64;
                 // An execution that breaks the assumption is already doomed at these instructions.
                 let first = certain_from.max(inst.index().saturating_sub(MAX_REACH));
                 (first..=inst.index()).for_each(|it| self.ranges.before[InstId::at(it)] = state);
-            } else if !passes_control(self.body, self.calls, inst) {
+            } else if tasks.contains(Tasks::MAY_STOP) {
                 certain_from = inst.index() + 1;
             }
         }
         self.visit_edges(block, state);
     }
 
-    /// Adds what must have held for `inst` to have defined behaviour and to be passed.
-    fn after_executing(&mut self, inst: InstId, mut state: State) -> State {
-        use BinaryOp::{SDiv, SRem, UDiv, URem};
-        let (function, data) = (self.function, &self.body.insts[inst]);
+    /// Adds what must have held of integers for a division or a call to have defined behaviour and to be passed.
+    pub fn after_executing(&mut self, inst: InstId, state: State) -> State {
+        let data = &self.body.insts[inst];
         match data.op {
-            Op::Binary(UDiv | SDiv | URem | SRem) if let Some(bits) = tracked_bits(&data.ty) => {
-                let divisor = self.body.operands(inst)[1];
-                return self.learn_if_possible(state, divisor, &WrappedRange::non_zero(bits));
-            }
-            op if op.only_computes() => return state,
-            // LLVM deletes a load whose result is not used, and the fault with it.
-            Op::Load { .. } if !is_real_read(function, inst) => return state,
-            Op::Call(call) if self.calls.facts(call).result.is_none() => return State::UNREACHABLE,
+            Op::Call(call) if self.calls.facts(call).result.is_none() => State::UNREACHABLE,
             Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => {
-                state = self.after_call(inst, call, state)
+                self.after_call(inst, call, state)
             }
-            _ => {}
+            Op::Binary(UDiv | SDiv | URem | SRem) if let Some(bits) = tracked_bits(&data.ty) => {
+                self.learn_if_possible(
+                    state,
+                    self.body.operands(inst)[1],
+                    &WrappedRange::non_zero(bits),
+                )
+            }
+            _ => state,
         }
-        demands_of(function, self.calls, inst, &mut |demand| {
-            if demand.nonnull && state.is_reachable() {
-                state = self.learn_if_possible(state, demand.base, &truth(true));
-            }
-        });
-        state
     }
 
     /// Code that crashes on purpose keeps its ranges: the contradiction is not followed up.
@@ -205,6 +211,7 @@ impl Solver<'_> {
 
     fn visit_edges(&mut self, block: BlockId, state: State) {
         let terminator = self.body.terminator(block);
+        self.point = Point::Before(terminator);
         let slots = self.body.insts[terminator].targets.indices();
         let (operands, targets) = (self.body.operands(terminator), self.body.targets(terminator));
         self.ranges.edges[slots.clone()].fill(state);
@@ -245,8 +252,7 @@ impl Solver<'_> {
     ) {
         self.cause = Cause::Edge(block, self.body.targets[slot]);
         self.ranges.edges[slot] = match value {
-            // Branching on `undef` is undefined behaviour, but people write it to mean "either way".
-            Value::Inst(inst) if self.influenced_by_undef.contains_idx(inst) => {
+            Value::Inst(inst) if self.plan.tasks(inst).contains(Tasks::MUTE) => {
                 let is_ruled_out = self
                     .ranges
                     .lookup(state, value)

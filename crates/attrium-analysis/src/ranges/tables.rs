@@ -1,6 +1,7 @@
 //! Loads from constant tables: the hull of the entries that the indices can reach.
 
 use attrium_domain::{Int, NoWrap, WrappedRange};
+use attrium_ir::Const;
 
 use super::solution::tracked_bits;
 use super::solver::Solver;
@@ -15,13 +16,7 @@ impl Solver<'_> {
     pub fn table_load_range(&mut self, load: InstId, state: State) -> Option<WrappedRange> {
         let table = TableLoad::of(self.function, load)?;
         let offsets = self.offsets(&table, state).unwrap_or(WrappedRange::full(64));
-        if let Some((_, range)) = self.table_loads.get(&load).filter(|(known, _)| *known == offsets)
-        {
-            return range.clone();
-        }
-        let range = self.entries(load, &table, &offsets);
-        self.table_loads.insert(load, (offsets, range.clone()));
-        range
+        self.entries(load, &table, &offsets)
     }
 
     /// Offsets are computed at 64 bits, which is exact at that width or when nothing wraps.
@@ -47,11 +42,20 @@ impl Solver<'_> {
         let inside =
             Some(offsets.intersect(&WrappedRange::non_negative(64))).filter(|it| !it.is_empty())?;
         let bounds = inside.unsigned_min().to_u64()?..=inside.unsigned_max().to_u64()?;
-        let (bits, entries) = (tracked_bits(ty)?, table.entries(self.sources.symbols(), bounds)?);
+        let (bits, symbols) = (tracked_bits(ty)?, self.sources.symbols());
+        let (initializer, layout) = (symbols.initializer(table.symbol)?, symbols.data_layout());
+        let run = table.run(initializer, layout, bounds).filter(|run| run.count <= MAX_ENTRIES)?;
+        if let Some(hull) = self.table_hulls.get(&(table.symbol, run, ty)) {
+            return hull.clone();
+        }
         // Tables have a budget of their own, so that they cannot cost a function its loops.
-        let count = Some(entries.len() as u64).filter(|&count| count <= MAX_ENTRIES)?;
-        self.table_budget = self.table_budget.checked_sub(count)?;
-        let ranges = entries.map(|entry| Some(self.constant_range(ty, &entry?, bits)));
-        Some(WrappedRange::hull(bits, ranges.collect::<Option<Vec<_>>>()?))
+        self.table_budget = self.table_budget.checked_sub(run.count)?;
+        let range = |entry: Option<Const>| {
+            entry.map_or_else(|| WrappedRange::full(bits), |it| self.constant_range(ty, &it, bits))
+        };
+        let hull = Some(WrappedRange::hull(bits, table.read(initializer, layout, run).map(range)))
+            .filter(|it| !it.is_full());
+        self.table_hulls.insert((table.symbol, run, ty), hull.clone());
+        hull
     }
 }

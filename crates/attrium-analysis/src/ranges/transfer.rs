@@ -8,11 +8,28 @@ use super::solver::{Solver, truth};
 use super::state::State;
 use crate::ids::{InstId, Value};
 use crate::poison::{is_never_undef, is_never_undef_or_poison};
+use crate::tables::TableLoad;
 
 /// How many of a value's dependents are looked at, so that a much-used value stays cheap.
 pub(super) const MAX_DEPENDENTS: usize = 16;
 
 impl Solver<'_> {
+    /// The range of a definition that is the same in every state.
+    pub fn fixed_range(&self, inst: InstId, bits: u32) -> Option<WrappedRange> {
+        let own = match self.body.insts[inst].op {
+            _ if self.ranges.lemmas.equal.contains_key(&inst) => return None,
+            Op::Load { .. } if TableLoad::of(self.function, inst).is_none() => {
+                self.globals.loaded_range(self.body, inst)
+            }
+            Op::Alloca { .. } | Op::Gep(_) => None,
+            op => self.callee_results.get(op.call().filter(|&call| !self.reads_arguments(call))?),
+        };
+        Some(self.with_promises(
+            Value::Inst(inst),
+            own.cloned().unwrap_or_else(|| WrappedRange::full(bits)),
+        ))
+    }
+
     /// `None` if `inst` needs no range of its own: its type has none, or it is a phi or a copy.
     pub fn definition_range(&mut self, inst: InstId, state: State) -> Option<WrappedRange> {
         let (data, value) = (&self.body.insts[inst], Value::Inst(inst));
@@ -65,7 +82,7 @@ impl Solver<'_> {
     }
 
     /// The range of a call to `llvm.*.with.overflow` is that of its overflow bit.
-    fn result_bits(&self, inst: InstId) -> Option<u32> {
+    pub fn result_bits(&self, inst: InstId) -> Option<u32> {
         match self.checked(inst) {
             Some(_) => tracked_bits(self.body.type_of(self.body.operands(inst)[0])).map(|_| 1),
             _ => tracked_bits(&self.body.insts[inst].ty),

@@ -50,6 +50,9 @@ impl Default for ModuleTraits {
     }
 }
 
+/// How often an analysis calls [`Symbols::stop_if_cancelled`].
+pub(crate) const BLOCKS_BETWEEN_CHECKS: usize = 64;
+
 /// The rest of the module, as [`prepare`](crate::prepare) sees it.
 pub trait Symbols {
     fn facts(&self, symbol: SymbolId) -> &SymbolFacts;
@@ -70,6 +73,9 @@ pub trait Symbols {
     fn never_calls_back(&self, _declaration: SymbolId) -> bool {
         false
     }
+
+    /// Unwinds if an edit is waiting, which a long analysis must not hold up.
+    fn stop_if_cancelled(&self) {}
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

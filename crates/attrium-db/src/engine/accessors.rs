@@ -126,11 +126,21 @@ impl Symbol {
         state(db).item_of(self.id(db))
     }
 
+    /// Whether an editor has shown it, and the latest edit was to it. It has no signal, so it may choose between two ways
+    /// to one answer and nothing else.
+    pub(crate) fn is_being_typed_in(self, db: &dyn Db) -> bool {
+        let is_shown = db.store().inputs.symbol(self.id(db)).is_shown.load(Ordering::Relaxed);
+        is_shown && self.node(db).version == state(db).edit_count
+    }
+
+    pub(crate) fn note_shown(self, db: &dyn Db) {
+        db.store().inputs.symbol(self.id(db)).is_shown.store(true, Ordering::Relaxed);
+    }
+
     /// Whether any of its items declares or defines a function.
     pub(crate) fn has_function_item(self, db: &dyn Db) -> bool {
         self.watch_text(db);
-        let items = state(db).module(self.module(db)).definitions(&Key::Symbol(self.id(db)));
-        items.iter().any(|item| matches!(item.kind, ItemKind::Define | ItemKind::Declare))
+        state(db).function_item(self.id(db)).is_some()
     }
 
     /// The `declare` that says what is assumed of it.

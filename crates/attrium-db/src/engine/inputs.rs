@@ -4,9 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use attrium_ir::SymbolId;
+use salsa::plumbing::Zalsa;
+use salsa::plumbing::input::Configuration;
 use smol_str::SmolStr;
 
-use crate::state::ModuleId;
+use crate::state::{ModuleId, Signal};
 use crate::text::Key;
 
 /// The key of every query about a global name in one module.
@@ -33,6 +35,34 @@ pub struct Symbol {
     pub(super) watch_mentions: (),
     #[default]
     pub(super) watch_supplies: (),
+}
+
+impl Symbol {
+    /// Fires them all in one revision. Salsa's setters start one each, which visits every query's table, and an edit to
+    /// a function that many others reach fires hundreds.
+    pub(super) fn fire_all(zalsa: &mut Zalsa, signals: Vec<(Self, Signal)>) {
+        let (symbols, runtime) = Self::ingredient_mut(zalsa);
+        for (symbol, signal) in signals {
+            let name = match signal {
+                Signal::Text => "watch_text",
+                Signal::Existence => "watch_existence",
+                Signal::FollowsAddresses => "watch_follows_addresses",
+                Signal::Cycle => "watch_cycle",
+                Signal::Callees => "watch_callees",
+                Signal::References => "watch_references",
+                Signal::Mentions => "watch_mentions",
+                Signal::Supplies => "watch_supplies",
+            };
+            let field = Self::FIELD_DEBUG_NAMES.iter().position(|&it| it == name);
+            symbols.set_field(
+                runtime,
+                symbol,
+                field.expect("each signal has a field"),
+                None,
+                |_| (),
+            );
+        }
+    }
 }
 
 /// The key of every query about a type name, an attribute group, a metadata node or a target line.

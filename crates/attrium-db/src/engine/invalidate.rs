@@ -17,8 +17,6 @@ use crate::text::Key;
 #[derive(Default)]
 pub(super) struct Invalidation {
     symbols: Vec<(Symbol, Signal)>,
-    unsettled: Vec<Symbol>,
-    readers: Vec<Symbol>,
     link_names: Vec<LinkName>,
     entries: Vec<Entry>,
     debug_info: Option<Entry>,
@@ -35,17 +33,8 @@ impl Invalidation {
             .chain(self.debug_info)
             .for_each(|entry| entry.set_watch_text(db).to(()));
         self.link_names.into_iter().for_each(|name| name.set_watch_exporters(db).to(()));
-        self.unsettled.into_iter().for_each(|symbol| symbol.set_watch_callees(db).to(()));
-        self.readers.into_iter().for_each(|symbol| symbol.set_watch_references(db).to(()));
-        for (symbol, signal) in self.symbols {
-            match signal {
-                Signal::Text => symbol.set_watch_text(db).to(()),
-                Signal::Existence => symbol.set_watch_existence(db).to(()),
-                Signal::FollowsAddresses => symbol.set_watch_follows_addresses(db).to(()),
-                Signal::Cycle => symbol.set_watch_cycle(db).to(()),
-                Signal::Mentions => symbol.set_watch_mentions(db).to(()),
-                Signal::Supplies => symbol.set_watch_supplies(db).to(()),
-            }
+        if !self.symbols.is_empty() {
+            Symbol::fire_all(db.zalsa_mut(), self.symbols);
         }
     }
 }
@@ -86,16 +75,11 @@ impl Store {
         let is_watched = |&&symbol: &&SymbolId| {
             self.inputs.symbol(symbol).are_references_watched.swap(false, Ordering::Relaxed)
         };
-        let watched = readers.iter().filter(is_watched).filter_map(|&it| self.key_of(it)).collect();
-        let (symbols, unsettled) = (self.symbol_signals(&changes), self.unsettle(readers));
-        Invalidation {
-            symbols,
-            unsettled,
-            readers: watched,
-            link_names,
-            debug_info,
-            ..Invalidation::default()
-        }
+        let mut symbols = self.symbol_signals(&changes);
+        let watched = readers.iter().filter(is_watched).filter_map(|&it| self.key_of(it));
+        symbols.extend(watched.map(|it| (it, Signal::References)));
+        symbols.extend(self.unsettle(readers).into_iter().map(|it| (it, Signal::Callees)));
+        Invalidation { symbols, link_names, debug_info, ..Invalidation::default() }
     }
 
     fn debug_info(&mut self, module: ModuleId) -> Option<Entry> {

@@ -5,6 +5,7 @@
 use std::any::TypeId;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::atomic::Ordering;
 use std::sync::{Mutex, MutexGuard};
 
 use attrium_ir::SymbolId;
@@ -27,11 +28,16 @@ const FEWEST_SHARED_TASKS: usize = 8;
 /// processor's cache, so each runs over a batch of functions, whose bodies do.
 const BATCH_BYTES: usize = 128 << 10;
 
+/// A function with less text than this is analysed before another thread would wake.
+const LARGE_FUNCTION_BYTES: usize = 24 << 10;
+
 /// What to run for each function that is not yet settled.
 #[derive(Clone, Copy)]
 struct Plan {
     analysis: TypeId,
     ahead: &'static [Stage],
+    /// It runs after those, while the bodies are still in the cache.
+    last_stage: Stage,
     /// Needs the callees outside the function's own cycle.
     after_callees: Stage,
     /// `after_callees` of one member does the work of its whole cycle.
@@ -76,9 +82,19 @@ struct Schedule {
 impl RootDatabase {
     /// Runs `A` on `functions` and all that they reach, on the threads of the current rayon pool.
     pub fn prefetch<A: BottomUp>(&self, functions: &[SymbolId]) -> Result<(), Cancelled> {
+        self.prefetch_with::<A>(functions, |_, _| ())
+    }
+
+    /// The same, with one more stage for each function that is not settled.
+    pub(crate) fn prefetch_with<A: BottomUp>(
+        &self,
+        functions: &[SymbolId],
+        last_stage: Stage,
+    ) -> Result<(), Cancelled> {
         let plan = Plan {
             analysis: TypeId::of::<A>(),
             ahead: A::STAGES,
+            last_stage,
             after_callees: match A::SOLVES_CYCLES {
                 true => |db, function| _ = A::of(db, function),
                 false => |db, function| _ = A::analyse(db, function),
@@ -89,6 +105,32 @@ impl RootDatabase {
         schedule.progress().workers = 1;
         rayon::in_place_scope(|scope| schedule.work(self, scope));
         schedule.progress().error.take().map_or(Ok(()), Err)
+    }
+
+    /// Runs two stages of a large function side by side, once after each edit.
+    pub(crate) fn spread(
+        &self,
+        function: SymbolId,
+        [first, second]: [Stage; 2],
+    ) -> Result<(), Cancelled> {
+        let Store { state, inputs } = self.store();
+        let is_large =
+            state.item_of(function).is_some_and(|item| item.text().len() >= LARGE_FUNCTION_BYTES);
+        // The threads of a pool have other functions to work on.
+        if !is_large
+            || rayon::current_thread_index().is_some()
+            || inputs.symbol(function).spread_at.swap(state.edit_count, Ordering::Relaxed)
+                == state.edit_count
+        {
+            return Ok(());
+        }
+        let (reader, mut other) = (self.clone(), Ok(()));
+        let own = rayon::in_place_scope(|scope| {
+            let other = &mut other;
+            scope.spawn(move |_| *other = reader.read(|db| second(db, Symbol::of(db, function))));
+            self.read(|db| first(db, Symbol::of(db, function)))
+        });
+        own.and(other)
     }
 
     /// Calls `run` for each task on those threads, with a clone that has gone through `wrap`.
@@ -118,7 +160,7 @@ impl Work {
     fn run(&self, db: &dyn Db, plan: Plan) {
         match self {
             Self::Ahead(functions) => {
-                for stage in plan.ahead {
+                for stage in plan.ahead.iter().chain([&plan.last_stage]) {
                     functions.iter().for_each(|&function| stage(db, Symbol::of(db, function)));
                 }
             }

@@ -1,7 +1,7 @@
 //! What all handles to a database share: the state, and the inputs that have been made for it.
 
 use std::any::{Any, TypeId};
-use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
 use attrium_ir::SymbolId;
@@ -62,6 +62,10 @@ pub(super) struct SymbolInputs {
     pub are_users_read: AtomicBool,
     /// Whether `watch_references` has been read since it was last fired.
     pub are_references_watched: AtomicBool,
+    /// Its source map has been asked for.
+    pub is_shown: AtomicBool,
+    /// The count of edits when its stages last ran side by side.
+    pub spread_at: AtomicU64,
 }
 
 /// A bottom-up analysis, without its type.

@@ -19,8 +19,12 @@ fn definition_text(db: &dyn Db, function: Symbol) -> Option<&str> {
 #[salsa::tracked(returns(as_ref), no_eq, lru = 0)]
 pub fn lowered(db: &dyn Db, function: Symbol) -> Option<Lowered> {
     let (text, opening) = (definition_text(db, function)?, opening(db, function)?);
-    let mut lowered =
-        attrium_ir::lower_function(text, opening, &ModuleResolver::around(db, function));
+    let lower = if function.is_being_typed_in(db) {
+        attrium_ir::lower_with_source_map
+    } else {
+        attrium_ir::lower_function
+    };
+    let mut lowered = lower(text, opening, &ModuleResolver::around(db, function));
     if let Some(verified) = &mut lowered.body {
         drop_nocallback(db, Arc::make_mut(&mut verified.body));
     }
@@ -78,10 +82,15 @@ pub(crate) fn undefined_symbols(db: &dyn Db, item: &Checked) -> impl Iterator<It
     undefined.map(|&(_, range)| range)
 }
 
-#[salsa::tracked(returns(as_ref), no_eq)]
-pub fn source_map(db: &dyn Db, function: Symbol) -> Option<SourceMap> {
+#[salsa::tracked(returns(as_deref), no_eq)]
+pub fn source_map(db: &dyn Db, function: Symbol) -> Option<Arc<SourceMap>> {
     let text = definition_text(db, function)?;
-    Some(attrium_ir::source_map(text, &ModuleResolver::around(db, function)))
+    let shared =
+        function.is_being_typed_in(db).then(|| lowered(db, function)?.map.clone()).flatten();
+    function.note_shown(db);
+    shared.or_else(|| {
+        Some(Arc::new(attrium_ir::source_map(text, &ModuleResolver::around(db, function))))
+    })
 }
 
 /// No summary may depend on this: facts that flow from callers never feed back.

@@ -5,7 +5,7 @@ use attrium_ir::SymbolId;
 
 use super::bodies::{if_valid, mentions};
 use super::prepare::prepared;
-use super::symbols::facts;
+use super::symbol_facts::facts;
 use crate::engine::{Db, Symbol};
 
 pub struct CallGraph<'db>(pub &'db dyn Db);

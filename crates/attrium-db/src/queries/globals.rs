@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use attrium_analysis::Symbols;
 use attrium_analysis::globals::{self, GlobalUse, PrivateGlobal, PrivateGlobals};
 use attrium_analysis::ranges::{Stored, global_range};
-use attrium_ir::{Const, Constant, Linkage, SymbolId, SymbolKind};
-use attrium_syntax::{Lexer, Token, TokenKind, assembly_names, is_plain_symbol, references};
+use attrium_ir::{Const, Constant, SymbolId};
+use attrium_syntax::{assembly_names, references};
 
 use super::bodies::{if_valid, mentions};
-use super::items::{ModuleResolver, header};
+use super::items::ModuleResolver;
 use super::prepare::prepared;
 use super::ranges::ranges_for_any_arguments;
+use super::symbol_facts::is_local_variable;
 use super::symbols::ModuleSymbols;
 use crate::engine::{Db, Symbol};
 
@@ -31,22 +32,6 @@ pub fn global_uses(db: &dyn Db, function: Symbol) -> BTreeMap<SymbolId, GlobalUs
         .filter(|&(symbol, (count, _))| is_all(symbol, count))
         .map(|(symbol, (_, usage))| (symbol, usage))
         .collect()
-}
-
-/// Whether only its own module's text can get at it. A linker can lead any code to a named section.
-#[salsa::tracked(returns(copy))]
-pub(super) fn is_local_variable(db: &dyn Db, symbol: Symbol) -> bool {
-    let Some((header, item)) = header(db, symbol).zip(symbol.item(db)) else { return false };
-    let may_be_placed = |token: Token| match token.kind {
-        TokenKind::Word | TokenKind::String => {
-            token.text(item.text()).trim_end_matches('"').ends_with("section")
-        }
-        kind => kind == TokenKind::AttributeGroup,
-    };
-    matches!(&header.kind, SymbolKind::Variable(it) if !it.is_constant && !it.externally_initialized)
-        && header.linkage == Linkage::Local
-        && is_plain_symbol(symbol.name(db))
-        && !Lexer::new(item.text()).any(may_be_placed)
 }
 
 /// `None` unless loads and stores by name are all that can reach it.

@@ -13,7 +13,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::items::ModuleResolver;
 use super::link::defining_symbol;
 use super::prepare::prepared;
-use super::symbols::{ModuleSymbols, facts};
+use super::symbol_facts::facts;
+use super::symbols::ModuleSymbols;
 use crate::engine::{Db, Symbol};
 
 /// Aliases may form a circle.

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use attrium_analysis::ObjectFacts;
+use attrium_analysis::{ObjectFacts, SymbolFacts};
 use attrium_ir::{Body, FunctionFlags, Linkage, Resolver, SymbolHeader, SymbolId, SymbolKind};
 use smallvec::SmallVec;
 
 use super::items::{ModuleResolver, header};
-use super::symbols::facts;
 use crate::engine::{Db, LinkName, Symbol, is_linked, trusts_odr};
 
 /// Aliases may form a circle.
@@ -154,7 +153,8 @@ fn behind_aliases(db: &dyn Db, mut symbol: SymbolId) -> Option<(Symbol, &SymbolH
         if !matches!(found.kind, SymbolKind::Alias(_)) {
             return Some((current, found));
         }
-        symbol = facts(db, current).forwards_to?;
+        let traits = ModuleResolver::around(db, current).traits();
+        symbol = SymbolFacts::new(current.name(db), Some(found), traits, None).forwards_to?;
     }
     None
 }

@@ -4,7 +4,8 @@ use attrium_analysis::Prepared;
 use attrium_ir::SymbolId;
 
 use super::bodies::{body, if_valid, limit_written_bodies};
-use super::symbols::{ModuleSymbols, facts};
+use super::symbol_facts::facts;
+use super::symbols::ModuleSymbols;
 use crate::engine::{Db, Symbol};
 
 #[salsa::tracked(returns(as_ref), lru = 0)]

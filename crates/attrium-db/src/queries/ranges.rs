@@ -23,7 +23,8 @@ use super::calls::calls;
 use super::from_callers::CallGraph;
 use super::prepare::prepared;
 use super::recursion::Recursion;
-use super::symbols::{ModuleSymbols, facts};
+use super::symbol_facts::facts;
+use super::symbols::ModuleSymbols;
 use crate::engine::{BottomUp, Db, Stage, Symbol};
 
 /// What each function can return, whatever its arguments.
@@ -57,6 +58,17 @@ pub(super) enum Scope {
     AllCallees,
 }
 
+impl<'db> Sources<'db> {
+    fn new(db: &'db dyn Db, caller: Symbol, scope: Scope) -> Self {
+        Self {
+            db,
+            recursion: Recursion::of(db, caller),
+            symbols: ModuleSymbols::around(db, caller),
+            scope,
+        }
+    }
+}
+
 impl RangeSources for Sources<'_> {
     fn returned(&self, callee: SymbolId) -> Option<Arc<Returned>> {
         if self.recursion.includes(callee) {
@@ -77,8 +89,7 @@ pub(super) fn solve(
     scope: Scope,
     solve: impl FnOnce(Premises<'_>) -> Ranges,
 ) -> Option<Ranges> {
-    let (recursion, symbols) = (Recursion::of(db, symbol), ModuleSymbols::around(db, symbol));
-    let sources = &Sources { db, recursion, symbols, scope };
+    let sources = &Sources::new(db, symbol, scope);
     let (function, calls) = (prepared(db, symbol)?, &**calls(db, symbol)?);
     Some(solve(Premises {
         function,
@@ -87,6 +98,15 @@ pub(super) fn solve(
         arguments: &[],
         globals: PrivateGlobals::NONE,
     }))
+}
+
+/// Works out what a solution of `function` reads of its callers and its callees.
+pub(super) fn read_neighbours(db: &dyn Db, function: Symbol) {
+    let sources = Sources::new(db, function, Scope::AllCallees);
+    let targets = prepared(db, function).into_iter().flat_map(|it| it.targets());
+    let callees = targets.filter(|it| ranges::has_ranges(&it.function.header.ty.result));
+    callees.filter_map(|it| it.definition).for_each(|callee| _ = sources.returned(callee));
+    argument_ranges(db, function);
 }
 
 /// What other functions read of one's ranges. The ranges themselves are large, and are not kept.

@@ -14,8 +14,8 @@ use super::values::{equivalences, value_ranges};
 use super::worklist::transfers;
 use crate::engine::{Db, Symbol};
 
-/// For a function that has lost its body. Runs each query whose value grows with a body, or one that reads it. A query that is missing here costs
-/// memory until the next collection, and never a wrong answer.
+/// For a function that has lost its body. Runs each query whose value grows with a body, or one that reads it. A query
+/// that is missing here costs memory until the next collection, and never a wrong answer.
 pub fn release(db: &dyn Db, function: Symbol) {
     source_map(db, function);
     checked(db, function);

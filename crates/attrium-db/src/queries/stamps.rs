@@ -16,7 +16,7 @@ use super::proofs::small_result;
 use super::ranges::{ResultRanges, incoming_arguments, outgoing_arguments};
 use super::recursion::recursive_callees;
 use super::summaries::FunctionSummaries;
-use super::symbols::{facts, initializer};
+use super::symbol_facts::{facts, initializer};
 use super::tags::access_tags;
 use crate::engine::{BottomUp, Db, Revision, Symbol, revision};
 

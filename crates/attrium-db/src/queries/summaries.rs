@@ -14,7 +14,7 @@ use super::bodies::{body, if_valid};
 use super::prepare::{is_exact, summarised_body};
 use super::proofs::{find_proofs, or_none};
 use super::recursion::Recursion;
-use super::symbols::facts;
+use super::symbol_facts::facts;
 use super::worklist::{self, Member};
 use crate::engine::{BottomUp, Db, Stage, Symbol, apart_from_cycle};
 

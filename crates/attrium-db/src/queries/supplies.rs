@@ -8,9 +8,8 @@ use attrium_ir::{Const, SymbolId};
 use attrium_syntax::{assembly_names, references};
 
 use super::bodies::{body, if_valid};
-use super::globals::is_local_variable;
 use super::items::ModuleResolver;
-use super::symbols::facts;
+use super::symbol_facts::{facts, is_local_variable};
 use crate::engine::{Db, Symbol};
 
 /// Each user is parsed, so a symbol with more is left alone.

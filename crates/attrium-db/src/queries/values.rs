@@ -4,12 +4,18 @@
 use attrium_analysis::equivalences::Equivalence;
 use attrium_analysis::ranges::{self, Premises, Ranges};
 
-use super::bodies::body;
+use super::bodies::{body, is_valid};
 use super::globals::private_globals;
 use super::numbering::numbering;
 use super::prepare::prepared;
-use super::ranges::{Scope, argument_ranges, incoming_arguments, solve};
-use crate::engine::{Db, Symbol};
+use super::ranges::{Scope, argument_ranges, incoming_arguments, read_neighbours, solve};
+use crate::engine::{Db, Stage, Symbol};
+
+/// The two slow inputs of [`value_ranges`]. Neither reads the other.
+pub(crate) const INPUTS_OF_VALUES: [Stage; 2] = [
+    |db, function| _ = is_valid(db, function).then(|| numbering(db, function)),
+    |db, function| _ = is_valid(db, function).then(|| read_neighbours(db, function)),
+];
 
 /// `None` for a declaration or a broken function.
 #[salsa::tracked(returns(as_ref), no_eq)]

@@ -13,6 +13,10 @@ pub(crate) enum Signal {
     Cycle,
     Mentions,
     Supplies,
+    /// Its bottom-up facts, which rest on those of its callees.
+    Callees,
+    /// Anything that its text refers to.
+    References,
 }
 
 #[derive(Default)]

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use attrium_ir::SymbolId;
+use attrium_syntax::ItemKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
@@ -11,7 +12,7 @@ use super::changes::{Changes, Signal};
 use super::external::ExternalName;
 use super::module::{ModuleData, ModuleId, NameHash};
 use super::node::Node;
-use crate::text::Item;
+use crate::text::{Item, ItemId, Key};
 
 /// For each symbol, its strongly connected component if that holds an edge. Members are ordered by name,
 /// so that the order does not depend on the history of edits.
@@ -27,7 +28,7 @@ pub struct State {
     pub(super) free_modules: Vec<ModuleId>,
     /// The length of all modules together.
     pub(super) text_bytes: usize,
-    pub(super) edit_count: u64,
+    pub(crate) edit_count: u64,
     /// The symbols of all modules, indexed by [`SymbolId`].
     pub(super) nodes: Vec<Node>,
     /// The symbols that no text has any more, which the next sweep frees.
@@ -105,6 +106,20 @@ impl State {
         let affected = Vec::from_iter(data.symbol(name));
         let signals = affected.iter().map(|&symbol| (symbol, Signal::Text)).collect();
         Changes { signals, affected, ..Changes::default() }
+    }
+
+    /// The symbol's `define` or `declare`; the first, if it has several.
+    pub fn function_item(&self, symbol: SymbolId) -> Option<ItemId> {
+        let data = self.module_of(symbol);
+        let is_function = |&id: &ItemId| data.document.item(id).kind != ItemKind::Global;
+        match self.node(symbol).item {
+            Some(only) => Some(only).filter(is_function),
+            None => data
+                .index
+                .all(&Key::Symbol(symbol))
+                .filter(is_function)
+                .min_by_key(|&id| data.document.start_of(id)),
+        }
     }
 
     /// The one item that declares or defines `symbol`.

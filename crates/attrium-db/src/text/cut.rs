@@ -9,8 +9,8 @@ use text_size::TextSize;
 
 use super::item::{Item, Source};
 
-const SHORTEST_PART: usize = 256 << 10;
-const PARTS_PER_THREAD: usize = 4;
+/// The items of a longer part would take so much memory that growing their list is slow.
+const PART_BYTES: usize = 256 << 10;
 
 /// The items from `start` on, which is where one starts.
 pub(super) fn items_from(text: &Arc<String>, start: usize) -> impl Iterator<Item = Item> {
@@ -19,11 +19,10 @@ pub(super) fn items_from(text: &Arc<String>, start: usize) -> impl Iterator<Item
 }
 
 pub(crate) fn all_items(text: &Arc<String>) -> Vec<Item> {
-    if text.len() < 2 * SHORTEST_PART {
+    if text.len() < 2 * PART_BYTES {
         return items_from(text, 0).collect();
     }
-    let part_count = PARTS_PER_THREAD * rayon::current_num_threads();
-    in_parts(text, SHORTEST_PART.max(text.len().div_ceil(part_count)))
+    in_parts(text, PART_BYTES)
 }
 
 /// Each part starts at a guess. An item depends on nothing before it, so the part is right if the items before it

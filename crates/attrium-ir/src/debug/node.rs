@@ -122,6 +122,19 @@ impl<'a> Node<'a> {
         self.nodes.get(self.word(name))
     }
 
+    /// This node, and then each that the one before has as `field`, such as `scope` or `inlinedAt`.
+    pub fn chain(self, field: &str) -> impl Iterator<Item = Self> {
+        /// A longer one may be a cycle.
+        const LONGEST_CHAIN: usize = 1024;
+        let (mut first, mut last) = (Some(self), None::<Self>);
+        // A node is parsed only when it is asked for.
+        let next = move || {
+            last = first.take().or_else(|| last.as_ref()?.child(field));
+            last.clone()
+        };
+        std::iter::from_fn(next).take(LONGEST_CHAIN)
+    }
+
     /// The text of each operand.
     pub fn words(&self) -> impl Iterator<Item = &'a str> + '_ {
         self.fields.iter().map(|field| field.1)

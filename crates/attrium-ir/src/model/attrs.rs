@@ -45,6 +45,8 @@ bitflags::bitflags! {
         const SANITIZE_MEMORY = 1 << 24;
         /// `nocreateundeforpoison`: the result is well defined if the arguments are.
         const NO_NEW_POISON = 1 << 25;
+        /// `"no-signed-zeros-fp-math"="true"`: code generation may give a zero either sign.
+        const NO_SIGNED_ZEROS = 1 << 26;
     }
 }
 

@@ -36,7 +36,7 @@ pub use constant::{Const, ConstId, Initializer};
 pub use contents::{Constant, repeated};
 pub use dominators::Dominators;
 pub use flow::{ControlFlow, VerifiedBody};
-pub use index::{Index, filled};
+pub use index::{DenseMap, Index};
 pub use inst::{
     Atomicity, Block, BlockId, Bundle, Call, CallId, CastOp, Gep, GepId, Inst, InstFlags, InstId,
     Op, TailKind, wrap_offset,

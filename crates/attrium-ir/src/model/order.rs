@@ -5,9 +5,9 @@
 
 use std::ops::Range;
 
-use la_arena::{ArenaMap, Idx};
+use la_arena::Idx;
 
-use crate::{BlockId, Body, Cfg, Dominators, Index, Lists, RetypedBody, Value, filled};
+use crate::{BlockId, Body, Cfg, DenseMap, Dominators, Index, Lists, RetypedBody, Value};
 
 pub type Position = u32;
 
@@ -47,7 +47,7 @@ pub struct Order<'a, S> {
     /// What each phi takes from each edge; see [`Order::input`].
     pub inputs: Vec<Value<Idx<S>>>,
     points: Vec<Point<Idx<S>>>,
-    places: ArenaMap<BlockId, Place>,
+    places: DenseMap<BlockId, Place>,
     outgoing: Lists<u32>,
     /// The position of the first block that a backward edge leads to.
     pub first_loop: Position,
@@ -59,7 +59,7 @@ impl<'a, S> Order<'a, S> {
         for &block in cfg.reverse_post_order() {
             blocks[dominators.subtree(block).start as usize] = block;
         }
-        let mut places = filled(body.blocks.len(), Place::default());
+        let mut places = DenseMap::filled(body.blocks.len(), Place::default());
         let mut points = Vec::with_capacity(blocks.len() + body.insts.len());
         for &block in &blocks {
             places[block].dominated.start = points.len() as Position;
@@ -83,7 +83,7 @@ impl<'a, S> Order<'a, S> {
     }
 
     fn place_inputs(&mut self) {
-        let mut columns = filled(self.body.blocks.len(), usize::MAX);
+        let mut columns = DenseMap::filled(self.body.blocks.len(), usize::MAX);
         let mut first_edge = 0;
         for edges in self.edges.chunk_by(|a, b| a.to == b.to) {
             let place = &mut self.places[edges[0].to];

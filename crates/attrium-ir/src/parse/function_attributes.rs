@@ -67,6 +67,7 @@ impl Parser<'_> {
     fn string_function_attr(&mut self) -> Parsed<FunctionFlags> {
         Ok(match self.string_attribute()? {
             ("coroutine.presplit", _) => FunctionFlags::PRESPLIT_COROUTINE,
+            ("no-signed-zeros-fp-math", "true") => FunctionFlags::NO_SIGNED_ZEROS,
             ("null-pointer-is-valid", "true") => FunctionFlags::NULL_POINTER_IS_VALID,
             ("instrument-function-entry" | "instrument-function-exit", _) => {
                 FunctionFlags::CALLS_HOOKS

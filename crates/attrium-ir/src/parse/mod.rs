@@ -48,7 +48,12 @@ use crate::{
 /// Reads the `define` that starts with `opening`. Whether the symbols and metadata that it mentions exist is left to
 /// the caller.
 pub fn lower_function(text: &str, opening: &Opening, resolver: &dyn Resolver) -> Lowered {
-    body::lower(text, opening, resolver)
+    body::lower(text, opening, resolver, None)
+}
+
+/// The same, with the [`source_map`] from the same reading of the text.
+pub fn lower_with_source_map(text: &str, opening: &Opening, resolver: &dyn Resolver) -> Lowered {
+    body::lower(text, opening, resolver, Some(SourceMap::default()))
 }
 
 /// The names and places in a `define`. Ids agree with [`lower_function`]; a broken body gets what could be read.

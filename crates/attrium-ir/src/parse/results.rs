@@ -30,6 +30,8 @@ pub struct Lowered {
     /// Each `!alias.scope !N` and `!noalias !N`, in the same order.
     pub scopes: Vec<ScopeList>,
     pub spellings: crate::Spellings,
+    /// If it was asked for, or a diagnostic needed it.
+    pub map: Option<Arc<crate::SourceMap>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -130,7 +130,7 @@ impl Snapshot {
     }
 
     fn numbering(&self, owner: FunctionVersion) -> Result<Numbering<'_>> {
-        self.read_body(owner, |db, function| {
+        self.read_values(owner, |db, function| {
             let body = queries::if_valid(db, function, queries::body).map(|body| &**body);
             let rows = body.map_or(&[][..], |_| queries::equivalences(db, function));
             Numbering { state: self.db.state(), owner, body, rows }

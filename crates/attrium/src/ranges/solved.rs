@@ -210,7 +210,7 @@ impl Snapshot {
     }
 
     pub(super) fn solved(&self, owner: FunctionVersion) -> Result<Option<SolvedRanges<'_>>> {
-        self.read_body(owner, |db, function| {
+        self.read_values(owner, |db, function| {
             let (written, prepared) =
                 (queries::if_valid(db, function, queries::body)?, queries::prepared(db, function)?);
             Some(SolvedRanges {

@@ -136,19 +136,19 @@ pub(super) fn debug_body(db: &dyn Db, function: Symbol) -> Option<DebugBody> {
     read(db, function, true)
 }
 
-/// The variables alone. Placing every instruction takes far longer.
-pub(super) fn debug_variables(db: &dyn Db, function: Symbol) -> Option<DebugBody> {
+/// The parameters alone. Other variables and the places of instructions take far longer.
+pub(super) fn debug_parameters(db: &dyn Db, function: Symbol) -> Option<DebugBody> {
     read(db, function, false)
 }
 
-fn read(db: &dyn Db, function: Symbol, places_instructions: bool) -> Option<DebugBody> {
+fn read(db: &dyn Db, function: Symbol, is_whole: bool) -> Option<DebugBody> {
     let text = function.item(db)?.text();
     attrium_ir::debug::attachment(text)?;
     let map = queries::source_map(db, function)?;
     let nodes = debug_nodes(db, function.module(db));
     let mut reader = Reader::default();
     let mut last = None;
-    for (inst, &number) in map.debug_locations.iter().take_while(|_| places_instructions) {
+    for (inst, &number) in map.debug_locations.iter().take_while(|_| is_whole) {
         if last.is_none_or(|(previous, _)| previous != number) {
             last = Some((number, nodes.numbered(number).and_then(|node| reader.place(node))));
         }
@@ -157,10 +157,12 @@ fn read(db: &dyn Db, function: Symbol, places_instructions: bool) -> Option<Debu
         }
     }
     for record in records(text, map) {
-        let [variable, expression, location] =
-            [record.variable, record.expression, record.location].map(|it| nodes.get(it));
-        if let Some((variable, location)) = variable.zip(location) {
-            reader.bind(&record, &variable, Expression::of(expression), location);
+        let variable =
+            nodes.get(record.variable).filter(|it| is_whole || it.number::<u32>("arg").is_some());
+        if let Some(variable) = variable
+            && let Some(location) = nodes.get(record.location)
+        {
+            reader.bind(&record, &variable, Expression::of(nodes.get(record.expression)), location);
         }
     }
     Some(reader.body)

@@ -1,7 +1,5 @@
 //! The functions into which some of the user's code is inlined. Their module's metadata tells, with no body parsed.
 
-use std::iter::successors;
-
 use attrium_db::text::Key;
 use attrium_db::{Symbol, debug_nodes};
 use attrium_ir::debug::{Node, NodeId, Nodes};
@@ -12,9 +10,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::debug_body::debug_body;
 use super::function::{SourceFunction, subprogram_node};
 use crate::{Function, Module, Result, Snapshot, SourceLocation};
-
-/// A chain of scopes or of inlined calls that is longer than this may be a cycle.
-const LONGEST_CHAIN: usize = 1024;
 
 /// Each function of `module`, with whether it may hold an inlined copy of one whose place `is_own`.
 pub(super) fn with_own_copies(
@@ -56,8 +51,10 @@ fn hosts<'a>(
             Some(is_own(&SourceLocation::of(&subprogram_around(nodes.numbered(scope)?)?)?))
         });
         if (*is_own)? {
-            let calls = successors(nodes.numbered(number), |it| it.child("inlinedAt"));
-            let outermost = calls.take(LONGEST_CHAIN).find(|it| it.word("inlinedAt").is_empty())?;
+            let outermost = nodes
+                .numbered(number)?
+                .chain("inlinedAt")
+                .find(|it| it.word("inlinedAt").is_empty())?;
             hosts.insert(subprogram_around(outermost)?.id());
         }
     }
@@ -65,9 +62,7 @@ fn hosts<'a>(
 }
 
 fn subprogram_around(node: Node<'_>) -> Option<Node<'_>> {
-    let scopes =
-        successors(Some(node), |it| (it.kind != "DISubprogram").then(|| it.child("scope"))?);
-    scopes.take(LONGEST_CHAIN).find(|it| it.kind == "DISubprogram")
+    node.chain("scope").find(|it| it.kind == "DISubprogram")
 }
 
 pub(super) fn inlined_functions(db: &Snapshot, function: Function) -> Result<Vec<SourceFunction>> {

@@ -1,13 +1,9 @@
 //! Places in the source program.
 
 use std::fmt;
-use std::iter::successors;
 use std::path::{Path, PathBuf};
 
 use attrium_ir::debug::Node;
-
-/// Scopes nest no deeper than this before one names a file, unless they form a cycle.
-const DEEPEST_SCOPE: usize = 64;
 
 /// A place in the program that the IR was compiled from. It displays as `file:line:column`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -31,8 +27,7 @@ impl SourceLocation {
 
     /// Of a location, or of anything else that has a line and is in a scope or a file.
     pub(super) fn of(node: &Node) -> Option<Self> {
-        let scopes = successors(Some(node.clone()), |node| node.child("scope"));
-        let file = scopes.take(DEEPEST_SCOPE).find_map(|scope| scope.child("file"))?;
+        let file = node.clone().chain("scope").find_map(|scope| scope.child("file"))?;
         Some(Self {
             file: file.string("filename")?,
             directory: file.string("directory").unwrap_or_default(),

@@ -1,15 +1,10 @@
 //! The qualified names of functions and types.
 
-use std::iter::successors;
-
 use attrium_ir::debug::Node;
 
 use super::intrinsics::Intrinsic;
 use super::language::Language;
 use crate::Name;
-
-/// Namespaces, classes and blocks nest no deeper than this, unless they form a cycle.
-const DEEPEST_SCOPE: usize = 256;
 
 /// The name without generic arguments, and whether it had any.
 pub(super) fn qualified_name(subprogram: &Node, language: Language) -> Option<(String, bool)> {
@@ -81,8 +76,7 @@ pub(super) fn segments(node: &Node) -> Vec<String> {
         ("DICompositeType", None) => Some("(unnamed)".to_owned()),
         (_, name) => name,
     };
-    let scopes = successors(Some(node.clone()), |scope| scope.child("scope"));
-    let mut names: Vec<_> = scopes.take(DEEPEST_SCOPE).filter_map(segment).collect();
+    let mut names: Vec<_> = node.clone().chain("scope").filter_map(segment).collect();
     names.reverse();
     if let [.., class, call] = &mut names[..]
         && class == "(unnamed)"

@@ -10,7 +10,7 @@ use attrium_db::{Db, Symbol, debug_nodes, queries};
 use attrium_ir::debug::{Bound, Node};
 use attrium_ir::{Address, Inst, InstId, Op, RetypedBody, Type, Value, ValueFlags};
 
-use super::debug_body::{Expression, LocalVariable, debug_variables};
+use super::debug_body::{Expression, LocalVariable, debug_parameters};
 use super::function::subprogram_node;
 use super::language::Language;
 use super::types::{SourceType, TypeKind, field_at};
@@ -100,7 +100,7 @@ fn signature(db: &dyn Db, function: Symbol) -> Option<Signature> {
     let written = &queries::lowered(db, function)?.body.as_ref()?.body;
     let body = &RetypedBody::new(Arc::clone(written), written.operands.clone().into());
 
-    let variables_in_body = debug_variables(db, function);
+    let variables_in_body = debug_parameters(db, function);
     let mut variables = BTreeMap::<u32, (Node, Option<&LocalVariable>)>::new();
     for node in subprogram.list("retainedNodes").flatten() {
         variables.extend(node.number("arg").map(|number| (number, (node, None))));

@@ -123,6 +123,19 @@ fn ranges_go_up_through_results_and_down_through_arguments() {
 }
 
 #[test]
+fn a_zero_has_either_sign_where_the_function_ignores_it() {
+    check(
+        r#"define float @strict() { ret float 0.0 }
+        define float @loose() "no-signed-zeros-fp-math"="true" { ret float 0.0 }"#,
+        &[Kind::NoFpClass],
+        expect![[r#"
+            @strict ret: nofpclass(nan inf nzero sub norm)
+            @loose ret: nofpclass(nan inf sub norm)
+        "#]],
+    );
+}
+
+#[test]
 fn classes_follow_the_format() {
     check(
         "declare float @llvm.fabs.f32(float)

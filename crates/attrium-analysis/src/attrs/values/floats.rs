@@ -3,7 +3,7 @@
 use std::num::FpCategory;
 
 use attrium_domain::FloatClasses;
-use attrium_ir::{CastOp, Const, ConstId, FloatKind, InstFlags, Op, Type};
+use attrium_ir::{CastOp, Const, ConstId, FloatKind, FunctionFlags, InstFlags, Op, Type};
 
 use super::{Found, MAX_STEPS, Placed, Values, Walk};
 use crate::ids::{InstId, Value};
@@ -46,6 +46,12 @@ impl Values<'_> {
             // Some targets make a NaN quiet as they pass it on, and some swap the two kinds.
             all |=
                 if found.intersects(FloatClasses::NAN) { found | FloatClasses::NAN } else { found };
+            let zeros = FloatClasses::PZERO | FloatClasses::NZERO;
+            if all.intersects(zeros)
+                && self.live.body.header.attrs.flags.contains(FunctionFlags::NO_SIGNED_ZEROS)
+            {
+                all |= zeros;
+            }
             if all.is_all() {
                 return Err(placed);
             }

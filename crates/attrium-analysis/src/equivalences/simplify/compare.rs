@@ -139,9 +139,10 @@ impl Terms {
             }
             _ => {
                 let Ty::Int(bits) = self.ty(left) else { return None };
-                self.known(left, bits)
-                    .differs_from(&self.known(right, bits))
-                    .then_some(Predicate::Ne)
+                (self.has_known_bits(left)
+                    && self.has_known_bits(right)
+                    && self.known(left, bits).differs_from(&self.known(right, bits)))
+                .then_some(Predicate::Ne)
             }
         }
     }

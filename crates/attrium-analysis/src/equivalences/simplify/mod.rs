@@ -37,6 +37,7 @@ impl Terms {
         }
         let number = self.intern(term);
         if let Ty::Int(bits) = term.ty
+            && self.has_known_bits(number)
             && let Some(value) = self.known(number, bits).value()
         {
             return self.int(value.clone());

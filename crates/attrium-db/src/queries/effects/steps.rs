@@ -20,7 +20,8 @@ use crate::queries::numbering::numbering;
 use crate::queries::prepare::{is_exact, prepared};
 use crate::queries::proofs::{or_none, small_result};
 use crate::queries::summaries::{FunctionSummaries, proofs};
-use crate::queries::symbols::{ModuleSymbols, facts};
+use crate::queries::symbol_facts::facts;
+use crate::queries::symbols::ModuleSymbols;
 
 /// What each function may do at most, and how it ends. A call within a cycle is taken to do anything.
 pub struct Outlines;

@@ -31,17 +31,23 @@ use crate::{
     VerifiedBody,
 };
 
-pub(super) fn lower(text: &str, opening: &Opening, resolver: &dyn Resolver) -> Lowered {
-    let mut builder = Builder::read(text, opening, resolver, None, true);
+pub(super) fn lower(
+    text: &str,
+    opening: &Opening,
+    resolver: &dyn Resolver,
+    map: Option<SourceMap>,
+) -> Lowered {
+    let mut builder = Builder::read(text, opening, resolver, map, true);
+    let mut map = builder.map.take();
     let flow = (!builder.body.blocks.is_empty()).then(|| ControlFlow::new(&builder.body));
     let problems = flow
         .as_ref()
         .map_or(Vec::new(), |flow| verify(&builder.body, flow, &builder.damaged_blocks));
     if !problems.is_empty() {
         // Places are needed so rarely that reading the text again is cheaper than keeping them.
-        let map = source_map(text, resolver);
+        let map = map.get_or_insert_with(|| source_map(text, resolver));
         for problem in problems {
-            let (range, message) = problem.describe(&builder.body, &map, text);
+            let (range, message) = problem.describe(&builder.body, map, text);
             builder.p.checked.diagnostics.push(Diagnostic {
                 severity: Severity::Error,
                 range,
@@ -67,6 +73,7 @@ pub(super) fn lower(text: &str, opening: &Opening, resolver: &dyn Resolver) -> L
         tbaa: tbaa.clone(),
         scopes,
         spellings: spellings.clone(),
+        map: map.map(Arc::new),
     };
     Scratch { body, spellings, tbaa, metadata_references, forward_uses }.give_back(text.len());
     lowered

@@ -333,3 +333,23 @@ fn huge_widths_are_unknown() {
         "#]],
     );
 }
+
+#[test]
+fn a_branch_narrows_the_value_that_is_defined_just_before_it() {
+    check(
+        "define i8 @f(i8 %x) {
+        entry:
+          %small = icmp ult i8 %x, 10
+          %next = add i8 %x, 1
+          br i1 %small, label %yes, label %no
+        yes:
+          ret i8 %next
+        no:
+          ret i8 0
+        }",
+        "next@yes",
+        expect![[r#"
+            next@yes: 1..=10
+        "#]],
+    );
+}
