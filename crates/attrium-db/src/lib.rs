@@ -33,7 +33,7 @@ mod waves;
 pub use components::strongly_connected;
 pub use engine::{
     BottomUp, Cancelled, Db, Execution, Mentions, Revision, RootDatabase, SnapshotHeld, Stage,
-    Symbol, debug_nodes, revision,
+    Symbol, Upstream, debug_nodes, revision,
 };
 pub use refusal::Refusal;
 pub use unassumed::Unassumed;

@@ -1,22 +1,20 @@
-//! What a call returns, and what it needs of its arguments.
+//! What a call returns.
 
 use std::sync::Arc;
 
 use attrium_domain::WrappedRange;
-use attrium_ir::{CallId, SymbolId, ValueFlags};
+use attrium_ir::{CallId, SymbolId};
 use smallvec::SmallVec;
 
 use super::returned::has_ranges;
 use super::solution::{Returned, SmallBody, tracked_bits};
-use super::solver::{Premises, RangeSources, Solver, truth, written_range};
+use super::solver::{Premises, RangeSources, Solver};
 use super::state::State;
 use crate::globals::PrivateGlobals;
 use crate::ids::InstId;
-use crate::nullness::is_null_invalid;
-use crate::poison::is_never_undef_or_poison;
+
 use crate::prepare::targets::Target;
 use crate::symbols::Symbols;
-use crate::symbols::intrinsics::Intrinsic;
 
 struct SmallSources<'a>(&'a SmallBody, &'a dyn Symbols);
 
@@ -106,41 +104,9 @@ impl Solver<'_> {
             arguments: &arguments,
             globals: PrivateGlobals::NONE,
         };
-        let range = Solver::solve_for_others(premises).ranges.result(function);
+        let range = Solver::solve_for_others(premises).result(function);
         self.ranges.store.work += function.body.insts.len() as u64 / 4;
         self.small_calls.insert(inst, (arguments, range.clone()));
         range
-    }
-
-    /// Adds what must have held of a call's integer arguments, and of the pointers that a length bears on.
-    pub fn after_call(&mut self, inst: InstId, call: CallId, mut state: State) -> State {
-        let (body, resolved) = (self.body, self.function.call(call));
-        let arguments = body.arguments(inst);
-        for (&argument, attrs) in arguments.iter().zip(body.argument_attrs(&body.calls[call])) {
-            if attrs.flags.contains(ValueFlags::NOUNDEF)
-                && let Some(range) = written_range(attrs, body.type_of(argument))
-            {
-                state = self.learn_if_possible(state, argument, range);
-            }
-        }
-        match (resolved.intrinsic, arguments) {
-            (Some(Intrinsic::Assume | Intrinsic::Guard), &[condition, ..]) => {
-                self.learn(state, condition, &truth(true))
-            }
-            (Some(transfer @ (Intrinsic::MemSet | Intrinsic::MemCopy)), &[.., length, _])
-                if !resolved.is_volatile
-                    && (self.ranges.lookup(state, length)).is_some_and(|length| {
-                        !length.is_empty() && !length.unsigned_min().is_zero()
-                    })
-                    && is_never_undef_or_poison(self.function, length) =>
-            {
-                let pointers = &arguments[..if transfer == Intrinsic::MemCopy { 2 } else { 1 }];
-                let accessed = pointers
-                    .iter()
-                    .filter(|&&it| is_null_invalid(body.type_of(it), body.header.attrs));
-                accessed.fold(state, |state, &it| self.learn_if_possible(state, it, &truth(true)))
-            }
-            _ => state,
-        }
     }
 }

@@ -16,6 +16,7 @@ mod cases;
 mod counters;
 mod defined;
 mod equal;
+mod executed;
 mod explain;
 mod guards;
 mod intrinsics;

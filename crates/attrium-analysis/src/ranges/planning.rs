@@ -1,7 +1,7 @@
 //! Makes the solver's [plan](super::plan).
 
 use attrium_domain::WrappedRange;
-use attrium_ir::{BinaryOp, BlockId, ListRange, Op, ValueFlags};
+use attrium_ir::{BlockId, ListRange, Op};
 
 use super::plan::Tasks;
 use super::relevance::Relevance;
@@ -58,28 +58,6 @@ impl Solver<'_> {
         let Some(range) = fixed else { return Tasks::DEFINE };
         self.define(value, range);
         Tasks::empty()
-    }
-
-    /// Whether [`Self::after_executing`] has anything to add.
-    pub fn constrains(&self, inst: InstId) -> bool {
-        use BinaryOp::{SDiv, SRem, UDiv, URem};
-        use Intrinsic::{Assume, Guard, MemCopy, MemSet};
-        let body = self.body;
-        match body.insts[inst].op {
-            Op::Binary(UDiv | SDiv | URem | SRem) => {
-                body.as_const(body.operands(inst)[1]).is_none()
-            }
-            Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => {
-                let mut passed = body.argument_attrs(&body.calls[call]).iter();
-                self.calls.facts(call).result.is_none()
-                    || matches!(
-                        self.function.call(call).intrinsic,
-                        Some(Assume | Guard | MemCopy | MemSet)
-                    )
-                    || passed.any(|it| it.range.is_some() && it.flags.contains(ValueFlags::NOUNDEF))
-            }
-            _ => false,
-        }
     }
 
     fn plan_demands(

@@ -22,7 +22,7 @@ const MAX_REFINEMENTS: usize = 2;
 /// Ranges alone, and only those that other functions go by, at a fraction of the cost. An edit to a callee has to work
 /// them out again.
 pub fn solve_roughly(premises: Premises<'_>) -> Ranges {
-    Solver::solve_for_others(premises).ranges
+    Solver::solve_for_others(premises)
 }
 
 /// `equivalences` are those of the numbering, which has not looked at ranges.

@@ -59,12 +59,13 @@ impl<'a> Solver<'a> {
         solver
     }
 
-    /// Solves only the values that bear on what other functions read. The rest are unknown.
-    pub fn solve_for_others(premises: Premises<'a>) -> Self {
+    /// Solves only the values that bear on what other functions read. The rest are unknown. No caller keeps
+    /// the result, so it is not shrunk.
+    pub fn solve_for_others(premises: Premises<'a>) -> Ranges {
         let mut solver = Self::new(premises);
         let relevance = Relevance::to_others(&solver);
         solver.start(premises.arguments, &relevance);
-        solver
+        solver.ranges
     }
 
     fn start(&mut self, arguments: &[Option<WrappedRange>], relevance: &Relevance) {

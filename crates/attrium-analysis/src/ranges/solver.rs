@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use attrium_domain::{Int, WrappedRange};
-use attrium_ir::BinaryOp::{SDiv, SRem, UDiv, URem};
+
 use attrium_ir::{BlockId, CallId, Index, Lists, Loops, Op, SymbolId, Type, ValueAttrs};
 use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
@@ -183,30 +183,6 @@ impl Solver<'_> {
             }
         }
         self.visit_edges(block, state);
-    }
-
-    /// Adds what must have held of integers for a division or a call to have defined behaviour and to be passed.
-    pub fn after_executing(&mut self, inst: InstId, state: State) -> State {
-        let data = &self.body.insts[inst];
-        match data.op {
-            Op::Call(call) if self.calls.facts(call).result.is_none() => State::UNREACHABLE,
-            Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => {
-                self.after_call(inst, call, state)
-            }
-            Op::Binary(UDiv | SDiv | URem | SRem) if let Some(bits) = tracked_bits(&data.ty) => {
-                self.learn_if_possible(
-                    state,
-                    self.body.operands(inst)[1],
-                    &WrappedRange::non_zero(bits),
-                )
-            }
-            _ => state,
-        }
-    }
-
-    /// Code that crashes on purpose keeps its ranges: the contradiction is not followed up.
-    pub fn learn_if_possible(&mut self, state: State, value: Value, range: &WrappedRange) -> State {
-        Some(self.learn(state, value, range)).filter(|state| state.is_reachable()).unwrap_or(state)
     }
 
     fn visit_edges(&mut self, block: BlockId, state: State) {

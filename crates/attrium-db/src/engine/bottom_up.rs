@@ -4,9 +4,10 @@
 //! after each edit, and a stack overflow on a long chain of calls. But the edit code knows the call
 //! graph, so it signals only the functions that can reach an edited symbol. [`settled`] depends on that
 //! signal alone. When it fires, the real queries are revalidated in a loop, and salsa decides as usual
-//! which of them rerun.
+//! which of them rerun. A function that the edit did not touch, and whose callees' facts came out equal,
+//! keeps its own without even that.
 //!
-//! Invariant: if a symbol's slot is filled, so are the slots of all that it reaches.
+//! Invariant: if a symbol's slot is settled, so are the slots of all that it reaches.
 
 use std::any::TypeId;
 use std::sync::Arc;
@@ -14,10 +15,11 @@ use std::sync::atomic::Ordering;
 
 use attrium_ir::SymbolId;
 use salsa::Durability;
+use smallvec::SmallVec;
 
 use super::inputs::Symbol;
-use super::slots::AnyFact;
-use super::store::{AnyAnalysis, Db, FactKey};
+use super::slots::{AnyFact, Slot};
+use super::store::{AnyAnalysis, Db, FactKey, Store, Upstream};
 use crate::components::strongly_connected;
 
 /// A query that is run only to have its memo ready.
@@ -35,6 +37,11 @@ pub trait BottomUp: Sized + 'static {
 
     /// Whether analysing one member of a cycle does the work of all. If not, they run in parallel.
     const SOLVES_CYCLES: bool = false;
+
+    /// `Some` promises that, of a function that it does not call directly, `analyse` reads no body, and that it reads no
+    /// fact of a callee but those of this analysis and of the listed ones. Unless it solves cycles, it reads none of
+    /// its own inside the cycle. Functions above an equal fact are then not visited by salsa.
+    const UPSTREAM: Option<&'static [Upstream]> = None;
 
     /// The fact of a function with a body. It should be a tracked function, or call one, so that it is
     /// memoised. The members of a cycle are analysed in name order, whichever was asked for.
@@ -54,14 +61,31 @@ pub trait BottomUp: Sized + 'static {
     }
 }
 
+impl Upstream {
+    pub const fn of<A: BottomUp>() -> Self {
+        Self(
+            &const {
+                AnyAnalysis {
+                    id: TypeId::of::<A>(),
+                    analyse: |db, function| A::analyse(db, function).map(AnyFact::new),
+                    solves_cycles: A::SOLVES_CYCLES,
+                    upstream: A::UPSTREAM,
+                }
+            },
+        )
+    }
+}
+
 fn fact_of<A: BottomUp>(db: &dyn Db, function: Symbol) -> Option<&AnyFact> {
-    let id = TypeId::of::<A>();
-    let key = db.store().inputs.symbol(function.id(db)).slots.of(id).key.get_or_init(|| {
-        let analysis =
-            AnyAnalysis { id, analyse: |db, function| A::analyse(db, function).map(AnyFact::new) };
+    let Upstream(analysis) = Upstream::of::<A>();
+    let key = slot(db.store(), function.id(db), analysis).key.get_or_init(|| {
         FactKey::builder((function, analysis)).durability(Durability::NEVER_CHANGE).new(db)
     });
     settled(db, *key)
+}
+
+fn slot<'db>(store: &'db Store, symbol: SymbolId, analysis: &AnyAnalysis) -> &'db Slot<FactKey> {
+    store.inputs.symbol(symbol).slots.of(analysis.id)
 }
 
 #[salsa::tracked(returns(as_ref))]
@@ -69,52 +93,96 @@ fn settled(db: &dyn Db, key: FactKey) -> Option<AnyFact> {
     let ((root, analysis), store) = (key.subject(db), db.store());
     store.inputs.settings().watch_epoch(db);
     root.watch_callees(db);
-    let (state, epoch, root) = (&store.state, store.inputs.epoch, root.id(db));
-    let slot = |symbol| store.inputs.symbol(symbol).slots.of(analysis.id);
-    if let Some(fact) = slot(root).get(epoch) {
-        return fact;
-    }
+    let (root, now) = (root.id(db), store.inputs.now);
+    let slot = slot(store, root, analysis);
+    slot.get(now).unwrap_or_else(|| {
+        let fork = &*db.fork();
+        salsa::attach_allow_change(fork, || settle(fork, root, analysis));
+        slot.get(now).expect("the root is in the last component")
+    })
+}
 
-    let fork = &*db.fork();
-    let evaluate = |&symbol: &SymbolId| {
-        state.node(symbol).has_body().then(|| (analysis.analyse)(fork, Symbol::of(fork, symbol)))?
+/// Settles `root` and all that it reaches.
+fn settle(db: &dyn Db, root: SymbolId, analysis: &AnyAnalysis) {
+    let store = db.store();
+    let (state, now) = (&store.state, store.inputs.now);
+    let slot = |symbol| slot(store, symbol, analysis);
+    let is_open = |symbol| !slot(symbol).is_settled(now);
+    if !is_open(root) {
+        return;
+    }
+    analysis.upstream.into_iter().flatten().for_each(|other| settle(db, root, other.0));
+    let evaluate = |symbol| {
+        state.node(symbol).has_body().then(|| (analysis.analyse)(db, Symbol::of(db, symbol)))
     };
-    let is_open = |symbol| !slot(symbol).is_filled(epoch);
     let edges =
         |symbol| state.node(symbol).successors.iter().copied().filter(|&next| is_open(next));
-    salsa::attach_allow_change(fork, || {
-        strongly_connected([root], edges, |found| {
-            // Another thread may have come first.
-            if !found.iter().any(|&member| is_open(member)) {
-                return;
+    strongly_connected([root], edges, |found| {
+        // Another thread may have come first.
+        if !found.iter().any(|&member| is_open(member)) {
+            return;
+        }
+        let members = state.cycle(found[0]).unwrap_or(found);
+        let holds = |&member: &SymbolId| still_holds(store, member, analysis);
+        let (held, open): (SmallVec<[_; 1]>, SmallVec<[_; 1]>) = match analysis.solves_cycles {
+            true if members.iter().all(holds) => (members.into(), SmallVec::new()),
+            true => (SmallVec::new(), members.into()),
+            false => members.iter().copied().partition(holds),
+        };
+        // Cancellation may strike while evaluating, and must not leave a cycle half settled.
+        let facts: SmallVec<[_; 1]> = open.iter().copied().map(evaluate).collect();
+        for (member, fact) in open.into_iter().zip(facts) {
+            match fact {
+                Some(fact) => slot(member).fill(fact, now),
+                None => slot(member).fill_without_body(now),
             }
-            let members = state.cycle(found[0]).unwrap_or(found);
-            // Cancellation may strike while evaluating, and must not leave a cycle half filled.
-            let facts: Vec<_> = members.iter().map(evaluate).collect();
-            members.iter().zip(facts).for_each(|(&member, fact)| slot(member).fill(epoch, fact));
-        });
+        }
+        held.into_iter().for_each(|member| slot(member).confirm(now));
     });
-    slot(root).get(epoch).expect("the root is in the last component")
+}
+
+/// Whether all that an unsettled fact rests on is as it was. An edit forgets the facts of the functions that read what
+/// it changed, so such a callee counts as changed, and that covers a read of its body.
+fn still_holds(store: &Store, function: SymbolId, analysis: &AnyAnalysis) -> bool {
+    let (state, now) = (&store.state, store.inputs.now);
+    let round = slot(store, function, analysis).last_settled_in(now);
+    let Some((upstream, round)) = analysis.upstream.zip(round) else { return false };
+    let is_same = |slot: &Slot<_>, must_be_settled: bool| {
+        slot.is_same_since(round, now) && (!must_be_settled || slot.is_settled(now))
+    };
+    state.node(function).successors.iter().all(|&callee| {
+        // Only a callee in the same cycle is unsettled. What lies behind a table there has not been looked at, unless
+        // all members hold or fall together.
+        let hides_others = !analysis.solves_cycles && !state.node(callee).has_body();
+        is_same(slot(store, callee, analysis), hides_others)
+            && upstream.iter().all(|other| is_same(slot(store, callee, other.0), true))
+    })
 }
 
 /// Runs `read` for a member of the cycle that is being settled, and depends on a few signals in place of all that it
 /// reads. An edit to one member of thousands then has salsa check little of the others.
 ///
-/// `read` may read what [`BottomUp::analyse`] may, except the bodies of the other members. It also gives the functions
-/// whose settled facts it has read.
-pub(crate) fn apart_from_cycle<T>(
+/// `read` may read what [`BottomUp::analyse`] of an analysis without others upstream may, except the bodies of the
+/// other members. It also gives the functions outside the cycle whose facts or bodies it has read.
+pub(crate) fn apart_from_cycle<A: BottomUp, T>(
     db: &dyn Db,
     member: Symbol,
     read: impl FnOnce(&dyn Db) -> (T, Vec<SymbolId>),
 ) -> T {
-    let (store, id) = (db.store(), member.id(db));
+    let store = db.store();
+    let watch_references = |function: Symbol| {
+        function.watch_references(db);
+        store.inputs.symbol(function.id(db)).are_references_watched.store(true, Ordering::Relaxed);
+    };
     store.inputs.settings().watch_epoch(db);
     member.watch_cycle(db);
-    member.watch_references(db);
-    store.inputs.symbol(id).are_references_watched.store(true, Ordering::Relaxed);
+    watch_references(member);
     let fork = &*db.fork();
     let (found, callees) = salsa::attach_allow_change(fork, || read(fork));
     // These need not be its successors: the way to one may lead through a table that is part of the cycle.
-    callees.into_iter().for_each(|callee| _ = Symbol::of(db, callee).watch_callees(db));
+    for callee in callees.into_iter().map(|it| Symbol::of(db, it)) {
+        watch_references(callee);
+        fact_of::<A>(db, callee);
+    }
     found
 }

@@ -43,26 +43,28 @@ impl Symbol {
     pub(super) fn fire_all(zalsa: &mut Zalsa, signals: Vec<(Self, Signal)>) {
         let (symbols, runtime) = Self::ingredient_mut(zalsa);
         for (symbol, signal) in signals {
-            let name = match signal {
-                Signal::Text => "watch_text",
-                Signal::Existence => "watch_existence",
-                Signal::FollowsAddresses => "watch_follows_addresses",
-                Signal::Cycle => "watch_cycle",
-                Signal::Callees => "watch_callees",
-                Signal::References => "watch_references",
-                Signal::Mentions => "watch_mentions",
-                Signal::Supplies => "watch_supplies",
+            let field = match signal {
+                Signal::Text => const { field("watch_text") },
+                Signal::Existence => const { field("watch_existence") },
+                Signal::FollowsAddresses => const { field("watch_follows_addresses") },
+                Signal::Cycle => const { field("watch_cycle") },
+                Signal::Callees => const { field("watch_callees") },
+                Signal::References => const { field("watch_references") },
+                Signal::Mentions => const { field("watch_mentions") },
+                Signal::Supplies => const { field("watch_supplies") },
             };
-            let field = Self::FIELD_DEBUG_NAMES.iter().position(|&it| it == name);
-            symbols.set_field(
-                runtime,
-                symbol,
-                field.expect("each signal has a field"),
-                None,
-                |_| (),
-            );
+            symbols.set_field(runtime, symbol, field, None, |_| ());
         }
     }
+}
+
+/// The index of a field of [`Symbol`]. A name that it lacks fails to compile.
+const fn field(name: &str) -> usize {
+    let mut index = 0;
+    while !Symbol::FIELD_DEBUG_NAMES[index].eq_ignore_ascii_case(name) {
+        index += 1;
+    }
+    index
 }
 
 /// The key of every query about a type name, an attribute group, a metadata node or a target line.

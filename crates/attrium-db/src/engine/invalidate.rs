@@ -1,6 +1,6 @@
-//! Turns what an edit changed into the signals to fire, and empties the slots that it may have outdated.
+//! Turns what an edit changed into the signals to fire, and unsettles the slots that it may have outdated.
 //!
-//! Emptying one slot too many costs only a check by salsa. Emptying one too few leaves a stale fact.
+//! Unsettling or forgetting one fact too many costs only a check by salsa. One too few leaves a stale fact.
 
 use std::sync::atomic::Ordering;
 
@@ -42,7 +42,7 @@ impl Invalidation {
 impl Store {
     /// The signals for a change to a setting, which unsettles every symbol.
     pub(super) fn invalidate_all(&mut self, changes: &Changes) -> Invalidation {
-        self.inputs.epoch += 1;
+        self.inputs.now.epoch += 1;
         self.inputs.journal.record_everything();
         let symbols = self.symbol_signals(changes);
         Invalidation { symbols, is_new_epoch: true, ..Invalidation::default() }
@@ -78,7 +78,11 @@ impl Store {
         let mut symbols = self.symbol_signals(&changes);
         let watched = readers.iter().filter(is_watched).filter_map(|&it| self.key_of(it));
         symbols.extend(watched.map(|it| (it, Signal::References)));
-        symbols.extend(self.unsettle(readers).into_iter().map(|it| (it, Signal::Callees)));
+        self.inputs.now.round += 1;
+        symbols.extend(self.unsettle(readers.clone()).into_iter().map(|it| (it, Signal::Callees)));
+        // What these read of the text or of their cycles may differ, whatever their callees' facts are.
+        let touched = readers.into_iter().chain(self.signals(&changes).map(|it| it.0));
+        touched.for_each(|it| self.inputs.symbol(it).slots.forget_unsettled());
         Invalidation { symbols, link_names, debug_info, ..Invalidation::default() }
     }
 
@@ -91,10 +95,14 @@ impl Store {
         self.inputs.symbol(symbol).key.get().copied()
     }
 
-    fn symbol_signals(&self, changes: &Changes) -> Vec<(Symbol, Signal)> {
+    fn signals(&self, changes: &Changes) -> impl Iterator<Item = (SymbolId, Signal)> {
         let limit = if changes.affects_all_cycles { self.state.symbol_limit() } else { 0 };
         let cycles = (0..limit as u32).map(|symbol| (SymbolId(symbol), Signal::Cycle));
-        let signals = changes.signals.iter().copied().chain(cycles);
+        changes.signals.iter().copied().chain(cycles)
+    }
+
+    fn symbol_signals(&self, changes: &Changes) -> Vec<(Symbol, Signal)> {
+        let signals = self.signals(changes);
         signals.filter_map(|(symbol, signal)| Some((self.key_of(symbol)?, signal))).collect()
     }
 
@@ -141,13 +149,13 @@ impl Store {
             .collect()
     }
 
-    /// Empties the slots of `pending`, and of all that can reach those.
+    /// Unsettles the slots of `pending`, and of all that can reach those.
     fn unsettle(&self, mut pending: Vec<SymbolId>) -> Vec<Symbol> {
         let mut unsettled = Vec::new();
         while let Some(symbol) = pending.pop() {
             // Whatever reaches an unsettled symbol is unsettled too, so this undoes no more than
             // queries have done.
-            if self.inputs.symbol(symbol).slots.clear(self.inputs.epoch) {
+            if self.inputs.symbol(symbol).slots.unsettle(self.inputs.now) {
                 unsettled.extend(self.key_of(symbol));
                 pending.extend(&self.state.node(symbol).predecessors);
             }

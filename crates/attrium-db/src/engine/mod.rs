@@ -30,4 +30,4 @@ pub(crate) use inputs::{Entry, LinkName};
 pub use journal::Revision;
 pub use readers::SnapshotHeld;
 pub use root::{Cancelled, RootDatabase};
-pub use store::Db;
+pub use store::{Db, Upstream};

@@ -175,7 +175,7 @@ impl Schedule {
         let mut schedule =
             Self { plan, tasks: Vec::new(), batch: Batch::default(), progress: Mutex::default() };
         let is_open = |&symbol: &SymbolId| {
-            !inputs.symbol(symbol).slots.of(plan.analysis).is_filled(inputs.epoch)
+            !inputs.symbol(symbol).slots.of(plan.analysis).is_settled(inputs.now)
         };
         let edges = |symbol| state.node(symbol).successors.iter().copied().filter(is_open);
         let roots = functions.iter().copied().filter(is_open);

@@ -22,30 +22,78 @@ impl PartialEq for AnyFact {
     }
 }
 
-/// A fact, with the epoch that it was computed in. It counts as empty in any other.
+/// A point in the history of edits.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Time {
+    /// Counts the changes that emptied every slot at once.
+    pub epoch: u64,
+    /// Counts the others.
+    pub round: u64,
+}
+
+struct Filled {
+    fact: Option<AnyFact>,
+    /// An edit to something that the symbol reaches clears this.
+    is_settled: bool,
+    /// The slot counts as empty in any other epoch.
+    settled_at: Time,
+    /// The round in which the fact last became another.
+    changed_in: u64,
+}
+
 pub(super) struct Slot<Key> {
     analysis: TypeId,
     /// Made when a query first asks for the fact.
     pub key: OnceLock<Key>,
-    filled: Mutex<Option<(u64, Option<AnyFact>)>>,
+    filled: Mutex<Option<Filled>>,
     next: Slots<Key>,
 }
 
 impl<Key> Slot<Key> {
-    fn lock(&self) -> MutexGuard<'_, Option<(u64, Option<AnyFact>)>> {
+    fn lock(&self) -> MutexGuard<'_, Option<Filled>> {
         self.filled.lock().expect("no panic under the lock")
     }
 
-    pub fn get(&self, epoch: u64) -> Option<Option<AnyFact>> {
-        self.lock().as_ref().filter(|(filled, _)| *filled == epoch).map(|(_, fact)| fact.clone())
+    fn read<T>(&self, now: Time, read: impl FnOnce(&mut Filled) -> Option<T>) -> Option<T> {
+        self.lock().as_mut().filter(|it| it.settled_at.epoch == now.epoch).and_then(read)
     }
 
-    pub fn is_filled(&self, epoch: u64) -> bool {
-        self.lock().as_ref().is_some_and(|(filled, _)| *filled == epoch)
+    pub fn get(&self, now: Time) -> Option<Option<AnyFact>> {
+        self.read(now, |it| it.is_settled.then(|| it.fact.clone()))
     }
 
-    pub fn fill(&self, epoch: u64, fact: Option<AnyFact>) {
-        *self.lock() = Some((epoch, fact));
+    pub fn is_settled(&self, now: Time) -> bool {
+        self.read(now, |it| it.is_settled.then_some(())).is_some()
+    }
+
+    /// The round in which an unsettled fact was last known to be right.
+    pub fn last_settled_in(&self, now: Time) -> Option<u64> {
+        self.read(now, |it| (!it.is_settled).then_some(it.settled_at.round))
+    }
+
+    pub fn is_same_since(&self, round: u64, now: Time) -> bool {
+        self.read(now, |it| (it.changed_in <= round).then_some(())).is_some()
+    }
+
+    /// Settles the fact that is there.
+    pub fn confirm(&self, now: Time) {
+        self.read(now, |it| {
+            (it.is_settled, it.settled_at) = (true, now);
+            Some(())
+        });
+    }
+
+    /// Readers look through a table or a link, at facts that its own does not show. So it always counts as changed.
+    pub fn fill_without_body(&self, now: Time) {
+        let changed_in = now.round;
+        *self.lock() = Some(Filled { fact: None, is_settled: true, settled_at: now, changed_in });
+    }
+
+    pub fn fill(&self, fact: Option<AnyFact>, now: Time) {
+        let mut filled = self.lock();
+        let same = filled.as_ref().filter(|it| it.settled_at.epoch == now.epoch && it.fact == fact);
+        let changed_in = same.map_or(now.round, |it| it.changed_in);
+        *filled = Some(Filled { fact, is_settled: true, settled_at: now, changed_in });
     }
 }
 
@@ -71,9 +119,14 @@ impl<Key> Slots<Key> {
         std::iter::successors(self.0.get(), |slot| slot.next.0.get()).map(Box::as_ref)
     }
 
-    /// Empties every slot, and says whether any was filled.
-    pub fn clear(&self, epoch: u64) -> bool {
-        let emptied = self.iter().filter_map(|slot| slot.lock().take());
-        emptied.filter(|(filled, _)| *filled == epoch).count() > 0
+    /// Says whether any was settled.
+    pub fn unsettle(&self, now: Time) -> bool {
+        let take = |it: &mut Filled| std::mem::take(&mut it.is_settled).then_some(());
+        self.iter().filter_map(|slot| slot.read(now, take)).count() > 0
+    }
+
+    /// An unsettled fact that is forgotten cannot be confirmed, and the next one counts as changed.
+    pub fn forget_unsettled(&self) {
+        self.iter().for_each(|slot| _ = slot.lock().take_if(|it| !it.is_settled));
     }
 }

@@ -10,7 +10,7 @@ use smol_str::SmolStr;
 
 use super::inputs::{Entry, LinkName, Settings, Symbol};
 use super::journal::Journal;
-use super::slots::{AnyFact, Slots};
+use super::slots::{AnyFact, Slots, Time};
 use crate::state::State;
 use crate::text::Key;
 
@@ -38,8 +38,7 @@ pub(super) struct Inputs {
     pub entries: Vec<RwLock<FxHashMap<Key, Entry>>>,
     /// Each with its `is_watched`, which an edit reads while it has no access to salsa.
     pub link_names: RwLock<FxHashMap<SmolStr, (LinkName, Arc<AtomicBool>)>>,
-    /// Counts the changes that unsettled every symbol at once.
-    pub epoch: u64,
+    pub now: Time,
     /// The entries whose definitions have been deleted.
     pub deleted_entries: FxHashSet<Entry>,
     /// The keys that queries have made since the last edit, and that no part of the text accounts for.
@@ -69,17 +68,23 @@ pub(super) struct SymbolInputs {
 }
 
 /// A bottom-up analysis, without its type.
-#[derive(Clone, Copy)]
 pub(super) struct AnyAnalysis {
     pub id: TypeId,
     pub analyse: fn(&dyn Db, Symbol) -> Option<AnyFact>,
+    pub solves_cycles: bool,
+    /// The analyses, besides itself, whose facts are all that it reads of distant functions.
+    pub upstream: Option<&'static [Upstream]>,
 }
+
+/// A bottom-up analysis whose facts another reads.
+#[derive(Clone, Copy)]
+pub struct Upstream(pub(super) &'static AnyAnalysis);
 
 /// The key of the query for one function's fact from one bottom-up analysis.
 #[salsa::input]
 pub(super) struct FactKey {
     #[returns(copy)]
-    pub subject: (Symbol, AnyAnalysis),
+    pub subject: (Symbol, &'static AnyAnalysis),
 }
 
 impl Inputs {

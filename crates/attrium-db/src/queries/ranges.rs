@@ -23,9 +23,10 @@ use super::calls::calls;
 use super::from_callers::CallGraph;
 use super::prepare::prepared;
 use super::recursion::Recursion;
+use super::summaries::FunctionSummaries;
 use super::symbol_facts::facts;
 use super::symbols::ModuleSymbols;
-use crate::engine::{BottomUp, Db, Stage, Symbol};
+use crate::engine::{BottomUp, Db, Stage, Symbol, Upstream};
 
 /// What each function can return, whatever its arguments.
 pub struct ResultRanges;
@@ -37,6 +38,7 @@ impl BottomUp for ResultRanges {
         |db, function| _ = if_valid(db, function, body),
         |db, function| _ = if_valid(db, function, prepared),
     ];
+    const UPSTREAM: Option<&[Upstream]> = Some(&[Upstream::of::<FunctionSummaries>()]);
 
     fn analyse(db: &dyn Db, function: Symbol) -> Option<Arc<Returned>> {
         result_range(db, function)

@@ -16,7 +16,7 @@ use super::proofs::{find_proofs, or_none};
 use super::recursion::Recursion;
 use super::symbol_facts::facts;
 use super::worklist::{self, Member};
-use crate::engine::{BottomUp, Db, Stage, Symbol, apart_from_cycle};
+use crate::engine::{BottomUp, Db, Stage, Symbol, Upstream, apart_from_cycle};
 
 /// Salsa's nested fixpoints take time far beyond linear in the size of a cycle.
 const LARGEST_SALSA_CYCLE: usize = 8;
@@ -35,6 +35,7 @@ impl BottomUp for FunctionSummaries {
         |db, function| _ = summarised_body(db, function),
     ];
     const SOLVES_CYCLES: bool = true;
+    const UPSTREAM: Option<&[Upstream]> = Some(&[]);
 
     fn analyse(db: &dyn Db, function: Symbol) -> Option<Arc<Summary>> {
         match function.cycle(db) {
@@ -146,7 +147,7 @@ fn solve_cycle(db: &dyn Db, first: Symbol) -> FxHashMap<SymbolId, Arc<Summary>> 
 
 #[salsa::tracked(returns(as_ref))]
 fn cycle_member(db: &dyn Db, function: Symbol) -> Option<Member> {
-    apart_from_cycle(db, function, |db| {
+    apart_from_cycle::<FunctionSummaries, _>(db, function, |db| {
         let member =
             Member::new::<FunctionSummaries>(db, function, |db, it| or_none(proofs(db, it)));
         let outside = member.iter().flat_map(Member::outside).collect();

@@ -20,8 +20,9 @@ const MOST_TRANSFERS_KEPT: usize = 32;
 /// quadratic time. This bounds the changes to a summary, times its number of parameters.
 const WORK_BEFORE_WIDENING: usize = 1_000_000;
 
-/// One call of [`summarize`], which is a pure function of the prepared body, its [`Context`] and these summaries.
+/// One call of [`summarize`], which is a pure function of the prepared body, this context and these summaries.
 struct Transfer {
+    context: Arc<Context>,
     /// One for each of [`Context::inside`].
     callees: Box<[Option<Arc<Summary>>]>,
     found: Summary,
@@ -30,8 +31,8 @@ struct Transfer {
     guesses: [Arc<Summary>; 2],
 }
 
-/// What all the transfers of one member have in common, besides its body.
-#[derive(Default, PartialEq, Eq)]
+/// What all the transfers of one member have in common in one solution, besides its body.
+#[derive(PartialEq, Eq)]
 struct Context {
     proofs: Proofs,
     /// The callees inside the cycle, and those outside it. Both are sorted.
@@ -42,11 +43,11 @@ struct Context {
 /// The transfers of the last solution of one body.
 pub(super) struct Transfers {
     seed: Arc<Summary>,
-    earlier: Mutex<(Arc<Context>, Vec<Transfer>)>,
+    earlier: Mutex<Vec<Transfer>>,
 }
 
 impl Transfers {
-    fn lock(&self) -> MutexGuard<'_, (Arc<Context>, Vec<Transfer>)> {
+    fn lock(&self) -> MutexGuard<'_, Vec<Transfer>> {
         self.earlier.lock().expect("no panic under the lock")
     }
 }
@@ -185,7 +186,8 @@ fn step(db: &dyn Db, members: &mut [Progress], place: usize, callees: &[Option<u
     let current = callees.iter().map(|&callee| Some(&members[callee?].guess));
     let Progress { symbol, member, ref guess, ref transfers, taken, .. } = members[place];
     let is_same = |it: &Transfer| {
-        it.callees.iter().zip(current.clone()).all(|(old, new)| old.as_ref() == new)
+        Arc::ptr_eq(&it.context, &member.context)
+            && it.callees.iter().zip(current.clone()).all(|(old, new)| old.as_ref() == new)
     };
     let at = match transfers[taken..].iter().position(is_same) {
         Some(same) => taken + same,
@@ -198,8 +200,8 @@ fn step(db: &dyn Db, members: &mut [Progress], place: usize, callees: &[Option<u
                 &Guesses { context: &member.context, inside: &callees },
                 &member.context.proofs,
             );
-            let guesses = weakened(guess, &found);
-            members[place].transfers.push(Transfer { callees, found, guesses });
+            let (context, guesses) = (Arc::clone(&member.context), weakened(guess, &found));
+            members[place].transfers.push(Transfer { context, callees, found, guesses });
             members[place].transfers.len() - 1
         }
     };
@@ -251,19 +253,18 @@ impl Summaries for Guesses<'_> {
 
 impl<'db> Progress<'db> {
     fn new(symbol: SymbolId, member: &'db Member) -> Self {
-        let (context, earlier) = &mut *member.transfers.lock();
-        if *context != member.context {
-            earlier.clear();
-        }
-        *context = Arc::clone(&member.context);
-        let (guess, transfers) = (Arc::clone(&member.transfers.seed), std::mem::take(earlier));
+        let mut transfers = std::mem::take(&mut *member.transfers.lock());
+        // Equal contexts are then the same allocation.
+        let alike = transfers.iter_mut().filter(|it| it.context == member.context);
+        alike.for_each(|it| it.context = Arc::clone(&member.context));
+        let guess = Arc::clone(&member.transfers.seed);
         Self { symbol, member, guess, changes: 0, is_pending: false, transfers, taken: 0 }
     }
 
     fn finish(mut self) -> (SymbolId, Arc<Summary>) {
         // Those of the solution before serve again when an edit is taken back.
         self.transfers.truncate(MOST_TRANSFERS_KEPT.min(2 * self.taken + 2));
-        self.member.transfers.lock().1 = self.transfers;
+        *self.member.transfers.lock() = self.transfers;
         (self.symbol, self.guess)
     }
 }

@@ -87,34 +87,18 @@ impl WrappedRange {
     /// The smallest range that holds all of `ranges`. Joining them two at a time may give more,
     /// because it has to choose a gap before it has seen the rest.
     pub fn hull(bits: u32, ranges: impl IntoIterator<Item = Self>) -> Self {
-        let mut all = SmallVec::<[Self; 2]>::new();
-        let mut intervals = SmallVec::<[Interval; 8]>::new();
-        let mut add = |range: Self| {
-            if range.wraps_unsigned() {
-                intervals.push((Int::zero(bits), range.last));
-                intervals.push((range.first, Int::all_ones(bits)));
-            } else {
-                intervals.push((range.first, range.last));
-            }
+        let mut ranges = ranges.into_iter().filter(|range| !range.empty);
+        let Some(first) = ranges.next() else { return Self::empty(bits) };
+        let Some(second) = (!first.is_full()).then(|| ranges.next()).flatten() else {
+            return first;
         };
-        let mut count = 0;
-        for range in ranges.into_iter().filter(|range| !range.empty) {
-            count += 1;
+        let Some(third) = ranges.next() else { return first.union(&second) };
+        let mut intervals = SmallVec::<[Interval; 8]>::new();
+        for range in [first, second, third].into_iter().chain(ranges) {
             if range.is_full() {
                 return range;
             }
-            if count <= 2 {
-                all.push(range);
-            } else {
-                all.drain(..).for_each(&mut add);
-                add(range);
-            }
-        }
-        match &all[..] {
-            [] if count == 0 => return Self::empty(bits),
-            [only] => return only.clone(),
-            [first, second] => return first.union(second),
-            _ => {}
+            intervals.extend(range.pieces(Cut::Unsigned));
         }
         intervals.sort_unstable_by(|a, b| a.0.unsigned_cmp(&b.0));
         let mut best = Self::full(bits);
