@@ -1,14 +1,15 @@
 //! What the public API cannot show: which readers rerun, how much work an edit is, and what stays in memory.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use attrium_ir::{Index, InstId, Value};
 use rustc_hash::FxHashMap;
 
-use crate::queries::{self, FunctionSummaries};
+use crate::queries::{self, FunctionSummaries, ResultRanges};
 use crate::state::{ModuleId, State};
 use crate::text::Replacement;
-use crate::{BottomUp, Db, RootDatabase, Symbol};
+use crate::{BottomUp, Db, RootDatabase, Symbol, Upstream};
 
 struct Fixture {
     db: RootDatabase,
@@ -83,6 +84,69 @@ fn one_trait_implementation_makes_an_incremental_analysis() {
     assert_eq!(depth(&fixture), Some(3));
     fixture.set_text(text("call void @middle()"));
     assert_eq!(depth(&fixture), None);
+}
+
+thread_local! {
+    static VISITED: RefCell<Vec<String>> = RefCell::default();
+}
+
+/// Whether a function, or any that it calls, has a stack slot. It has no memo, so each visit shows.
+struct HasSlot;
+
+impl BottomUp for HasSlot {
+    type Fact = bool;
+
+    const UPSTREAM: Option<&[Upstream]> = Some(&[]);
+
+    fn analyse(db: &dyn Db, function: Symbol) -> Option<Arc<bool>> {
+        VISITED.with_borrow_mut(|all| all.push(function.name(db).into()));
+        let mut callees = queries::prepared(db, function)?.callees().iter();
+        let below = callees.any(|&it| HasSlot::of(db, Symbol::of(db, it)) == Some(&true));
+        Some(Arc::new(below || function.item(db)?.text().contains("alloca")))
+    }
+}
+
+#[test]
+fn functions_above_an_equal_fact_are_not_visited() {
+    let text = |leaf: &str, group: &str| {
+        let callers =
+            (1..6).map(|n| format!("define void @f{n}() {{ call void @f{}() ret void }}\n", n - 1));
+        let callers: String = callers.collect();
+        format!(
+            "{callers}define void @f0() #0 {{ {leaf} ret void }}\nattributes #0 = {{ {group} }}"
+        )
+    };
+    let mut fixture = Fixture::new(&text("", "cold"));
+    let mut ask = |leaf, group| {
+        fixture.set_text(text(leaf, group));
+        let has_slot = HasSlot::of(&fixture.db, fixture.symbol("f5")) == Some(&true);
+        (has_slot, VISITED.take().join(" "))
+    };
+    assert_eq!(ask("", "cold"), (false, "f0 f1 f2 f3 f4 f5".into()));
+    // The caller reads the header, and its own caller may read its body.
+    assert_eq!(ask("fence seq_cst", "cold"), (false, "f0 f1 f2".into()));
+    assert_eq!(ask("fence seq_cst", "nounwind"), (false, "f0 f1 f2".into()));
+    assert_eq!(ask("alloca i8", "nounwind"), (true, "f0 f1 f2 f3 f4 f5".into()));
+}
+
+#[test]
+fn a_callees_change_that_ranges_do_not_read_solves_no_caller_again() {
+    let text = |effect: &str| {
+        format!(
+            "@g = global i8 0
+             define i8 @caller(ptr %p) {{ call void @callee(ptr %p) ret i8 1 }}
+             define void @callee(ptr %p) {{ {effect} ret void }}"
+        )
+    };
+    let mut fixture = Fixture::new(&text(""));
+    let mut solved = |effect| {
+        fixture.set_text(text(effect));
+        ResultRanges::of(&fixture.db, fixture.symbol("caller"));
+        fixture.reruns("ranges_for_any_arguments")
+    };
+    assert_eq!(solved(""), ["caller"]);
+    assert_eq!(solved("store i8 1, ptr @g"), [""; 0]);
+    assert_eq!(solved("store i8 1, ptr %p"), ["caller"]);
 }
 
 #[salsa::tracked(returns(copy))]

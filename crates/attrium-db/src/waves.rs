@@ -10,6 +10,8 @@ use crate::queries::{self, FunctionSummaries};
 
 /// How much text one wave parses. Its bodies take about three times as much memory.
 const WAVE_BYTES: usize = 4 << 20;
+/// The answers about so small a program would not fill the memory of the last wave's bodies, so freeing those is no use.
+const FEW_WAVES: usize = 4;
 
 impl RootDatabase {
     /// Works out all that the attributes and the diagnostics of `functions` read of any body.
@@ -34,8 +36,7 @@ impl RootDatabase {
     }
 
     pub(crate) fn run_waves(&mut self, mut waves: Vec<Vec<SymbolId>>) -> Result<(), Cancelled> {
-        // Nothing would use the memory of the last wave's bodies.
-        let last = waves.pop().unwrap_or_default();
+        let last = if waves.len() <= FEW_WAVES { waves.pop() } else { None }.unwrap_or_default();
         if !waves.is_empty() {
             queries::limit_bodies(self.exclusive(), true);
             let outcome = waves.iter().try_for_each(|wave| self.run_and_evict(wave));

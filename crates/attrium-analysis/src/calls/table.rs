@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use attrium_domain::{PointerUsage, Usage};
 use attrium_ir::{CallId, ListRange};
 use la_arena::ArenaMap;
 
@@ -9,7 +10,7 @@ use super::facts::CallFacts;
 use super::site::Site;
 use crate::ids::{Body, InstId};
 use crate::prepare::prepared::Prepared;
-use crate::summary::{ParamFacts, Summaries};
+use crate::summary::{Behavior, ParamFacts, ResultFacts, Summaries};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Calls {
@@ -26,6 +27,34 @@ impl Calls {
         let site = |inst| Site::new(prepared, summaries, inst).evaluate(&mut arguments);
         let sites = prepared.distinct_calls().map(site).collect();
         Self { site_of: Arc::clone(prepared.sites_of_calls()), sites, arguments }
+    }
+
+    /// Weakened to what value ranges go by. Most changes to a callee's summary leave this equal.
+    pub fn for_ranges(&self, prepared: &Prepared) -> Self {
+        // Whether a call comes back matters only on the way to an assumption.
+        let mut kept = Behavior::NOUNWIND;
+        kept.set(Behavior::WILLRETURN, prepared.has_assumptions());
+        let site = |(facts, passed): &(CallFacts, ListRange)| {
+            let result = facts.result.as_ref().map(|it| ResultFacts {
+                returned: it.returned,
+                constant: it.constant.clone(),
+                nonnull_given: it.nonnull_given.clone().filter(|needed| needed.is_empty()),
+                ..ResultFacts::UNKNOWN
+            });
+            let (behavior, has_targets_result) = (facts.behavior & kept, facts.has_targets_result);
+            (CallFacts { behavior, result, has_targets_result, ..CallFacts::UNKNOWN }, *passed)
+        };
+        let argument = |it: &ParamFacts| ParamFacts {
+            usage: PointerUsage::opaque(Usage::all()),
+            rejects_null: it.rejects_null,
+            dereferenceable: it.dereferenceable.min(1),
+            ..ParamFacts::UNUSED
+        };
+        Self {
+            site_of: Arc::clone(&self.site_of),
+            sites: self.sites.iter().map(site).collect(),
+            arguments: self.arguments.iter().map(argument).collect(),
+        }
     }
 
     pub fn facts(&self, call: CallId) -> &CallFacts {

@@ -56,6 +56,10 @@ pub struct Prepared {
 }
 
 impl Prepared {
+    pub(crate) fn has_assumptions(&self) -> bool {
+        self.distinct_calls().any(|it| self.intrinsic(it) == Some(Intrinsic::Assume))
+    }
+
     /// The exact definitions whose summaries an analysis of this body may read, in ascending order.
     pub fn callees(&self) -> &[SymbolId] {
         &self.callees

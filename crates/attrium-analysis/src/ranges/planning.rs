@@ -17,8 +17,7 @@ impl Solver<'_> {
     /// Also defines the instructions whose ranges are the same in every state.
     pub fn make_plan(&mut self, relevance: &Relevance) {
         let (function, body) = (self.function, self.body);
-        let has_assumptions =
-            function.distinct_calls().any(|it| function.intrinsic(it) == Some(Intrinsic::Assume));
+        let has_assumptions = function.has_assumptions();
         let mut demanded_in: Vec<Option<BlockId>> = vec![None; body.local_count()];
         for &block in function.cfg.reverse_post_order() {
             for inst in body.block_insts(block) {

@@ -15,7 +15,7 @@ use smol_str::SmolStr;
 
 use super::inputs::{Entry, LinkName, Symbol};
 use super::journal::Revision;
-use super::store::Db;
+use super::store::{Db, group_bit};
 use crate::state::{ModuleData, ModuleId, Node, State};
 use crate::text::{Item, Key};
 
@@ -135,6 +135,15 @@ impl Symbol {
 
     pub(crate) fn note_shown(self, db: &dyn Db) {
         db.store().inputs.symbol(self.id(db)).is_shown.store(true, Ordering::Relaxed);
+    }
+
+    /// From now on, an edit to that attribute group counts as one to this symbol.
+    pub(crate) fn note_group_read(self, db: &dyn Db, number: u32) {
+        db.store()
+            .inputs
+            .symbol(self.id(db))
+            .groups_read
+            .fetch_or(group_bit(number), Ordering::Relaxed);
     }
 
     /// Whether any of its items declares or defines a function.

@@ -147,15 +147,14 @@ fn still_holds(store: &Store, function: SymbolId, analysis: &AnyAnalysis) -> boo
     let (state, now) = (&store.state, store.inputs.now);
     let round = slot(store, function, analysis).last_settled_in(now);
     let Some((upstream, round)) = analysis.upstream.zip(round) else { return false };
-    let is_same = |slot: &Slot<_>, must_be_settled: bool| {
-        slot.is_same_since(round, now) && (!must_be_settled || slot.is_settled(now))
-    };
+    let has_body = |symbol| state.node(symbol).has_body();
     state.node(function).successors.iter().all(|&callee| {
-        // Only a callee in the same cycle is unsettled. What lies behind a table there has not been looked at, unless
-        // all members hold or fall together.
-        let hides_others = !analysis.solves_cycles && !state.node(callee).has_body();
-        is_same(slot(store, callee, analysis), hides_others)
-            && upstream.iter().all(|other| is_same(slot(store, callee, other.0), true))
+        // Only a callee in the same cycle is unsettled. Either all members hold or fall together, or one body does not
+        // read another's fact. But a table or a link stands for all that is behind it, which may yet change.
+        let may_be_unsettled = analysis.solves_cycles || has_body(function) && has_body(callee);
+        let slot = |analysis| slot(store, callee, analysis);
+        slot(analysis).is_same_since(round, !may_be_unsettled, now)
+            && upstream.iter().all(|other| slot(other.0).is_same_since(round, true, now))
     })
 }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use salsa::Setter;
 
 use super::inputs::{Entry, LinkName, Symbol};
-use super::store::{Db, Store};
+use super::store::{Db, Store, group_bit};
 use crate::state::{Changes, ModuleId, Signal};
 use crate::text::Key;
 
@@ -50,11 +50,15 @@ impl Store {
 
     /// The signals for an edit to `module`.
     pub(super) fn invalidate(&mut self, module: ModuleId, mut changes: Changes) -> Invalidation {
-        let link_names = self.watched_link_names(&mut changes);
         let entries = self.changed_entries(module, &changes.keys);
+        let group_readers = self.group_readers(module, &changes.keys);
+        changes.affected.extend(group_readers.iter().flatten());
+        changes.exporters.extend(group_readers.iter().flatten());
+        let link_names = self.watched_link_names(&mut changes);
         let debug_info = self.debug_info(module).filter(|_| changes.has_metadata);
-        // Only salsa knows who read a type, an attribute group, a metadata node or a target line.
-        if !entries.is_empty() {
+        // Only salsa knows who read a type, a metadata node or a target line. And until the cycles are next read, no edit
+        // will say whose have changed.
+        if !entries.is_empty() && group_readers.is_none() || changes.affects_all_cycles {
             return Invalidation {
                 link_names,
                 entries,
@@ -68,9 +72,10 @@ impl Store {
         changes.affected.extend(through_users);
         let signalled = changes.signals.iter().map(|&(symbol, _)| symbol);
         let touched = signalled.chain(changes.affected.iter().copied());
-        match changes.affects_all_cycles {
-            true => self.inputs.journal.record_everything(),
-            false => self.inputs.journal.record(touched, self.state.symbol_limit()),
+        match entries.is_empty() {
+            true => self.inputs.journal.record(touched, self.state.symbol_limit()),
+            // A symbol that has never been parsed may use the group too.
+            false => self.inputs.journal.record_everything(),
         }
         let is_watched = |&&symbol: &&SymbolId| {
             self.inputs.symbol(symbol).are_references_watched.swap(false, Ordering::Relaxed)
@@ -81,9 +86,23 @@ impl Store {
         self.inputs.now.round += 1;
         symbols.extend(self.unsettle(readers.clone()).into_iter().map(|it| (it, Signal::Callees)));
         // What these read of the text or of their cycles may differ, whatever their callees' facts are.
-        let touched = readers.into_iter().chain(self.signals(&changes).map(|it| it.0));
+        let touched = readers.into_iter().chain(changes.signals.iter().map(|it| it.0));
         touched.for_each(|it| self.inputs.symbol(it).slots.forget_unsettled());
-        Invalidation { symbols, link_names, debug_info, ..Invalidation::default() }
+        Invalidation { symbols, link_names, entries, debug_info, is_new_epoch: false }
+    }
+
+    /// The symbols whose text may have been parsed with one of `keys`. `None` unless all are attribute groups.
+    fn group_readers(&self, module: ModuleId, keys: &[Key]) -> Option<Vec<SymbolId>> {
+        let bits = keys.iter().try_fold(0, |bits, key| match *key {
+            Key::AttributeGroup(number) => Some(bits | group_bit(number)),
+            _ => None,
+        })?;
+        let is_reader = |&symbol: &SymbolId| {
+            self.inputs.symbol(symbol).groups_read.load(Ordering::Relaxed) & bits != 0
+                && self.state.node(symbol).module == module
+        };
+        let limit = if bits == 0 { 0 } else { self.state.symbol_limit() as u32 };
+        Some((0..limit).map(SymbolId).filter(is_reader).collect())
     }
 
     fn debug_info(&mut self, module: ModuleId) -> Option<Entry> {
@@ -95,14 +114,10 @@ impl Store {
         self.inputs.symbol(symbol).key.get().copied()
     }
 
-    fn signals(&self, changes: &Changes) -> impl Iterator<Item = (SymbolId, Signal)> {
+    fn symbol_signals(&self, changes: &Changes) -> Vec<(Symbol, Signal)> {
         let limit = if changes.affects_all_cycles { self.state.symbol_limit() } else { 0 };
         let cycles = (0..limit as u32).map(|symbol| (SymbolId(symbol), Signal::Cycle));
-        changes.signals.iter().copied().chain(cycles)
-    }
-
-    fn symbol_signals(&self, changes: &Changes) -> Vec<(Symbol, Signal)> {
-        let signals = self.signals(changes);
+        let signals = changes.signals.iter().copied().chain(cycles);
         signals.filter_map(|(symbol, signal)| Some((self.key_of(symbol)?, signal))).collect()
     }
 

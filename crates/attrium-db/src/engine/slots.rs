@@ -71,8 +71,10 @@ impl<Key> Slot<Key> {
         self.read(now, |it| (!it.is_settled).then_some(it.settled_at.round))
     }
 
-    pub fn is_same_since(&self, round: u64, now: Time) -> bool {
-        self.read(now, |it| (it.changed_in <= round).then_some(())).is_some()
+    /// Whether the fact is the one of `round`. An unsettled one may yet change.
+    pub fn is_same_since(&self, round: u64, must_be_settled: bool, now: Time) -> bool {
+        let is_same = |it: &Filled| it.changed_in <= round && (it.is_settled || !must_be_settled);
+        self.read(now, |it| is_same(it).then_some(())).is_some()
     }
 
     /// Settles the fact that is there.

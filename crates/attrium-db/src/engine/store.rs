@@ -61,10 +61,17 @@ pub(super) struct SymbolInputs {
     pub are_users_read: AtomicBool,
     /// Whether `watch_references` has been read since it was last fired.
     pub are_references_watched: AtomicBool,
+    /// The [bit](group_bit) of each attribute group that was looked up for its text.
+    pub groups_read: AtomicU64,
     /// Its source map has been asked for.
     pub is_shown: AtomicBool,
     /// The count of edits when its stages last ran side by side.
     pub spread_at: AtomicU64,
+}
+
+/// Groups that share a bit cost each other's readers a check by salsa.
+pub(super) fn group_bit(number: u32) -> u64 {
+    1 << (number % u64::BITS)
 }
 
 /// A bottom-up analysis, without its type.

@@ -12,3 +12,9 @@ use crate::engine::{Db, Symbol};
 pub(super) fn calls(db: &dyn Db, function: Symbol) -> Option<Arc<Calls>> {
     Some(Arc::new(Calls::new(prepared(db, function)?, &CalleeSummaries::new(db, function))))
 }
+
+/// The little that the ranges read of the callees.
+#[salsa::tracked(returns(as_ref))]
+pub(super) fn calls_for_ranges(db: &dyn Db, function: Symbol) -> Option<Calls> {
+    Some(calls(db, function)?.for_ranges(prepared(db, function)?))
+}

@@ -16,15 +16,17 @@ use crate::text::Key;
 pub struct ModuleResolver<'db> {
     pub(super) db: &'db dyn Db,
     module: ModuleId,
+    /// The symbol whose text is being parsed.
+    reader: Option<Symbol>,
 }
 
 impl<'db> ModuleResolver<'db> {
     pub fn new(db: &'db dyn Db, module: ModuleId) -> Self {
-        Self { db, module }
+        Self { db, module, reader: None }
     }
 
     pub fn around(db: &'db dyn Db, symbol: Symbol) -> Self {
-        Self::new(db, symbol.module(db))
+        Self { db, module: symbol.module(db), reader: Some(symbol) }
     }
 
     fn entry(&self, key: Key) -> Entry {
@@ -67,6 +69,7 @@ impl Resolver for ModuleResolver<'_> {
     }
 
     fn attribute_group(&self, number: u32) -> Option<FunctionAttrs> {
+        self.reader.inspect(|it| it.note_group_read(self.db, number));
         attribute_group(self.db, self.entry(Key::AttributeGroup(number)))
     }
 

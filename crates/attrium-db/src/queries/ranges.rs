@@ -19,7 +19,7 @@ use attrium_domain::WrappedRange;
 use attrium_ir::SymbolId;
 
 use super::bodies::{body, if_valid};
-use super::calls::calls;
+use super::calls::calls_for_ranges;
 use super::from_callers::CallGraph;
 use super::prepare::prepared;
 use super::recursion::Recursion;
@@ -92,7 +92,7 @@ pub(super) fn solve(
     solve: impl FnOnce(Premises<'_>) -> Ranges,
 ) -> Option<Ranges> {
     let sources = &Sources::new(db, symbol, scope);
-    let (function, calls) = (prepared(db, symbol)?, &**calls(db, symbol)?);
+    let (function, calls) = (prepared(db, symbol)?, calls_for_ranges(db, symbol)?);
     Some(solve(Premises {
         function,
         calls,
@@ -122,7 +122,7 @@ pub(super) struct Exported {
 pub(super) fn ranges_for_any_arguments(db: &dyn Db, function: Symbol) -> Option<Exported> {
     let (ranges, prepared) =
         (solve(db, function, Scope::OutsideCycle, ranges::solve_roughly)?, prepared(db, function)?);
-    let returned = ranges.for_callers(prepared, calls(db, function)?).map(Arc::new);
+    let returned = ranges.for_callers(prepared, calls_for_ranges(db, function)?).map(Arc::new);
     Some(Exported {
         returned,
         passed: ranges.passed_arguments(prepared, function.id(db)),

@@ -1,6 +1,7 @@
 //! Lets go of the large memos about a body.
 
 use super::bodies::{checked, if_valid, source_map};
+use super::calls::calls_for_ranges;
 use super::def_use::use_lists;
 use super::from_callers::passed_arguments;
 use super::inside::deduction;
@@ -23,6 +24,7 @@ pub fn release(db: &dyn Db, function: Symbol) {
     transfers(db, function);
     proofs(db, function);
     small_result(db, function);
+    calls_for_ranges(db, function);
     deduction(db, function);
     passed_arguments(db, function);
     outgoing_arguments(db, function);

@@ -4,6 +4,7 @@ mod annotate;
 mod assumptions;
 mod attributes;
 mod cases;
+mod chains;
 mod changed;
 mod code;
 mod contracts;

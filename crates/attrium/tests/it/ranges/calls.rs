@@ -174,7 +174,7 @@ fn an_edit_reruns_only_where_a_changed_range_reaches() {
     // A caller solves so small a body again for its own arguments, but not one that loads.
     assert_eq!(solved_after("%r = urem i8 %x, 8  ret i8 %r"), "leaf f");
     let loading = |operation| format!("%v = load i8, ptr @top  %r = {operation}  ret i8 %r");
-    assert_eq!(solved_after(&loading("and i8 %v, 7")), "leaf f top");
+    assert_eq!(solved_after(&loading("and i8 %v, 7")), "leaf f");
     assert_eq!(solved_after(&loading("urem i8 %v, 8")), "leaf");
     assert_eq!(solved_after(&loading("urem i8 %v, 9")), "leaf sink f");
 }
