@@ -97,11 +97,7 @@ impl Path<'_> {
     fn is_other_case(&self, value: Value, constant: &Int) -> bool {
         let (body, store) = (self.body, &self.ranges.store);
         let is_excluded = |value| {
-            let earlier = |&fact: &FactId| {
-                Some(store.fact(fact).previous).filter(|_| {
-                    !matches!(store.fact(fact).cause, Cause::Merge(_) | Cause::Definition)
-                })
-            };
+            let earlier = |&fact: &FactId| store.fact(fact).older();
             let facts = self.states().flat_map(|state| {
                 successors(Some(self.ranges.fact(state, value)), earlier).take(MAX_FACTS)
             });

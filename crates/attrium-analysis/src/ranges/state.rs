@@ -43,6 +43,14 @@ pub(super) struct Fact {
     pub is_no_poison: bool,
 }
 
+impl Fact {
+    /// The fact that this one narrows. It holds on every path that this one does, with its cause and all that it says of
+    /// poison. Neither input of a merge does.
+    pub fn older(&self) -> Option<FactId> {
+        matches!(self.cause, Cause::Edge(..) | Cause::Executed(_)).then_some(self.previous)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Cause {
     Definition,
@@ -188,15 +196,16 @@ impl Store {
     fn merge_facts(&mut self, left: FactId, right: FactId, defined: FactId) -> FactId {
         let range = self.fact(left).range.union(&self.fact(right).range);
         // Where a branch and its opposite meet again, the older fact is back, with its cause.
-        let older = [self.fact(left).previous, self.fact(right).previous];
+        let older = [left, right].map(|it| self.fact(it).older());
+        let is_back = |fact: FactId| range == self.fact(fact).range;
         if range.contains_range(&self.fact(defined).range) {
             FactId::NONE
-        } else if older[0] == right && range == self.fact(right).range {
+        } else if older[0] == Some(right) && is_back(right) {
             right
-        } else if older[1] == left && range == self.fact(left).range {
+        } else if older[1] == Some(left) && is_back(left) {
             left
-        } else if older[0] == older[1] && range == self.fact(older[0]).range {
-            older[0]
+        } else if let Some(common) = older[0].filter(|&it| older[1] == Some(it) && is_back(it)) {
+            common
         } else {
             let range = range.intersect(&self.fact(defined).range);
             let is_no_poison = self.fact(left).is_no_poison && self.fact(right).is_no_poison;

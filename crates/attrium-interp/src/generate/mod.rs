@@ -23,6 +23,7 @@ mod program;
 mod relations;
 mod rereads;
 mod signature;
+mod unstructured;
 mod variadic;
 
 use std::collections::BTreeSet;
@@ -35,6 +36,7 @@ pub use effects::program_with_effects;
 use features::{FEATURES, Feature, OPEN_ONLY};
 use kind::{I1, I32, I64, Kind, NODE};
 use program::Program;
+pub use unstructured::unstructured_program;
 
 /// A program that any caller may call into, and that calls unknown code.
 pub fn open_program(seed: u64) -> String {

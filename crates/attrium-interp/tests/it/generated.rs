@@ -66,11 +66,20 @@ fn report(text: &str, reading: Reading, mut refutation: Refutation) -> String {
 
 #[test]
 fn no_claim_is_refuted() {
-    let (seeds, mut tally, mut failures) = (seeds(0..2500), Tally::default(), 0);
+    search(generate::open_program, seeds(0..2500), INPUTS);
+}
+
+#[test]
+fn no_claim_about_unstructured_jumps_is_refuted() {
+    search(generate::unstructured_program, seeds(0..2500), INPUTS_TO_SHRINK);
+}
+
+fn search(program: fn(u64) -> String, seeds: Range<u64>, inputs: u64) {
+    let (mut tally, mut failures) = (Tally::default(), 0);
     for seed in seeds.clone() {
-        let text = generate::open_program(seed);
+        let text = program(seed);
         let reading = if seed.is_multiple_of(ANNOTATED_ONE_IN) { annotated } else { str::to_owned };
-        let outcome = examine(&text, reading, INPUTS, &mut tally);
+        let outcome = examine(&text, reading, inputs, &mut tally);
         if let Some(refutation) =
             outcome.unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"))
         {
