@@ -123,3 +123,24 @@ pad:
 done:
   ret void
 }
+
+; Rust marks no handler, so this loop comes after the panic has been stopped.
+; EFFECTS: @retries may never may
+define void @retries(ptr %p, i1 %bad) personality ptr @rust_eh_personality {
+  invoke void @may_throw(i1 %bad) to label %done unwind label %pad
+pad:
+  %e = landingpad { ptr, i32 } catch ptr null
+  br label %again
+again:
+  %next = load ptr, ptr %p
+  call void @free(ptr %next)
+  %is_last = icmp eq ptr %next, null
+  br i1 %is_last, label %stop, label %again
+stop:
+  call void @abort()
+  unreachable
+done:
+  ret void
+}
+
+declare i32 @rust_eh_personality(...)

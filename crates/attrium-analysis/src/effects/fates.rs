@@ -2,7 +2,8 @@
 //!
 //! Code is doomed if a panic can follow it and nothing else can: no return, no loop, and no call that may exit,
 //! jump or loop.
-//! Cleanups run while a panic is already under way, so their loops and calls are taken to end.
+//! Cleanups run while a panic is already under way, so their loops and calls are taken to end. Code after a `catch`
+//! clause may be a handler, which has stopped the panic.
 
 use attrium_ir::{BlockId, DenseMap, Index, Op};
 use la_arena::ArenaMap;
@@ -35,7 +36,14 @@ impl Fates {
         };
         let blocks = cfg.reverse_post_order().iter().copied();
         let blocks: Vec<_> = blocks.filter(|&it| live.insts_in(it).next().is_some()).collect();
-        let is_normal = normal_blocks(live, &blocks, |it| in_block(it).any(|it| it.1.catches));
+        let begins_handler = |block| in_block(block).any(|it| it.1.catches);
+        let is_normal = normal_blocks(live, &blocks, begins_handler);
+        // Only C++ marks where its cleanups end and a handler begins.
+        let may_be_normal = normal_blocks(live, &blocks, |block| {
+            let catches =
+                |inst| matches!(body.insts[inst].op, Op::LandingPad { catches: true, .. });
+            begins_handler(block) || live.insts_in(block).any(catches)
+        });
 
         let none = || DenseMap::filled(body.blocks.len(), false);
         let (mut panics, mut returns, mut stops, mut loops) = (none(), none(), none(), none());
@@ -49,7 +57,7 @@ impl Fates {
                 match callout.ending {
                     Ending::Panics => panics[block] = true,
                     _ if comes_back => {}
-                    Ending::MayLeave if is_normal[block] || never_returns => {
+                    Ending::MayLeave if may_be_normal[block] || never_returns => {
                         last_leaving.insert(block, *inst);
                     }
                     _ => {}
@@ -70,7 +78,7 @@ impl Fates {
         let is_escape = |block: BlockId| {
             returns[block]
                 || stops[block]
-                || loops[block] && (is_normal[block] || !may_panic[block])
+                || loops[block] && (may_be_normal[block] || !may_panic[block])
         };
         let mut escapes = none();
         for &block in &blocks {

@@ -137,7 +137,7 @@ impl<'a> Machine<'a> {
     fn lands(&mut self, body: &Body, pad: BlockId) -> Result<bool, Stop> {
         let mut ops = body.block_insts(pad).map(|inst| body.insts[inst].op);
         match ops.find(|op| *op != Op::Phi) {
-            Some(Op::LandingPad { is_cleanup, catches_all }) => {
+            Some(Op::LandingPad { is_cleanup, catches_all, .. }) => {
                 Ok(is_cleanup || catches_all || self.choose().bool())
             }
             _ => Err(Stop::Unsupported),

@@ -165,9 +165,11 @@ pub enum Op {
     Invoke(CallId),
     /// As `Call`; targets `[fallthrough, indirect...]`.
     CallBr(CallId),
-    /// `catches_all`: one clause is `catch ptr null` or an empty filter.
     LandingPad {
         is_cleanup: bool,
+        /// One clause is a `catch`.
+        catches: bool,
+        /// One clause is `catch ptr null` or an empty filter.
         catches_all: bool,
     },
     /// `[parent, arguments...]`

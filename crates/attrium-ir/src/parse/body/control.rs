@@ -74,16 +74,17 @@ impl Builder<'_> {
         }
         let ty = self.p.ty()?;
         let is_cleanup = self.p.eat_word("cleanup");
-        let mut catches_all = false;
+        let (mut catches, mut catches_all) = (false, false);
         while let word @ ("catch" | "filter") = self.p.word() {
             self.p.bump();
+            catches |= word == "catch";
             catches_all |= match (word, self.p.typed_constant()?) {
                 ("catch", (_, Const::Null)) => true,
                 ("filter", (Type::Array(types), _)) => types.length == 0,
                 _ => false,
             };
         }
-        Ok((Op::LandingPad { is_cleanup, catches_all }, ty))
+        Ok((Op::LandingPad { is_cleanup, catches, catches_all }, ty))
     }
 
     /// `keyword %pad` or `keyword none`
