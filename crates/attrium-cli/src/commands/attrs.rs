@@ -40,10 +40,11 @@ impl Attrs {
     pub fn run(self) -> Result<Outcome, Failure> {
         let Listing { inputs, selection, json } = self.listing;
         let mut session = inputs.open()?;
+        let in_ir =
+            if session.project.is_none() { session.select(&selection)? } else { Vec::new() };
         // The other answers look inside the bodies again.
-        if session.project.is_none() && !self.blockers && selection.functions.is_empty() {
-            let all = session.select(&selection)?;
-            analysing(&all, || session.db.summarise_in_bounded_memory(&all))?;
+        if !in_ir.is_empty() && !self.blockers && selection.functions.is_empty() {
+            analysing(&in_ir, || session.db.summarise_in_bounded_memory(&in_ir))?;
         }
         let files = session.files();
         let view = files.as_ref().map(|files| View::new(&session, files)).transpose()?;
@@ -55,7 +56,7 @@ impl Attrs {
                 source::attrs::print(view, &selection.functions, json)?;
                 return session.check();
             }
-            None => session.select(&selection)?,
+            None => in_ir,
         };
         let program = view.as_ref().map(|view| &view.program);
         let pieces = if self.blockers {

@@ -35,7 +35,36 @@ fn parses_and_prints() {
     );
 }
 
+/// Numbers near a power of two, and arbitrary ones.
+fn word() -> impl Strategy<Value = u64> {
+    let near_power =
+        (0..64u32, -2..3i64).prop_map(|(shift, by)| (1u64 << shift).wrapping_add_signed(by));
+    prop_oneof![near_power, any::<u64>()]
+}
+
 proptest! {
+    #[test]
+    fn one_word_agrees_with_a_wide_number(
+        a in word(), b in word(), bits in prop::sample::select(&[1u32, 7, 32, 33, 63, 64][..]), by in 0..64u32
+    ) {
+        let (x, y, by) = (Int::new(bits, a.into()), Int::new(bits, b.into()), by % bits);
+        let [ux, uy, sx, sy] = [x.zext(200), y.zext(200), x.sext(200), y.sext(200)];
+        prop_assert_eq!(x.add(&y), ux.add(&uy).trunc(bits));
+        prop_assert_eq!(x.sub(&y), ux.sub(&uy).trunc(bits));
+        prop_assert_eq!(x.mul(&y), ux.mul(&uy).trunc(bits));
+        prop_assert_eq!(x.udiv(&y), ux.udiv(&uy).map(|it| it.trunc(bits)));
+        prop_assert_eq!(x.shl(by), ux.shl(by).trunc(bits));
+        prop_assert_eq!(x.lshr(by), ux.lshr(by).trunc(bits));
+        prop_assert_eq!(x.ashr(by), sx.ashr(by).trunc(bits));
+        prop_assert_eq!((x.unsigned_cmp(&y), x.signed_cmp(&y)), (ux.unsigned_cmp(&uy), sx.signed_cmp(&sy)));
+        let (least, greatest) = (Int::signed_min(bits).sext(200), Int::signed_max(bits).sext(200));
+        let clamped = |exact: Int| exact.smax(&least).smin(&greatest).trunc(bits);
+        prop_assert_eq!(x.sadd_sat(&y), clamped(sx.add(&sy)));
+        prop_assert_eq!(x.ssub_sat(&y), clamped(sx.sub(&sy)));
+        prop_assert_eq!(x.smul_sat(&y), clamped(sx.mul(&sy)));
+        prop_assert_eq!(x.umul_sat(&y), ux.mul(&uy).umin(&Int::all_ones(bits).zext(200)).trunc(bits));
+    }
+
     #[test]
     fn wide_numbers_agree_with_the_machine(a: i64, b: i64, bits in 128..300u32) {
         let (a, b) = (i128::from(a), i128::from(b));

@@ -27,3 +27,16 @@ pub struct SourceMap {
     /// The `N` of each `!dbg !N`.
     pub debug_locations: ArenaMap<InstId, u32>,
 }
+
+impl SourceMap {
+    /// Empty, with room for what a compiler usually prints in so much text.
+    pub(crate) fn for_text(text: &str) -> Self {
+        let insts = text.len() / 56;
+        Self {
+            results: ArenaMap::with_capacity(insts),
+            insts: ArenaMap::with_capacity(insts),
+            operands: Vec::with_capacity(2 * insts),
+            ..Self::default()
+        }
+    }
+}

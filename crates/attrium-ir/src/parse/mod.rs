@@ -53,7 +53,7 @@ pub fn lower_function(text: &str, opening: &Opening, resolver: &dyn Resolver) ->
 
 /// The same, with the [`source_map`] from the same reading of the text.
 pub fn lower_with_source_map(text: &str, opening: &Opening, resolver: &dyn Resolver) -> Lowered {
-    body::lower(text, opening, resolver, Some(SourceMap::default()))
+    body::lower(text, opening, resolver, Some(SourceMap::for_text(text)))
 }
 
 /// The names and places in a `define`. Ids agree with [`lower_function`]; a broken body gets what could be read.

@@ -1,4 +1,4 @@
-use attrium_ir::{Const, Module, Value};
+use attrium_ir::{Const, Module, Opening, Value, lower_with_source_map, source_map};
 use expect_test::expect;
 
 use crate::body;
@@ -141,4 +141,24 @@ fn source_map_names_what_is_unnamed() {
         map.operands.iter().map(|&range| &text[range]).collect::<Vec<_>>(),
         ["%0", "1", "%2", "%4"]
     );
+}
+
+#[test]
+fn the_map_from_lowering_is_the_one_that_is_made_alone() {
+    let whole = "define i8 @f(i8, ptr %p) {
+      %v = load i8, ptr %p, align 1, !dbg !3
+        #dbg_value(i8 %v, !3, !DIExpression(), !3)
+      add i8 %0, %v
+      br label %last
+    last:
+      %r = phi i8 [ %2, %1 ]
+      ret i8 %r
+    }";
+    let module = Module::parse(&format!("{whole}\n!3 = !{{}}"));
+    // Each text but the first has lost one character.
+    for cut in (0..=whole.len()).rev() {
+        let text = [&whole[..cut], whole.get(cut + 1..).unwrap_or_default()].concat();
+        let lowered = lower_with_source_map(&text, &Opening::read(&text, &module), &module);
+        assert_eq!(lowered.map.as_deref(), Some(&source_map(&text, &module)), "{text}");
+    }
 }

@@ -80,7 +80,7 @@ pub(super) fn lower(
 }
 
 pub(super) fn source_map(text: &str, resolver: &dyn Resolver) -> SourceMap {
-    Builder::read(text, &Opening::default(), resolver, Some(SourceMap::default()), true)
+    Builder::read(text, &Opening::default(), resolver, Some(SourceMap::for_text(text)), true)
         .map
         .unwrap_or_default()
 }
