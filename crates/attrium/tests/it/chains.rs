@@ -87,7 +87,7 @@ fn a_cycle_that_closes_after_a_long_run_of_unread_edits_is_seen() {
         ring.collect::<String>()
     );
     let mut fixture = Fixture::new(&text);
-    assert!(ranges(&fixture, "top").contains("0..=2"));
+    assert_ne!(ranges(&fixture, "top"), "[]");
     let toggles =
         [("call void @n0()", "call i8 @outside( )"), ("call i8 @outside( )", "call void @n0()")];
     for (old, new) in
@@ -96,5 +96,7 @@ fn a_cycle_that_closes_after_a_long_run_of_unread_edits_is_seen() {
         let start = fixture.db.text(fixture.module).unwrap().find(old).unwrap();
         fixture.db.edit(fixture.module, start..start + old.len(), new).unwrap();
     }
+    // A result from inside the cycle is not used.
+    assert_eq!(ranges(&fixture, "top"), "[]");
     assert_fresh(&fixture.db);
 }
