@@ -12,6 +12,7 @@ pub mod ids;
 mod initialized;
 mod liveness;
 mod memory;
+mod nan;
 mod nullness;
 mod pointers;
 mod poison;

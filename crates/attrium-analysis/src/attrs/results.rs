@@ -1,5 +1,7 @@
 //! What a function returns: `noreturn`, `returned`, and the attributes of its result.
 
+use std::cell::LazyCell;
+
 use attrium_domain::Usage;
 use attrium_ir::{Atomicity, CastOp, Const, Index, InstFlags, Op, Type, ValueFlags};
 use rustc_hash::FxHashSet;
@@ -9,6 +11,7 @@ use super::stages::Stages;
 use super::values::Values;
 use crate::ids::{Address, InstId, Value};
 use crate::liveness::LiveBody;
+use crate::nan::{shows_nan_bits, stores_float};
 use crate::poison::is_never_undef_or_poison;
 use crate::summary::{ObjectKinds, ParamFacts, ResultFacts};
 
@@ -88,17 +91,14 @@ fn makes_choices(stages: Stages<'_>) -> bool {
     };
     // Only outside address space 0 can a collector change a pointer's bits.
     let is_movable = |value| matches!(body.type_of(value).scalar(), Type::Ptr(1..));
+    let has_float_stores = LazyCell::new(|| live.insts().any(|it| stores_float(live.prepared, it)));
     let chooses = |inst: InstId| match body.insts[inst].op {
         // A weak exchange may fail for no reason.
         Op::Freeze | Op::CmpXchg { .. } | Op::AtomicRmw { .. } => true,
         Op::Load { atomicity, .. } if atomicity != Atomicity::NotAtomic => true,
         _ if body.insts[inst].flags.contains(InstFlags::FAST_MATH) => true,
-        // The payload of a NaN is picked afresh by each operation.
-        Op::Cast(CastOp::BitCast)
-            if matches!(body.type_of(body.operands(inst)[0]).scalar(), Type::Float(_)) =>
-        {
-            true
-        }
+        _ if shows_nan_bits(live.prepared, inst) => true,
+        Op::Load { .. } if body.insts[inst].ty.scalar().int_bits().is_some() => *has_float_stores,
         Op::Cast(_) if is_movable(Value::Inst(inst)) || is_movable(body.operands(inst)[0]) => true,
         Op::Phi | Op::Select | Op::Copy | Op::Ret | Op::Binary(_) | Op::Cast(_) | Op::ICmp(_) => {
             let is_undef = |&operand: &Value| body.as_const(operand) == Some(&Const::Undef);

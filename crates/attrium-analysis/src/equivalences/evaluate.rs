@@ -118,6 +118,7 @@ impl Solver<'_> {
             Type::Void => return None,
             ty => self.terms.ty_of(ty),
         };
+        self.has_merged_uses = false;
         let mut operands = Operands::new(inst, true);
         let Some((number, reason)) = self.expression(inst, ty, memory, &mut operands) else {
             let kind = match self.spreads_undef(inst) {
@@ -134,7 +135,9 @@ impl Solver<'_> {
         }
         let (number, on_result) = self.conditions.refine(number);
         let (rule, reason) = (reason, if on_result.is_some() { Reason::Condition } else { reason });
-        Some(Finding { number, plain, reason, rule, condition: on_result.or(operands.condition) })
+        let merges_uses_on_edge = rule == Reason::PhiOfOps && self.has_merged_uses;
+        let condition = on_result.or(operands.condition);
+        Some(Finding { number, plain, reason, rule, condition, merges_uses_on_edge })
     }
 
     /// Whether an instruction that has no expression may be handing on an `undef`.

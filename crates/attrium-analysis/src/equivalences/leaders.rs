@@ -73,8 +73,15 @@ pub(super) fn equivalences(solver: &mut Solver<'_>) -> Vec<Equivalence> {
     }
     // A new phi may take values that come later in the walk.
     for inst in unled {
+        leaders.solver.has_merged_uses = false;
         if let Some((phi, leader_may_be_poison)) = leaders.new_phi(inst) {
-            found.extend(leaders.row(inst, phi, leader_may_be_poison));
+            let is_load = matches!(body.insts[inst].op, Op::Load { .. });
+            let has_more_choices =
+                leaders.solver.has_merged_uses || is_load && leaders.choices.may_be_loaded();
+            let row = leaders.row(inst, phi, leader_may_be_poison);
+            found.extend(
+                row.map(|row| Equivalence { is_exact: row.is_exact && !has_more_choices, ..row }),
+            );
         }
     }
     found.sort_unstable_by_key(|equivalence| equivalence.value);

@@ -1,6 +1,6 @@
 //! The numbering as a client of aliasing and memory SSA: addresses are numbers, and the links are assumptions.
 
-use attrium_ir::order::Position;
+use attrium_ir::order::{ENTRY, Position};
 use attrium_ir::{BlockId, Index};
 use smallvec::SmallVec;
 
@@ -39,7 +39,10 @@ impl Addresses for Terms {
     }
 
     fn obtained_at(&self, root: Number) -> Option<Position> {
-        matches!(self.kind(root), Kind::Load { .. } | Kind::Opaque(_)).then(|| self.latest(root))
+        match self.kind(root) {
+            Kind::Load { memory: ENTRY } if self.has_invariant_pointers => None,
+            kind => matches!(kind, Kind::Load { .. } | Kind::Opaque(_)).then(|| self.latest(root)),
+        }
     }
 
     fn address_space(&self, address: Number) -> Option<u32> {

@@ -8,6 +8,7 @@ use super::answers::Reason;
 use super::solver::{Finding, Location, PhiInput, Solver};
 use super::terms::{Kind, Number, Term, Ty};
 use crate::ids::{InstId, Value};
+use crate::poison::is_never_undef;
 
 /// An operation is translated through a block with no more edges than this.
 const MAX_EDGES: usize = 64;
@@ -221,8 +222,23 @@ impl Solver<'_> {
             (Kind::Indexed(scale), Ty::Ptr(space)) => {
                 self.terms.indexed(base, index, scale, self.layout.index_bits(space))
             }
-            _ => self.terms.simplified(term),
+            _ => {
+                let (term, simplified) = (self.terms.ordered(term), self.terms.simplified(term));
+                self.has_merged_uses |= self.terms.term(simplified) != term
+                    && term.operands.iter().filter(|&&it| self.may_leave_a_choice(it)).count() > 1;
+                simplified
+            }
         })
+    }
+
+    /// Whether an operand of a term may be an `undef` that has arrived unseen.
+    fn may_leave_a_choice(&self, operand: Number) -> bool {
+        match self.terms.kind(operand) {
+            Kind::List | Kind::Literal(_) | Kind::Symbol(_) => false,
+            Kind::Opaque(value) => !is_never_undef(self.prepared, value),
+            Kind::Phi(phi) => !is_never_undef(self.prepared, Value::Inst(phi)),
+            _ => true,
+        }
     }
 
     /// What a phi in the block that `edge` enters takes from it.

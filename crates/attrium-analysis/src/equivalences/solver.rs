@@ -35,13 +35,22 @@ pub(super) struct Finding {
     /// The reason before any condition on the result itself.
     pub rule: Reason,
     pub condition: Option<InstId>,
+    /// Its number rests on a [translation](Solver::has_merged_uses) that may have taken two uses of `undef` to be equal.
+    pub merges_uses_on_edge: bool,
 }
 
 impl Finding {
     const NONE: Self = Self::new(Number::NONE, Reason::SameOperation);
 
     pub const fn new(number: Number, reason: Reason) -> Self {
-        Self { number, plain: number, reason, rule: reason, condition: None }
+        Self {
+            number,
+            plain: number,
+            reason,
+            rule: reason,
+            condition: None,
+            merges_uses_on_edge: false,
+        }
     }
 }
 
@@ -108,6 +117,8 @@ pub(super) struct Solver<'a> {
     pub fixed_numbers: Vec<Number>,
     /// Nothing is assumed about any backward edge.
     pub is_pessimistic: bool,
+    /// Since this was last cleared, translation through a phi has simplified an operation on two values that may be `undef`.
+    pub has_merged_uses: bool,
     blocks: DenseMap<BlockId, BlockState>,
     taken: Vec<bool>,
     /// The dominators whose facts are in force, each with the height of the stack below its own.
@@ -126,7 +137,7 @@ impl<'a> Solver<'a> {
             layout: inputs.symbols.data_layout(),
             order,
             aliasing,
-            terms: Terms::with_capacity(body.insts.len()),
+            terms: Terms::with_capacity(body.insts.len(), aliasing.has_invariant_pointers()),
             conditions: Conditions::default(),
             agenda: Agenda::new(order, body.blocks.len()),
             classes: Table::new(body.insts.len(), Number::NONE),
@@ -137,6 +148,7 @@ impl<'a> Solver<'a> {
             findings: DenseMap::filled(body.insts.len(), Finding::NONE),
             fixed_numbers: vec![Number::NONE; body.header.params.len() + body.consts.len()],
             is_pessimistic: false,
+            has_merged_uses: false,
             blocks,
             taken: vec![false; order.edges.len()],
             scopes: Vec::new(),

@@ -133,10 +133,12 @@ pub(super) struct Terms {
     type_ids: FxHashMap<Type, u32>,
     /// How many simplifications are under way, one inside the other.
     pub nesting: u32,
+    /// A load at `ENTRY` may then be of memory that only a later call made readable.
+    pub has_invariant_pointers: bool,
 }
 
 impl Terms {
-    pub fn with_capacity(capacity: usize) -> Self {
+    pub fn with_capacity(capacity: usize, has_invariant_pointers: bool) -> Self {
         let mut terms = Self {
             entries: Vec::with_capacity(2 * capacity),
             numbers: FxHashMap::with_capacity_and_hasher(capacity, Default::default()),
@@ -150,6 +152,7 @@ impl Terms {
             types: Vec::new(),
             type_ids: FxHashMap::default(),
             nesting: 0,
+            has_invariant_pointers,
         };
         let term = Term::new(Kind::List, Ty::List, &[]);
         terms.entries.push(Entry {

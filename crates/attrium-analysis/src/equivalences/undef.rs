@@ -5,16 +5,17 @@
 
 use std::cell::LazyCell;
 
-use attrium_ir::{CastOp, Index, InstFlags, Lists, Op, Type};
+use attrium_ir::{CastOp, Index, InstFlags, Lists, Op};
 use la_arena::ArenaMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::answers::Reason;
-use super::solver::Solver;
+use super::solver::{Finding, Solver};
 use super::terms::{Kind, Number};
 use crate::calls::Role;
 use crate::ids::{InstId, Value};
+use crate::nan::{may_hold_float, shows_nan_bits, stores_float};
 use crate::poison::{is_never_undef, is_never_undef_or_poison, is_pure, is_well_defined};
 use crate::prepare::targets::Target;
 
@@ -25,6 +26,8 @@ const MAX_ACCESSES: usize = 6;
 
 pub(super) struct UndefChoices {
     tainted: ArenaMap<InstId, ()>,
+    /// Some such value is stored, or passed to a call.
+    is_in_memory: bool,
     merges_picks: bool,
 }
 
@@ -74,7 +77,12 @@ impl UndefChoices {
                 }
             }
         }
-        Self { tainted, merges_picks: merges_picks(solver) }
+        Self { tainted, is_in_memory, merges_picks: merges_picks(solver) }
+    }
+
+    /// Whether a load may see a value that has more choices than its number.
+    pub fn may_be_loaded(&self) -> bool {
+        self.is_in_memory
     }
 
     pub fn has_more_choices(&self, value: Value) -> bool {
@@ -147,9 +155,10 @@ fn merges_uses(solver: &Solver<'_>, inst: InstId, has_no_choice: impl Fn(Value) 
         (Reason::Promised, Op::ICmp(_)) => !body.type_of(operands[0]).is_pointer(),
         (rule, _) => matches!(rule, Reason::Simplified | Reason::PhiOfOps),
     };
-    may_simplify
-        && solver.passed_on(Value::Inst(inst)).is_none()
-        && operands.iter().filter(is_variable).count() > 1
+    solver.findings[inst].merges_uses_on_edge
+        || may_simplify
+            && solver.passed_on(Value::Inst(inst)).is_none()
+            && operands.iter().filter(is_variable).count() > 1
 }
 
 /// The first few loads and stores at a constant offset from each pointer.
@@ -176,35 +185,39 @@ fn write_read_by(solver: &Solver<'_>, load: InstId) -> Option<InstId> {
 /// or NaNs whose bits are looked at twice. A branch on such a result is defined, so any number may rest on that.
 fn merges_picks(solver: &Solver<'_>) -> bool {
     let (body, terms, mut numbers) = (solver.body, &solver.terms, FxHashSet::default());
-    let is_float = |ty: &Type| matches!(ty.scalar(), Type::Float(_));
-    let (mut merges_floats, mut shows_bits) = (false, false);
-    for (inst, data) in
-        body.insts.iter().filter(|&(it, _)| solver.findings[it].plain != Number::NONE)
-    {
-        let number = solver.findings[inst].plain;
+    let (mut merges_floats, mut repeats_a_look) = (false, false);
+    let (mut casts, mut stores) = (0, 0);
+    for (inst, data) in body.insts.iter() {
+        stores += usize::from(stores_float(solver.prepared, inst));
+        let Finding { plain: number, rule, .. } = solver.findings[inst];
         match (data.op.call(), terms.kind(number)) {
+            _ if number == Number::NONE => {}
             (Some(call), Kind::Call { .. }) => {
                 let is_seen = |it: &Target| it.definition.is_some() || it.function.is_known;
                 let is_repeated = !numbers.insert(number);
                 if is_repeated && !solver.prepared.call(call).sole_target().is_some_and(is_seen) {
                     return true;
                 }
-                merges_floats |= is_repeated && is_float(&data.ty);
-                shows_bits |= is_repeated
-                    && !is_float(&data.ty)
-                    && body.operands(inst).iter().any(|&it| is_float(body.type_of(it)));
+                merges_floats |= is_repeated && may_hold_float(&data.ty);
+                repeats_a_look |= is_repeated && shows_nan_bits(solver.prepared, inst);
             }
+            (None, _) if shows_nan_bits(solver.prepared, inst) => casts += 1,
+            // A load of what was stored as a float.
             (_, Kind::Cast(CastOp::BitCast)) => {
-                shows_bits |= is_float(&terms.type_of(terms.ty(terms.term(number).operands[0])))
-                    && !numbers.insert(number);
+                let source = terms.type_of(terms.ty(terms.term(number).operands[0]));
+                casts += usize::from(data.op != Op::Copy && may_hold_float(&source));
             }
-            _ if matches!(data.op, Op::Binary(_) | Op::Cast(_)) && is_float(&data.ty) => {
-                merges_floats |= !numbers.insert(number);
+            // An operation on a phi is taken to be the same operation on each edge.
+            _ if matches!(data.op, Op::Binary(_) | Op::Cast(_)) && may_hold_float(&data.ty) => {
+                merges_floats |= !numbers.insert(number)
+                    || rule == Reason::PhiOfOps
+                    || solver.merge_of(number).is_some();
             }
             _ => {}
         }
     }
-    merges_floats && shows_bits
+    // On an edge, a cast may stand for another one, or for a load of what a store left.
+    merges_floats && (repeats_a_look || casts > 0 && casts + stores > 1)
 }
 
 /// Whether it is a load that got its number from some write that is not on record.

@@ -230,6 +230,12 @@ impl<'a> Aliasing<'a> {
         Bytes::anywhere(address, self.order.position(inst))
     }
 
+    /// Whether some load of a pointer promises that its memory never changes.
+    pub fn has_invariant_pointers(&self) -> bool {
+        let mut pointers = self.body.insts.iter().filter(|(_, data)| data.ty.is_pointer());
+        pointers.any(|(inst, _)| self.plain_load(inst, ()).is_some_and(|it| it.is_invariant))
+    }
+
     /// `None` for a volatile or atomic load, which can see a new value at any time.
     pub fn plain_load<A>(&self, inst: InstId, address: A) -> Option<Bytes<A>> {
         let Op::Load { size, atomicity: Atomicity::NotAtomic } = self.body.insts[inst].op else {

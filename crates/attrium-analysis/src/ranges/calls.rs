@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use attrium_domain::WrappedRange;
-use attrium_ir::{CallId, SymbolId};
+use attrium_ir::{CallId, DataLayout, Initializer, SymbolId};
 use smallvec::SmallVec;
 
 use super::returned::has_ranges;
@@ -14,7 +14,7 @@ use crate::globals::PrivateGlobals;
 use crate::ids::InstId;
 
 use crate::prepare::targets::Target;
-use crate::symbols::Symbols;
+use crate::symbols::{SymbolFacts, Symbols};
 
 struct SmallSources<'a>(&'a SmallBody, &'a dyn Symbols);
 
@@ -24,7 +24,22 @@ impl RangeSources for SmallSources<'_> {
     }
 
     fn symbols(&self) -> &dyn Symbols {
-        self.1
+        self
+    }
+}
+
+/// A caller goes by [`Returned`] alone. No edit would tell it of a change to a table that only its callee mentions.
+impl Symbols for SmallSources<'_> {
+    fn facts(&self, symbol: SymbolId) -> &SymbolFacts {
+        self.1.facts(symbol)
+    }
+
+    fn initializer(&self, _: SymbolId) -> Option<&Initializer> {
+        None
+    }
+
+    fn data_layout(&self) -> &DataLayout {
+        self.1.data_layout()
     }
 }
 

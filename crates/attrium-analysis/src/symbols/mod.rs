@@ -130,6 +130,8 @@ pub struct FunctionFacts {
     pub returns_twice: bool,
     pub(crate) is_named_calloc: bool,
     pub(crate) float_operation: Option<FloatOperation>,
+    /// It is `copysign`, whose result shows the sign even of a NaN.
+    pub(crate) copies_sign: bool,
     /// As a personality, it can run handlers after a hardware fault.
     pub catches_faults: bool,
     pub(crate) starts_coroutine: bool,
@@ -291,6 +293,7 @@ impl FunctionFacts {
                 || library::returns_twice(name),
             is_named_calloc: name == "calloc",
             float_operation: FloatOperation::of(name, &header.ty).filter(|_| is_known),
+            copies_sign: name.trim_start_matches("llvm.").starts_with("copysign"),
             catches_faults: traits.has_asynchronous_exceptions || library::catches_faults(name),
             starts_coroutine: name.starts_with("llvm.coro.id"),
             shares_slots: name == "llvm.localescape",

@@ -38,7 +38,8 @@ pub trait BottomUp: Sized + 'static {
     /// Whether analysing one member of a cycle does the work of all. If not, they run in parallel.
     const SOLVES_CYCLES: bool = false;
 
-    /// `Some` promises that, of a function that it does not call directly, `analyse` reads no body, and that it reads no
+    /// `Some` promises that, of a function that it does not call directly, `analyse` reads neither the body nor what
+    /// that mentions, and that it reads no
     /// fact of a callee but those of this analysis and of the listed ones. Unless it solves cycles, it reads none of
     /// its own inside the cycle. Functions above an equal fact are then not visited by salsa.
     const UPSTREAM: Option<&'static [Upstream]> = None;

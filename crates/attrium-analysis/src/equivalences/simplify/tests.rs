@@ -87,7 +87,7 @@ fn random_term(random: &mut fastrand::Rng, terms: &mut Terms, pool: &[Number]) -
 fn simplifying_keeps_every_defined_result() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..4000 {
-        let mut terms = Terms::with_capacity(32);
+        let mut terms = Terms::with_capacity(32, false);
         let parameter = |n| Term::new(Kind::Opaque(Value::Param(n)), Ty::Int(BITS), &[]);
         let mut pool = vec![terms.intern(parameter(0)), terms.intern(parameter(1))];
         for _ in 0..8 {
