@@ -80,13 +80,13 @@ define i32 @compare(ptr %a, ptr %b) {
   ret i32 0
 }
 
-; EFFECTS: @sorts may never never
+; EFFECTS: @sorts may may never
 define void @sorts(ptr %p) {
   call void @qsort(ptr %p, i64 4, i64 4, ptr @compare)
   ret void
 }
 
-; EFFECTS: @sorts_by_any may unknown unknown
+; EFFECTS: @sorts_by_any may may unknown
 define void @sorts_by_any(ptr %p, ptr %order) {
   call void @qsort(ptr %p, i64 4, i64 4, ptr %order)
   ret void

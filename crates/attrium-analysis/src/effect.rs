@@ -74,11 +74,23 @@ pub struct Known {
     pub ending: Ending,
     /// It ends the unwinding of an exception.
     pub catches: bool,
+    /// It looks at a lock without waiting, so a loop round it waits.
+    pub polls: bool,
+    /// It prints to memory by a format, for which it may read files.
+    pub prints: bool,
 }
 
 impl Known {
     pub const fn of(sites: &'static [SiteKind]) -> Self {
-        Self { sites, hides: false, callback: None, ending: Ending::Returns, catches: false }
+        Self {
+            sites,
+            hides: false,
+            callback: None,
+            ending: Ending::Returns,
+            catches: false,
+            polls: false,
+            prints: false,
+        }
     }
 
     pub const fn panic(sites: &'static [SiteKind]) -> Self {

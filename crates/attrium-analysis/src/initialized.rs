@@ -3,11 +3,17 @@
 use std::sync::Arc;
 
 use attrium_domain::ByteRanges;
-use attrium_ir::ValueAttrs;
+use attrium_ir::{ValueAttrs, ValueFlags};
 
 /// Most functions have none, and then this takes no memory.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Initialized(Option<Arc<Vec<(u32, ByteRanges)>>>);
+
+/// `writable` stands for a load and a store on entry, which would leave poison for others to find.
+pub(crate) fn is_read_on_entry(flags: ValueFlags) -> bool {
+    flags.contains(ValueFlags::WRITABLE)
+        && !flags.contains(ValueFlags::NOALIAS | ValueFlags::DEAD_AFTER_CALL)
+}
 
 impl Initialized {
     pub(crate) const NONE: Self = Self(None);

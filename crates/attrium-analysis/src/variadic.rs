@@ -89,10 +89,29 @@ pub fn conversions(format: &[u8]) -> Option<Box<[Conversion]>> {
     Some(found.into())
 }
 
+/// Whether a format may have the library load a catalogue of messages, for `%m`, or a converter of wide characters.
+pub fn needs_locale_files(format: &[u8]) -> bool {
+    let mut bytes = format.iter().copied().take_while(|&byte| byte != 0);
+    while bytes.any(|byte| byte == b'%') {
+        let mut is_long = false;
+        let conversion = bytes.find(|&byte| {
+            is_long |= byte == b'l';
+            byte == b'%' || byte.is_ascii_alphabetic() && !b"hljztLqI".contains(&byte)
+        });
+        if matches!(
+            (conversion, is_long),
+            (Some(b'm' | b'S' | b'C'), _) | (Some(b's' | b'c'), true)
+        ) {
+            return true;
+        }
+    }
+    false
+}
+
 #[cfg(test)]
 mod tests {
     use super::Conversion::*;
-    use super::conversions;
+    use super::{conversions, needs_locale_files};
 
     #[test]
     fn a_format_gives_a_conversion_for_each_argument() {
@@ -101,5 +120,11 @@ mod tests {
         for odd in [&b"%2$s\0"[..], b"%q\0", b"%\0", b"%s", b"%I64d\0"] {
             assert_eq!(conversions(odd), None, "{odd:?}");
         }
+    }
+
+    #[test]
+    fn only_messages_and_wide_characters_need_the_locales_files() {
+        assert!(!needs_locale_files(b"%%m %s %ld ms %c\0%m"));
+        assert!([&b"%m"[..], b"%d %-8ls", b"%1$lc"].into_iter().all(needs_locale_files));
     }
 }

@@ -17,7 +17,7 @@
 mod assume;
 mod changed;
 mod check;
-mod components;
+
 mod engine;
 mod import;
 pub mod queries;
@@ -30,7 +30,6 @@ mod unassumed;
 mod values;
 mod waves;
 
-pub use components::strongly_connected;
 pub use engine::{
     BottomUp, Cancelled, Db, Execution, Mentions, Revision, RootDatabase, SnapshotHeld, Stage,
     Symbol, Upstream, debug_nodes, revision,

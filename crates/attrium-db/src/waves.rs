@@ -2,9 +2,8 @@
 //!
 //! Salsa keeps what an evicted memo has read, so no answer changes. A body that is needed later is parsed again.
 
-use attrium_ir::SymbolId;
+use attrium_ir::{SymbolId, strongly_connected};
 
-use crate::components::strongly_connected;
 use crate::engine::{Cancelled, RootDatabase};
 use crate::queries::{self, FunctionSummaries};
 

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use super::stages::Stages;
 use crate::ids::{Address, InstId, Use, Value};
-use crate::initialized::Initialized;
+use crate::initialized::{Initialized, is_read_on_entry};
 use crate::liveness::LiveBody;
 use crate::symbols::intrinsics::Intrinsic;
 
@@ -56,11 +56,8 @@ pub fn initialized_bytes(stages: Stages<'_>, param: u32) -> Result<ByteRanges, O
     }
     let is_special =
         flags.intersects(ValueFlags::IN_PLACE | ValueFlags::SWIFTERROR | ValueFlags::UNKNOWN);
-    // `writable` stands for a load and a store on entry, which would leave poison for others to find.
-    let is_private = flags.contains(ValueFlags::NOALIAS | ValueFlags::DEAD_AFTER_CALL);
-    if is_special
-        || flags.contains(ValueFlags::WRITABLE) && !is_private
-        || !body.header.ty.params[param as usize].is_pointer()
+
+    if is_special || is_read_on_entry(flags) || !body.header.ty.params[param as usize].is_pointer()
     {
         return Err((None, "an attribute of the parameter, such as `writable`, counts as a read"));
     }
@@ -148,8 +145,11 @@ fn events_of(
         },
         _ if let Some(call) = live.call(user) => {
             // If it throws, it may have kept the pointer and written nothing.
-            let may_leave_a_copy =
-                !matches!(data.op, Op::Call(_)) && usage.intersects(Usage::READABLE_COPY);
+            // A copy that is followed through the caller's slots shows only in the callee's own facts.
+            let passed =
+                live.arguments(user).get(operand as usize).map(|it| it.usage.settled().own);
+            let may_leave_a_copy = !matches!(data.op, Op::Call(_))
+                && (usage | passed.unwrap_or_default()).intersects(Usage::READABLE_COPY);
             let written = offset.filter(|_| !may_leave_a_copy).into_iter().flat_map(|offset| {
                 call.initialized
                     .of(operand)

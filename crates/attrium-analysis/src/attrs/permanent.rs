@@ -10,8 +10,10 @@ pub fn permanent_bytes(prepared: &Prepared, pointer: Value) -> u32 {
     let address = Address::of(&prepared.body, pointer);
     let (size, start) =
         match (prepared.body.definition(address.base), prepared.body.as_const(address.base)) {
+            // A coroutine's slots move to the heap.
             (Some((Op::Alloca { size }, _)), _)
-                if address.base < Value::Inst(prepared.end_of_fixed_slots) =>
+                if address.base < Value::Inst(prepared.end_of_fixed_slots)
+                    && !prepared.is_coroutine =>
             {
                 (size.unwrap_or(0), 0)
             }

@@ -5,7 +5,7 @@
 //! over uses looks.
 
 use attrium_domain::{Span, Usage};
-use attrium_ir::{Const, InstFlags, Op, TailKind, Type};
+use attrium_ir::{CastOp, Const, InstFlags, Op, TailKind, Type};
 use smallvec::{SmallVec, smallvec};
 
 use super::stages::Stages;
@@ -170,7 +170,9 @@ impl<'a> Walk<'a> {
             }
             // An offset. Where a pointer is as narrow, the list is nothing but one.
             Op::Load { .. }
-                if data.ty == Type::Int(32) && self.is_past_narrow_list(operands[0]) =>
+                if data.ty == Type::Int(32)
+                    && self.is_past_narrow_list(operands[0])
+                    && self.stays_an_offset(user, operands[0], &mut { MAX_POINTERS }) =>
             {
                 self.takings.opens_list = true
             }
@@ -204,6 +206,30 @@ impl<'a> Walk<'a> {
             _ => self.hand_on(used, true)?,
         }
         Some(())
+    }
+
+    /// Whether a number from the list is only tested, used as an index, or put back in its `field`. It may be half of
+    /// an area's address, from which a copy of the list could be built.
+    fn stays_an_offset(&self, number: InstId, field: Value, steps: &mut usize) -> bool {
+        let live @ LiveBody { prepared, body, .. } = self.stages.live;
+        let place =
+            |pointer| Some(Address::of(body, pointer)).and_then(|it| Some((it.base, it.offset?)));
+        let Some(left) = steps.checked_sub(1) else { return false };
+        *steps = left;
+        live.uses(Value::Inst(number)).all(|Use { user, .. }| {
+            match (body.insts[user].op, body.operands(user)) {
+                (Op::ICmp(_) | Op::Gep(_), _) => true,
+                (Op::Store { .. }, &[_, to]) => {
+                    to == field
+                        || place(to).is_some_and(|it| Some(it) == place(field))
+                        || prepared.is_unread_slot(to)
+                }
+                (Op::Binary(_) | Op::Copy | Op::Cast(CastOp::ZExt | CastOp::SExt), _) => {
+                    self.stays_an_offset(user, field, steps)
+                }
+                _ => false,
+            }
+        })
     }
 
     /// Whether a 32-bit load from `pointer` is no load of a whole pointer.

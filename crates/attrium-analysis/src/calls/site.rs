@@ -12,7 +12,7 @@ use super::bundles::{bundle_access, bundles_keep_callee, bundles_may_trap};
 use super::facts::{CallFacts, without_means_to_keep};
 use super::variadic::variadic_usage;
 use crate::ids::{InstId, Value};
-use crate::initialized::Initialized;
+use crate::initialized::{Initialized, is_read_on_entry};
 use crate::nullness::is_null_invalid;
 use crate::prepare::prepared::Prepared;
 use crate::prepare::targets::Target;
@@ -307,9 +307,10 @@ impl<'a> Site<'a> {
         // The callee of an argument that is passed in memory writes to a copy.
         let is_direct = |&(index, _): &(u32, _)| {
             let declared = self.callees.iter().filter_map(|it| it.written(index as usize));
-            !declared
-                .chain(passed.get(index as usize))
-                .any(|it| it.flags.intersects(PASSED_IN_MEMORY))
+            let own = passed.get(index as usize).map_or(ValueFlags::empty(), |it| it.flags);
+            let flags = declared.fold(own, |all, it| all | it.flags);
+            !(flags.intersects(PASSED_IN_MEMORY)
+                || own.contains(ValueFlags::WRITABLE) && is_read_on_entry(flags))
         };
         if !facts.initialized.entries().iter().all(is_direct) {
             facts.initialized =

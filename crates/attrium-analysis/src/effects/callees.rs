@@ -1,15 +1,17 @@
 //! What one call leads to: bodies, library functions, or code that we cannot see.
 
-use attrium_ir::{Const, FunctionFlags, Op, SymbolId};
+use attrium_ir::{Atomicity, Const, FunctionFlags, Inst, Op, SymbolId};
 use smallvec::SmallVec;
 
 use super::steps::Action;
 use crate::calls::{bundle_access, bundles_keep_callee, bundles_may_trap};
 use crate::effect::{EffectSet, Ending, Known, SiteKind};
 use crate::ids::InstId;
+use crate::prepare::formats::constant_text;
 use crate::prepare::prepared::Prepared;
 use crate::prepare::targets::Target;
-use crate::symbols::{FunctionFacts, ModuleTraits, intrinsics, library};
+use crate::symbols::{FunctionFacts, ModuleTraits, Symbols, intrinsics, library};
+use crate::variadic::needs_locale_files;
 
 /// Where a step may turn out never to be taken, the nearest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,6 +40,10 @@ pub struct Outline {
     pub(super) has_check: bool,
     /// Inlining it shows an atomic or volatile read, for which a caller's loop may wait.
     pub(super) polls: bool,
+    /// It does no [work](super::spins::Spins::works), so a caller's loop round it may be a wait even if it is not inlined.
+    pub(super) is_idle: bool,
+    /// It is idle, and polls at some depth.
+    pub(super) only_polls: bool,
 }
 
 impl Outline {
@@ -49,7 +55,11 @@ impl Outline {
         staying: EffectSet::all(),
         has_check: false,
         polls: false,
+        is_idle: false,
+        only_polls: false,
     };
+
+    pub(super) const POLL: Self = Self { is_idle: true, only_polls: true, ..Self::UNKNOWN };
 
     /// Not if every caller would be left with all of its effects, and with all of its sites.
     pub(super) fn is_worth_inlining(self) -> bool {
@@ -66,6 +76,7 @@ pub trait Callees {
     /// [`known_effects`] of a function that is no intrinsic.
     fn known(&self, function: SymbolId) -> Option<Known>;
     fn outline(&self, definition: SymbolId) -> Outline;
+    fn module(&self) -> (&dyn Symbols, &ModuleTraits);
 }
 
 /// What a function does by its name. It `is_external` if no module of the program defines it.
@@ -115,6 +126,11 @@ impl Callout {
         let body = &*prepared.body;
         if body.insts[inst].op == Op::Unknown {
             return Some(Self::hidden(SiteKind::Unreadable, None));
+        }
+        if takes_a_lock(&body.insts[inst], callees) {
+            let mut callout = Self::NOTHING;
+            callout.site(SiteKind::Lock, None);
+            return Some(callout);
         }
         let id = body.insts[inst].op.call()?;
         let resolved = prepared.call(id);
@@ -183,6 +199,9 @@ impl Callout {
         };
         let mut callout = Self { ending: known.ending, catches: known.catches, ..Self::NOTHING };
         known.sites.iter().for_each(|&kind| callout.site(kind, Some(symbol)));
+        if known.prints && !has_plain_format(prepared, inst, callees) {
+            callout.site(SiteKind::Io, Some(symbol));
+        }
         // Under `nobuiltin` a C name still suggests what the function may do, but rules nothing out.
         let is_doubted = !target.may_be_builtin
             && !["_Z", "_R", "llvm."].iter().any(|start| callees.name(symbol).starts_with(start))
@@ -214,4 +233,26 @@ impl Callout {
         }
         callout
     }
+}
+
+/// An atomic access that the processor cannot make in one step becomes a call to a library, which has a table of locks.
+fn takes_a_lock(inst: &Inst, callees: &dyn Callees) -> bool {
+    let access = inst.op.access().filter(|_| inst.op.atomicity() != Atomicity::NotAtomic);
+    access.is_some_and(|(_, size)| {
+        size.is_none_or(|size| {
+            inst.align.bytes() < size.into() || size > callees.module().1.lock_free_bytes()
+        })
+    })
+}
+
+/// Whether a call of the `printf` family has a constant format that needs none of the locale's files.
+fn has_plain_format(prepared: &Prepared, inst: InstId, callees: &dyn Callees) -> bool {
+    let body = &*prepared.body;
+    let Some(call) = body.insts[inst].op.call() else { return false };
+    let fixed = &body.arguments(inst)[..body.calls[call].fixed_args as usize];
+    // Only a `va_list` comes after the format.
+    let takes_list = prepared.call(call).targets.iter().any(|it| !it.function.header.ty.variadic);
+    let format = fixed.iter().rev().nth(takes_list.into());
+    let text = format.and_then(|&it| constant_text(prepared, callees.module().0, it));
+    text.is_some_and(|text| !needs_locale_files(text))
 }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::callees::{Callees, Doubt, Outline};
 use super::inlinable::can_be_inlined;
-use super::spins::{is_poll, spins};
+use super::spins::{Spins, is_poll};
 use super::steps::Action;
 use super::version::Version;
 use crate::attrs::guards::is_guarded;
@@ -60,7 +60,10 @@ pub fn outline(version: &Version, is_recursive: bool, callees: &dyn Callees) -> 
         has_check |= is_check;
     }
     let callee_polls = below().any(|it| it.polls);
-    let may_spin = callee_polls && may_spin(version, callees);
+    let spins = Spins { live: version.live(), callees };
+    let may_spin = spins.may_turn_out_to_wait();
+    let running = || spins.live.insts().filter(|&it| version.counted(it) == EffectSet::all());
+    let is_idle = !running().any(|it| spins.works_for_callers(it));
     effects.set(EffectSet::BLOCKS, may_spin || effects.contains(EffectSet::BLOCKS));
     let outline = Outline {
         effects,
@@ -70,6 +73,8 @@ pub fn outline(version: &Version, is_recursive: bool, callees: &dyn Callees) -> 
         height,
         has_check: height.is_some() && has_check,
         polls: height.is_some() && (callee_polls || prepared.body.insts.values().any(is_poll)),
+        is_idle,
+        only_polls: is_idle && running().any(|it| spins.polls(it)),
     };
     (outline, has_check || may_spin || !staying.contains(hopeful))
 }
@@ -163,15 +168,4 @@ fn of_pointee(prepared: &Prepared, pointer: Value, depth: u32) -> Doubt {
         },
         base => of_value(prepared, base, depth),
     }
-}
-
-/// Whether inlining may show one of its loops to be a wait.
-fn may_spin(version: &Version, callees: &dyn Callees) -> bool {
-    let prepared = &version.prepared;
-    let polls = |inst: InstId| {
-        let target =
-            prepared.body.insts[inst].op.call().and_then(|it| prepared.call(it).sole_target());
-        target.and_then(|it| it.definition).is_some_and(|it| callees.outline(it).polls)
-    };
-    !spins(version.live(), polls).is_empty()
 }

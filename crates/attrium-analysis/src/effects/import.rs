@@ -1,6 +1,6 @@
 //! Copies the needed code of a version into a draft, with chosen callees in place of their calls.
 
-use attrium_ir::{BlockId, Const, ConstId, InstFlags, Op, TailKind, Type};
+use attrium_ir::{Atomicity, BlockId, Const, ConstId, InstFlags, Op, TailKind, Type};
 use la_arena::ArenaMap;
 
 use super::draft::{CallParts, Draft, Node, NodeId, Operand};
@@ -168,7 +168,8 @@ impl<'a> Importer<'a> {
                 argument_attrs: body.argument_attrs(&body.calls[id]).to_vec(),
             }));
         }
-        node.path = (node.call.is_some() || is_poll(data)).then(|| self.path(inst));
+        let is_atomic = data.op.atomicity() != Atomicity::NotAtomic;
+        node.path = (node.call.is_some() || is_poll(data) || is_atomic).then(|| self.path(inst));
         let id = self.nodes[inst];
         self.draft.nodes[id] = node;
         match data.op {

@@ -1,49 +1,181 @@
 //! Loops that only wait for another thread or a device, as a spin lock's does.
 //!
-//! Such a loop reads atomic or volatile memory, and carries nothing from one round to the next. One that retries a
-//! `cmpxchg` with the value that it has just seen is lock-free, and is not among them.
+//! Such a loop has a way round that reads atomic or volatile memory, does no work, and carries nothing forward to the next
+//! round. One that retries a `cmpxchg` with the value that it has just seen is lock-free, and is not among them.
 
-use attrium_ir::{Atomicity, BlockId, Inst, InstFlags, Loops, Op};
+use attrium_domain::Access;
+use attrium_ir::{Atomicity, BlockId, Const, Inst, InstFlags, Op, strongly_connected};
+use rustc_hash::FxHashSet;
 
-use crate::ids::{InstId, Value};
+use super::callees::{Callees, Outline};
+use crate::ids::{Address, InstId, Value};
 use crate::liveness::LiveBody;
+
+/// A poll in a deeper nest of loops is taken for a wait, which keeps the search linear.
+const MAX_DEPTH: u32 = 16;
+
+type Blocks = FxHashSet<BlockId>;
 
 pub(super) fn is_poll(inst: &Inst) -> bool {
     matches!(inst.op, Op::Load { .. } | Op::CmpXchg { .. } | Op::AtomicRmw { .. })
         && (inst.op.atomicity() != Atomicity::NotAtomic || inst.flags.contains(InstFlags::VOLATILE))
 }
 
-/// The first instruction that `polls` in each such loop. It may be a call, if callees are not inlined yet, and then
-/// other calls in the loop may turn out to do nothing.
-pub(super) fn spins(live: LiveBody<'_>, polls: impl Fn(InstId) -> bool) -> Vec<InstId> {
-    let (prepared, body) = (live.prepared, live.body);
-    if !live.insts().any(&polls) {
-        return Vec::new();
+#[derive(Clone, Copy)]
+pub(super) struct Spins<'a> {
+    pub live: LiveBody<'a>,
+    pub callees: &'a dyn Callees,
+}
+
+impl Spins<'_> {
+    /// The first poll of each wait.
+    pub fn waits(self) -> Vec<InstId> {
+        let works = |inst, blocks: &Blocks| match self.live.body.definition(Value::Inst(inst)) {
+            Some((Op::CmpXchg { .. }, operands)) => !self.is_fixed(operands[1], blocks),
+            _ => self.works(inst),
+        };
+        self.find(&|inst| self.polls(inst), &works)
     }
-    let is_live = |from, to| live.liveness.is_edge_live(from, to);
-    let loops = Loops::new(&prepared.cfg, &prepared.dominators, is_live);
-    let is_innermost = |&&it: &&BlockId| loops.is_header(it) && !loops.has_inner_loop(it);
-    let first_poll = |&header: &BlockId| {
-        let insts = || loops.order()[loops.places(header)].iter().flat_map(|&it| live.insts_in(it));
-        let first = insts().find(|&it| polls(it))?;
-        let is_fixed = |value| match value {
-            Value::Inst(it) => {
-                live.constant(value).is_some() || !loops.contains(header, body.insts[it].block)
+
+    /// Whether inlining may show one of the loops to be a wait. What looks like work may then turn out to be none.
+    pub fn may_turn_out_to_wait(self) -> bool {
+        let mut targets = self.live.prepared.callees().iter();
+        let polls = |inst| self.polls(inst) || self.outlines(inst).any(|it| it.polls);
+        targets.any(|&it| self.callees.outline(it).height.is_some())
+            && !self.find(&polls, &|_, _| false).is_empty()
+    }
+
+    /// Whether it is a poll, or a call that may do nothing else.
+    pub fn polls(self, inst: InstId) -> bool {
+        is_poll(&self.live.body.insts[inst]) || self.outlines(inst).any(|it| it.only_polls)
+    }
+
+    /// Whether it changes memory other than by a poll.
+    pub fn works(self, inst: InstId) -> bool {
+        let LiveBody { prepared, body, .. } = self.live;
+        match (body.insts[inst].op, body.operands(inst)) {
+            (Op::Store { .. }, operands) => {
+                let is_polled = matches!(operands[0], Value::Inst(it) if is_poll(&body.insts[it]));
+                !is_polled && !prepared.is_unread_slot(operands[1])
             }
-            _ => true,
-        };
-        let carries_nothing = |inst: InstId| match (body.insts[inst].op, body.operands(inst)) {
-            (Op::Phi, operands) if body.insts[inst].block == header => {
-                operands.iter().all(|&it| it == operands[0] || it == Value::Inst(inst))
+            (Op::Call(_) | Op::Invoke(_), operands) => {
+                let callee = operands.last().and_then(|&it| body.as_const(it));
+                prepared.intrinsic(inst).is_none()
+                    && !matches!(callee, Some(Const::InlineAsm { is_empty: true, .. }))
+                    && self.live.call(inst).is_none_or(|it| it.memory.any().contains(Access::WRITE))
+                    && !self.outlines(inst).any(|it| it.is_idle)
             }
-            (Op::CmpXchg { .. }, operands) => is_fixed(operands[1]),
-            (Op::Store { .. }, operands) => prepared.is_unread_slot(operands[1]),
-            (Op::Call(_) | Op::Invoke(_), _) => prepared.intrinsic(inst).is_some(),
-            (op, _) => !matches!(op, Op::CallBr(_) | Op::VaArg | Op::Unknown),
+            (op, _) => matches!(op, Op::CallBr(_) | Op::VaArg | Op::Unknown),
+        }
+    }
+
+    /// The same as a caller sees it, to whom the function's slots are nothing.
+    pub fn works_for_callers(self, inst: InstId) -> bool {
+        let LiveBody { prepared, body, .. } = self.live;
+        let is_slot = |pointer| prepared.as_slot(Address::of(body, pointer).base).is_some();
+        !matches!(body.definition(Value::Inst(inst)), Some((Op::Store { .. }, operands)) if is_slot(operands[1]))
+            && self.works(inst)
+    }
+
+    /// Those of the functions that `inst` may call.
+    fn outlines(self, inst: InstId) -> impl Iterator<Item = Outline> {
+        let call = self.live.body.insts[inst].op.call();
+        let targets = call.into_iter().flat_map(move |it| &self.live.prepared.call(it).targets);
+        targets.filter(|it| it.function.intrinsic.is_none()).filter_map(move |target| match target
+            .definition
+        {
+            Some(definition) => Some(self.callees.outline(definition)),
+            None => self.callees.known(target.symbol)?.polls.then_some(Outline::POLL),
+        })
+    }
+
+    fn is_fixed(self, value: Value, blocks: &Blocks) -> bool {
+        self.live.constant(value).is_some()
+            || !matches!(value, Value::Inst(it) if blocks.contains(&self.live.body.insts[it].block))
+    }
+
+    /// Takes out of each loop the blocks that work or carry something forward, and looks at the loops that are left.
+    fn find(
+        self,
+        polls: &dyn Fn(InstId) -> bool,
+        works: &dyn Fn(InstId, &Blocks) -> bool,
+    ) -> Vec<InstId> {
+        let (live, cfg) = (self.live, &*self.live.prepared.cfg);
+        let goes_back =
+            |&block: &BlockId| live.successors(block).any(|it| cfg.is_retreating(block, it));
+        if !cfg.reverse_post_order().iter().any(goes_back) || !live.insts().any(polls) {
+            return Vec::new();
+        }
+        let (mut found, mut pending) = (Vec::new(), self.loops(cfg.reverse_post_order(), 0));
+        while let Some((mut order, depth)) = pending.pop() {
+            let insts = || order.iter().flat_map(|&it| live.insts_in(it));
+            let Some(first) = insts().find(|&it| polls(it)) else { continue };
+            let blocks: Blocks = order.iter().copied().collect();
+            // An inner loop may find fixed what varies in this one, so that is asked only of a loop that carries nothing.
+            let mut removed = self.carrying(&order, &blocks);
+            if removed.is_empty() {
+                removed.extend(
+                    insts().filter(|&it| works(it, &blocks)).map(|it| live.body.insts[it].block),
+                );
+            }
+            if removed.is_empty() || depth == MAX_DEPTH {
+                found.push(first);
+            } else {
+                order.retain(|it| !removed.contains(it));
+                pending.extend(self.loops(&order, depth + 1));
+            }
+        }
+        found
+    }
+
+    /// The strongly connected parts of `order` that have an edge, each in reverse post-order and with `depth`.
+    fn loops(self, order: &[BlockId], depth: u32) -> Vec<(Vec<BlockId>, u32)> {
+        let (live, blocks, mut loops) =
+            (&self.live, Blocks::from_iter(order.iter().copied()), Vec::new());
+        let edges = |block| live.successors(block).filter(|it| blocks.contains(it));
+        strongly_connected(order.iter().copied(), edges, |members| {
+            if members.len() > 1 || edges(members[0]).any(|it| it == members[0]) {
+                let mut members = members.to_vec();
+                members.sort_unstable_by_key(|&it| live.prepared.cfg.rank(it));
+                loops.push((members, depth));
+            }
+        });
+        loops
+    }
+
+    /// The blocks of the phis by which a loop gets on: a counter, a pointer that it follows, or a flag that it sets.
+    fn carrying(self, order: &[BlockId], blocks: &Blocks) -> Blocks {
+        let (live @ LiveBody { body, .. }, cfg) = (&self.live, &*self.live.prepared.cfg);
+        let phis = || order.iter().flat_map(|&it| body.phis(it));
+        let sets_flag = |&phi: &InstId| {
+            let block = body.insts[phi].block;
+            let mut back = live
+                .incoming(phi)
+                .filter(|it| blocks.contains(&it.0) && cfg.is_retreating(it.0, block));
+            back.any(|(_, set)| {
+                body.as_const(set).is_some()
+                    && live.incoming(phi).any(|it| it.1 != set && it.1 != Value::Inst(phi))
+            })
         };
-        let may_turn_out_so =
-            body.insts[first].op.call().is_some() && body.phis(header).next().is_none();
-        (may_turn_out_so || insts().all(carries_nothing)).then_some(first)
-    };
-    loops.order().iter().filter(is_innermost).filter_map(first_poll).collect()
+        let mut carrying: Blocks =
+            phis().filter(sets_flag).map(|it| body.insts[it].block).collect();
+        let inputs = |inst: InstId| {
+            let is_phi = body.insts[inst].op == Op::Phi;
+            let operands = body.operands(inst).iter().enumerate();
+            operands.filter_map(move |(index, &operand)| match operand {
+                _ if is_phi && !blocks.contains(&body.targets(inst)[index]) => None,
+                Value::Inst(it) => blocks.contains(&body.insts[it].block).then_some(it),
+                _ => None,
+            })
+        };
+        strongly_connected(phis(), inputs, |members| {
+            let computes = |&it: &InstId| !matches!(body.insts[it].op, Op::Phi | Op::Copy);
+            if members.len() > 1 && members.iter().any(computes) {
+                carrying.extend(
+                    members.iter().map(|&it| body.insts[it].block).min_by_key(|&it| cfg.rank(it)),
+                );
+            }
+        });
+        carrying
+    }
 }

@@ -44,6 +44,7 @@ pub fn declared_steps(
     known: Option<Known>,
 ) -> Vec<Step> {
     let mut kinds = known.map(|it| it.sites.to_vec()).unwrap_or_default();
+    kinds.extend(known.filter(|it| it.prints).map(|_| SiteKind::Io));
     if known.is_some_and(|it| it.hides || it.callback.is_some()) {
         kinds.push(SiteKind::IndirectCall);
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::callees::{Callees, Callout};
 use super::fates::Fates;
-use super::spins::{is_poll, spins};
+use super::spins::Spins;
 use super::steps::{Path, Step};
 use crate::calls::Calls;
 use crate::effect::EffectSet;
@@ -44,9 +44,9 @@ impl Version {
         let live = LiveBody::new(&prepared, &calls, &liveness);
         let callout = |inst| Some((inst, Callout::of(&prepared, inst, callees)?));
         let mut callouts: Vec<_> = live.insts().filter_map(callout).collect();
-        let waits = spins(live, |inst| is_poll(&live.body.insts[inst]));
+        let waits = Spins { live, callees }.waits();
         callouts.extend(waits.into_iter().map(|inst| (inst, Callout::spin())));
-        callouts.sort_unstable_by_key(|it| it.0);
+        callouts.sort_by_key(|it| it.0);
         let fates = Fates::new(live, &callouts);
         Self { function, prepared, calls, liveness, paths: None, callouts, fates }
     }
@@ -55,7 +55,7 @@ impl Version {
         LiveBody::new(&self.prepared, &self.calls, &self.liveness)
     }
 
-    /// For a call, a poll, or an instruction that we do not know.
+    /// For a call, a poll, an atomic store, or an instruction that we do not know.
     pub(super) fn path(&self, inst: InstId) -> Path {
         let written = self.prepared.original(inst).expect("only phis are inserted");
         match &self.paths {

@@ -1,7 +1,7 @@
 //! Follows a pointer back through phis, calls and slots to the tests and accesses that show it not to be null.
 
 use attrium_domain::Access;
-use attrium_ir::{BlockId, Const, Op};
+use attrium_ir::{BlockId, Const, Op, ValueFlags};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -65,6 +65,12 @@ impl Nullness<'_> {
             steps_left = steps_left.checked_sub(1).ok_or(failure)?;
             match value {
                 Value::Const(_) => return Err(failure),
+                // It is the address of a copy, whatever was passed.
+                Value::Param(index)
+                    if body.header.params[index as usize].flags.contains(ValueFlags::BYVAL) =>
+                {
+                    return Err(failure);
+                }
                 Value::Param(index) => params.push(index),
                 Value::Inst(inst) => {
                     steps_left =

@@ -3,7 +3,7 @@
 use attrium_ir::{Const, Constant, Type};
 
 use super::prepared::Prepared;
-use crate::ids::InstId;
+use crate::ids::{InstId, Value};
 use crate::symbols::Symbols;
 use crate::variadic::{Conversion, conversions};
 
@@ -28,16 +28,27 @@ fn format_of(
     let is_wanted = list.is_some() || variadic.iter().any(|&it| body.type_of(it).is_pointer());
     let place =
         list.map_or(fixed.len(), |list| list as usize).checked_sub(1).filter(|_| is_wanted)?;
-    let &Const::Address { symbol, offset, .. } = body.as_const(fixed[place])? else { return None };
-    let text = Constant::of(
-        prepared.object(symbol).has_known_contents.then(|| symbols.initializer(symbol))??,
-    );
-    let (Type::Array(_), Const::Bytes(bytes)) = &text.parts[text.id] else { return None };
-    let format = conversions(bytes.get(usize::try_from(offset).ok()?..)?)?;
+    let format = conversions(constant_text(prepared, symbols, fixed[place])?)?;
     let fits = format.len() <= variadic.len()
         && format
             .iter()
             .zip(variadic)
             .all(|(conversion, &it)| conversion.can_take(body.type_of(it)));
     (list.is_some() || fits).then_some(format)
+}
+
+/// The bytes from `pointer` to the end of the constant that it points into.
+pub(crate) fn constant_text<'a>(
+    prepared: &Prepared,
+    symbols: &'a dyn Symbols,
+    pointer: Value,
+) -> Option<&'a [u8]> {
+    let &Const::Address { symbol, offset, .. } = prepared.body.as_const(pointer)? else {
+        return None;
+    };
+    let text = Constant::of(
+        prepared.object(symbol).has_known_contents.then(|| symbols.initializer(symbol))??,
+    );
+    let (Type::Array(_), Const::Bytes(bytes)) = &text.parts[text.id] else { return None };
+    bytes.get(usize::try_from(offset).ok()?..)
 }

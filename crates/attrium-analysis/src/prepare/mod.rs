@@ -2,7 +2,7 @@
 
 mod addresses;
 mod fields;
-mod formats;
+pub(crate) mod formats;
 pub(crate) mod nearby;
 pub mod prepared;
 mod promote;

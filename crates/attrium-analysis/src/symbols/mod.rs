@@ -37,6 +37,20 @@ pub struct ModuleTraits {
     pub pointer_bits: u32,
 }
 
+impl ModuleTraits {
+    /// The widest atomic access that needs no lock on any processor of the target.
+    pub(crate) fn lock_free_bytes(&self) -> u32 {
+        let is_any = |names: &[&str]| names.iter().any(|name| self.triple.starts_with(name));
+        if is_any(&["aarch64", "arm64"]) {
+            16
+        } else if is_any(&["i586", "i686", "armv7", "wasm"]) {
+            8
+        } else {
+            self.pointer_bits / 8
+        }
+    }
+}
+
 impl Default for ModuleTraits {
     fn default() -> Self {
         Self {

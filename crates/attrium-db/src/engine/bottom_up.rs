@@ -13,14 +13,13 @@ use std::any::TypeId;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use attrium_ir::SymbolId;
+use attrium_ir::{SymbolId, strongly_connected};
 use salsa::Durability;
 use smallvec::SmallVec;
 
 use super::inputs::Symbol;
 use super::slots::{AnyFact, Slot};
 use super::store::{AnyAnalysis, Db, FactKey, Store, Upstream};
-use crate::components::strongly_connected;
 
 /// A query that is run only to have its memo ready.
 pub type Stage = fn(&dyn Db, Symbol);

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 use std::sync::atomic::Ordering;
 use std::sync::{Mutex, MutexGuard};
 
-use attrium_ir::SymbolId;
+use attrium_ir::{SymbolId, strongly_connected};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -17,7 +17,6 @@ use super::bottom_up::{BottomUp, Stage};
 use super::inputs::Symbol;
 use super::root::{Cancelled, RootDatabase};
 use super::store::{Db, Store};
-use crate::components::strongly_connected;
 use crate::state::State;
 
 /// Fewer independent tasks than this run on the calling thread.

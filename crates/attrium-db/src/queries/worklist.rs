@@ -8,11 +8,10 @@ use std::collections::BinaryHeap;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use attrium_analysis::{Proofs, Summaries, Summary, summarize};
-use attrium_ir::{Lists, SymbolId};
+use attrium_ir::{Lists, SymbolId, strongly_connected};
 use rustc_hash::FxHashMap;
 
 use super::prepare::{prepared, summarised_body};
-use crate::components::strongly_connected;
 use crate::engine::{BottomUp, Db, Symbol};
 
 const MOST_TRANSFERS_KEPT: usize = 32;

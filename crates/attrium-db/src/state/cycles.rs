@@ -7,12 +7,11 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use attrium_ir::SymbolId;
+use attrium_ir::{SymbolId, strongly_connected};
 use rustc_hash::FxHashSet;
 
 use super::changes::{Changes, Signal};
 use super::data::{CycleTable, State};
-use crate::components::strongly_connected;
 
 /// Dropping the table has every function summarised again, which costs as much as several searches.
 const UNREAD_SEARCHES: usize = 8;

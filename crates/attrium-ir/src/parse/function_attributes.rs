@@ -69,9 +69,7 @@ impl Parser<'_> {
             ("coroutine.presplit", _) => FunctionFlags::PRESPLIT_COROUTINE,
             ("no-signed-zeros-fp-math", "true") => FunctionFlags::NO_SIGNED_ZEROS,
             ("null-pointer-is-valid", "true") => FunctionFlags::NULL_POINTER_IS_VALID,
-            ("instrument-function-entry" | "instrument-function-exit", _) => {
-                FunctionFlags::CALLS_HOOKS
-            }
+            (key, _) if key.starts_with("instrument-function-") => FunctionFlags::CALLS_HOOKS,
             (key, _) if key.starts_with("no-builtin") => FunctionFlags::NO_BUILTINS,
             _ => FunctionFlags::empty(),
         })

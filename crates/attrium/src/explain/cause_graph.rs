@@ -3,9 +3,9 @@
 use attrium_analysis::ids::{InstId, Value};
 use attrium_analysis::{Cause, Defect, Next, Obstacle, could_promise};
 use attrium_db::queries::{CalleeSummaries, deduced_summary, deduction, facts, prepared};
-use attrium_db::{Db, Symbol, strongly_connected};
+use attrium_db::{Db, Symbol};
 use attrium_domain::{Access, MemoryEffects, Usage};
-use attrium_ir::SymbolId;
+use attrium_ir::{SymbolId, strongly_connected};
 use rustc_hash::FxHashMap;
 
 use super::wording::{DefinitionKind, definition_kind};

@@ -25,7 +25,11 @@ pub const CHECKED_HEAP: &Known = &Known::of(&[Allocation, Bounds]);
 pub const CHECKED_IO: &Known = &Known::of(&[Io, Bounds]);
 pub const CHECKED_JUMP: &Known = &Known::of(&[SystemCall, Abort]).leaving();
 pub const CHECKED_STREAM: &Known = &Known::of(&[Allocation, Io, Bounds]);
-pub const SORTS: &Known = &HEAP.calling(3);
+pub const PRINTS: &Known = &Known { prints: true, ..*HEAP };
+pub const CHECKED_PRINTS: &Known = &Known { prints: true, ..*CHECKED_HEAP };
+pub const POLLS: &Known = &Known { polls: true, ..*NOTHING };
+/// Before it allocates, glibc asks the kernel how much memory there is.
+pub const SORTS: &Known = &PAGES.calling(3);
 pub const SEARCHES: &Known = &NOTHING.calling(4);
 pub const ONCE: &Known = &LOCK.calling(1);
 /// It runs constructors, destructors or signal handlers.

@@ -7,7 +7,7 @@ use attrium_analysis::effects::{
 };
 use attrium_analysis::globals::PrivateGlobals;
 use attrium_analysis::ranges::{self, Premises, RangeSources, Returned};
-use attrium_analysis::{Proofs, Summaries, Summary, Symbols};
+use attrium_analysis::{ModuleTraits, Proofs, Summaries, Summary, Symbols};
 use attrium_ir::{Linkage, SymbolId};
 
 use crate::engine::{BottomUp, Db, Symbol};
@@ -101,6 +101,10 @@ impl Callees for Around<'_> {
             self.stage == Stage::Plain && self.function.is_in_cycle_with(self.db, definition);
         let settled = (!is_open).then(|| Outlines::of(self.db, Symbol::of(self.db, definition)));
         settled.flatten().copied().unwrap_or(Outline::UNKNOWN)
+    }
+
+    fn module(&self) -> (&dyn Symbols, &ModuleTraits) {
+        (&self.symbols, ModuleResolver::around(self.db, self.function).traits())
     }
 }
 

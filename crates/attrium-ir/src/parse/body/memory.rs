@@ -59,6 +59,12 @@ impl Builder<'_> {
         Ok(())
     }
 
+    /// What a `cmpxchg` or an `atomicrmw` has if it names no alignment.
+    fn align_as_atomic(&mut self, ty: &Type) {
+        let size = self.access_size(ty).filter(|it| it.is_power_of_two());
+        self.align = size.map_or(Alignment::ONE, |it| Alignment::of_bytes(it.into()));
+    }
+
     /// What a load, a store or a slot has if it names no alignment.
     fn align_as(&mut self, ty: &Type) {
         self.align = self.p.layout().alignment(ty).map_or(Alignment::ONE, Alignment::of_bytes);
@@ -212,6 +218,7 @@ impl Builder<'_> {
         let success = self.ordering(&[Atomicity::Unordered])?;
         let failure =
             self.ordering(&[Atomicity::Unordered, Atomicity::Release, Atomicity::AcqRel])?;
+        self.align_as_atomic(&ty);
         self.optional_alignment()?;
         let op = Op::CmpXchg { size: self.access_size(&ty), success, failure };
         let pair = self.p.layout().struct_type([ty, Type::Int(1)].into(), false);
@@ -243,6 +250,7 @@ impl Builder<'_> {
         };
         self.sync_scope()?;
         let atomicity = self.ordering(&[Atomicity::Unordered])?;
+        self.align_as_atomic(&ty);
         self.optional_alignment()?;
         Ok((Op::AtomicRmw { size: self.access_size(&ty), atomicity }, ty))
     }
