@@ -127,3 +127,37 @@ again:
 done:
   ret void
 }
+
+; EFFECTS: @locks_one_bit never may never
+define void @locks_one_bit(ptr %word) {
+  br label %again
+again:
+  %old = load atomic i8, ptr %word monotonic, align 1
+  %free = and i8 %old, -2
+  %held = or i8 %old, 1
+  %pair = cmpxchg ptr %word, i8 %free, i8 %held acquire monotonic
+  %is_done = extractvalue { i8, i1 } %pair, 1
+  br i1 %is_done, label %done, label %again
+done:
+  ret void
+}
+
+; The inner loop counts, and the outer one waits.
+; EFFECTS: @scans_until_set never may never
+define void @scans_until_set(ptr %flags) {
+  br label %restart
+restart:
+  br label %look
+look:
+  %index = phi i64 [ 0, %restart ], [ %next, %step ]
+  %flag = getelementptr i8, ptr %flags, i64 %index
+  %seen = load atomic i8, ptr %flag acquire, align 1
+  %is_set = icmp ne i8 %seen, 0
+  br i1 %is_set, label %done, label %step
+step:
+  %next = add i64 %index, 1
+  %is_last = icmp eq i64 %next, 4
+  br i1 %is_last, label %restart, label %look
+done:
+  ret void
+}

@@ -31,7 +31,7 @@ impl Spins<'_> {
     /// The first poll of each wait.
     pub fn waits(self) -> Vec<InstId> {
         let works = |inst, blocks: &Blocks| match self.live.body.definition(Value::Inst(inst)) {
-            Some((Op::CmpXchg { .. }, operands)) => !self.is_fixed(operands[1], blocks),
+            Some((Op::CmpXchg { .. }, operands)) => self.may_be_last_seen(operands[1], blocks),
             _ => self.works(inst),
         };
         self.find(&|inst| self.polls(inst), &works)
@@ -89,12 +89,17 @@ impl Spins<'_> {
         })
     }
 
-    fn is_fixed(self, value: Value, blocks: &Blocks) -> bool {
-        self.live.constant(value).is_some()
-            || !matches!(value, Value::Inst(it) if blocks.contains(&self.live.body.insts[it].block))
+    /// Not if it comes from outside the loop, or is computed, as by clearing a lock's bit.
+    fn may_be_last_seen(self, expected: Value, blocks: &Blocks) -> bool {
+        let Value::Inst(inst) = expected else { return false };
+        let data = &self.live.body.insts[inst];
+        self.live.constant(expected).is_none()
+            && blocks.contains(&data.block)
+            && !matches!(data.op, Op::Binary(_))
     }
 
-    /// Takes out of each loop the blocks that work or carry something forward, and looks at the loops that are left.
+    /// Takes out of each loop the edges that carry something forward and the blocks that work, and looks at the loops that
+    /// are left.
     fn find(
         self,
         polls: &dyn Fn(InstId) -> bool,
@@ -106,33 +111,41 @@ impl Spins<'_> {
         if !cfg.reverse_post_order().iter().any(goes_back) || !live.insts().any(polls) {
             return Vec::new();
         }
-        let (mut found, mut pending) = (Vec::new(), self.loops(cfg.reverse_post_order(), 0));
+        let (mut found, mut cut) = (Vec::new(), Blocks::default());
+        let mut pending = self.loops(cfg.reverse_post_order(), &cut, 0);
         while let Some((mut order, depth)) = pending.pop() {
             let insts = || order.iter().flat_map(|&it| live.insts_in(it));
             let Some(first) = insts().find(|&it| polls(it)) else { continue };
             let blocks: Blocks = order.iter().copied().collect();
             // An inner loop may find fixed what varies in this one, so that is asked only of a loop that carries nothing.
-            let mut removed = self.carrying(&order, &blocks);
-            if removed.is_empty() {
-                removed.extend(
-                    insts().filter(|&it| works(it, &blocks)).map(|it| live.body.insts[it].block),
-                );
-            }
-            if removed.is_empty() || depth == MAX_DEPTH {
+            let carrying = self.carrying(&order, &blocks, &cut);
+            let working = insts().filter(|&it| carrying.is_empty() && works(it, &blocks));
+            let working: Blocks = working.map(|it| live.body.insts[it].block).collect();
+            if carrying.is_empty() && working.is_empty() || depth == MAX_DEPTH {
                 found.push(first);
             } else {
-                order.retain(|it| !removed.contains(it));
-                pending.extend(self.loops(&order, depth + 1));
+                cut.extend(carrying);
+                order.retain(|it| !working.contains(it));
+                pending.extend(self.loops(&order, &cut, depth + 1));
             }
         }
         found
     }
 
+    /// Not if it goes back to one of the headers in `cut`.
+    fn is_kept(self, from: BlockId, to: BlockId, cut: &Blocks) -> bool {
+        !(cut.contains(&to) && self.live.prepared.cfg.is_retreating(from, to))
+    }
+
     /// The strongly connected parts of `order` that have an edge, each in reverse post-order and with `depth`.
-    fn loops(self, order: &[BlockId], depth: u32) -> Vec<(Vec<BlockId>, u32)> {
+    fn loops(self, order: &[BlockId], cut: &Blocks, depth: u32) -> Vec<(Vec<BlockId>, u32)> {
         let (live, blocks, mut loops) =
             (&self.live, Blocks::from_iter(order.iter().copied()), Vec::new());
-        let edges = |block| live.successors(block).filter(|it| blocks.contains(it));
+        let blocks = &blocks;
+        let edges = |block| {
+            live.successors(block)
+                .filter(move |&it| blocks.contains(&it) && self.is_kept(block, it, cut))
+        };
         strongly_connected(order.iter().copied(), edges, |members| {
             if members.len() > 1 || edges(members[0]).any(|it| it == members[0]) {
                 let mut members = members.to_vec();
@@ -144,9 +157,10 @@ impl Spins<'_> {
     }
 
     /// The blocks of the phis by which a loop gets on: a counter, a pointer that it follows, or a flag that it sets.
-    fn carrying(self, order: &[BlockId], blocks: &Blocks) -> Blocks {
+    fn carrying(self, order: &[BlockId], blocks: &Blocks, cut: &Blocks) -> Blocks {
         let (live @ LiveBody { body, .. }, cfg) = (&self.live, &*self.live.prepared.cfg);
-        let phis = || order.iter().flat_map(|&it| body.phis(it));
+        let phis = || order.iter().filter(|it| !cut.contains(it)).flat_map(|&it| body.phis(it));
+        let is_inside = |from, to| blocks.contains(&from) && self.is_kept(from, to, cut);
         let sets_flag = |&phi: &InstId| {
             let block = body.insts[phi].block;
             let mut back = live
@@ -163,7 +177,9 @@ impl Spins<'_> {
             let is_phi = body.insts[inst].op == Op::Phi;
             let operands = body.operands(inst).iter().enumerate();
             operands.filter_map(move |(index, &operand)| match operand {
-                _ if is_phi && !blocks.contains(&body.targets(inst)[index]) => None,
+                _ if is_phi && !is_inside(body.targets(inst)[index], body.insts[inst].block) => {
+                    None
+                }
                 Value::Inst(it) => blocks.contains(&body.insts[it].block).then_some(it),
                 _ => None,
             })

@@ -75,9 +75,7 @@ pub(super) fn equivalences(solver: &mut Solver<'_>) -> Vec<Equivalence> {
     for inst in unled {
         leaders.solver.has_merged_uses = false;
         if let Some((phi, leader_may_be_poison)) = leaders.new_phi(inst) {
-            let is_load = matches!(body.insts[inst].op, Op::Load { .. });
-            let has_more_choices =
-                leaders.solver.has_merged_uses || is_load && leaders.choices.may_be_loaded();
+            let has_more_choices = leaders.solver.has_merged_uses;
             let row = leaders.row(inst, phi, leader_may_be_poison);
             found.extend(
                 row.map(|row| Equivalence { is_exact: row.is_exact && !has_more_choices, ..row }),
@@ -203,6 +201,9 @@ impl Leaders<'_, '_> {
     ) -> Option<(Operand, bool)> {
         let number = self.solver.findings[inst].number;
         let (input, reason) = self.solver.translate(number, crossing, location)?;
+        if let Reason::Written(write) = reason {
+            self.solver.has_merged_uses |= self.choices.may_be_left_by(self.solver, write);
+        }
         if let Some(constant) = self.solver.terms.as_constant(input) {
             return (constant != Const::Poison).then_some((Operand::Constant(constant), true));
         }

@@ -117,7 +117,7 @@ pub(super) struct Solver<'a> {
     pub fixed_numbers: Vec<Number>,
     /// Nothing is assumed about any backward edge.
     pub is_pessimistic: bool,
-    /// Since this was last cleared, translation through a phi has simplified an operation on two values that may be `undef`.
+    /// Since this was last cleared, translation through a phi may have taken two uses of an `undef` to be equal.
     pub has_merged_uses: bool,
     blocks: DenseMap<BlockId, BlockState>,
     taken: Vec<bool>,

@@ -80,9 +80,12 @@ impl UndefChoices {
         Self { tainted, is_in_memory, merges_picks: merges_picks(solver) }
     }
 
-    /// Whether a load may see a value that has more choices than its number.
-    pub fn may_be_loaded(&self) -> bool {
-        self.is_in_memory
+    /// Whether a store, a fill or a copy may leave a value that has more choices than its number.
+    pub fn may_be_left_by(&self, solver: &Solver<'_>, write: InstId) -> bool {
+        match solver.body.definition(Value::Inst(write)) {
+            Some((Op::Store { .. }, operands)) => self.has_more_choices(operands[0]),
+            _ => self.is_in_memory,
+        }
     }
 
     pub fn has_more_choices(&self, value: Value) -> bool {
