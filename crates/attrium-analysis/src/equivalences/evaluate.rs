@@ -49,6 +49,14 @@ impl Solver<'_> {
         self.fixed_numbers[self.fixed_slot(value)]
     }
 
+    /// The number of any value, once solving is over.
+    pub fn settled_number(&self, value: Value) -> Number {
+        match value {
+            Value::Inst(inst) => self.findings[inst].number,
+            _ => self.fixed_number(value),
+        }
+    }
+
     fn fixed_slot(&self, value: Value) -> usize {
         match value {
             Value::Const(constant) => self.body.header.params.len() + constant.index(),

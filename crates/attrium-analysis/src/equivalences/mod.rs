@@ -4,7 +4,8 @@
 //! solver                    visits blocks until nothing changes; its assumptions live in `tracked`
 //!   evaluate, phis, loads   the number of one instruction
 //!   terms, simplify         what numbers stand for; they never change
-//! leaders, poison, undef    turn the final numbers into answers
+//! leaders                   turns the final numbers into answers
+//!   poison, undef, picks    where a leader and its value may still differ
 //! ```
 
 mod accesses;
@@ -16,6 +17,7 @@ mod loads;
 mod memory;
 mod passed_on;
 mod phis;
+mod picks;
 mod poison;
 mod promises;
 mod simplify;

@@ -5,19 +5,19 @@
 
 use std::cell::LazyCell;
 
-use attrium_ir::{CastOp, Index, InstFlags, Lists, Op};
+use attrium_ir::{Index, InstFlags, Lists, Op};
 use la_arena::ArenaMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::answers::Reason;
-use super::solver::{Finding, Solver};
+use super::picks::merges_picks;
+use super::solver::Solver;
 use super::terms::{Kind, Number};
 use crate::calls::Role;
 use crate::ids::{InstId, Value};
-use crate::nan::{may_hold_float, shows_nan_bits, stores_float};
+
 use crate::poison::{is_never_undef, is_never_undef_or_poison, is_pure, is_well_defined};
-use crate::prepare::targets::Target;
 
 /// How deep two computations are compared.
 const MAX_DEPTH: u32 = 4;
@@ -184,45 +184,6 @@ fn write_read_by(solver: &Solver<'_>, load: InstId) -> Option<InstId> {
     (solver.aliasing.role(write) != Role::Copies).then_some(write)
 }
 
-/// Whether two instructions have one number although each may pick its own result: calls of code that is out of sight,
-/// or NaNs whose bits are looked at twice. A branch on such a result is defined, so any number may rest on that.
-fn merges_picks(solver: &Solver<'_>) -> bool {
-    let (body, terms, mut numbers) = (solver.body, &solver.terms, FxHashSet::default());
-    let (mut merges_floats, mut repeats_a_look) = (false, false);
-    let (mut casts, mut stores) = (0, 0);
-    for (inst, data) in body.insts.iter() {
-        stores += usize::from(stores_float(solver.prepared, inst));
-        let Finding { plain: number, rule, .. } = solver.findings[inst];
-        match (data.op.call(), terms.kind(number)) {
-            _ if number == Number::NONE => {}
-            (Some(call), Kind::Call { .. }) => {
-                let is_seen = |it: &Target| it.definition.is_some() || it.function.is_known;
-                let is_repeated = !numbers.insert(number);
-                if is_repeated && !solver.prepared.call(call).sole_target().is_some_and(is_seen) {
-                    return true;
-                }
-                merges_floats |= is_repeated && may_hold_float(&data.ty);
-                repeats_a_look |= is_repeated && shows_nan_bits(solver.prepared, inst);
-            }
-            (None, _) if shows_nan_bits(solver.prepared, inst) => casts += 1,
-            // A load of what was stored as a float.
-            (_, Kind::Cast(CastOp::BitCast)) => {
-                let source = terms.type_of(terms.ty(terms.term(number).operands[0]));
-                casts += usize::from(data.op != Op::Copy && may_hold_float(&source));
-            }
-            // An operation on a phi is taken to be the same operation on each edge.
-            _ if matches!(data.op, Op::Binary(_) | Op::Cast(_)) && may_hold_float(&data.ty) => {
-                merges_floats |= !numbers.insert(number)
-                    || rule == Reason::PhiOfOps
-                    || solver.merge_of(number).is_some();
-            }
-            _ => {}
-        }
-    }
-    // On an edge, a cast may stand for another one, or for a load of what a store left.
-    merges_floats && (repeats_a_look || casts > 0 && casts + stores > 1)
-}
-
 /// Whether it is a load that got its number from some write that is not on record.
 fn is_forwarded_load(solver: &Solver<'_>, inst: InstId) -> bool {
     let finding = solver.findings[inst];
@@ -232,13 +193,6 @@ fn is_forwarded_load(solver: &Solver<'_>, inst: InstId) -> bool {
 }
 
 impl Solver<'_> {
-    fn settled_number(&self, value: Value) -> Number {
-        match value {
-            Value::Inst(inst) => self.findings[inst].number,
-            _ => self.fixed_number(value),
-        }
-    }
-
     fn share_number(&self, a: Value, b: Value) -> bool {
         let number = self.settled_number(a);
         a == b || number != Number::NONE && number == self.settled_number(b)
