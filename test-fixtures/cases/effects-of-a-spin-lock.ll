@@ -161,3 +161,15 @@ step:
 done:
   ret void
 }
+
+; EFFECTS: @awaits_its_turn never may never
+define void @awaits_its_turn(ptr %turn, ptr %mine) {
+  br label %again
+again:
+  %wanted = load i8, ptr %mine
+  %pair = cmpxchg ptr %turn, i8 %wanted, i8 -1 acquire monotonic
+  %is_done = extractvalue { i8, i1 } %pair, 1
+  br i1 %is_done, label %done, label %again
+done:
+  ret void
+}

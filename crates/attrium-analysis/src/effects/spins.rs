@@ -31,7 +31,9 @@ impl Spins<'_> {
     /// The first poll of each wait.
     pub fn waits(self) -> Vec<InstId> {
         let works = |inst, blocks: &Blocks| match self.live.body.definition(Value::Inst(inst)) {
-            Some((Op::CmpXchg { .. }, operands)) => self.may_be_last_seen(operands[1], blocks),
+            Some((Op::CmpXchg { .. }, operands)) => {
+                self.may_be_last_seen(operands[1], operands[0], blocks)
+            }
             _ => self.works(inst),
         };
         self.find(&|inst| self.polls(inst), &works)
@@ -89,13 +91,24 @@ impl Spins<'_> {
         })
     }
 
-    /// Not if it comes from outside the loop, or is computed, as by clearing a lock's bit.
-    fn may_be_last_seen(self, expected: Value, blocks: &Blocks) -> bool {
-        let Value::Inst(inst) = expected else { return false };
-        let data = &self.live.body.insts[inst];
-        self.live.constant(expected).is_none()
-            && blocks.contains(&data.block)
-            && !matches!(data.op, Op::Binary(_))
+    /// Whether `expected` may be what the loop has just seen at `address`. It is not if it comes from outside the loop or
+    /// from other memory, or is computed, as by clearing a lock's bit.
+    fn may_be_last_seen(self, expected: Value, address: Value, blocks: &Blocks) -> bool {
+        let (LiveBody { prepared, body, .. }, Value::Inst(inst)) = (self.live, expected) else {
+            return false;
+        };
+        let data = &body.insts[inst];
+        let is_from_elsewhere = || {
+            let [from, to] = [body.operands(inst)[0], address].map(|it| Address::of(body, it));
+            !is_poll(data)
+                && prepared.as_slot(from.base).is_none()
+                && (from.base, from.offset) != (to.base, to.offset)
+        };
+        match data.op {
+            _ if self.live.constant(expected).is_some() || !blocks.contains(&data.block) => false,
+            Op::Load { .. } => !is_from_elsewhere(),
+            op => !matches!(op, Op::Binary(_)),
+        }
     }
 
     /// Takes out of each loop the edges that carry something forward and the blocks that work, and looks at the loops that

@@ -37,10 +37,11 @@ pub trait BottomUp: Sized + 'static {
     /// Whether analysing one member of a cycle does the work of all. If not, they run in parallel.
     const SOLVES_CYCLES: bool = false;
 
-    /// `Some` promises that, of a function that it does not call directly, `analyse` reads neither the body nor what
-    /// that mentions, and that it reads no
-    /// fact of a callee but those of this analysis and of the listed ones. Unless it solves cycles, it reads none of
-    /// its own inside the cycle. Functions above an equal fact are then not visited by salsa.
+    /// With `Some`, the functions above an equal fact are not visited by salsa. It promises that `analyse`:
+    ///
+    /// - reads no body but its function's and those of direct callees, and nothing that only a callee mentions;
+    /// - reads no callee's facts but those of this analysis and of the listed ones;
+    /// - reads none of its own facts inside the cycle, unless it solves cycles.
     const UPSTREAM: Option<&'static [Upstream]> = None;
 
     /// The fact of a function with a body. It should be a tracked function, or call one, so that it is
