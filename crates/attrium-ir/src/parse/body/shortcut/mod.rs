@@ -121,12 +121,13 @@ impl<'a> Shortcut<'_, 'a> {
         self.builder.p.continue_after(Token::new(TokenKind::Unknown, here, here));
     }
 
-    /// Lets the parser read the next phrase.
+    /// Lets the parser read the next phrase. After a warning it might divide the rest otherwise, and skip names that
+    /// would be noted here.
     #[inline]
     fn parsed<T>(&mut self, phrase: impl FnOnce(&mut Parser<'a>) -> Parsed<T>) -> Option<T> {
         self.hand_over();
         let p = &mut self.builder.p;
-        let parsed = phrase(p).ok()?;
+        let parsed = phrase(p).ok().filter(|_| p.checked.diagnostics.len() == self.diagnostics)?;
         self.text = Printed::new(p.text, p.previous.end() as usize);
         Some(parsed)
     }

@@ -102,3 +102,13 @@ fn a_function_with_any_small_change_reads_as_the_parser_reads_it() {
         }
     }
 }
+
+#[test]
+fn a_name_that_the_parser_skips_after_an_error_is_no_mention() {
+    for (ty, name) in
+        [("odd", "@skipped"), ("odd", "%skipped"), ("ptr", "@skipped"), ("ptr", "%skipped")]
+    {
+        let text = format!("define void @f() {{\n  call void @f({ty} words\nbefore {name}\n}}");
+        check_agrees_with_the_parser(&text, &Module::parse(&text));
+    }
+}
