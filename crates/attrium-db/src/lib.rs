@@ -17,7 +17,6 @@
 mod assume;
 mod changed;
 mod check;
-
 mod engine;
 mod import;
 pub mod queries;

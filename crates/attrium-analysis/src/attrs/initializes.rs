@@ -56,7 +56,6 @@ pub fn initialized_bytes(stages: Stages<'_>, param: u32) -> Result<ByteRanges, O
     }
     let is_special =
         flags.intersects(ValueFlags::IN_PLACE | ValueFlags::SWIFTERROR | ValueFlags::UNKNOWN);
-
     if is_special || is_read_on_entry(flags) || !body.header.ty.params[param as usize].is_pointer()
     {
         return Err((None, "an attribute of the parameter, such as `writable`, counts as a read"));

@@ -304,7 +304,7 @@ impl<'a> Site<'a> {
                 || !self.call.bundles.is_empty()
                 || all.any(|it| it.flags.intersects(PASSED_IN_MEMORY | ValueFlags::UNKNOWN))
         });
-        // The callee of an argument that is passed in memory writes to a copy.
+        // The callee of an argument that is passed in memory writes to a copy, and a `writable` one is read first.
         let is_direct = |&(index, _): &(u32, _)| {
             let declared = self.callees.iter().filter_map(|it| it.written(index as usize));
             let own = passed.get(index as usize).map_or(ValueFlags::empty(), |it| it.flags);

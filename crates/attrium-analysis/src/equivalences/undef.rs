@@ -16,7 +16,6 @@ use super::solver::Solver;
 use super::terms::{Kind, Number};
 use crate::calls::Role;
 use crate::ids::{InstId, Value};
-
 use crate::poison::{is_never_undef, is_never_undef_or_poison, is_pure, is_well_defined};
 
 /// How deep two computations are compared.

@@ -12,7 +12,6 @@ use super::solver::{Premises, RangeSources, Solver};
 use super::state::State;
 use crate::globals::PrivateGlobals;
 use crate::ids::InstId;
-
 use crate::prepare::targets::Target;
 use crate::symbols::{SymbolFacts, Symbols};
 

@@ -4,7 +4,6 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use attrium_domain::{Int, WrappedRange};
-
 use attrium_ir::{BlockId, CallId, Index, Lists, Loops, Op, SymbolId, Type, ValueAttrs};
 use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
